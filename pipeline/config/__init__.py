@@ -1,0 +1,1 @@
+"""Overrides in, a validated plan out. The only layer that imports Hydra."""

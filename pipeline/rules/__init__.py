@@ -1,0 +1,23 @@
+"""The game as frozen values. Imports nothing else of the package."""
+
+from .calling import Calling
+from .deck import Deck
+from .errors import Impossible, InputError
+from .goal import Goal
+from .pattern import Drawing, Pattern, Shape
+from .scenario import Game, Scenario
+from .variant import Variant
+
+__all__ = [
+    "Calling",
+    "Deck",
+    "Drawing",
+    "Game",
+    "Goal",
+    "Impossible",
+    "InputError",
+    "Pattern",
+    "Scenario",
+    "Shape",
+    "Variant",
+]

@@ -1,0 +1,37 @@
+"""A fixed set of real cards."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .errors import InputError
+from .variant import Variant
+
+
+@dataclass(frozen=True)
+class Deck:
+    """`numbers` holds a byte for each cell of each card; 0 is a centre without a number."""
+
+    variant: Variant
+    numbers: bytes = field(repr=False)
+
+    def __post_init__(self) -> None:
+        variant = self.variant
+        if not self.numbers or len(self.numbers) % variant.cells:
+            raise InputError(f"a deck needs one or more whole cards of {variant.cells} cells")
+        cards, cell = self.cards, np.arange(variant.cells)
+        pools = [variant.pool_of(each) for each in range(variant.cells)]
+        in_pool = (cards > 0) & ((cards - 1) // variant.pool_size == pools)
+        if not (in_pool | (cards == 0) & (cell == variant.centre)).all():
+            raise InputError("a card of the deck has a number outside its column's range")
+        if not np.diff(np.sort(cards)).all():
+            raise InputError("a card of the deck repeats a number")
+
+    def __len__(self) -> int:
+        return len(self.numbers) // self.variant.cells
+
+    @property
+    def cards(self) -> NDArray[np.uint8]:
+        """The numbers as a read-only array, (card, cell)."""
+        return np.frombuffer(self.numbers, np.uint8).reshape(-1, self.variant.cells)

@@ -1,0 +1,58 @@
+"""What wins on one particular grid."""
+
+from dataclasses import dataclass
+from typing import Self
+
+from .errors import Impossible
+
+
+@dataclass(frozen=True)
+class Goal:
+    """A card wins once `need` of the shapes are complete.
+
+    A shape is a sorted tuple of cells. `kinds` names each one ("row"), or holds "" for no name.
+    """
+
+    rows: int
+    columns: int
+    shapes: tuple[tuple[int, ...], ...]
+    kinds: tuple[str, ...]
+    need: int = 1
+
+    def __post_init__(self) -> None:
+        if not 1 <= self.need <= len(self.shapes):
+            raise Impossible(
+                f"it needs {self.need} of its shapes, but has {len(self.shapes)} "
+                f"on a {self.rows}×{self.columns} card"
+            )
+
+    @property
+    def summary(self) -> str:
+        count = len(self.shapes)
+        return "1 shape" if count == 1 else f"any {self.need} of {count} shapes"
+
+    def draw(self, shape: tuple[int, ...]) -> list[str]:
+        """One shape as rows of X and dots."""
+        marks = "".join("X" if cell in shape else "." for cell in range(self.rows * self.columns))
+        return [marks[at : at + self.columns] for at in range(0, len(marks), self.columns)]
+
+    def to_text(self) -> str:
+        """The summary, then a paragraph for each shape: `kind:` if it has one, and its rows."""
+        paragraphs = [
+            "\n".join([f"{kind}:"] * bool(kind) + self.draw(shape))
+            for shape, kind in zip(self.shapes, self.kinds, strict=True)
+        ]
+        return "\n\n".join([self.summary, *paragraphs])
+
+    @classmethod
+    def from_text(cls, text: str) -> Self:
+        """The inverse of `to_text`."""
+        summary, *paragraphs = text.split("\n\n")
+        shapes, kinds = [], []
+        for paragraph in paragraphs:
+            kind, _, grid = paragraph.rpartition(":\n")
+            rows = grid.split("\n")
+            shapes.append(tuple(cell for cell, mark in enumerate("".join(rows)) if mark == "X"))
+            kinds.append(kind)
+        need = int(summary.split()[1]) if summary.startswith("any") else 1
+        return cls(len(rows), len(rows[0]), tuple(shapes), tuple(kinds), need)

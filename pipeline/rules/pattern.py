@@ -1,0 +1,119 @@
+"""A pattern as people draw it, and how it is laid on a grid."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from .errors import Impossible, InputError
+from .goal import Goal
+from .strokes import Cells, draw_strokes, read_strokes
+from .variant import Variant
+
+MAX_SHAPES = 20_000
+
+
+@dataclass(frozen=True)
+class Drawing:
+    """The marked (row, column) cells of a small grid."""
+
+    rows: int
+    columns: int
+    cells: Cells
+
+    def __post_init__(self) -> None:
+        if not self.cells:
+            raise InputError("no cell is marked, so it needs no call; mark cells with X")
+
+    def turned(self) -> "Drawing":
+        cells = frozenset((c, self.rows - 1 - r) for r, c in self.cells)
+        return Drawing(self.columns, self.rows, cells)
+
+    def mirrored(self) -> "Drawing":
+        cells = frozenset((r, self.columns - 1 - c) for r, c in self.cells)
+        return Drawing(self.rows, self.columns, cells)
+
+    def cropped(self) -> "Drawing":
+        rows, columns = zip(*self.cells, strict=True)
+        top, left = min(rows), min(columns)
+        cells = frozenset((r - top, c - left) for r, c in self.cells)
+        return Drawing(max(rows) - top + 1, max(columns) - left + 1, cells)
+
+
+@dataclass(frozen=True)
+class Shape:
+    """A drawing, and the ways in which it may be moved."""
+
+    drawing: Drawing
+    kind: str = ""
+    rotations: bool = False
+    mirrors: bool = False
+    any_position: bool = False
+    any_corner: bool = False
+    avoid_centre: bool = False
+    follow_grid: bool = False
+
+    def __post_init__(self) -> None:
+        if not self.kind.isprintable():
+            raise InputError(f"kind {self.kind!r} must be one line of text")
+        if self.follow_grid:
+            read_strokes(self.drawing.cells, self.drawing.rows, self.drawing.columns)
+
+    def placements(self, variant: Variant) -> list[tuple[int, ...]]:
+        """Every set of cells that the shape stands for on this grid."""
+        placed = [cells for form in self._forms() for cells in self._place(form, variant)]
+        if not placed:
+            raise Impossible(
+                f"it is drawn {self.drawing.rows}×{self.drawing.columns}, "
+                f"which does not fit a {variant.size} card"
+            )
+        return [cells for cells in placed if not (self.avoid_centre and variant.centre in cells)]
+
+    def _forms(self) -> list[Drawing]:
+        forms = [self.drawing]
+        if self.rotations:
+            for _ in range(3):
+                forms.append(forms[-1].turned())
+        if self.mirrors:
+            forms += [form.mirrored() for form in forms]
+            forms += [form.turned().turned() for form in forms]
+        return list(dict.fromkeys(forms))
+
+    def _place(self, form: Drawing, variant: Variant) -> Iterator[tuple[int, ...]]:
+        rows, columns = variant.rows, variant.columns
+        if self.follow_grid:
+            strokes = read_strokes(form.cells, form.rows, form.columns)
+            form = Drawing(rows, columns, draw_strokes(strokes, rows, columns))
+        if self.any_position or self.any_corner:
+            form = form.cropped()
+        elif (form.rows, form.columns) != (rows, columns):
+            return
+        lowest, rightmost = rows - form.rows, columns - form.columns
+        for top in range(lowest + 1):
+            for left in range(rightmost + 1):
+                if self.any_position or (top in (0, lowest) and left in (0, rightmost)):
+                    yield tuple(sorted((top + r) * columns + left + c for r, c in form.cells))
+
+
+@dataclass(frozen=True)
+class Pattern:
+    """Shapes, any `need` of which win."""
+
+    shapes: tuple[Shape, ...]
+    need: int = 1
+
+    def __post_init__(self) -> None:
+        if not self.shapes:
+            raise InputError("it has no shape; draw one with X and dots")
+
+    def on(self, variant: Variant) -> Goal:
+        """Lay the pattern on a grid. Shapes that cover the same cells count once."""
+        kinds: dict[tuple[int, ...], str] = {}
+        for number, shape in enumerate(self.shapes, 1):
+            try:
+                for cells in shape.placements(variant):
+                    kinds.setdefault(cells, shape.kind)
+            except Impossible as error:
+                which = f"shape {number}: " if len(self.shapes) > 1 else ""
+                raise Impossible(f"{which}{error}") from None
+            if len(kinds) > MAX_SHAPES:
+                raise InputError(f"it makes more than {MAX_SHAPES:,} shapes, which is the limit")
+        return Goal(variant.rows, variant.columns, tuple(kinds), tuple(kinds.values()), self.need)
