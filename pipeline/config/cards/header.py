@@ -1,0 +1,138 @@
+"""What the names in a header, or the keys of a JSON card, say about the columns below them."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ...rules import InputError, Variant
+from .check import card_sizes, cell_name
+from .entry import Order, quote
+from .hints import other_grid
+
+_ID = re.compile(
+    r"(bingo)?(card|ticket|board)?(id|serial(number|no)?)"
+    r"|(bingo)?(card|ticket|board)(number|num|no|nr|name)?|number|no|nr|name"
+)
+_ROW_COLUMN = re.compile(r"r(?:ow)?(\d{1,2})c(?:ol|olumn)?(\d{1,2})")
+_LETTER_ROW = re.compile(r"([^\W\d])(\d{0,2})")
+_NUMBERED = re.compile(r"([^\W\d]*)(\d{1,3})")
+
+
+class Header(NamedTuple):
+    cells: Sequence[int]  # the columns that hold a card's cells
+    order: Order | None
+
+
+def plain(name: str) -> str:
+    """A name without its case, spaces and punctuation."""
+    return re.sub(r"[\W_]", "", name.replace("#", "no")).lower()
+
+
+def id_column(names: Sequence[str]) -> int | None:
+    """The column that is named most like an id."""
+    found = {plain(name): column for column, name in enumerate(names) if _ID.fullmatch(plain(name))}
+    best = min(found, key=lambda name: (not name.endswith("id"), name == "name"), default=None)
+    return None if best is None else found[best]
+
+
+def letter_columns(names: Sequence[str], variant: Variant) -> list[int] | None:
+    """Where B, I, N, G and O are, if each is there once and no other letter is."""
+    letters = [name.strip(" *:").upper() for name in names]
+    single = [name for name in letters if len(name) == 1 and name.isalpha()]
+    if sorted(single) != sorted(variant.letters):
+        return None
+    return [letters.index(letter) for letter in variant.letters]
+
+
+def read_header(names: Sequence[str], variant: Variant) -> Header | None:
+    """The header of a table with one card a line, or None if `names` is something else."""
+    names = [plain(name) for name in names]
+    return _numbered(names, variant) or _positioned(names, variant) or _other(names, variant)
+
+
+def _numbered(names: Sequence[str], variant: Variant) -> Header | None:
+    """Names like cell1 … cell25 or 0 … 24, which show where the cells are but not their order."""
+    series = defaultdict(list)
+    for column, name in enumerate(names):
+        if match := _NUMBERED.fullmatch(name):
+            series[match[1]].append((int(match[2]), column))
+    for stem, found in series.items():
+        if stem:  # bare numbers out of order are a card
+            found.sort()
+        numbers = [number for number, _ in found]
+        counts_up = numbers[0] <= 1 and numbers == list(range(numbers[0], numbers[-1] + 1))
+        if counts_up and len(found) in card_sizes(variant) and len(found) > len(names) / 2:
+            return Header([column for _, column in found], None)
+    return None
+
+
+def _positioned(names: Sequence[str], variant: Variant) -> Header | None:
+    """Names like B1 … O5, r1c1 … r5c5, or each letter once for every row."""
+    found = _positions(names, variant)
+    if len(found) <= max(variant.cells / 2, 1):
+        return None
+    top = min(row for row, _ in found.values())
+    left = min(1, *(column for _, column in found.values()))
+    if top > 1 or max(row for row, _ in found.values()) > 2 * variant.rows:
+        return None  # balls such as B8 and I27, not names
+    if len(found) in card_sizes(variant) and max(at for _, at in found.values()) > variant.columns:
+        return None  # the right number of cells under other letters
+    columns: dict[int, int] = {}
+    for place, (row, column) in found.items():
+        cell = (row - top) * variant.columns + column - left
+        if row - top >= variant.rows or column - left >= variant.columns:
+            raise InputError(
+                f"names a cell {quote(names[place].upper())}, but a {variant.size} card has cells "
+                f"{cell_name(0, variant)} to {cell_name(variant.cells - 1, variant)}"
+                + (other_grid(len(found), variant) or "; rename the column")
+            )
+        if columns.setdefault(cell, place) != place:
+            raise InputError(f"names cell {cell_name(cell, variant)} twice; rename one column")
+    missing = [cell for cell in range(variant.cells) if cell not in columns]
+    if centre := variant.centre:
+        below = range(centre, variant.cells, variant.columns)
+        if missing == [below[-1]]:  # without a centre, the four that remain may be N1 … N4
+            columns |= {cell + variant.columns: columns[cell] for cell in below[:-1]}
+            columns.pop(centre, None)
+            missing = []
+        missing = [cell for cell in missing if cell != centre]
+    if missing:
+        raise InputError(
+            f"has no column for cell {cell_name(missing[0], variant)}, which a {variant.size} "
+            f"card needs{other_grid(len(found), variant) or '; add it'}"
+        )
+    return Header([columns[cell] for cell in sorted(columns)], "row")
+
+
+def _other(names: Sequence[str], variant: Variant) -> Header | None:
+    """Names like A1 … E5 or cell_0_0 … cell_4_4, where either part may be the row."""
+    side = min(max(variant.rows, variant.columns), 9)
+    found = [at for at, name in enumerate(names) if re.fullmatch(rf"\D+[0-{side}]{{1,2}}", name)]
+    if len(found) < 2 or len(found) not in card_sizes(variant):
+        return None
+    if variant.pools == 1:
+        raise InputError(
+            f"has names such as {quote(names[found[0]])}, which do not show rows from columns; "
+            f"name the cells {cell_name(0, variant)} to {cell_name(variant.cells - 1, variant)}"
+        )
+    return Header(found, None)
+
+
+def _positions(names: Sequence[str], variant: Variant) -> dict[int, tuple[int, int]]:
+    """The (row, column) on the card of each name that gives one, counted from 0 or from 1."""
+    found = {}
+    letters = list(variant.letters.lower())
+    repeats: Counter[str] = Counter()
+    for place, name in enumerate(names):
+        if match := _ROW_COLUMN.fullmatch(name):
+            found[place] = int(match[1]), int(match[2])
+        elif match := _LETTER_ROW.fullmatch(name):
+            letter, row = match.groups()
+            if letter not in letters:
+                if not row:
+                    continue
+                letters.append(letter)  # a column beyond the card's
+            repeats[letter] += 1
+            found[place] = int(row or repeats[letter]), letters.index(letter) + 1
+    return found
