@@ -9,7 +9,7 @@ from pathlib import Path
 import openpyxl
 import pytest
 
-from pipeline.config.cards import json_cards, limits, read, read_cards
+from pipeline.config.cards import read_cards
 from pipeline.rules import InputError, Variant
 
 DATA = Path(__file__).parent / "data" / "cards"
@@ -113,6 +113,8 @@ def test_bad_samples_are_refused(name, message):
             for card, grid in enumerate(GRIDS, 1)
             for row, cells in enumerate(grid)
         ),
+        "a note beside no card": f"{HEADER},note\n{CSV}\n{',' * 25}all sold",
+        "fenced JSON": f"```json\n{json.dumps(GRIDS)}\n```\n",
         "JSON lines": "\n".join(map(json.dumps, GRIDS)),
         "two sheets": workbook("\n".join(LINES[:2]), "\n".join(LINES[2:])),
     },
@@ -159,6 +161,7 @@ def test_thousands_of_duplicates_give_one_short_warning():
     "content warning",
     {
         "title with digits": ("Bingo night, 12 May\n" + CSV, "line 1 'Bingo night 12 May'"),
+        "block of words": ("v w x y z\n" * 5 + BLOCKS, "line 1 'v w x y z'"),
         "sheet of notes": (workbook("Read me", CSV), "'Read me'"),
         "other JSON key": (json.dumps({"cards": GRIDS, "spare": GRIDS}), "key 'spare'"),
     },
@@ -187,6 +190,7 @@ def test_a_card_that_could_be_a_header_is_kept_with_a_warning():
     {
         "cut short": "8,10,7",
         "one number": "8",
+        "mostly words": "8,ten,seven",
         "a word": LINES[0].replace("8", "eight", 1),
         "no first cell": LINES[0][1:],
         "other separator": LINES[0].replace(",", ";"),
@@ -211,6 +215,7 @@ def test_a_damaged_first_card_is_not_a_title(first):
         "short line": (CSV[:-3], "card 6 (line 6) has 24 cells"),
         "long line": (CSV + ",70", "card 6 (line 6) has 26 cells"),
         "footer": (CSV + "\nPrinted today", "delete it if it is not a card"),
+        "totals": (labelled("{},{}") + "\nTotal" + ",66" * 25, "is a row of totals"),
         "id in message": (sample("spreadsheet.csv").replace(";14;4;", ";14;44;"), "id 'A-004'"),
         "missing column": (HEADER[3:] + "\n" + CSV, "has no column for cell B1"),
         "column twice": (HEADER + ",B1\n" + CSV, "names cell B1 twice"),
@@ -220,6 +225,8 @@ def test_a_damaged_first_card_is_not_a_title(first):
         "block of errors": ("#N/A #N/A #N/A #N/A #N/A\n" * 5 + BLOCKS, "card 1 (line 1)"),
         "id below its block": (titled("{1}\nCard {0}\n"), "names a card, but no numbers follow"),
         "side by side": (re.sub(r"(.+)", r"\1   \1", BLOCKS), "not beside it"),
+        "only an id": ("A-0\n" + labelled("A-{},{}"), "card 1 (line 1) has 1 cell"),
+        "two grids in one": (json.dumps({"card": GRIDS[0], "b": GRIDS[1]}), "both 'card' and 'b'"),
         "null card": (json.dumps([None, *GRIDS]), "card 1 is not a card"),
         "repeated key": (f'{{"a": {GRIDS[0]}, "a": 1}}'.replace("None", "0"), "key 'a' twice"),
         "bad JSON": ("[[1, 2,]]", "not valid JSON at line 1, column 8"),
@@ -265,11 +272,18 @@ def test_cards_of_another_grid_point_to_the_variant(name, variant):
         cards(sample(name), variant)
 
 
-@cases("content", {"text": CSV, "JSON": json.dumps(GRIDS), "xlsx": workbook(CSV)})
-def test_the_limit_on_cards(content, monkeypatch):
-    for module in (read, json_cards, limits):
-        monkeypatch.setattr(module, "MAX_CARDS", 6)
+@cases(
+    "content module",
+    {
+        "text": (CSV, "read"),
+        "JSON": (json.dumps(GRIDS), "json_cards"),
+        "xlsx": (workbook(HEADER + "\n" + CSV), "workbook"),
+        "xlsx blocks": (workbook(re.sub(" +", ",", BLOCKS.replace("\n ", "\n")[1:])), "workbook"),
+    },
+)
+def test_the_limit_on_cards(content, module, monkeypatch):
+    monkeypatch.setattr(f"pipeline.config.cards.{module}.MAX_CARDS", 6)
     assert len(cards(content).deck) == 6
-    monkeypatch.setattr(read, "MAX_CARDS", 5)
+    monkeypatch.setattr(f"pipeline.config.cards.{module}.MAX_CARDS", 5)
     with pytest.raises(InputError, match="more than the limit"):
         cards(content)

@@ -3,6 +3,7 @@
 import io
 import json
 from contextlib import suppress
+from zipfile import ZipFile
 
 import numpy as np
 import openpyxl
@@ -126,20 +127,41 @@ def test_a_deck_is_read_back(file):
     assert list(found.ids) == (ids or [str(n + 1) for n in range(len(cards))])
 
 
-@seeded
-@given(files(), st.data())
-def test_a_mangled_file_gives_cards_or_a_message(file, data):
-    variant, _, _, content = file
+def mangle(draw, content):
     scraps = st.sampled_from([b"", b"\n", b",", b'"', b"[", b"{}", b"[]", b"9", b"\x1b"])
-    for _ in range(data.draw(st.integers(1, 3))):
-        start = data.draw(st.integers(0, len(content)))
-        stop = start + data.draw(st.integers(0, 40))
-        content = content[:start] + data.draw(scraps | st.binary(max_size=4)) + content[stop:]
+    for _ in range(draw(st.integers(1, 3))):
+        start = draw(st.integers(0, len(content)))
+        stop = start + draw(st.integers(0, 40))
+        content = content[:start] + draw(scraps | st.binary(max_size=4)) + content[stop:]
+    return content
+
+
+def assert_cards_or_a_message(content, variant):
     try:
-        said = read_cards(content, "cards", data.draw(st.sampled_from([variant, *VARIANTS]))).ids
+        found = read_cards(content, "cards", variant)
+        said = found.ids + found.warnings
     except InputError as error:
         said = [str(error)]
     assert all(text.isprintable() for text in said)
+
+
+@seeded
+@given(files([as_text, as_json]), st.data())
+def test_mangled_text_gives_cards_or_a_message(file, data):
+    variant, _, _, content = file
+    variant = data.draw(st.just(variant) | st.sampled_from(VARIANTS))
+    assert_cards_or_a_message(mangle(data.draw, content), variant)
+
+
+@settings(seeded, max_examples=40)
+@given(files([as_xlsx]), st.sampled_from(["worksheets/sheet1", "workbook", "styles"]), st.data())
+def test_a_mangled_workbook_gives_cards_or_a_message(file, part, data):
+    variant, _, _, content = file
+    with ZipFile(io.BytesIO(content)) as old, ZipFile(mangled := io.BytesIO(), "w") as new:
+        for name in old.namelist():
+            xml = old.read(name)
+            new.writestr(name, mangle(data.draw, xml) if name == f"xl/{part}.xml" else xml)
+    assert_cards_or_a_message(mangled.getvalue(), variant)
 
 
 @seeded
@@ -168,5 +190,5 @@ def test_a_damaged_cell_never_changes_or_drops_a_card(deck, data):
     )
 )
 def test_any_json_gives_cards_or_a_message(document):
-    with suppress(InputError):
-        read_cards(json.dumps(document).encode(), "cards.json", Variant(3, 3, 3, 10))
+    assert_cards_or_a_message(json.dumps([document]).encode(), Variant(3, 3, 3, 10))
+    assert_cards_or_a_message(json.dumps({"cards": document}).encode(), Variant(3, 3, 3, 10))

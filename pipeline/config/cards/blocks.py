@@ -143,6 +143,8 @@ def _entry(
     numbers = [line.row.zfill(2) for line in block]
     if numbers != sorted(numbers):
         fault = "has its rows out of order; sort the file by card and row"
+    if len(titles) >= len(block) > 2:  # enough lines to have been a card of words
+        notes.skipped += map(str, titles)
     own = _own_title(titles)
     _pass_titles([title for title in titles if title is not own], notes)
     title = own.text if own else ""

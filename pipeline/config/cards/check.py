@@ -6,7 +6,7 @@ from operator import contains
 from typing import NamedTuple
 
 from ...rules import InputError, Variant
-from .entry import BLANK, Entry, Order, ball, quote, usual
+from .entry import BLANK, Entry, Order, ball, plural, quote, usual
 from .hints import other_grid, other_ranges
 
 _WORDS = ("none", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
@@ -102,9 +102,9 @@ def _line_lengths(variant: Variant, order: Order) -> list[list[int]]:
 def _ragged(lengths: list[int], variant: Variant) -> str:
     rows, columns = variant.rows, variant.columns
     if len(lengths) <= 1:
-        found, rule = f"{sum(lengths)} cells", f"{variant.cells}"
+        found, rule = plural(sum(lengths), "cell"), f"{variant.cells}"
     elif len(lengths) != rows:
-        found, rule = f"{len(lengths)} rows", f"{rows}"
+        found, rule = plural(len(lengths), "row"), f"{rows}"
     else:
         odd = {row: length for row, length in enumerate(lengths, 1) if length != columns}
         if len(odd) == rows and len(set(lengths)) == 1:

@@ -39,12 +39,16 @@ def ball(cell: str) -> int:
 
 
 def count_balls(cells: Iterable[str]) -> int:
-    return sum(number > BLANK for number in map(ball, cells))
+    return len([cell for cell in cells if ball(cell) > BLANK])
 
 
 def usual(counts: Iterable[int]) -> int:
     """The commonest value, so that one damaged card does not decide how the rest are read."""
     return Counter(counts).most_common(1)[0][0]
+
+
+def plural(count: int, noun: str) -> str:
+    return f"{count} {noun}{'s' * (count != 1)}"
 
 
 def quote(text: str, limit: int = 40) -> str:

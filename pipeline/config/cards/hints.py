@@ -7,6 +7,7 @@ from .entry import BLANK, JUNK
 
 # A row of a block, or a card on one line with or without its centre and an id.
 _SIDE_BY_WIDTH = {3: 3, 8: 3, 9: 3, 10: 3, 4: 4, 16: 4, 17: 4, 5: 5, 24: 5, 25: 5, 26: 5}
+_VARIANT_BY_SIDE = {3: "speed30", 4: "uk80", 5: "us75"}
 
 
 def other_grid(width: int, variant: Variant) -> str:
@@ -14,7 +15,7 @@ def other_grid(width: int, variant: Variant) -> str:
     side = _SIDE_BY_WIDTH.get(width)
     if side is None or side == variant.rows == variant.columns:
         return ""
-    return f"; if these are {side}×{side} cards, choose that grid with variant=..."
+    return f"; {side}×{side} cards need their own grid, such as variant={_VARIANT_BY_SIDE[side]}"
 
 
 def other_ranges(numbers: Sequence[int], variant: Variant) -> str:
@@ -23,5 +24,6 @@ def other_ranges(numbers: Sequence[int], variant: Variant) -> str:
         return ""
     return (
         f", or check the order of the cells: many do not fit this {variant.balls}-ball card. "
-        "If the cards have other ranges, choose them with variant=..."
+        "Cards with other ranges need their own variant, such as variant="
+        + ("classroom" if variant.pools > 1 else "us75")
     )

@@ -26,13 +26,16 @@ _NOT_A_CARD = (
 
 def json_entries(text: str, variant: Variant, notes: Notes) -> Iterator[Entry]:
     check_values(sum(map(text.count, ",[{")), variant)
-    documents = list(_documents(text))
-    cards = _cards(documents[0] if len(documents) == 1 else documents, variant, notes)
-    if len(cards) > MAX_CARDS:
-        raise too_many()
-    for key, card in cards:
-        entry = _entry(card, variant)
-        yield entry if entry.id else entry._replace(id=key)
+    try:
+        documents = list(_documents(text))
+        cards = _cards(documents[0] if len(documents) == 1 else documents, variant, notes)
+        if len(cards) > MAX_CARDS:
+            raise too_many()
+        for key, card in cards:
+            entry = _entry(card, variant)
+            yield entry if entry.id else entry._replace(id=key)
+    except RecursionError:
+        raise InputError("is nested too deeply; write a list of cards") from None
 
 
 def _documents(text: str) -> Iterator[Any]:
@@ -51,8 +54,6 @@ def _documents(text: str) -> Iterator[Any]:
                 f"is not valid JSON at line {error.lineno}, column {error.colno} ({error.msg}); "
                 "look there for a comment, a stray comma or a missing bracket"
             ) from None
-        except RecursionError:
-            raise InputError("is nested too deeply; write a list of cards") from None
         yield document
 
 
@@ -69,7 +70,7 @@ def _cards(document: Any, variant: Variant, notes: Notes) -> list[tuple[str, Any
     """Each card, with the key that it is stored under, if any."""
     if isinstance(document, dict) and not _is_card(document, variant):
         nested = [key for key, value in document.items() if isinstance(value, list | dict)]
-        keys = [key for key in nested if plain(key) == "cards"] or nested
+        keys = [key for key in nested if plain(key) in ("cards", "data", "deck")] or nested
         if len(keys) != 1 or (plain(keys[0]) != "cards" and _is_card(document[keys[0]], variant)):
             return list(document.items())
         notes.skipped += [f"key {quote(key)}" for key in nested if key != keys[0]]
@@ -101,6 +102,12 @@ def _is_line(value: Any) -> bool:
     return isinstance(value, list) and {list, dict}.isdisjoint(map(type, value))
 
 
+def _is_numbers(value: Any, variant: Variant) -> bool:
+    """Whether a value holds enough numbers to be another card. Marks of 0 and 1 do not."""
+    numbers = re.findall(r"\d+", str(value)) if isinstance(value, list | dict) else []
+    return len(set(numbers)) >= max(variant.cells - 1, 3)
+
+
 def _grid_key(card: dict[str, Any]) -> str | None:
     keys = [key for key in card if isinstance(card[key], list | dict) and plain(key) in _GRID_KEYS]
     return keys[0] if len(keys) == 1 else None
@@ -111,11 +118,15 @@ def _entry(card: Any, variant: Variant) -> Entry:
         return _grid(card)
     key = _grid_key(card)
     names = tuple(name for name, value in card.items() if not isinstance(value, list | dict))
-    entry = _keyed(card, variant) if key is None else _grid(card[key])
-    if key is not None and isinstance(card[key], dict):
+    if key is None:
+        entry = _keyed(card, variant)
+    elif others := [name for name in card if name != key and _is_numbers(card[name], variant)]:
+        fault = f"has numbers under both {quote(key)} and {quote(others[0])}; keep only one"
+        entry = Entry([], fault=fault)
+    elif isinstance(card[key], dict):
         entry = _keyed(card[key], variant)
-    elif key is not None and plain(key) in ("columns", "cols"):
-        entry = entry._replace(order="column")
+    else:
+        entry = _grid(card[key])._replace(order="column" if plain(key)[:3] == "col" else None)
     id_key = _id_key(names)
     return entry if id_key is None else entry._replace(id=_text(card[id_key]))
 

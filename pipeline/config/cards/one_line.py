@@ -1,12 +1,13 @@
 """Tables with one card a line."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import chain
 from typing import NamedTuple
 
 from ...rules import InputError, Variant
 from .check import card_sizes, misfits, places, possible_orders
-from .entry import BLANK, Entry, Order, ball, count_balls, quote, usual
+from .entry import BLANK, Entry, Order, ball, count_balls, plural, quote, usual
 from .header import id_column, read_header
 from .hints import other_grid
 from .rows import Notes, Row, holds_numbers, margin
@@ -34,15 +35,20 @@ def line_entries(
     for row in chain(body, rest):
         if row.is_blank or (header and row.cells == header.cells):
             continue
-        if len(row.cells) >= needed and not any(row.cells[layout.width :]):
-            cells = [row.cells[column] for column in layout.cells]
-            yield Entry([cells], row.place, row.at(layout.id), order=layout.order)
-        else:
+        cells, id_ = [row.at(column) for column in layout.cells], row.at(layout.id)
+        if not (any(cells) or id_ or holds_numbers(row, variant)):
+            notes.skip(row)  # a note beside the table
+            continue
+        fault = ""
+        if id_.lower().rstrip("s:") in ("total", "sum"):
+            fault = "is a row of totals; delete it"
+        elif len(row.cells) < needed or any(row.cells[layout.width :]):
             fault = (
-                f"has {row.width} cells ({quote(row.text)}), but this file's cards have "
+                f"has {plural(row.width, 'cell')} ({quote(row.text)}), but this file's cards have "
                 f"{layout.width}; correct the line, or delete it if it is not a card"
             )
-            yield Entry([], row.place, fault=fault)
+            id_ = ""
+        yield Entry([cells], row.place, id_, order=layout.order, fault=fault)
 
 
 def _split(
@@ -53,11 +59,19 @@ def _split(
     for index, row in enumerate(head):
         if layout := _from_header(row, variant, notes):
             return layout, row, head[index + 1 :]
-        if holds_numbers(row, variant) or count_balls(row.cells) == len(row.text.split()):
+        if holds_numbers(row, variant) or _starts_like_a_card(row, head[index + 1 :], variant):
             return None, header, head[index:]
         header = row if sum(map(bool, row.cells)) >= variant.cells - 1 else None
         notes.skip(row)
     return None, None, []
+
+
+def _starts_like_a_card(row: Row, below: list[Row], variant: Variant) -> bool:
+    """Whether a row that has lost most of its numbers begins as the card below it does."""
+    if not below or count_balls(below[0].cells) <= variant.cells / 2:
+        return False
+    mine, next_ = (each.at(margin([each])) for each in (row, below[0]))
+    return ball(mine) > BLANK or re.sub(r"\d", "0", mine) == re.sub(r"\d", "0", next_)
 
 
 def _from_header(row: Row, variant: Variant, notes: Notes) -> _Layout | None:
@@ -96,8 +110,8 @@ def _guess(sample: list[Row], header: Row | None, variant: Variant) -> _Layout:
     if not runs:
         fix = "; give each card one line, under a header that names its cells"
         raise InputError(
-            f"{sample[0]} starts a table {width - start} wide, but a {variant.size} card has "
-            f"{variant.cells} cells" + (other_grid(width - start, variant) or fix)
+            f"{sample[0]} starts a table of {width - start} columns, but a {variant.size} card "
+            f"has {variant.cells} cells" + (other_grid(width - start, variant) or fix)
         )
 
     def cost(run: range) -> int:

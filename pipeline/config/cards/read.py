@@ -42,7 +42,7 @@ def read_cards(data: bytes, name: str, variant: Variant) -> CardSet:
     except InputError as error:
         raise InputError(f"{shown}: {error}") from None
     if notes.skipped:
-        notes.warnings.append(f"skipped, as not cards: {_some(notes.skipped)}")
+        notes.warnings.append(f"skipped, as not cards: {_some(list(dict.fromkeys(notes.skipped)))}")
     ids = _distinct(ids, notes)
     _note_duplicates(cards, ids, notes)
     warnings = tuple(f"{shown}: {warning}" for warning in dict.fromkeys(notes.warnings))
@@ -60,11 +60,19 @@ def _entries(data: bytes, name: str, variant: Variant, notes: Notes) -> Iterator
         for rows in workbook_sheets(data, variant):
             yield from table_entries(rows, variant, notes)
         return
-    text = decode(data)
+    text = _unfenced(decode(data))
     if _JSON.match(text) or name.lower().endswith((".json", ".jsonl", ".ndjson")):
         yield from json_entries(text, variant, notes)
     else:
         yield from table_entries(text_rows(text), variant, notes)
+
+
+def _unfenced(text: str) -> str:
+    """Without the code fence that comes along when text is copied from a README or a chat."""
+    fence = re.match(r"\s*```\w*", text)
+    if fence is None:
+        return text
+    return "\n" * fence[0].count("\n") + text[fence.end() :].rstrip().removesuffix("```")
 
 
 def _collect(
@@ -77,9 +85,10 @@ def _collect(
     for number, entry in enumerate(entries, 1):
         if number > MAX_CARDS:
             raise too_many()
+        id_ = " ".join(entry.id.split())
         try:
             card = check(entry, variant)
-            _check_id(entry.id)
+            _check_id(id_)
         except InputError as error:
             raise InputError(f"{_name(number, entry)} {error}") from None
         if card.centre_left_out:
@@ -92,7 +101,7 @@ def _collect(
                 "a number there; add the missing number, or FREE"
             )
         cards.append(card.numbers)
-        ids.append(entry.id.strip())
+        ids.append(id_)
         titles.append(entry.title)
     if not cards:
         found = f", only {_some(notes.skipped)}" if notes.skipped else ""
@@ -113,7 +122,7 @@ def _name(number: int, entry: Entry) -> str:
 
 def _is_id(text: str) -> bool:
     """Printable text can be stored in NetCDF and shown in a terminal."""
-    return 0 < len(text) <= MAX_ID_LENGTH and text.replace("\xa0", " ").isprintable()
+    return 0 < len(text) <= MAX_ID_LENGTH and text.isprintable()
 
 
 def _check_id(text: str) -> None:

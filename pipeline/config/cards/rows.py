@@ -10,7 +10,7 @@ from .entry import BLANK, ball, count_balls, quote
 
 _TOKEN = re.compile(r"""[^\s,;|"]+""")
 _DIGITS = re.compile(r"\d+")
-_RULE = re.compile(r"[\s\-=+_|:~─-╿]*|```\w*")
+_RULE = re.compile(r"[\s\-=+_|:~─-╿]*")
 
 
 class Row(NamedTuple):
@@ -31,8 +31,8 @@ class Row(NamedTuple):
 
     @property
     def is_blank(self) -> bool:
-        """Empty, or only a ruled line or a code fence."""
-        return all(map(_RULE.fullmatch, self.cells))
+        """Empty, or only a ruled line."""
+        return all(map(_RULE.fullmatch, filter(None, self.cells)))
 
     def at(self, column: int | None) -> str:
         return self.cells[column] if column is not None and column < len(self.cells) else ""

@@ -11,7 +11,7 @@ from zipfile import ZipFile
 
 from ...rules import InputError, Variant
 from .entry import quote
-from .limits import MAX_COLUMNS, MAX_LINES, MAX_UNPACKED_BYTES, check_values, too_many
+from .limits import MAX_CARDS, MAX_COLUMNS, MAX_LINES, MAX_UNPACKED_BYTES, check_values, too_many
 from .rows import Row
 
 # Sheets pack about tenfold. A part that packs far better is padding, and slow to parse.
@@ -57,17 +57,29 @@ def _inspect(data: bytes, variant: Variant) -> None:
             raise InputError(
                 f"unpacks to more than the limit of {_MAX_PACKING} times its size; save it as CSV"
             )
-        cells = 0
+        cells = cards = 0
         for part in parts:
             with archive.open(part) as file:
                 xml = file.read(part.file_size)  # no further than the size that was just checked
             cells += xml.count(b"<c ") + xml.count(b"<c>") + xml.count(b"<c/>")
             check_values(cells, variant)
+            cards += _fewest_cards(xml, variant)
+            if cards > MAX_CARDS:
+                raise too_many()
             if b"<f>" in xml and (match := _UNCALCULATED.search(xml)):
                 raise InputError(
                     f"cell {match[1].decode()} has a formula that was never calculated; "
                     "open the workbook in a spreadsheet program and save it"
                 )
+
+
+def _fewest_cards(xml: bytes, variant: Variant) -> int:
+    """A low estimate from the count of numbers in each row. The first may be a numbered header."""
+    rows = xml.split(b"</row>", MAX_LINES)[1:]
+    widths = [row.count(b"</v>") - row.count(b' t="s') for row in rows]
+    whole = sum(width >= max(variant.cells - 1, 5) for width in widths)
+    parts = sum(width > 2 for width in widths) - whole
+    return whole + parts // max(variant.rows, variant.columns)
 
 
 def _rows(sheet: Any, prefix: str) -> Iterator[Row]:
