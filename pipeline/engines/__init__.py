@@ -1,0 +1,1 @@
+"""Scenario in, counts or exact odds out. This package and `rules` are all that a worker runs."""

@@ -1,0 +1,51 @@
+"""How ordered samples are drawn from 16-bit random words, with no bias at all.
+
+Multiply a word by a bound: the high half is a digit below that bound, and the low half can be
+multiplied by the next bound. The digits are exactly uniform once the few words whose last low half
+falls under 2**16 mod (the product of the bounds) are thrown away. This is the batched form of
+Lemire's method (Brackett-Rozinsky and Lemire, "Batched Ranged Random Integer Generation").
+
+Digits below n, n-1, n-2, ... are the Lehmer code of an ordered sample from n things.
+"""
+
+from math import prod
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+WORD = 2**16
+# Digits share a word only while it is thrown away this rarely, out of WORD: a whole vector of
+# words is redrawn for one bad lane.
+_MOST_REJECTED = 64
+
+
+class Draws(NamedTuple):
+    """A recipe for several ordered samples, laid end to end."""
+
+    bounds: NDArray[np.uint16]  # (digit,)
+    words: NDArray[np.uint32]  # (word, 4): first digit, stop digit, product, rejection threshold
+    samples: NDArray[np.uint32]  # (sample, 2): first digit, stop digit
+
+
+def plan_draws(population: int, sizes: list[int]) -> Draws:
+    """A recipe for one sample of each size, each taken from range(population)."""
+    bounds = [population - taken for size in sizes for taken in range(size)]
+    words, first = [], 0
+    while first < len(bounds):
+        stop = first + 1
+        for longer in range(first + 2, len(bounds) + 1):
+            product = prod(bounds[first:longer])
+            if product >= WORD:
+                break
+            if WORD % product <= _MOST_REJECTED:
+                stop = longer
+        product = prod(bounds[first:stop])
+        words.append((first, stop, product, WORD % product))
+        first = stop
+    edges = np.cumsum([0, *sizes], dtype=np.uint32)
+    return Draws(
+        np.array(bounds, np.uint16),
+        np.array(words, np.uint32),
+        np.column_stack([edges[:-1], edges[1:]]),
+    )

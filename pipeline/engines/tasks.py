@@ -1,0 +1,65 @@
+"""The work that a worker can be asked to do."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from time import perf_counter
+
+from ..rules import Game, Scenario
+from .exact import Odds, exact_odds
+from .simulate import KernelName, block_size, simulate
+from .source import source_digest
+from .tally import Tally
+
+# Taken at import, so that it describes the code that is running even if the files change later.
+DIGEST = source_digest()
+
+
+@dataclass(frozen=True)
+class Span:
+    """The counts of consecutive games, from game number `start` on."""
+
+    start: int
+    tally: Tally
+
+    @property
+    def stop(self) -> int:
+        return self.start + self.tally.games
+
+
+@dataclass(frozen=True)
+class Play:
+    scenario: Scenario
+    seed: int
+    start: int
+    stop: int
+    kernel: KernelName
+    won_by: bool
+
+    def __call__(self) -> tuple[list[Span], float]:
+        """The counts, and the seconds spent playing.
+
+        A last, unfinished block is counted apart, since a larger budget will play it differently.
+        """
+        self._span(0, 0)  # so that compiling is not timed
+        began = perf_counter()
+        edges = {self.start, self.stop - self.stop % block_size(self.scenario), self.stop}
+        spans = [self._span(start, stop) for start, stop in pairwise(sorted(edges))]
+        return spans, perf_counter() - began
+
+    def _span(self, start: int, stop: int) -> Span:
+        return Span(
+            start, simulate(self.scenario, self.seed, start, stop, self.kernel, self.won_by)
+        )
+
+
+@dataclass(frozen=True)
+class Solve:
+    game: Game
+    cards: Sequence[int]
+
+    def __call__(self) -> list[Odds]:
+        return exact_odds(self.game, self.cards)
+
+
+Task = Play | Solve
