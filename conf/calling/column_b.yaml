@@ -1,0 +1,3 @@
+description: only the balls of column B
+draw: shuffled
+columns: B

@@ -1,0 +1,3 @@
+description: only the balls of column G
+draw: shuffled
+columns: G

@@ -1,0 +1,3 @@
+description: only the balls of column I
+draw: shuffled
+columns: I

@@ -1,0 +1,3 @@
+description: only the balls of column N
+draw: shuffled
+columns: N

@@ -1,0 +1,3 @@
+description: only the balls of column O
+draw: shuffled
+columns: O

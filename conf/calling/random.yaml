@@ -1,0 +1,2 @@
+description: every ball, in random order
+draw: shuffled

@@ -1,0 +1,3 @@
+description: only the balls of one column
+draw: shuffled
+column: B

@@ -1,0 +1,9 @@
+description: every cell
+follow_grid: true
+shapes:
+  - |
+    XXXXX
+    XXXXX
+    XXXXX
+    XXXXX
+    XXXXX

@@ -1,0 +1,3 @@
+description: the letter C, any way up
+include: letter_c
+rotations: true

@@ -1,0 +1,3 @@
+description: the letter H, any way up
+include: letter_h
+rotations: true

@@ -1,0 +1,3 @@
+description: the letter L, any way up
+include: letter_l
+rotations: true

@@ -1,0 +1,3 @@
+description: the letter Y, any way up
+include: letter_y
+rotations: true

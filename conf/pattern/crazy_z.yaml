@@ -1,0 +1,3 @@
+description: the letter Z, any way up
+include: letter_z
+rotations: true

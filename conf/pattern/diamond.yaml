@@ -1,0 +1,8 @@
+description: a diamond that touches each edge
+shapes:
+  - |
+    ..X..
+    .X.X.
+    X...X
+    .X.X.
+    ..X..

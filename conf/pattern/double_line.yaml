@@ -1,0 +1,3 @@
+description: any two lines
+include: line
+need: 2

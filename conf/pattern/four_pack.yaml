@@ -1,0 +1,6 @@
+description: a 2×2 block anywhere
+any_position: true
+shapes:
+  - |
+    XX
+    XX

@@ -1,0 +1,8 @@
+description: the ring around the centre
+shapes:
+  - |
+    .....
+    .XXX.
+    .X.X.
+    .XXX.
+    .....

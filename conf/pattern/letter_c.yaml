@@ -1,0 +1,9 @@
+description: the letter C
+follow_grid: true
+shapes:
+  - |
+    XXXXX
+    X....
+    X....
+    X....
+    XXXXX

@@ -1,0 +1,9 @@
+description: the letter E
+follow_grid: true
+shapes:
+  - |
+    XXXXX
+    X....
+    XXXXX
+    X....
+    XXXXX

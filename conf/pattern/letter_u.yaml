@@ -1,0 +1,9 @@
+description: the letter U
+follow_grid: true
+shapes:
+  - |
+    X...X
+    X...X
+    X...X
+    X...X
+    XXXXX

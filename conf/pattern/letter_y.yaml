@@ -1,0 +1,8 @@
+description: the letter Y
+shapes:
+  - |
+    X...X
+    .X.X.
+    ..X..
+    ..X..
+    ..X..

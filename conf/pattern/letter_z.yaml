@@ -1,0 +1,9 @@
+description: the letter Z
+follow_grid: true
+shapes:
+  - |
+    XXXXX
+    ...X.
+    ..X..
+    .X...
+    XXXXX

@@ -1,0 +1,2 @@
+description: any line, or the four corners
+include: [line, four_corners]

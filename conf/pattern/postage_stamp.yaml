@@ -1,0 +1,6 @@
+description: a 2×2 block in any corner
+any_corner: true
+shapes:
+  - |
+    XX
+    XX

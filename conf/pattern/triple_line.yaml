@@ -1,0 +1,3 @@
+description: any three lines
+include: line
+need: 3

@@ -1,0 +1,10 @@
+# @package _global_
+# How many words make a game of the right length for a class of 30?
+cards: 30
+games: 100000
+hydra:
+  sweeper:
+    params:
+      variant: classroom
+      variant.size: 3,4,5
+      variant.balls: 25,30,40,50,60,75

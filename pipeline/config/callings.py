@@ -1,0 +1,38 @@
+"""A calling scheme's document as a `Calling`."""
+
+from ..rules import Calling, Goal, Impossible, InputError, Variant
+from .documents import Document, check_keys
+from .values import flag, is_null, one_of, text
+
+
+def parse_calling(document: Document, variant: Variant, goal: Goal, free_space: bool) -> Calling:
+    check_keys(document, ("draw", "order", "column", "columns", "skip_unused"))
+    in_turn = one_of("draw", document.get("draw", "shuffled"), ("shuffled", "in_turn")) == "in_turn"
+    named = [key for key in ("order", "column", "columns") if not is_null(document.get(key))]
+    if len(named) > 1:
+        raise InputError(f"give only one of {' and '.join(named)}")
+    if "order" in named and not in_turn:
+        raise InputError("order has no effect on a shuffled draw; add draw: in_turn")
+    if (in_turn or named) and variant.pools != variant.columns:
+        raise Impossible("it goes by columns, and on this card any ball can be in any column")
+
+    pools = _pools(named[0], document[named[0]], variant) if named else [*range(variant.pools)]
+    if flag("skip_unused", document.get("skip_unused", False)):
+        free = variant.centre if free_space else None
+        used = {variant.pool_of(cell) for shape in goal.shapes for cell in shape if cell != free}
+        pools = [pool for pool in pools if pool in used] or pools
+    return Calling(tuple(pools), in_turn)
+
+
+def _pools(key: str, value: object, variant: Variant) -> list[int]:
+    letters = text(key, "".join(map(str, value)) if isinstance(value, list) else value).upper()
+    if len(set(letters)) != len(letters):
+        raise InputError(f"{key}={letters} names a column twice")
+    if key == "column" and len(letters) != 1:
+        raise InputError(f"column={letters} should be one letter of {variant.letters}")
+    for letter in letters:
+        if letter not in variant.letters:
+            raise Impossible(f"the card has no column {letter}; its columns are {variant.letters}")
+    if key == "order" and len(letters) != variant.columns:
+        raise Impossible(f"order={letters} must name each of the columns {variant.letters} once")
+    return [variant.letters.index(letter) for letter in letters]
