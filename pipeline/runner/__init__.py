@@ -1,0 +1,1 @@
+"""A plan in, tallies and odds out. The only layer that imports Dask."""

@@ -1,0 +1,45 @@
+"""How long work takes, and so how large a task should be.
+
+Effort is in seconds of one ordinary core. It only sizes tasks and feeds estimates: counts never
+depend on it.
+"""
+
+from ..engines.simulate import KernelName
+from ..engines.states import count_states
+from ..engines.tasks import Solve
+from ..rules import Game, Scenario
+
+# benchmarks/scaling.py measures the first; it is what the scheduler and the client spend.
+SECONDS_PER_TASK = 0.005
+_SECONDS_PER_BYTE = 2e-8
+_SCHEDULER_LOAD = 0.25
+_USUAL_TASK, _SHORTEST_TASK = 0.5, 0.1
+_SECONDS_PER_STEP = {"numba": 1.6e-10, "numpy": 1.5e-9}
+
+
+def game_effort(scenario: Scenario, kernel: KernelName) -> float:
+    """The effort of one game."""
+    game, cells = scenario.game, len(scenario.game.live_cells)
+    dealing = cells if game.deck is None else 0 if scenario.cards == len(game.deck) else 4 * cells
+    scoring = sum(len(shape) + 2 * game.goal.need for shape, _ in game.live_shapes) / 16
+    return (3 * game.calls + scenario.cards * (dealing + scoring)) * _SECONDS_PER_STEP[kernel]
+
+
+def solve_effort(task: Solve) -> float:
+    markings = 2 ** len(task.game.live_cells)
+    return 4e-9 * markings + 1e-8 * count_states(task.game) * (8 + len(task.cards))
+
+
+def task_seconds(game: Game, threads: int, seconds_left: float) -> float:
+    """How long a task should last: longer as the cluster grows, shorter as the end nears."""
+    travelling = 0 if game.deck is None else len(game.deck.numbers) + 8 * len(game.deck)
+    overhead = SECONDS_PER_TASK + _SECONDS_PER_BYTE * travelling
+    longest = max(_USUAL_TASK, threads * overhead / _SCHEDULER_LOAD)
+    return min(longest, max(seconds_left / (2 * threads), _SHORTEST_TASK, threads * overhead))
+
+
+def duration(seconds: float) -> str:
+    for unit, size in (("years", 365.25 * 86400), ("days", 86400), ("h", 3600), ("min", 60)):
+        if seconds >= 1.5 * size:
+            return f"{seconds / size:,.1f} {unit}"
+    return f"{seconds:.1f} s" if seconds < 10 else f"{seconds:.0f} s"

@@ -1,0 +1,137 @@
+"""The games of one scenario and seed: which are played, and which to play next."""
+
+from collections import deque
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+from ..engines.simulate import block_size
+from ..engines.tally import Tally
+from ..engines.tasks import Play, Span
+from .effort import game_effort
+from .precision import FIRST_GAMES, games_needed
+
+
+@dataclass(frozen=True)
+class Saved:
+    """A span worth keeping. A `landmark` is where a run stopped, and so may stop again."""
+
+    span: Span
+    landmark: bool = False
+
+
+class Job:
+    """Spans arrive in any order, but only an unbroken run of games from the first is a result."""
+
+    def __init__(self, whole: Play, precision: float | None, saved: Iterable[Saved] = ()) -> None:
+        """`whole` is all the games, or the most to play for a `precision`."""
+        self.whole, self.precision = whole, precision
+        self.effort = game_effort(whole.scenario, whole.kernel)
+        self.reused = 0
+        self.error = ""
+        self.finished = self.precise = False
+        self._block = block_size(whole.scenario)
+        self._saved = list(saved)
+        self._head = Span(0, Tally.empty(whole.scenario.game, whole.won_by))  # whole blocks
+        self._ahead: dict[int, Span] = {}  # by start: spans beyond a gap, and an unfinished block
+        self._gaps: deque[tuple[int, int]] = deque()
+        self._target = self.games_left = 0
+        self._aim(whole.stop if precision is None else self._whole_blocks(FIRST_GAMES))
+        self._advance()
+
+    @property
+    def tally(self) -> Tally:
+        last = self._ahead.get(self._head.stop)
+        return self._head.tally if last is None else self._head.tally + last.tally
+
+    @property
+    def ready(self) -> bool:
+        """Whether there are games to hand out."""
+        return bool(self._gaps) and not self.error
+
+    def take(self, games: float) -> Play:
+        """Hand out about so many games."""
+        start, end = self._gaps.popleft()
+        stop = start + max(round(games / self._block), 1) * self._block
+        if end - stop >= self._block:
+            self._gaps.appendleft((stop, end))
+            end = stop
+        return replace(self.whole, start=start, stop=end)
+
+    def add(self, spans: Iterable[Span]) -> None:
+        for span in spans:
+            self._ahead[span.start] = span
+            self.games_left -= span.tally.games
+        self._advance()
+
+    def to_save(self) -> list[Saved]:
+        """What a later run can use: a few dozen spans at most, besides those beyond a gap."""
+        current = [Saved(span) for span in (self._head, *self._ahead.values()) if span.tally.games]
+        self._saved = _thin([*self._saved, *current], self._block)
+        return self._saved
+
+    def _whole_blocks(self, games: int) -> int:
+        return min(-(-games // self._block) * self._block, self.whole.stop)
+
+    def _aim(self, target: int) -> None:
+        """Take the saved spans that lie within the new target, and note the gaps between them."""
+        usable = [
+            span
+            for span in (saved.span for saved in self._saved)
+            if span.stop == target or (span.stop < target and span.stop % self._block == 0)
+        ]
+        heads = [span for span in usable if span.start == 0 and span.stop % self._block == 0]
+        before, self._target = self._head.stop, target
+        self._head = max([self._head, *heads], key=lambda span: span.stop)
+        position = self._head.stop
+        for span in sorted(usable, key=lambda span: (span.start, -span.stop)):
+            if span.start >= position:
+                self._gaps.append((position, span.start))
+                self._ahead[span.start], position = span, span.stop
+        self._gaps = deque(gap for gap in (*self._gaps, (position, target)) if gap[0] < gap[1])
+        self.games_left = sum(stop - start for start, stop in self._gaps)
+        self.reused += target - before - self.games_left
+
+    def _advance(self) -> None:
+        self._join()
+        while not self.games_left and not self.finished:
+            reached = [span for span in (self._head, *self._ahead.values()) if span.tally.games]
+            self._saved += [Saved(span, landmark=True) for span in reached]
+            needed = self._target
+            if self.precision is not None and self._target > 1:
+                needed = games_needed(self.tally, self.precision)
+                self.precise = needed == self._target
+            if self.precise or self._target == self.whole.stop:
+                self.finished = True
+            else:
+                self._aim(self._whole_blocks(needed))
+                self._join()
+
+    def _join(self) -> None:
+        """Add up neighbours, so that one slow task does not leave thousands of spans waiting."""
+        spans = [self._head]
+        for _, span in sorted(self._ahead.items()):
+            if span.start == spans[-1].stop and span.stop % self._block == 0:
+                spans[-1] = Span(spans[-1].start, spans[-1].tally + span.tally)
+            else:
+                spans.append(span)
+        self._head, self._ahead = spans[0], {span.start: span for span in spans[1:]}
+
+
+_LANDMARKS = 32
+
+
+def _thin(saved: list[Saved], block: int) -> list[Saved]:
+    """Keep the latest landmarks, a head for each doubling, and the spans that nothing covers."""
+    landmarks = {(each.span.start, each.span.stop): each for each in saved if each.landmark}
+    kept = dict(list(landmarks.items())[-_LANDMARKS:])
+    heads: dict[int, Span] = {}
+    beyond, covered = [], 0
+    for span in sorted((each.span for each in saved), key=lambda span: (span.start, -span.stop)):
+        whole_blocks = span.stop % block == 0
+        if span.start == 0 and whole_blocks:
+            heads.setdefault(span.stop.bit_length(), span)
+        elif span.stop > covered and whole_blocks:
+            beyond.append(span)
+        covered = max(covered, span.stop if whole_blocks else 0)
+    others = {(span.start, span.stop): Saved(span) for span in (*heads.values(), *beyond)}
+    return [*(each for key, each in others.items() if key not in kept), *kept.values()]

@@ -1,0 +1,43 @@
+"""Progress on stderr: a bar on a terminal or in a notebook, else a plain line now and then."""
+
+import logging
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from tqdm import tqdm
+
+from .effort import duration
+
+log = logging.getLogger(__name__)
+_LINE_EVERY = 10  # seconds
+_LONG = 60  # seconds
+
+# Takes the fraction done, the games played and the seconds left.
+Update = Callable[[float, int, float], None]
+
+
+@contextmanager
+def show_progress() -> Iterator[Update]:
+    live = sys.stderr.isatty() or "ipykernel" in sys.modules
+    layout = "{percentage:3.0f}%|{bar}| {desc}"
+    bar = tqdm(total=1, bar_format=layout, desc="starting", leave=False, disable=not live)
+    next_line, warned = 0.0, False
+
+    def update(fraction: float, games: int, seconds_left: float) -> None:
+        nonlocal next_line, warned
+        if games and seconds_left > _LONG and not warned:
+            warned = True
+            log.info("this will take about %s; Ctrl-C keeps what is done", duration(seconds_left))
+        status = f"{games:,} games, ETA {duration(seconds_left)}"
+        if live:
+            bar.set_description_str(status, refresh=False)
+            bar.miniters = 0
+            bar.update(fraction - bar.n)
+        elif time.monotonic() > next_line:
+            next_line = time.monotonic() + _LINE_EVERY
+            log.info("%3.0f%%  %s", 100 * fraction, status)
+
+    with bar:
+        yield update
