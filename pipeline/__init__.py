@@ -1,1 +1,23 @@
+"""How long a bingo game lasts and who wins: exact odds beside simulated ones."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from .api import exact_fraction, sweep
+from .errors import SweepError, SweepInterrupted
+
+if TYPE_CHECKING:
+    from . import plot
+    from .rules import InputError
+
 __version__ = "0.1.0"
+__all__ = ["InputError", "SweepError", "SweepInterrupted", "exact_fraction", "plot", "sweep"]
+
+
+def __getattr__(name: str) -> Any:
+    """Import NumPy and matplotlib only on demand, so that the command line starts at once."""
+    if name == "plot":
+        return import_module(".plot", __name__)
+    if name == "InputError":
+        return import_module(".rules", __name__).InputError
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -1,0 +1,108 @@
+"""The command line. Each action imports only what it needs, so that --help and errors are quick."""
+
+import argparse
+import os
+import shlex
+import signal
+import sys
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, NoReturn
+
+from . import __version__
+from .errors import SweepError, SweepInterrupted
+from .logs import log_to_terminal
+from .terminal import complain, say
+
+if TYPE_CHECKING:
+    from .plan import Plan
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        complain(f"error: {message}; --help shows the usage")
+        raise SystemExit(2)
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = _Parser(add_help=False, allow_abbrev=False)
+    parser.add_argument("overrides", nargs="*")
+    parser.add_argument("--multirun", "-m", action="store_true")  # a sweep runs without it too
+    parser.add_argument("--config-dir", "-cd", "--config-path", "-cp", type=Path)
+    parser.add_argument("--config-name", "-cn", default="config")
+    parser.add_argument("--cfg", "-c", choices=["job"])
+    parser.add_argument("--dry-run", action="store_true")
+    parser.add_argument("--show-patterns", action="store_true")
+    parser.add_argument("--help", "-h", action="store_true")
+    parser.add_argument("--version", action="version", version=f"bingo-sweep {__version__}")
+    return parser
+
+
+def main() -> NoReturn:
+    def stop_now(number: int, _frame: object) -> NoReturn:
+        os._exit(128 + number)  # until a run takes the signals over, there is nothing to save
+
+    signal.signal(signal.SIGINT, stop_now)
+    signal.signal(signal.SIGTERM, stop_now)
+    # Dask supplies the parallelism; idle BLAS threads would spin on the same cores.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    log_to_terminal()
+    status = run(sys.argv[1:])
+    for stream in (sys.stdout, sys.stderr):
+        with suppress(OSError):
+            stream.flush()
+    # Every file is closed. A normal exit would wait for abandoned tasks and frozen connections.
+    os._exit(status)
+
+
+def run(argv: Sequence[str]) -> int:
+    """Do what the arguments ask, and return the exit status."""
+    arguments = _parser().parse_intermixed_args(argv)
+    from .rules import InputError
+
+    try:
+        _act(arguments, shlex.join(["python", "-m", "pipeline", *argv]))
+    except InputError as error:
+        complain(f"error: {error}")
+        return 2
+    except SweepError as error:
+        complain(f"error: {error}")
+        return 1
+    except SweepInterrupted as stopped:
+        complain(str(stopped))
+        return 128 + stopped.signal
+    return 0
+
+
+def _act(arguments: argparse.Namespace, command: str) -> None:
+    if arguments.help:
+        from .config.usage import usage
+
+        return say(usage(arguments.config_dir))
+
+    from .config.planner import make_plan
+
+    def plan(*first: str) -> "Plan":
+        folder, name = arguments.config_dir, arguments.config_name
+        return make_plan([*first, *arguments.overrides], config_dir=folder, config_name=name)
+
+    if arguments.show_patterns:
+        from .results.gallery import gallery
+
+        return say(gallery(plan("pattern=glob(*)")))
+    if arguments.cfg:
+        from .plan import config_text
+
+        return say(config_text(plan().config).rstrip())
+    if arguments.dry_run:
+        from .runner.preview import preview
+
+        return say(preview(plan()))
+
+    checked = plan()
+    from .results.table import render, tabulate
+    from .session import conduct
+
+    conduct(checked, command, always_write=True, show=lambda data: say(render(tabulate(data))))
+    return None

@@ -1,0 +1,22 @@
+"""What `pipeline.sweep` raises once a run has begun. For bad input, see `rules.InputError`."""
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from xarray import Dataset
+
+
+class SweepError(RuntimeError):
+    """A point, the cluster or the disk failed. `dataset` holds the results so far, if any."""
+
+    def __init__(self, message: str, dataset: "Dataset | None" = None) -> None:
+        super().__init__(message)
+        self.dataset = dataset
+
+
+class SweepInterrupted(KeyboardInterrupt):
+    """Ctrl-C or SIGTERM stopped the run. `dataset` holds the results so far."""
+
+    def __init__(self, message: str, dataset: "Dataset", signal: int) -> None:
+        super().__init__(message)
+        self.dataset, self.signal = dataset, signal

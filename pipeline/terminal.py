@@ -1,0 +1,28 @@
+"""Write to the terminal, and keep users' text from acting on it."""
+
+import os
+import sys
+
+
+def printable(text: str) -> str:
+    """`text` with escape sequences and other control characters spelled out."""
+    return "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)
+
+
+def say(text: str) -> None:
+    """Print lines to stdout, whatever its encoding, and whether or not anyone still reads it."""
+    text = "\n".join(map(printable, text.split("\n")))
+    encoding = sys.stdout.encoding or "utf-8"
+    try:
+        text.encode(encoding)
+    except UnicodeEncodeError:
+        text = text.replace(" ± ", "+/-").replace("×", "x")
+        text = text.encode(encoding, "backslashreplace").decode(encoding)
+    try:
+        print(text, flush=True)
+    except BrokenPipeError:  # as after `| head`; the run's files are still to be written
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def complain(text: str) -> None:
+    print(printable(text), file=sys.stderr)
