@@ -13,7 +13,14 @@ from .logs import recorded_log
 from .plan import Outcome, Plan
 from .results.agreement import disagreements
 from .results.dataset import build_dataset
-from .results.folder import OUTPUTS, new_folder, point_latest_at, replace_report, write_results
+from .results.folder import (
+    OUTPUTS,
+    check_folder,
+    new_folder,
+    point_latest_at,
+    replace_report,
+    write_results,
+)
 from .runner.run import run
 from .runner.stop import Stop, Stopped, in_background
 from .runner.workers import ClusterError
@@ -40,7 +47,7 @@ def conduct(
     settings, started = plan.settings, datetime.now()
     writes = always_write or settings.output is not None
     if writes:
-        check_writable("output", settings.output or OUTPUTS)
+        check_folder(settings.output or OUTPUTS / f"{started:%Y-%m-%d}")
     if settings.checkpoints is not None and plan.simulates:
         check_writable("checkpoints", settings.checkpoints)
 

@@ -95,12 +95,11 @@ def _parse_cluster(choice: Choice, one: dict[str, Any]) -> ClusterSpec:
         document[name] = value
 
     parsers = _CLUSTER_KEYS | ({"workers": _optional(_count)} if kind == "local" else {})
-    spec = _CLUSTERS[kind](
-        **{
-            name: parsers.get(name, _optional(text))(f"cluster.{name}", document[name])
-            for name in _keys_of(kind)
-        }
-    )
+    values: dict[str, Any] = {
+        name: parsers.get(name, _optional(text))(f"cluster.{name}", document[name])
+        for name in _keys_of(kind)
+    }
+    spec = _CLUSTERS[kind](**values)
     if isinstance(spec, RemoteSpec) and (spec.address is None) == (spec.scheduler_file is None):
         raise InputError(
             "cluster=remote needs either cluster.address=tcp://HOST:8786 or "

@@ -50,14 +50,14 @@ def exact_odds(game: Game, cards: Sequence[int]) -> list[Odds]:
     sums = np.zeros((len(counts), 4, game.calls + 1))
     for slab in states(game):
         _add_states(slab, counts, sums)
-    with np.errstate(divide="ignore"):
-        one_card = _log_lost(*sums[0, :2])
+    one_card = _log_lost(*sums[0, :2])
     return [_odds(k, one_card, *each) for k, each in zip(cards, sums[1:], strict=True)]
 
 
 def _log_lost(won: Floats, lost: Floats) -> Floats:
     """log(lost), from whichever of the two is small and so holds all its digits."""
-    return np.where(won < 0.5, np.log1p(-won.clip(max=0.5)), np.log(lost.clip(_TINY)))
+    log: Floats = np.where(won < 0.5, np.log1p(-won.clip(max=0.5)), np.log(lost.clip(_TINY)))
+    return log
 
 
 def _add_states(slab: States, counts: list[int], sums: Floats) -> None:

@@ -11,12 +11,15 @@ from collections.abc import Callable
 from typing import Any
 
 from llvmlite import ir
-from numba import types
+from numba import extending, types
 from numba.core import cgutils
-from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
+from numba.extending import lower_builtin, models, register_model, type_callable
 
 LANES = 128
 STREAMS = 8
+
+# Callers leave out an intrinsic's first argument, which Numba's own annotations do not allow for.
+intrinsic: Callable[[Callable[..., Any]], Callable[..., Any]] = extending.intrinsic
 
 
 class Vector(types.Type):
@@ -142,7 +145,8 @@ def _define(function: Any, emit: Callable[..., Any], result: Vector | None = Non
         left, right = values
         return emit(builder, left, _spread(builder, right, left.type))
 
-    type_callable(function)(lambda _context: infer)
+    register: Callable[..., Any] = type_callable(function)
+    register(lambda _context: infer)
     for right in (Vector, types.Integer):
         lower_builtin(function, Vector, right)(lower)
 

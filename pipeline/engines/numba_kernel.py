@@ -87,7 +87,7 @@ def _play_blocks(
         for played in range(0, games[block], LANES):
             _call(program, table)
             play_round(program, cards, table)
-            _record(table, min(games[block] - played, LANES), counts)
+            record(table, min(games[block] - played, LANES), counts)
 
 
 @inline
@@ -207,7 +207,7 @@ def _note_kinds(program: Program, table: Table, won_at: Any) -> None:
 
 
 @inline
-def _record(table: Table, games: int, counts: tuple[Counts, ...]) -> None:
+def record(table: Table, games: int, counts: tuple[Counts, ...]) -> None:
     """Add the first `games` games of the round to a tally's arrays."""
     histogram, winners_histogram, all_winners, won_by, card_wins = counts
     total = 0

@@ -32,7 +32,7 @@ class Kernel(Protocol):
         games: NDArray[np.int64],
         tally: Tally,
     ) -> None:
-        """Play `games[b]` games from the random words `seeds[b]`, for each block b, into `tally`."""
+        """For each block b, add to `tally` the `games[b]` games that `seeds[b]` gives."""
 
 
 def load_kernel(name: KernelName) -> Kernel:

@@ -1,1 +1,1 @@
-"""Tallies and odds in; a Dataset, its files, table and plots out. Only this layer imports xarray."""
+"""Answers in; a Dataset, its files, table and plots out. The only layer that imports xarray."""

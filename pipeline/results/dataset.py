@@ -117,7 +117,7 @@ def _own_axes(plan: Plan) -> dict[str, tuple[Label, ...]]:
 
 
 def _definitions(plan: Plan, places: Mapping[str, Mapping[Label, int]]) -> xr.Variable:
-    """A pattern's shapes depend on the grid and on the pattern's own keys, where those are swept."""
+    """A pattern's shapes also depend on the grid and on its own keys, if those are swept."""
     dims = [name for name in plan.axes if name.startswith(("pattern", "variant"))]
     text = np.full([len(plan.axes[name]) for name in dims], "", object)
     to_text = cache(Goal.to_text)

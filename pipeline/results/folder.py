@@ -11,8 +11,9 @@ from typing import Any
 
 import xarray as xr
 
-from ..files import write_atomically
+from ..files import check_writable, write_atomically
 from ..plan import config_text
+from ..rules import InputError
 from .netcdf import to_netcdf
 from .summary import to_csv
 
@@ -31,6 +32,19 @@ PLOT_NAMES = (
 _CONFIG_HEADER = (
     "# To repeat this run: python -m pipeline --config-dir THIS_FOLDER --config-name config\n"
 )
+
+
+def check_folder(folder: Path) -> None:
+    """Refuse a folder that cannot take a run, or only by overwriting something that is not ours."""
+    check_writable("output", folder)
+    for name in ("results.nc", "summary.csv", "config.yaml", "run.log"):
+        if (folder / name).is_dir():
+            raise InputError(f"output={folder}: its {name} is a folder; choose another place")
+    config = folder / "config.yaml"
+    if config.is_file() and b"format_version" not in config.read_bytes():
+        raise InputError(
+            f"output={folder} would overwrite {config}, which no run wrote; choose another place"
+        )
 
 
 def new_folder(started: datetime) -> Path:

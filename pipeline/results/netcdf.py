@@ -2,7 +2,9 @@
 
 import errno
 import tempfile
+from collections.abc import Hashable
 from pathlib import Path
+from typing import Any
 
 import xarray as xr
 
@@ -12,11 +14,14 @@ from ..rules import InputError
 
 def to_netcdf(dataset: xr.Dataset) -> bytes:
     """The file's content. HDF5 makes it in scratch space, as it locks files and hides errno."""
-    encoding = {
-        name: {"zlib": True, "complevel": 1}
-        for name, variable in dataset.data_vars.items()
-        if variable.dtype != object and variable.size > 10_000
-    }
+    encoding: dict[Hashable, dict[str, Any]] = {}
+    for name, variable in dataset.variables.items():
+        text = variable.dtype == object
+        # xarray reads variable-length strings at a fixed width, to which it cuts the longer labels
+        # of a joined run on saving. Character arrays come back as Python strings, and stay whole.
+        encoding[name] = {"dtype": "S1", "char_dim_name": f"{name}_chars"} if text else {}
+        if variable.size > (1 if text else 10_000):
+            encoding[name] |= {"zlib": True, "complevel": 1}
     with tempfile.TemporaryDirectory() as scratch:
         path = Path(scratch, "results.nc")
         try:

@@ -83,7 +83,7 @@ def _won_by(dataset: xr.Dataset, rows: list[dict[Any, Any]]) -> dict[str, list[s
         return {}
     dims = dataset["status"].dims
     at = {
-        dim: xr.Variable("row", dataset.get_index(dim).get_indexer([row[dim] for row in rows]))
+        dim: xr.Variable("row", [dataset.get_index(dim).get_loc(row[dim]) for row in rows])
         for dim in dims
     }
     shares = dataset["won_by"].isel(at).transpose("shape_kind", "row")

@@ -105,7 +105,10 @@ class Pattern:
             raise InputError("it has no shape; draw one with X and dots")
 
     def on(self, variant: Variant) -> Goal:
-        """Lay the pattern on a grid. Shapes that cover the same cells count once."""
+        """Lay the pattern on a grid. Shapes that cover the same cells count once.
+
+        A shape that follows the grid is left out where it cannot, as a diagonal on an oblong card.
+        """
         kinds: dict[tuple[int, ...], str] = {}
         for number, shape in enumerate(self.shapes, 1):
             try:
@@ -113,7 +116,8 @@ class Pattern:
                     kinds.setdefault(cells, shape.kind)
             except Impossible as error:
                 which = f"shape {number}: " if len(self.shapes) > 1 else ""
-                raise Impossible(f"{which}{error}") from None
+                if not shape.follow_grid or (number == len(self.shapes) and not kinds):
+                    raise Impossible(f"{which}{error}") from None
             if len(kinds) > MAX_SHAPES:
                 raise InputError(f"it makes more than {MAX_SHAPES:,} shapes, which is the limit")
         return Goal(variant.rows, variant.columns, tuple(kinds), tuple(kinds.values()), self.need)

@@ -55,6 +55,10 @@ def open_cluster(spec: ClusterSpec, client: Client | None, stop: Stop) -> Iterat
             polite.callback(opened.close)
             return opened, slurm.queued if slurm else lambda: False
 
+        def close() -> None:
+            wait([starting])
+            polite.close()
+
         starting = in_background(start)
         try:
             try:
@@ -67,8 +71,7 @@ def open_cluster(spec: ClusterSpec, client: Client | None, stop: Stop) -> Iterat
         finally:
             wait([starting], 0 if isinstance(spec, RemoteSpec) else 0.5)
             urgent.close()
-            closing = in_background(lambda: (wait([starting]), polite.close()))
-            wait([closing], 0.3 if stop.signal or sys.exception() else 5)
+            wait([in_background(close)], 0.3 if stop.signal or sys.exception() else 5)
 
 
 def _explain(spec: ClusterSpec, error: Exception) -> str:

@@ -26,7 +26,7 @@ def game_effort(scenario: Scenario, kernel: KernelName) -> float:
 
 
 def solve_effort(task: Solve) -> float:
-    markings = 2 ** len(task.game.live_cells)
+    markings = 1 << len(task.game.live_cells)
     return 4e-9 * markings + 1e-8 * count_states(task.game) * (8 + len(task.cards))
 
 

@@ -1,4 +1,4 @@
-"""The first code of ours that a worker runs. It is sent as text, and uses the standard library only.
+"""The first code of ours that a worker runs. It is sent as text, and imports none of the rest.
 
 A worker that cannot unpickle a task exits, so no task may name our package or hold bytecode.
 Instead it carries this file's source, the package's source and its own pickled self.
@@ -80,8 +80,8 @@ def _is_installed(files: dict[str, bytes], digest: str) -> bool:
     """Whether HOME is our very code. Somebody else's module of that name is not even imported."""
     try:
         spec = importlib.util.find_spec(HOME)
-        root = next(iter(spec and spec.submodule_search_locations or ()))
+        root = next(iter((spec and spec.submodule_search_locations) or ()))
         same = all(Path(root, path).read_bytes() == content for path, content in files.items())
     except (OSError, ValueError, StopIteration):
         return False
-    return same and bool(import_module(f"{HOME}.engines.tasks").DIGEST == digest)
+    return same and bool(digest == import_module(f"{HOME}.engines.tasks").DIGEST)

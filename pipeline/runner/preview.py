@@ -41,7 +41,7 @@ def _state(work: Work, point: Point) -> str:
 
 
 def _try_some(work: Work) -> float:
-    """Play here for a moment, to learn the speed and what a precision takes. Returns the seconds."""
+    """Play for a moment, to learn the speed and what a precision takes. Returns the seconds."""
     began = None
     while item := work.take_games(threads=1, most_seconds=_TRIAL_SECONDS / 10):
         task, job = item

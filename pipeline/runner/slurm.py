@@ -93,7 +93,7 @@ def _import_cluster_class() -> Any:
     """Importing dask_jobqueue installs a Ctrl-C handler that exits with status 0; undo that."""
     handler = signal.getsignal(signal.SIGINT)
     try:
-        from dask_jobqueue import SLURMCluster
+        from dask_jobqueue.slurm import SLURMCluster
     except ImportError:
         raise ClusterError(
             'cluster=slurm needs dask-jobqueue; in the checkout, pip install ".[slurm]"'

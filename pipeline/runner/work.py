@@ -2,6 +2,7 @@
 
 import time
 from collections import defaultdict, deque
+from collections.abc import Sequence
 from math import inf
 from typing import Any
 
@@ -108,7 +109,7 @@ class Work:
             job.error = why
             self._playing -= job.games_left * job.effort
 
-    def _note_odds(self, task: Solve, results: list[Odds] | list[str]) -> None:
+    def _note_odds(self, task: Solve, results: Sequence[Odds | str]) -> None:
         for cards, odds in zip(task.cards, results, strict=True):
             self._odds[Scenario(task.game, cards)] = odds
         self._solving -= solve_effort(task)
@@ -126,7 +127,7 @@ class Work:
 
     def job_of(self, point: Point) -> Job | None:
         whole = self._whole(point)
-        return whole and self.jobs[whole]
+        return self.jobs[whole] if whole else None
 
     def answer(self, point: Point) -> Answer:
         scenario = point.scenario
@@ -135,7 +136,8 @@ class Work:
         if not scenario.game.winnable:
             return Answer("never", "the balls that are called cannot complete the pattern")
         job, found = self.job_of(point), self._odds.get(scenario)
-        tally, odds = job and job.tally, found if isinstance(found, Odds) else None
+        tally = job.tally if job else None
+        odds = found if isinstance(found, Odds) else None
         if failure := (job and job.error) or (found if isinstance(found, str) else ""):
             return Answer("failed", failure, tally, odds)
         if job and not job.finished:

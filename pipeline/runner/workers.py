@@ -15,7 +15,7 @@ from functools import cache, partial
 from pathlib import Path
 from typing import Any, Literal, TypeVar
 
-from distributed import Client, KilledWorker
+from distributed import KilledWorker
 
 from ..engines.simulate import KernelName
 from ..engines.source import source_files
@@ -50,8 +50,8 @@ def _remote(function: str, *arguments: Any) -> Callable[[], Any]:
 class Workers:
     """`queued()` tells whether workers are on their way, so that having none is no failure."""
 
-    def __init__(self, client: Client, timeout: float, queued: Callable[[], bool]) -> None:
-        self._client: Any = client
+    def __init__(self, client: Any, timeout: float, queued: Callable[[], bool]) -> None:
+        self._client = client  # what its methods return depends on the calling thread
         self._timeout, self._queued = timeout, queued
         self._name = f"the scheduler at {self._client.scheduler.address}"
         self.threads = 0
@@ -110,7 +110,7 @@ class Workers:
             raise ClusterError(f"{problem}; install it there")
         if wanted == "numpy":
             return "numpy"
-        problem = wanted and self._problem("numba", stop)
+        problem = self._problem("numba", stop) if wanted else ""
         if problem and wanted == "numba":
             raise ClusterError(f"{problem}; install it there, or use kernel=numpy")
         if problem:

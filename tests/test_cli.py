@@ -1,0 +1,158 @@
+import csv
+import io
+import re
+import shutil
+import sys
+from pathlib import Path
+
+import pytest
+import xarray as xr
+from helpers import DATA, same_counts
+
+from pipeline.config.keys import SETTINGS, SWEPT
+from pipeline.results.summary import chance
+
+QUICK = ("games=2000", "report=false")
+
+
+def rows(path):
+    with Path(path).open() as file:
+        return list(csv.DictReader(file))
+
+
+def test_the_main_job_prints_a_table_and_writes_a_folder(cli):
+    status, out, _ = cli("cards=1,5,10", "--multirun", "pattern=line,plus,x", "games=2000")
+    assert status == 0
+    assert re.search(r"5  line +\d\d\.\d{4} ± 0\.\d{4} +29\.574229 +30 +39 .* 6\.17%", out)
+    written = {path.name for path in Path("outputs/latest").iterdir()}
+    assert written == {
+        "results.nc",
+        "summary.csv",
+        "config.yaml",
+        "run.log",
+        "report.html",
+        "plots",
+    }
+    summary, saved = (
+        rows("outputs/latest/summary.csv"),
+        xr.load_dataset("outputs/latest/results.nc"),
+    )
+    assert [float(row["mean_calls"]) for row in summary] == saved.mean_calls.values.ravel().tolist()
+
+
+def test_runs_in_the_same_second_get_folders_of_their_own():
+    from datetime import datetime
+
+    from pipeline.results.folder import new_folder
+
+    noon = datetime(2030, 1, 2, 12)
+    assert [new_folder(noon).name for _ in range(2)] == ["12-00-00", "12-00-00-2"]
+
+
+def test_a_runs_config_repeats_it_without_the_original_files(cli):
+    Path("mine/pattern").mkdir(parents=True)
+    Path("mine/pattern/x.yaml").write_text("include: row\nneed: 2")
+    shutil.copy(DATA / "two_shapes.txt", "mine/a ${b}.txt")
+    shutil.copy(DATA / "cards" / "spreadsheet.csv", "mine/fête.csv")
+    keys = ["deck=mine/fête.csv", "cards=2,all", "calling=cyclic", "calling.order=ONGIB,BINGO"]
+    patterns = r"pattern=x,'mine/a \${b}.txt'"
+    assert cli("-cd", "mine", patterns, *keys, "kernel=numpy", "output=first", *QUICK)[0] == 0
+    shutil.rmtree("mine")
+    assert cli("--config-dir", "first", "--config-name", "config", "checkpoints=null")[0] == 0
+    first, again = (xr.load_dataset(f"{run}/results.nc") for run in ("first", "outputs/latest"))
+    assert again.pattern.values.tolist() == ["x", "a ${b}"]
+    xr.testing.assert_equal(first, again)
+    assert same_counts(first, again)
+
+
+def test_an_existing_output_keeps_the_users_files_and_loses_a_stale_report(cli):
+    Path("run").mkdir()
+    Path("run/notes.txt").write_text("mine")
+    Path("run/report.html").write_text("of an earlier run")
+    assert cli("hydra.run.dir=run", *QUICK)[0] == 0
+    assert Path("run/notes.txt").read_text() == "mine"
+    assert not Path("run/report.html").exists()
+
+
+def test_a_config_that_the_user_wrote_is_not_overwritten(cli):
+    Path("config.yaml").write_text("cards: 3")
+    status, _, err = cli("output=.", *QUICK)
+    assert (status, Path("config.yaml").read_text()) == (2, "cards: 3")
+    assert "config.yaml" in err
+
+
+@pytest.mark.parametrize("key", ["output", "checkpoints"])
+@pytest.mark.parametrize("place", ["file", "file/below", "n" * 300])
+def test_an_unwritable_place_is_refused_first(cli, tmp_path, key, place):
+    Path("file").touch()
+    status, out, err = cli(f"{key}={place}")
+    assert (status, out) == (2, "")
+    assert f"{key}={place}" in err
+    assert [path.name for path in tmp_path.iterdir()] == ["file"]
+
+
+def test_a_failing_report_never_costs_the_results(cli, monkeypatch):
+    monkeypatch.setitem(sys.modules, "pipeline.results.report", None)
+    assert cli("games=10", "output=run")[0] == 0
+    assert xr.load_dataset("run/results.nc").games_played == 10
+    assert "no report" in Path("run/run.log").read_text()
+
+
+def test_within_prices_a_jackpot(cli):
+    _, out, _ = cli("pattern=blackout", "within=48,74,200", "games=0", "report=false")
+    assert re.search(r"1 in 799,399 +68\.00% +100%", out)
+    (row,) = rows("outputs/latest/summary.csv")
+    assert row["within_48_odds"] == "1 in 799,399"
+    assert float(row["exact_within_74"]) == pytest.approx(51 / 75)
+
+
+def test_chances_in_words():
+    values = [0, 1e-20, 1 / 2500, 0.05, 0.999999, 1]
+    assert [*map(chance, values)] == ["0%", "1 in 1e+20", "1 in 2,500", "5.00%", ">99.99%", "100%"]
+
+
+def test_the_puzzle_in_one_table(cli):
+    _, out, _ = cli("sweep=puzzle", *QUICK)
+    assert len(re.findall(r"^ +[15]  (true|false)", out, re.M)) == 48
+    assert all(figure in out for figure in ("41.368574", "43.545581", "12.800000", "never"))
+
+
+def test_a_users_names_stay_text(cli):
+    for name in ("=1+1.txt", "\x1b[2Jwipe.txt"):
+        shutil.copy(DATA / "two_shapes.txt", name)
+    _, out, _ = cli("pattern==1+1.txt,\x1b[2Jwipe.txt", "output=run", *QUICK)
+    assert "\x1b" not in out + Path("run/run.log").read_text()
+    assert [row["pattern"] for row in rows("run/summary.csv")] == ["'=1+1", r"\x1b[2Jwipe"]
+
+
+def test_a_terminal_that_lacks_our_characters(cli, monkeypatch):
+    monkeypatch.setattr(sys, "stdout", ascii_only := io.TextIOWrapper(io.BytesIO(), "ascii"))
+    assert cli(*QUICK)[0] == 0
+    assert b"+/-" in ascii_only.buffer.getvalue()
+
+
+def test_dry_run_says_what_is_done_and_writes_nothing(cli, tmp_path):
+    cli("cards=2", *QUICK)
+    before = set(tmp_path.rglob("*"))
+    status, out, _ = cli("cards=2,3", "games=2000", "--dry-run")
+    assert status == 0
+    assert "cards=2  done: 2,000 games\ncards=3  0 games done, of 2,000" in out
+    assert re.search(r"About [\d.]+ (h|days)", cli("games=1e12", "--dry-run")[1])
+    assert set(tmp_path.rglob("*")) == before
+
+
+def test_help_names_every_key_on_two_screens(cli):
+    status, out, _ = cli("--help")
+    assert status == 0
+    assert len(out.splitlines()) <= 60
+    assert all(f"\n  {key} " in out for key in SWEPT | SETTINGS)
+    assert "postage_stamp" in out
+
+
+def test_the_other_flags(cli):
+    assert cli("--version")[1].startswith("bingo-sweep ")
+    assert "cards: [1, 2]" in cli("--cfg", "job", "cards=1,2")[1]
+    assert cli("--frobnicate")[0] == 2
+    assert "six_pack: a 2×3 block anywhere" in cli("--show-patterns")[1]
+    drawn = cli("--show-patterns", "pattern=diagonal", "variant=speed30")[1]
+    assert drawn.splitlines()[1:] == ["  X.. ..X", "  .X. .X.", "  ..X X.."]

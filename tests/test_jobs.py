@@ -1,0 +1,158 @@
+"""Scheduling and checkpoints, driven by hand: no cluster, no clock."""
+
+import random
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+from helpers import scenario
+from hypothesis import given
+from hypothesis import strategies as st
+
+from pipeline.engines.simulate import block_size
+from pipeline.engines.tally import Tally
+from pipeline.engines.tasks import Play, Span
+from pipeline.runner.checkpoints import Checkpoints, checkpoint_key
+from pipeline.runner.effort import SECONDS_PER_TASK, task_seconds
+from pipeline.runner.job import Job
+from pipeline.runner.precision import games_needed
+
+CASE = scenario(cards=40)
+BLOCK = block_size(CASE)
+
+
+def whole(games):
+    return Play(CASE, 0, 0, games, "numba", False)
+
+
+def finish(job, rng, tasks=10**9, play=lambda task: task()[0]):
+    """Run tasks of random sizes and land them in a random order. Returns the games played."""
+    flying, played = [], 0
+    while tasks and (job.ready or flying):
+        while job.ready and len(flying) < 4:
+            flying.append(
+                job.take(rng.uniform(0, 3) * max(BLOCK, job.whole.stop * (tasks < 10**9) / 900))
+            )
+        task = flying.pop(rng.randrange(len(flying)))
+        job.add(play(task))
+        played, tasks = played + task.stop - task.start, tasks - 1
+    return played
+
+
+def fresh(games):
+    spans = whole(games)()[0]
+    return sum((span.tally for span in spans[1:]), spans[0].tally)
+
+
+@given(
+    st.lists(st.tuples(st.integers(1, 20 * BLOCK), st.integers(0, 12)), max_size=5), st.integers()
+)
+def test_any_history_of_budgets_and_interruptions_gives_a_fresh_runs_counts(history, seed):
+    rng, saved = random.Random(seed), []
+    for games, tasks in history:
+        job = Job(whole(games), None, saved)
+        played = finish(job, rng, tasks)
+        if job.tally.games:
+            assert job.tally == fresh(job.tally.games)
+        assert job.finished == (job.tally.games == games)
+        assert job.reused + played + job.games_left == games
+        saved = job.to_save()
+        assert Job(whole(games), None, saved).games_left <= job.games_left + BLOCK
+
+
+def test_more_games_play_only_what_is_new_and_the_same_games_none():
+    rng, first = random.Random(0), Job(whole(10 * BLOCK + 5), None)
+    finish(first, rng)
+    more = Job(whole(30 * BLOCK), None, first.to_save())
+    assert finish(more, rng) == 20 * BLOCK
+    assert Job(whole(10 * BLOCK + 5), None, more.to_save()).finished
+
+
+def test_checkpoints_stay_small_at_a_trillion_games(tmp_path):
+    def pretend(task):
+        tally = Tally.empty(CASE.game, False)
+        tally.histogram[20] = task.stop - task.start
+        return [Span(task.start, tally)]
+
+    rng, store, job = random.Random(0), Checkpoints(tmp_path), Job(whole(10**12), None)
+    store.load(job.whole)
+    while not job.finished:
+        flying = [job.take(10**12 / 300) for _ in range(4) if job.ready]
+        for task in rng.sample(flying, len(flying)):
+            job.add(pretend(task))
+            store.save(job.whole, job.to_save())
+    (file,) = tmp_path.iterdir()
+    assert file.stat().st_size < 5000
+
+
+def test_where_precision_stops_depends_on_no_order_or_checkpoint():
+    jobs = [Job(whole(10**12), 0.02) for _ in range(3)]
+    for seed, job in enumerate(jobs):
+        finish(job, random.Random(seed))
+    longer = Job(whole(10**6), None)
+    finish(longer, random.Random(0))
+    jobs.append(Job(whole(10**12), 0.02, longer.to_save()))
+    finish(jobs[-1], random.Random(0))
+    tally = jobs[0].tally
+    assert all(job.precise and job.tally == tally for job in jobs)
+    assert 0.015 < np.sqrt(tally.variance / tally.games) <= 0.02
+    assert Job(whole(10**12), 0.02, jobs[0].to_save()).finished
+
+
+def test_games_that_are_all_alike_do_not_end_a_precision_run():
+    tally = Tally.empty(CASE.game, False)
+    tally.histogram[74] = 2000
+    assert games_needed(tally, 0.001) > 100_000
+
+
+def saved_run(folder, games):
+    store = Checkpoints(folder)
+    job = Job(whole(games), None, store.load(whole(games)))
+    finish(job, random.Random(0))
+    return store, job
+
+
+def test_two_runs_at_once_lose_nothing(tmp_path):
+    runs = [saved_run(tmp_path, games) for games in (3 * BLOCK + 1, 9 * BLOCK + 2)]
+    for store, job in runs:
+        store.save(job.whole, job.to_save())
+    reader = Checkpoints(tmp_path)
+    store, job = saved_run(tmp_path, 12 * BLOCK)
+    store.save(job.whole, job.to_save())  # replaces the files that `reader` has listed
+    assert len(list(tmp_path.iterdir())) == 1
+    for _, job in runs:
+        assert Job(job.whole, None, reader.load(job.whole)).finished
+
+
+@pytest.mark.parametrize(
+    "damage", [lambda data: data[:-9], lambda data: b"", lambda data: data[:40] + b"x" + data[41:]]
+)
+def test_a_damaged_checkpoint_is_reported_and_replaced(tmp_path, caplog, damage):
+    store, job = saved_run(tmp_path, 2 * BLOCK)
+    store.save(job.whole, job.to_save())
+    (file,) = tmp_path.iterdir()
+    file.write_bytes(damage(file.read_bytes()))
+    store, again = saved_run(tmp_path, 2 * BLOCK)
+    store.save(again.whole, again.to_save())
+    assert f"{file} is damaged" in caplog.text
+    assert (again.reused, again.tally, file.exists()) == (0, job.tally, False)
+
+
+def test_the_key_is_the_content_and_not_the_name_or_the_budget():
+    def key(text):
+        Path("mine.txt").write_text(text)
+        return checkpoint_key(replace(whole(5), scenario=scenario(pattern="mine.txt")))
+
+    corners = "X...X\n.....\n.....\n.....\nX...X"
+    named = replace(whole(9), scenario=scenario(pattern="four_corners"))
+    assert key(corners) == checkpoint_key(named) != key(corners.replace(".", "X", 1))
+    changes = [{}, {"seed": 1}, {"kernel": "numpy"}, {"won_by": True}]
+    assert len({checkpoint_key(replace(named, **change)) for change in changes}) == 4
+
+
+@pytest.mark.parametrize("threads", [1, 64, 1000, 10_000])
+def test_tasks_grow_so_that_one_scheduler_can_feed_the_cluster(threads):
+    seconds = task_seconds(CASE.game, threads, seconds_left=1e9)
+    assert threads / seconds * SECONDS_PER_TASK <= 0.25
+    assert seconds <= max(0.5, threads / 50)

@@ -1,0 +1,158 @@
+from pathlib import Path
+
+import pytest
+from helpers import DATA, scenario
+from hypothesis import given
+from hypothesis import strategies as st
+
+from pipeline import InputError
+from pipeline.config.documents import parse_document
+from pipeline.config.patterns import parse_pattern
+from pipeline.config.planner import make_plan
+from pipeline.rules import Goal
+
+TWO_SHAPES = (DATA / "two_shapes.txt").read_text()
+
+
+def goal(*overrides, **keys):
+    return scenario(*overrides, **keys).game.goal
+
+
+def from_file(name, content, *overrides):
+    Path(name).write_bytes(content if isinstance(content, bytes) else content.encode())
+    return goal(*overrides, pattern=name)
+
+
+def pictures(goal):
+    return {"/".join(goal.draw(shape)) for shape in goal.shapes}
+
+
+def test_the_named_patterns_have_the_shapes_that_halls_expect():
+    plan = make_plan(["pattern=glob(*)"])
+    goals = {point.labels["pattern"]: point.scenario.game.goal for point in plan.points}
+    assert len(goals) >= 25
+    expected = {  # shapes, cells in the largest, how many are needed
+        "row": (5, 5, 1),
+        "column": (5, 5, 1),
+        "diagonal": (2, 5, 1),
+        "line_or_corners": (13, 5, 1),
+        "double_line": (12, 5, 2),
+        "triple_line": (12, 5, 3),
+        "hardway": (8, 5, 1),
+        "postage_stamp": (4, 4, 1),
+        "six_pack": (24, 6, 1),
+        "nine_pack": (9, 9, 1),
+        "frame": (1, 16, 1),
+        "crazy_t": (4, 9, 1),
+        "crazy_z": (2, 13, 1),
+    }
+    for name, figures in expected.items():
+        found = goals[name]
+        assert (len(found.shapes), max(map(len, found.shapes)), found.need) == figures, name
+    assert make_plan(["pattern=coverall,Blackout"]).axes["pattern"] == ("blackout",)
+
+
+def test_patterns_follow_the_grid():
+    assert len(goal(variant="uk80").shapes) == 10
+    assert pictures(goal(variant="uk80", pattern="x")) == {"X..X/.XX./.XX./X..X"}
+    assert pictures(goal(variant="speed30", pattern="four_corners")) == {"X.X/.../X.X"}
+    assert pictures(goal(variant="speed30", pattern="blackout")) == {"XXX/XXX/XXX"}
+    assert len(goal("variant.size=6", variant="classroom").shapes) == 14
+    Path("wide.yaml").write_text("rows: 3\ncolumns: 4\nballs_per_column: 9\n")
+    assert goal(variant="wide.yaml").kinds == ("row",) * 3 + ("column",) * 4
+    with pytest.raises(InputError, match="a 4×4 card has no middle row"):
+        goal(variant="uk80", pattern="plus")
+
+
+@pytest.mark.parametrize(
+    ("modifier", "expected"),
+    [
+        ("", {"XX./.../..."}),
+        ("rotations: true", {"XX./.../...", "..X/..X/...", ".../.../.XX", ".../X../X.."}),
+        ("mirrors: yes", {"XX./.../...", ".XX/.../...", ".../.../XX.", ".../.../.XX"}),
+        ("any_corner: true", {"XX./.../...", ".XX/.../...", ".../.../XX.", ".../.../.XX"}),
+        (
+            "any_position: true\navoid_centre: true",
+            {"XX./.../...", ".XX/.../...", ".../.../XX.", ".../.../.XX"},
+        ),
+    ],
+)
+def test_modifiers(modifier, expected):
+    text = f"{modifier}\nshapes:\n  - [110, 000, 000]\n"
+    assert pictures(from_file("mine.yaml", text, "variant=speed30")) == expected
+
+
+def test_a_patterns_keys_sweep():
+    plan = make_plan(["pattern.need=2,1"])
+    assert plan.axes["pattern_need"] == (1, 2)
+    assert plan.points[0].scenario == scenario(pattern="double_line")
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        TWO_SHAPES.replace("X", "x").replace(".", "-"),
+        TWO_SHAPES.replace("X", "#").replace(".", "_"),
+        TWO_SHAPES.replace("X", "1, ").replace(".", "0, "),
+        TWO_SHAPES.replace("X", "X ").replace(".", ". "),
+        TWO_SHAPES.replace("...", "…"),
+        "\n".join(",".join(row).replace(".", "") for row in TWO_SHAPES.split("\n")),
+        "House patterns\n\nB I N G O\n" + TWO_SHAPES.replace("\n\n", "\n \n\nthe ring\n"),
+        TWO_SHAPES.replace("\n", "\r\n").encode("utf-16"),
+        TWO_SHAPES.replace("\n", "\r").encode("utf-8-sig"),
+    ],
+)
+def test_a_text_pattern_however_it_is_typed(saved):
+    assert pictures(from_file("fête du village.txt", saved)) == {
+        "X...X/...../...../...../X...X",
+        "...../.XXX./.X.X./.XXX./.....",
+    }
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("p.txt", "XX\nXX", "drawn 2×2, which does not fit a 5×5 card"),
+        ("p.txt", "X....\nX...\n", "line 2 has 4 cells"),
+        ("p.txt", "X..?.", "line 1, 'X..?.', has '?'"),
+        ("p.txt", ".....\n" * 5, "needs no call"),
+        ("p.txt", ".....\n.....\n..X..\n.....\n.....", "only the free centre"),
+        ("p.txt", "", "no shape"),
+        ("p.txt", "X\n\n" * 20_001, "the limit is 20,000"),
+        ("p.txt", "X" * 3_000_000, "larger than the limit"),
+        ("p.yaml", "shapes: [X\n", "not valid YAML"),
+        ("p.yaml", "shapes: X\nrotation: true", "did you mean 'rotations'"),
+        ("p.yaml", "shapes: X\nshapes: XX", "given twice"),
+        ("p.yaml", "include: line\nneed: 13", "needs 13 of its shapes, but has 12"),
+        ("p.yaml", "include: p.yaml", "refers to itself"),
+        ("p.yaml", "include: double_line", "cannot include"),
+        ("p.yaml", "include: kite\nfollow_grid: true", "follow_grid needs"),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_a_bad_pattern_is_refused_by_name(name, content, message):
+    with pytest.raises(InputError) as refusal:
+        from_file(name, content)
+    assert name in str(refusal.value)
+    assert message in str(refusal.value)
+
+
+@given(
+    st.lists(
+        st.sampled_from(
+            ["shapes:", "need:", "grid:", "kind:", "mirrors:", *"X.#1[]{},:-|&*", " ", "\n", "\n  "]
+        ),
+        max_size=25,
+    )
+)
+def test_a_mangled_pattern_gives_a_message_or_a_pattern(pieces):
+    try:
+        shapes = parse_pattern(parse_document("shapes: " + "".join(pieces))).shapes
+    except InputError as error:
+        shapes = str(error)
+    assert shapes
+
+
+@pytest.mark.parametrize("pattern", ["x", "double_line", "line_or_corners", "six_pack"])
+def test_a_definition_reads_back(pattern):
+    assert Goal.from_text(goal(pattern=pattern).to_text()) == goal(pattern=pattern)

@@ -1,0 +1,64 @@
+"""cluster=slurm against stand-ins for sbatch, squeue and scancel, which run jobs on this machine."""
+
+import os
+import signal
+from pathlib import Path
+
+import pytest
+import xarray as xr
+from processes import wait_until
+
+pytestmark = pytest.mark.slow
+
+STAND_INS = {
+    # A job waits in the queue until the file `go` appears, and its id is its process group.
+    "sbatch": """
+        [ -e refuse ] && { echo "invalid partition" >&2; exit 1; }
+        sed 's/$/ --host 127.0.0.1 --dashboard-address 127.0.0.1:0/' "$1" | grep -v '^ ' > job.sh
+        setsid bash -c 'until [ -e go ]; do sleep 0.1; done; [ -e crash ] || bash job.sh
+            touch ended' > job.out 2>&1 &
+        echo "Submitted batch job $!"
+    """,
+    "squeue": "[ -e ended ] || echo PENDING",
+    "scancel": 'touch cancelled; for id; do kill -KILL -- "-$id"; done',
+}
+
+
+@pytest.fixture
+def slurm(processes):
+    Path("bin").mkdir()
+    for name, script in STAND_INS.items():
+        Path("bin", name).write_text(f"#!/bin/bash\n{script}\n")
+        Path("bin", name).chmod(0o755)
+    path = f"{Path('bin').resolve()}{os.pathsep}{os.environ['PATH']}"
+    keys = ["cluster=slurm", "cluster.host=127.0.0.1", "cluster.cores=1", "cluster.queue=short"]
+    return lambda *more: processes.run(*keys, "games=1000", *more, PATH=path)
+
+
+def test_it_waits_in_the_queue_then_runs_and_cancels_its_jobs(slurm):
+    run = slurm()
+    wait_until(lambda: "waiting for workers" in run.said)
+    Path("go").touch()
+    assert run.finish() == 0
+    assert xr.load_dataset("run/results.nc").games_played == 1000
+    assert "#SBATCH -p short" in Path("job.sh").read_text()
+    assert Path("cancelled").exists()
+
+
+def test_ctrl_c_in_the_queue_cancels_the_jobs(slurm):
+    run = slurm()
+    wait_until(lambda: "waiting for workers" in run.said)
+    run.send_signal(signal.SIGINT)
+    assert run.finish() == 130
+    assert Path("cancelled").exists()
+
+
+@pytest.mark.parametrize(
+    ("flag", "message"), [("refuse", "invalid partition"), ("crash", "every Slurm job has ended")]
+)
+def test_jobs_that_never_start_end_the_run(slurm, flag, message):
+    Path(flag).touch()
+    Path("go").touch()
+    run = slurm()
+    assert run.finish() == 1
+    assert message in run.said
