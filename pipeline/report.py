@@ -1,0 +1,65 @@
+"""`python -m pipeline.report`: rebuild a report from its results file."""
+
+import argparse
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+from .terminal import complain, say
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Do what the arguments ask, and return the exit status."""
+    parser = argparse.ArgumentParser(
+        prog="python -m pipeline.report",
+        description="Rebuild report.html and plots/ from a run's results, playing no games.",
+        allow_abbrev=False,
+    )
+    parser.add_argument("results", type=Path, help="a results.nc file, or the folder of a run")
+    parser.add_argument(
+        "--output", type=Path, metavar="DIR", help="where to write [beside the results]"
+    )
+    arguments = parser.parse_args(argv)
+    from .rules import InputError  # imports wait until here, so that --help is quick
+
+    try:
+        say(str(_rebuild(arguments.results, arguments.output)))
+    except InputError as error:
+        complain(f"error: {error}")
+        return 2
+    except OSError as error:
+        complain(f"error: cannot write the report ({error.strerror}); choose another --output")
+        return 1
+    except KeyboardInterrupt:
+        return 130
+    return 0
+
+
+def _rebuild(results: Path, output: Path | None) -> Path:
+    from .files import check_writable
+    from .rules import InputError
+
+    if os.path.isdir(results):
+        results /= "results.nc"
+    if not os.path.isfile(results):
+        raise InputError(f"{results} is not a file; give a run's folder or its results.nc")
+    folder = output or results.parent
+    check_writable("--output", folder)
+
+    from .results.folder import replace_report
+    from .results.netcdf import load_results
+    from .results.report import report_files
+
+    dataset = load_results(results)
+    try:
+        files = report_files(dataset)
+    except KeyError as error:
+        raise InputError(
+            f"{results} lacks part of a run's results; save every variable ({error})"
+        ) from None
+    replace_report(folder, files)
+    return folder / "report.html"
+
+
+if __name__ == "__main__":
+    raise SystemExit(main())
