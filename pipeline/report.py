@@ -51,12 +51,12 @@ def _rebuild(results: Path, output: Path | None) -> Path:
     from .results.report import report_files
 
     dataset = load_results(results)
+    if not dataset["status"].size:
+        raise InputError(f"{results} holds no points; save a selection that has some")
     try:
         files = report_files(dataset)
-    except KeyError as error:
-        raise InputError(
-            f"{results} lacks part of a run's results; save every variable ({error})"
-        ) from None
+    except KeyError:
+        raise InputError(f"{results} lacks part of a run's results; save every variable") from None
     replace_report(folder, files)
     return folder / "report.html"
 

@@ -43,7 +43,8 @@ def report_files(dataset: xr.Dataset) -> dict[str, bytes]:
     environment.filters["base64"] = lambda content: b64encode(content).decode()
     template = (files(__package__) / "report.html.jinja").read_text(encoding="utf-8")
     page = environment.from_string(template).render(
-        table=tabulate(dataset),
+        # A table needs a dimension, which a selection of one point may have lost.
+        table=tabulate(dataset if dataset["status"].dims else dataset.expand_dims("cards")),
         most_rows=_MOST_ROWS,
         pictures=pictures,
         command=printable(str(dataset.attrs.get("command", ""))),

@@ -76,7 +76,7 @@ def distribution(dataset: xr.Dataset, ax: Axes) -> None:
 def chance_by_call(dataset: xr.Dataset, ax: Axes) -> None:
     curves = _Curves.of(dataset, style.MOST_LINES, cumulative=True)
     curves = curves.between(_rising(curves.best, _UNSEEN))
-    key = _overlay(ax, curves, (curves.best > 0.01) & (curves.best < 0.99))
+    key = _overlay(ax, curves, _rising(curves.best, 0.01, 0.99))
     ax.set_ylabel("chance of a win by this call")
     ax.yaxis.set_major_formatter(style.percent)
     _finish(ax, curves, "The chance that someone has won", [key])
@@ -87,7 +87,7 @@ def jackpot(dataset: xr.Dataset, ax: Axes) -> None:
     curves = curves.between(_rising(curves.best, _RAREST))
     ax.set_yscale("log", nonpositive="mask")
     ax.set_ylim(max(np.min(curves.best, initial=0.1, where=curves.best > 0) / 2, _RAREST), 1.5)
-    key = _overlay(ax, curves, (curves.best >= _RAREST) & (curves.best < 0.9))
+    key = _overlay(ax, curves, _rising(curves.best, _RAREST, 0.9))
     ax.set_ylabel("chance of a win by this call (log scale)")
     ax.yaxis.set_major_locator(LogLocator(numticks=12))
     ax.yaxis.set_minor_locator(NullLocator())
@@ -95,27 +95,29 @@ def jackpot(dataset: xr.Dataset, ax: Axes) -> None:
     _finish(ax, curves, "The chance of an early win", [key])
 
 
-def _rising(cdf: Floats, least: float) -> NDArray[np.bool_]:
-    """From where each curve reaches `least` to where it is as good as certain."""
-    return (cdf >= least) & (cdf - np.diff(cdf, prepend=0) < 1 - _UNSEEN)
+def _rising(cdf: Floats, least: float, most: float = 1 - _UNSEEN) -> NDArray[np.bool_]:
+    """From the call on which each curve reaches `least` to that on which it reaches `most`."""
+    return (cdf >= least) & (cdf - np.diff(cdf, prepend=0) < most)
 
 
 def _overlay(ax: Axes, curves: _Curves, markable: NDArray[np.bool_]) -> str:
     """Draw on one scale, with markers at some of the `markable` places, (point, call)."""
     marks = curves.best if np.isnan(curves.simulated).all() else curves.simulated
+    thinned = False
     for series, (best, mark) in enumerate(zip(curves.best, marks, strict=True)):
         ax.plot(curves.calls, best, **style.line(series))
         places = np.flatnonzero(markable[series])
         step = len(places) * len(marks) // _MOST_MARKERS + 1
         places = places[series % step :: step]  # staggered, for curves that coincide
         ax.plot(curves.calls[places], mark[places], **style.marker(series, 5))
+        thinned |= step > 1
     exact = [bool(np.isfinite(curve).any()) for curve in curves.exact]
     names = [
         name + " (simulated)" * (any(exact) and not known)
         for name, known in zip(curves.names, exact, strict=True)
     ]
     style.legend(ax, names)
-    return curves.key("markers")
+    return curves.key("markers") + " Not every call has a marker." * thinned
 
 
 def _stack(ax: Axes, curves: _Curves) -> str:

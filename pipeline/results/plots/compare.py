@@ -58,11 +58,10 @@ def compare(
 def _x_key(points: Points) -> str | None:
     """The numeric key to draw lines against, or None if rows would show more."""
     numeric = [key for key in points.swept() if points.is_numeric(key)]
-    numeric.sort(key=lambda key: -points.count([key]))
-    for key in sorted(numeric, key=lambda key: key != "cards"):
-        if points.count(points.swept(but=key)) <= style.MOST_LINES:
-            return key
-    return numeric[0] if numeric and points.count(numeric[:1]) > _MOST_IN_A_ROW else None
+    numeric.sort(key=lambda key: (key != "cards", -points.count([key])))
+    whole = [key for key in numeric if points.count(points.swept(but=key)) <= style.MOST_LINES]
+    too_long_for_rows = [key for key in numeric if points.count([key]) > _MOST_IN_A_ROW]
+    return next(iter(whole + too_long_for_rows), None)
 
 
 def _lines(ax: Axes, points: Points, measure: Measure, along: str) -> tuple[Points, list[str]]:
@@ -87,7 +86,7 @@ def _lines(ax: Axes, points: Points, measure: Measure, along: str) -> tuple[Poin
             alone = np.isnan(y.simulated)
             ax.plot(x[alone], y.exact[alone], ".", color=style.colour(series))
         names.append(name + " (simulated)" * (exact and not has_exact))
-    label = COORDINATES[along].long_name if along in COORDINATES else along.replace("_", ".", 1)
+    label = COORDINATES[along].long_name if along in COORDINATES else along.removeprefix("variant_")
     style.whole_numbers(ax, shown.labels[along].astype(float), style.plain(label))
     style.legend(ax, names)
     return shown, [

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from math import prod
 from typing import Any, Self
 
 import numpy as np
@@ -22,7 +21,11 @@ _PHRASES = {
     "shape_kind": "{}",
     "calling": "{} calling",
     "variant_balls": "{} balls",
+    "variant_size": "{0}×{0}",
 }
+_USUAL = {"deck": "random", "seed": 0, "variant": "us75"}  # these go without saying
+# How many of a key's values a selection keeps, for each one of an ordinary key's.
+_INTEREST = {"pattern": 3, "shape_kind": 3, "cards": 1.5, "seed": 0.1}
 
 
 class NothingToPlot(ValueError):
@@ -44,10 +47,7 @@ class Points:
 
         `by` is a dimension of those variables to treat as if it had been swept.
         """
-        if "status" not in dataset:
-            raise NothingToPlot(
-                "this dataset has no `status`; select points, but keep every variable"
-            )
+        _require(dataset, "status")
         winnable = dataset["status"].isin(["done", "partial", "failed"]).variable
         dims = tuple(map(str, dataset["status"].dims)) + (
             (by,) if by and by in dataset.dims else ()
@@ -76,6 +76,8 @@ class Points:
 
     def values(self, name: str) -> NDArray[Any]:
         """A variable or coordinate: (point,), then any dimension of its own."""
+        if name not in self.dims:
+            _require(self.dataset, name)
         variable = self.dataset[name].variable
         shared = [dim for dim in self.dims if dim in variable.dims]
         values = variable.transpose(*shared, ...).values
@@ -115,17 +117,27 @@ class Points:
             return self
         # Codes follow first appearance, so the first point survives, however sparse the grid.
         codes = {key: pd.factorize(self.labels[key], use_na_sentinel=False)[0] for key in keys}
-        sizes = {key: min(codes[key].max() + 1, most) for key in keys}
-        while prod(sizes.values()) > most:
-            # Patterns differ the most from one another, so they are the last to go.
-            sizes[max(keys, key=lambda k: (sizes[k] - 1) / (3 if k == "pattern" else 1))] -= 1
-        kept = [np.isin(codes[key], spread(codes[key].max() + 1, sizes[key])) for key in keys]
-        return self.take(np.all(kept, axis=0))
+
+        def grid(sizes: dict[str, int]) -> Indices:
+            kept = [np.isin(codes[key], spread(codes[key].max() + 1, sizes[key])) for key in keys]
+            return np.flatnonzero(np.all(kept, axis=0))
+
+        sizes, growing = dict.fromkeys(keys, 1), list(keys)
+        while growing:
+            key = min(growing, key=lambda key: sizes[key] / _INTEREST.get(key, 1))
+            finer = sizes | {key: sizes[key] + 1}
+            has_more = sizes[key] <= min(codes[key].max(), most)
+            if has_more and self.take(grid(finer)).count(keys) <= most:
+                sizes = finer
+            else:
+                growing.remove(key)
+        return self.take(grid(sizes))
 
     def notes(self, among: Self) -> list[str]:
         """What these points have in common, and what a plot of them leaves out of `among`."""
         swept = self.swept()
-        common = [key for key in self.labels if key not in swept and self._telling(key)]
+        usual = [key for key, values in among.labels.items() if set(values) == {_USUAL.get(key)}]
+        common = [key for key in self.labels if key not in swept + usual]
         notes = [self.take([0]).names(common)[0]]
         if len(self) < len(among):
             notes.append(f"A selection: {len(self):,} of {len(among):,} points.")
@@ -138,10 +150,6 @@ class Points:
             if count := np.count_nonzero(status == word):
                 notes.append(note.format(f"{count:,} point" + "s" * int(count > 1)))
         return notes
-
-    def _telling(self, key: str) -> bool:
-        usual = {"deck": "random", "seed": 0, "variant": "us75"}
-        return bool(self.labels[key][0] != usual.get(key))
 
     def _combinations(self, keys: Sequence[str]) -> list[tuple[Any, ...]]:
         columns = [self.labels[key].tolist() for key in keys]
@@ -162,6 +170,11 @@ def phrase(key: str, value: Any) -> str:
 def spread(count: int, most: int) -> Indices:
     """At most `most` of range(count), evenly spaced from the first to the last."""
     return np.linspace(0, count - 1, min(count, most)).round().astype(np.intp)
+
+
+def _require(dataset: xr.Dataset, name: str) -> None:
+    if name not in dataset:
+        raise NothingToPlot(f"this dataset has no `{name}`; select points, but keep every variable")
 
 
 def _numeric(values: NDArray[Any]) -> bool:

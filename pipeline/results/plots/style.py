@@ -41,7 +41,7 @@ def line(series: int) -> dict[str, Any]:
 
 
 def marker(series: int, size: float = 6) -> dict[str, Any]:
-    shape = {"marker": _MARKERS[series], "markersize": size, "markerfacecolor": "none"}
+    shape = {"marker": _MARKERS[series % len(_MARKERS)], "markersize": size, "fillstyle": "none"}
     return {"color": colour(series), "linestyle": "none", "zorder": 3, **shape}
 
 
@@ -127,7 +127,7 @@ def whole_numbers(ax: Axes, values: Floats, label: str) -> None:
     if logarithmic:
         ax.set_xscale("log")
     places = np.log(values) if logarithmic else values
-    if len(values) > 1 and np.diff(places).min() > np.ptp(places) / (12 if high < 1e4 else 7):
+    if np.diff(places).min(initial=np.inf) > np.ptp(places) / (12 if high < 1e4 else 7):
         ax.set_xticks(values)
     elif logarithmic:
         ax.xaxis.set_major_locator(LogLocator(numticks=8))
