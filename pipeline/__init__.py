@@ -5,12 +5,12 @@ from typing import TYPE_CHECKING, Any
 
 from .api import exact_fraction, sweep
 from .errors import SweepError, SweepInterrupted
+from .version import __version__ as __version__
 
 if TYPE_CHECKING:
     from . import plot
     from .rules import InputError
 
-__version__ = "0.1.0"
 __all__ = ["InputError", "SweepError", "SweepInterrupted", "exact_fraction", "plot", "sweep"]
 
 

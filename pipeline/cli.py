@@ -10,10 +10,10 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, NoReturn
 
-from . import __version__
 from .errors import SweepError, SweepInterrupted
 from .logs import log_to_terminal
 from .terminal import complain, say
+from .version import __version__
 
 if TYPE_CHECKING:
     from .plan import Plan

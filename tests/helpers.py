@@ -50,7 +50,7 @@ def reference_rows():
 
 
 def referee(game, cards, calls):
-    """Call one ball at a time: the calls made, who won, and the kinds that the last one completed."""
+    """Call one ball at a time: the calls made, who won, and the kinds that the last completed."""
     shapes = list(zip(game.goal.shapes, game.goal.kinds, strict=True))
     for made, last in enumerate(calls, 1):
         called = set(calls[:made])

@@ -161,9 +161,10 @@ def test_a_cluster_without_numba(processes):
 
 
 def test_a_worker_with_another_dask_is_named_and_unharmed(processes):
-    Path("older.py").write_text("import dask\ndask.__version__ = '2020.1.0'\n")
+    Path("older/dask-2020.1.0.dist-info").mkdir(parents=True)
+    Path("older/dask-2020.1.0.dist-info/METADATA").write_text("Name: dask\nVersion: 2020.1.0\n")
     processes.scheduler()
-    worker = processes.worker("--preload=older.py")
+    worker = processes.worker(PYTHONPATH="older")
     run = processes.run_remote(*SHORT)
     assert run.finish() == 1
     assert "has dask 2020.1.0" in run.said

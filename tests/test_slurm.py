@@ -1,4 +1,4 @@
-"""cluster=slurm against stand-ins for sbatch, squeue and scancel, which run jobs on this machine."""
+"""cluster=slurm against stand-ins for sbatch, squeue and scancel, which run jobs right here."""
 
 import os
 import signal

@@ -13,12 +13,16 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 # The caller allocates every array, so the kernel can do without reference counts.
 _OPTIONS: dict[str, Any] = {"nogil": True, "_nrt": False, "error_model": "numpy"}
+_INLINE: dict[str, Any] = {
+    "forceinline": True,
+    "no_cpython_wrapper": True,
+    "no_cfunc_wrapper": True,
+}
 
 
 def inline(function: Function) -> Function:
     """Compile a helper that only jitted code calls."""
-    options = _OPTIONS | {"forceinline": True, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
-    return cast(Function, numba.njit(**options)(function))
+    return cast(Function, numba.njit(**_OPTIONS, **_INLINE)(function))
 
 
 def entry(function: Function) -> Function:

@@ -12,11 +12,11 @@ import numpy as np
 import xarray as xr
 from numpy.typing import NDArray
 
-from .. import __version__
 from ..engines.simulate import STREAM_VERSION
 from ..engines.tally import WINNER_BINS
 from ..plan import FORMAT_VERSION, Answer, Label, Outcome, Plan, Point
 from ..rules import Goal
+from ..version import __version__
 from .variables import COORDINATES, VARIABLES, Variable, exact_figures, simulated_figures, z_score
 
 # The reason given where the axes cross at no point, as free_space=true does with a variant whose

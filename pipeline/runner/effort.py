@@ -9,7 +9,7 @@ from ..engines.states import count_states
 from ..engines.tasks import Solve
 from ..rules import Game, Scenario
 
-# benchmarks/scaling.py measures the first; it is what the scheduler and the client spend.
+# benchmarks/cluster.py measures the first; it is what the scheduler and the client spend.
 SECONDS_PER_TASK = 0.005
 _SECONDS_PER_BYTE = 2e-8
 _SCHEDULER_LOAD = 0.25

@@ -23,7 +23,7 @@ def show_progress() -> Iterator[Update]:
     live = sys.stderr.isatty() or "ipykernel" in sys.modules
     layout = "{percentage:3.0f}%|{bar}| {desc}"
     bar = tqdm(total=1, bar_format=layout, desc="starting", leave=False, disable=not live)
-    next_line, warned = 0.0, False
+    began, next_line, warned = time.monotonic(), 0.0, False
 
     def update(fraction: float, games: int, seconds_left: float) -> None:
         nonlocal next_line, warned
@@ -35,7 +35,7 @@ def show_progress() -> Iterator[Update]:
             bar.set_description_str(status, refresh=False)
             bar.miniters = 0
             bar.update(fraction - bar.n)
-        elif time.monotonic() > next_line:
+        elif time.monotonic() > next_line and (games or time.monotonic() > began + 1):
             next_line = time.monotonic() + _LINE_EVERY
             log.info("%3.0f%%  %s", 100 * fraction, status)
 

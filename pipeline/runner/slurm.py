@@ -54,7 +54,13 @@ class Slurm:
         return self._cluster
 
     async def _submitted(self) -> None:
-        await self._cluster  # raises what sbatch said, if it refused
+        await self._cluster
+        for job in list(self._cluster.workers.values()):
+            try:
+                await job  # the cluster hides a refusal; the job itself raises it
+            except RuntimeError as error:
+                said = str(error).rpartition("stderr:")[2]
+                raise ClusterError(f"sbatch refused the job: {' '.join(said.split())}") from None
 
     def _job_ids(self) -> list[str]:
         return [job.job_id for job in list(self._cluster.workers.values()) if job.job_id]

@@ -1,0 +1,37 @@
+"""python -m benchmarks [SECTION ...] [--against 'NAME=COMMAND {cards} {games}' ...]"""
+
+import argparse
+import os
+import platform
+from importlib import import_module
+
+SECTIONS = ("kernels", "patterns", "growth", "exact", "commands", "cluster")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks")
+    parser.add_argument("sections", nargs="*", help=f"of {', '.join(SECTIONS)}; or bias")
+    parser.add_argument(
+        "--against",
+        action="append",
+        default=[],
+        metavar="NAME=COMMAND",
+        help="another simulator of the line game, given {games} and {cards}; "
+        "without {cards} it is taken to play one card with no free centre",
+    )
+    arguments = parser.parse_args()
+    if unknown := set(arguments.sections) - {*SECTIONS, "bias"}:
+        parser.error(f"no section {unknown.pop()!r}")
+    if any("=" not in each or "{games}" not in each for each in arguments.against):
+        parser.error("--against takes NAME=COMMAND, with {games} in the command")
+
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as the command line does
+    print(f"{platform.platform()}, {os.cpu_count()} cores, Python {platform.python_version()}")
+    for name in arguments.sections or SECTIONS:
+        section = import_module(f".{name}", __package__)
+        print(f"\n## {section.__doc__}\n", flush=True)
+        others = dict(each.split("=", 1) for each in arguments.against)
+        section.main(others) if name == "kernels" else section.main()
+
+
+main()

@@ -1,0 +1,64 @@
+"""Scaling over workers, and what a task costs"""
+
+import re
+import time
+
+from pipeline.config.planner import make_plan
+from pipeline.engines.tasks import Play
+from pipeline.runner.cluster import open_cluster
+from pipeline.runner.effort import task_seconds
+from pipeline.runner.stop import Stop
+
+from .measure import Usage, print_table, run_sweep, scenario
+
+JOB = "cards=100 games=1e8 exact=false report=false"
+_TASKS = 500
+
+
+def kernel_seconds(usage: Usage) -> float:
+    return float(re.findall(r"seconds in the kernel, over all threads: (\S+)", usage.log)[0])
+
+
+def main() -> None:
+    runs = {
+        "1 thread": (1, run_sweep(f"{JOB} cluster.workers=1")),
+        "2 threads": (2, run_sweep(f"{JOB} cluster.workers=2")),
+        "2 processes": (2, run_sweep(f"{JOB} cluster.workers=2 cluster.processes=true")),
+    }
+    alone = runs["1 thread"][1].wall
+    print(f"`{JOB}`, from the command's start to its exit:\n")
+    print_table(
+        ["workers", "time", "speed-up", "in the kernel"],
+        [
+            [
+                name,
+                f"{u.wall:.1f} s",
+                f"{alone / u.wall:.2f}×",
+                f"{kernel_seconds(u) / n / u.wall:.0%}",
+            ]
+            for name, (n, u) in runs.items()
+        ],
+    )
+
+    cost, game = _seconds_per_task(), scenario().game
+    print(f"A task costs the scheduler and the client {cost * 1000:.1f} ms together.\n")
+    lengths = {cores: task_seconds(game, cores, float("inf")) for cores in (2, 100, 1000, 10_000)}
+    print_table(
+        ["cores", "task length", "scheduler load", "cores that it could feed"],
+        [
+            [f"{n:,}", f"{s:g} s", f"{n * cost / s:.0%}", f"{s / cost:,.0f}"]
+            for n, s in lengths.items()
+        ],
+    )
+
+
+def _seconds_per_task() -> float:
+    """CPU time of this process, which holds both, for tasks that do next to nothing elsewhere."""
+    spec = make_plan(["cluster.processes=true", "cluster.workers=1"]).settings.cluster
+    task = Play(scenario(), 0, 0, 1, "numba", False)
+    with Stop() as stop, open_cluster(spec, None, stop) as workers:
+        workers.probe("numba", stop)
+        began = time.process_time()
+        for _ in range(_TASKS):  # one at a time, so that no message is shared between tasks
+            workers.result(workers.submit(task))
+        return (time.process_time() - began) / _TASKS
