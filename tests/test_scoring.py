@@ -32,7 +32,8 @@ def score(kernel, game, orders):
     balls = [ball for pool in pools for ball in variant.balls_of(pool)]
     called_at = np.array([[order.index(ball) for order in orders] for ball in balls], np.uint8)
     if kernel == "numpy":
-        numpy_kernel.play_round(None, program, len(game.deck), called_at, tally)
+        hands = numpy_kernel.hands(None, program, len(game.deck), called_at, None)
+        numpy_kernel.record(program, hands, None, tally)
     else:
         table = numba_kernel.lay_table(program, len(game.deck), len(game.kinds))
         table.called_at[: len(balls), : len(orders)] = called_at
@@ -129,3 +130,14 @@ def test_both_kernels_look_up_the_time_of_each_dealt_ball(balls):
     numba_mark(program, table)
     assert np.array_equal(table.marked_at, expected)
     assert np.array_equal(numpy_kernel.mark(table.called_at, dealt[:, None])[:, 0], expected)
+
+
+@pytest.mark.parametrize(
+    "keys", [{}, {"pattern": "x"}, {"variant": "classroom"}, {"variant": "uk80"}]
+)
+def test_the_short_cut_for_one_card_changes_nothing(keys):
+    program, rng = compile_game(scenario(**keys).game), np.random.SFC64(0)
+    called_at = numpy_kernel.call(rng, program, 500)
+    expected = numpy_kernel.mark(called_at, numpy_kernel.deal(rng, program, 1, 500))
+    found = numpy_kernel.call_for_one_card(np.random.SFC64(0), program, 500)
+    assert np.array_equal(found, expected)

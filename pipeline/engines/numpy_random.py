@@ -15,7 +15,6 @@ from numpy.typing import NDArray
 from .draws import Draws
 
 Unsigned = NDArray[np.unsignedinteger[Any]]
-_SHORT = 28  # a gather and a scatter cost as much as stepping over this many picks
 
 
 def _words(rng: BitGenerator, count: int, bits: int) -> Unsigned:
@@ -33,8 +32,8 @@ def _below(rng: BitGenerator, bound: int, count: int, bits: int) -> tuple[Unsign
     return words, share
 
 
-def sample(rng: BitGenerator, draws: Draws, count: int) -> NDArray[np.uint8]:
-    """`count` copies of the ordered samples of `draws`, (digit, copy)."""
+def digits(rng: BitGenerator, draws: Draws, count: int) -> NDArray[np.uint8]:
+    """`count` copies of a digit below each bound of `draws`, (digit, copy)."""
     out = np.empty((len(draws.bounds), count), np.uint8)
     bounds = draws.bounds.tolist()
     for first, stop, product, _ in draws.words.tolist():
@@ -44,8 +43,14 @@ def sample(rng: BitGenerator, draws: Draws, count: int) -> NDArray[np.uint8]:
             rest = words // bounds[digit]
             out[digit], words = words - rest * bounds[digit], rest
         out[stop - 1] = words
+    return out
+
+
+def sample(rng: BitGenerator, draws: Draws, count: int) -> NDArray[np.uint8]:
+    """`count` copies of the ordered samples of `draws`, (digit, copy)."""
+    out = digits(rng, draws, count)
     for first, stop in draws.samples:
-        _decode(out[first:stop], bounds[first])
+        decode(out[first:stop])
     return out
 
 
@@ -55,7 +60,10 @@ def choose(rng: BitGenerator, population: int, size: int, count: int) -> NDArray
     for taken in range(size):
         words, share = _below(rng, population - taken, count, 32)
         out[taken] = words // share
-    _decode(out, population)
+    if size**2 < 20 * size + population:  # about where the two cost the same
+        decode(out)
+    else:
+        _shuffle(out, population)
     return out
 
 
@@ -70,24 +78,21 @@ def flat_indexes(rows: Iterable[Unsigned], table: Unsigned) -> Iterator[NDArray[
         yield index.astype(np.intp)
 
 
-def _decode(picks: Unsigned, population: int) -> None:
-    """Turn digits below population, population - 1, ... into a sample without repeats."""
-    size, count = picks.shape
-    if size == population > _SHORT:
-        # Grow a short shuffle: each new number takes a random place, whose holder moves up front.
-        _decode(picks[-_SHORT:], _SHORT)
-        for new, index in enumerate(flat_indexes(picks[-_SHORT - 1 :: -1], picks), _SHORT):
-            grown = picks[-new - 1 :]
-            grown[0] = grown.take(index, mode="clip")
-            grown.reshape(-1)[index] = new
-    elif size**2 > 3 * _SHORT * size + population:
-        # Fisher-Yates: take what lies at the pick, and fill the gap with the last one left.
-        urn = np.repeat(np.arange(population, dtype=picks.dtype), count).reshape(-1, count)
-        for taken, index in enumerate(flat_indexes(picks, urn)):
-            picks[taken] = urn.take(index)
-            urn.reshape(-1)[index] = urn[-taken - 1].copy()
-    else:
-        # A Lehmer code: later picks step over each earlier one. Quadratic, but with no gather.
-        for earlier in reversed(range(size - 1)):
-            later = picks[earlier + 1 :]
-            later += (later >= picks[earlier]).view(np.uint8)
+def step_over(later: Unsigned, taken: Unsigned) -> None:
+    """Renumber picks from what was left after `taken` as picks from what was there before."""
+    later += (later >= taken).view(np.uint8)
+
+
+def decode(picks: Unsigned) -> None:
+    """Turn Lehmer codes, (digit, copy), into samples. Quadratic, but with no gather."""
+    for earlier in reversed(range(len(picks) - 1)):
+        step_over(picks[earlier + 1 :], picks[earlier])
+
+
+def _shuffle(picks: Unsigned, population: int) -> None:
+    """Turn the same digits into samples in linear time, by the method of Fisher and Yates."""
+    urn = np.repeat(np.arange(population, dtype=picks.dtype), picks.shape[1])
+    table = urn.reshape(population, -1)
+    for taken, index in enumerate(flat_indexes(picks, table)):
+        picks[taken] = urn[index]
+        urn[index] = table[-taken - 1].copy()  # the last one left fills the gap
