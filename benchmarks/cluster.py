@@ -20,13 +20,20 @@ def kernel_seconds(usage: Usage) -> float:
 
 
 def main() -> None:
+    setups = {"1 thread": (1, False), "2 threads": (2, False), "2 processes": (2, True)}
+    rounds = [
+        {
+            name: run_sweep(f"{JOB} cluster.workers={count} cluster.processes={processes}")
+            for name, (count, processes) in setups.items()
+        }
+        for _ in range(2)
+    ]
     runs = {
-        "1 thread": (1, run_sweep(f"{JOB} cluster.workers=1")),
-        "2 threads": (2, run_sweep(f"{JOB} cluster.workers=2")),
-        "2 processes": (2, run_sweep(f"{JOB} cluster.workers=2 cluster.processes=true")),
+        name: (count, min((each[name] for each in rounds), key=lambda usage: usage.wall))
+        for name, (count, _) in setups.items()
     }
     alone = runs["1 thread"][1].wall
-    print(f"`{JOB}`, from the command's start to its exit:\n")
+    print(f"`{JOB}`, from the command's start to its exit, the better of two runs:\n")
     print_table(
         ["workers", "time", "speed-up", "in the kernel"],
         [

@@ -4,8 +4,9 @@ import os
 from collections.abc import Callable
 from dataclasses import fields
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar, cast, get_args
 
+from ..engines.simulate import KernelName
 from ..plan import ClusterSpec, LocalSpec, RemoteSpec, Settings, SlurmSpec
 from ..rules import InputError
 from ..rules.variant import MAX_BALLS
@@ -66,7 +67,7 @@ def parse_settings(assignments: Assignments, catalog: Catalog) -> tuple[Settings
         precision=_optional(positive)("precision", one["precision"]),
         won_by=flag("won_by", one["won_by"]),
         within=tuple(sorted({whole("within", value, 1, MAX_BALLS) for value in limits})),
-        kernel=cast(Any, one_of("kernel", one["kernel"], ("auto", "numba", "numpy"))),
+        kernel=cast(Any, one_of("kernel", one["kernel"], ("auto", *get_args(KernelName)))),
         cluster=_parse_cluster(cluster, one),
         output=_optional(_path)("output", one["output"]),
         checkpoints=None if off else _optional(_path)("checkpoints", one["checkpoints"]),
