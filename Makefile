@@ -22,7 +22,7 @@ lint: .venv/.dev
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
-	$(BIN)/lint-imports --no-cache
+	$(BIN)/lint-imports --no-cache --no-logo
 
 # BENCH="--against 'NAME=COMMAND {cards} {games}'" times another program in the same run.
 bench: .venv/.dev

@@ -5,6 +5,7 @@ import json
 import logging
 import os
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -146,11 +147,11 @@ def test_a_disagreement_with_the_exact_answer_is_reported(sweep, monkeypatch, ca
     sweep(cards=range(1, 40), pattern="blackout", games=[1, 2, 5])
     assert "too far" not in caplog.text
 
-    def one_card_too_many(case, *arguments, real=tasks.simulate):
-        return real(type(case)(case.game, case.cards + 1), *arguments)
+    def no_free_centre(case, *arguments, real=tasks.simulate):
+        return real(replace(case, game=replace(case.game, free_space=False)), *arguments)
 
-    monkeypatch.setattr(tasks, "simulate", one_card_too_many)
-    sweep(cards=50, games=100_000)
+    monkeypatch.setattr(tasks, "simulate", no_free_centre)
+    sweep(cards=50, games=200)
     assert "too far from the exact" in caplog.text
 
 
