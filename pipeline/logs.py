@@ -4,24 +4,26 @@ import copy
 import io
 import logging
 import sys
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+
+from tqdm import tqdm
 
 from .terminal import printable
 
 
 class _Terminal(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
-        from tqdm import tqdm  # it writes above the progress bar
-
         prefix = f"{record.levelname.lower()}: " if record.levelno >= logging.WARNING else ""
         try:
-            tqdm.write(prefix + record.getMessage(), file=sys.stderr)
+            tqdm.write(prefix + record.getMessage(), file=sys.stderr)  # above the progress bar
         except OSError:
             self.handleError(record)
 
 
 def log_to_terminal() -> None:
+    tqdm.set_lock(threading.RLock())  # its own is a semaphore, which a quick exit would leak
     logger = logging.getLogger(__package__)
     logger.handlers, logger.propagate = [_Terminal()], False
     logger.setLevel(logging.INFO)

@@ -91,8 +91,9 @@ class Plan:
 
     def describe(self, point: Point) -> str:
         """The point in the words of the command line, as far as it differs from the others."""
-        swept = [name for name, values in self.axes.items() if len(values) > 1] or ["pattern"]
-        return " ".join(f"{name}={spell(point.labels[name])}" for name in swept)
+        swept = [name for name, values in self.axes.items() if len(values) > 1]
+        names = swept or ["cards", "pattern"]
+        return " ".join(f"{name}={spell(point.labels[name])}" for name in names)
 
 
 def config_text(config: Mapping[str, Any]) -> str:

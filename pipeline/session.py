@@ -85,7 +85,10 @@ def conduct(
                 ) from None
 
     if stop.signal:
-        raise SweepInterrupted(f"stopped. {_how_to_go_on(plan)}", dataset, stop.signal)
+        advice = _how_to_go_on(plan)
+        if writes and not outcome.signal:
+            advice = f"The results are whole; `python -m pipeline.report {folder}` draws them."
+        raise SweepInterrupted(f"stopped. {advice}", dataset, stop.signal)
     if problem:
         raise SweepError(problem, dataset)
     return dataset
@@ -103,6 +106,8 @@ def _problem(plan: Plan, outcome: Outcome) -> str:
 
 
 def _how_to_go_on(plan: Plan) -> str:
+    if not plan.simulates:
+        return "Exact answers have no checkpoints, so another run starts afresh."
     if plan.settings.checkpoints is None:
         return "Checkpoints are off, so another run starts afresh; checkpoints=FOLDER keeps them."
     return "Run the same command again to go on from the checkpoints."

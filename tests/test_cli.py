@@ -156,3 +156,8 @@ def test_the_other_flags(cli):
     assert "six_pack: a 2×3 block anywhere" in cli("--show-patterns")[1]
     drawn = cli("--show-patterns", "pattern=diagonal", "variant=speed30")[1]
     assert drawn.splitlines()[1:] == ["  X.. ..X", "  .X. .X.", "  ..X X.."]
+
+
+def test_the_csv_names_a_key_that_was_set_but_not_swept(cli):
+    cli("variant=classroom", "variant.balls=30", "output=run", *QUICK)
+    assert rows("run/summary.csv")[0]["variant_balls"] == "30"

@@ -2,6 +2,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+import xarray as xr
 from helpers import DATA, scenario
 
 from pipeline import InputError
@@ -41,6 +42,8 @@ def test_python_values():
     plan = make_plan(keys={"cards": np.array([2, 1]), "seed": range(2), "games": 1e3})
     assert (plan.axes["cards"], plan.axes["seed"], plan.points[0].games) == ((1, 2), (0, 1), 1000)
     assert make_plan(plan.overrides).points == plan.points
+    plan = make_plan(keys={"cards": "range(1,3)", "pattern": xr.DataArray(["x", "plus"])})
+    assert (plan.axes["cards"], plan.axes["pattern"]) == ((1, 2), ("x", "plus"))
     with pytest.raises(InputError, match="more than 20,000 values"):
         make_plan(keys={"cards": range(1, 10**15)})
 
@@ -114,11 +117,14 @@ def test_all_is_the_size_of_each_deck():
         ("cluster.address=tcp://127.0.0.1:1", "add cluster=remote"),
         ("hydra/launcher=joblib", "cluster="),
         ("hydra.job.chdir=true", "not supported"),
+        ("deck=a/card.csv", "did you mean 'a/cards.csv'?"),
+        ("pattern=T", "did you mean 'letter_t'?"),
+        ("variant_balls=30", "write variant.balls="),
         ("deck=missing.csv", "missing.csv: cannot be read"),
         ("deck=a/cards.csv cards=7", "more than the 6 in the deck"),
         ("deck=a/cards.csv free_space=false", "card 1 has none"),
         ("deck=a/cards.csv,b/cards.csv", "both be labelled 'cards'"),
-        ("deck=a/cards.csv games=0", "a deck has none"),
+        ("deck=a/cards.csv games=0", "add games=1e6"),
     ],
 )
 def test_bad_input_gets_a_short_message_and_no_folder(cli, overrides, message):

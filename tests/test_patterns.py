@@ -82,6 +82,12 @@ def test_modifiers(modifier, expected):
     assert pictures(from_file("mine.yaml", text, "variant=speed30")) == expected
 
 
+@pytest.mark.parametrize("opening", ["|", ">", ""])
+def test_rows_stay_rows_in_any_style_of_yaml(opening):
+    text = f"any_position: true\nneed: 1\n#####\nshapes:\n  - grid: {opening}\n      XX\n      XX\n"
+    assert from_file("mine.yaml", text) == goal(pattern="four_pack")
+
+
 def test_a_patterns_keys_sweep():
     plan = make_plan(["pattern.need=2,1"])
     assert plan.axes["pattern_need"] == (1, 2)
@@ -97,6 +103,7 @@ def test_a_patterns_keys_sweep():
         TWO_SHAPES.replace("X", "X ").replace(".", ". "),
         TWO_SHAPES.replace("...", "…"),
         "\n".join(",".join(row).replace(".", "") for row in TWO_SHAPES.split("\n")),
+        "\n".join(",".join(row or ".....").replace(".", "") for row in TWO_SHAPES.splitlines()),
         "House patterns\n\nB I N G O\n" + TWO_SHAPES.replace("\n\n", "\n \n\nthe ring\n"),
         TWO_SHAPES.replace("\n", "\r\n").encode("utf-16"),
         TWO_SHAPES.replace("\n", "\r").encode("utf-8-sig"),
@@ -118,6 +125,10 @@ def test_a_text_pattern_however_it_is_typed(saved):
         ("p.txt", ".....\n" * 5, "needs no call"),
         ("p.txt", ".....\n.....\n..X..\n.....\n.....", "only the free centre"),
         ("p.txt", "", "no shape"),
+        ("p.txt", TWO_SHAPES + "\nBBBBB\nB...B\nB...B\nB...B\nBBBBB", "has 'B'"),
+        ("p.yaml", "any_position: true\nshapes:\n- - ##.\n  - .##", "start of a comment"),
+        ("p.yaml", "any_position: true\nshapes:\n- - X ##\n  - X #.", "start of a comment"),
+        ("p.yaml", "any_position: true\nshapes:\n- X.\n  ##", "start of a comment"),
         ("p.txt", "X\n\n" * 20_001, "the limit is 20,000"),
         ("p.txt", "X" * 3_000_000, "larger than the limit"),
         ("p.yaml", "shapes: [X\n", "not valid YAML"),

@@ -204,3 +204,8 @@ def test_the_first_released_formats_still_open(cli):
     assert "played 0 games" in Path("again/run.log").read_text()
     stored, again = xr.load_dataset("stored/results.nc"), xr.load_dataset("again/results.nc")
     xr.testing.assert_allclose(stored, again[list(stored.data_vars)])
+
+
+def test_a_client_must_be_a_client(client):
+    with pytest.raises(pipeline.InputError, match=r"distributed\.Client"):
+        pipeline.sweep(client=client.cluster)

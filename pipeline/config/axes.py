@@ -18,7 +18,7 @@ from .documents import Document
 from .overrides import Assignments
 from .patterns import MODIFIERS
 from .text import read_bytes
-from .values import MAX_POINTS, blaming, canonical, flag, is_null, not_found, text, whole
+from .values import MAX_POINTS, blaming, canonical, flag, is_null, text, whole
 
 MAX_CARDS = 10**12
 MAX_GAMES = 10**12
@@ -129,8 +129,10 @@ def _sub_key(key: str, value: object, choices: list[Choice]) -> Label:
         known = ["need", *MODIFIERS] if group == "pattern" else list(choice.document)
         known = [each for each in known if each != "description"]
         if name not in known:
-            with blaming(f"{key} does not apply to {choice}"):
-                raise not_found("its key", name, known)
+            raise InputError(
+                f"{key} does not apply to {choice}, whose keys are {', '.join(known)}; "
+                "drop it, or sweep only the choices that have it"
+            )
     if name in _NUMBER_LIMITS and group != "calling":
         return whole(key, value, 1, _NUMBER_LIMITS[name])
     if name in (*MODIFIERS, "free_space", "skip_unused"):

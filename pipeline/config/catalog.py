@@ -60,7 +60,8 @@ class Catalog:
             path = (within[-1].parent if within else Path()) / Path(os.path.expanduser(name))
             label = file_label(path)
         else:
-            raise not_found(group, name, files)
+            here = [path.name for path in Path().glob("*.*") if path.stem == name]
+            raise not_found(group, name, here or files)
         if path.resolve() in within:
             raise InputError(f"{group} {name!r} refers to itself")
         within = (*within, path.resolve())

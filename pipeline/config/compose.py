@@ -22,7 +22,7 @@ from ..plan import FORMAT_VERSION
 from ..rules import InputError
 from .catalog import BUILT_IN, Catalog
 from .keys import GROUPS, check_key
-from .overrides import Assignments, listed, parse_overrides
+from .overrides import Assignments, parse_overrides, values_of
 from .values import blaming, is_null, one_of, whole
 
 # What differs in Hydra's own config without the user having asked for anything that we ignore.
@@ -35,7 +35,9 @@ def compose(catalog: Catalog, config_name: str, given: Assignments) -> Assignmen
     paths = [folder / f"{config_name}.yaml" for folder in catalog.folders]
     primary = next((path for path in paths if os.path.isfile(path)), None)
     if primary is None:
-        raise InputError(f"--config-name {config_name}: no {config_name}.yaml in --config-dir")
+        raise InputError(
+            f"--config-name {config_name}: no such file; name its folder with --config-dir"
+        )
     base = _load([BUILT_IN], "config", [])
     assignments = _read(base, base, catalog)
 
@@ -122,15 +124,19 @@ def _read(config: DictConfig, base: DictConfig, catalog: Catalog) -> Assignments
             if values.get(key) == value:
                 del values[key]
 
-    assignments = {check_key(key): listed(key, value) for key, value in values.items()}
+    def locate(key: str, value: Any) -> Any:
+        folder = None if config is base else catalog.user_folder
+        return _beside(folder, value) if folder and key in (*GROUPS, "deck") else value
+
+    values = {check_key(key): value for key, value in values.items()}
+    assignments = {
+        key: values_of(key, locate(key, value), catalog) for key, value in values.items()
+    }
     assignments |= parse_overrides(swept, catalog)
-    if config is not base and catalog.user_folder is not None:
-        for key in assignments.keys() & {*GROUPS, "deck"}:
-            assignments[key] = [_beside(catalog.user_folder, each) for each in assignments[key]]
-    return assignments
+    return {key: [locate(key, each) for each in many] for key, many in assignments.items()}
 
 
 def _beside(folder: Path, value: Any) -> Any:
     """A path in a config file is looked for first beside that file."""
-    is_there = isinstance(value, str) and Path(value).suffix and (folder / value).is_file()
-    return str(folder / value) if is_there else value
+    is_there = isinstance(value, str) and Path(value).suffix and os.path.isfile(folder / value)
+    return str((folder / value).absolute()) if is_there else value

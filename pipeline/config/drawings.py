@@ -1,7 +1,7 @@
 """Read grids of X and dots, as people type them."""
 
 import re
-from itertools import groupby
+from itertools import dropwhile, groupby
 
 from ..rules import Drawing, InputError
 from ..rules.pattern import MAX_SHAPES
@@ -10,33 +10,43 @@ from .values import blaming, shown
 _MARKED, _BLANK = "Xx#1", ".-_0"
 _SEPARATOR = re.compile(r"[,;\t]")
 _DECORATION = re.compile(r"""[\s,;|"']""")
-_HEADING = re.compile(r"[^\W\d_xXoO].*[^\W\d_xXoO]")  # two letters that nobody means as marks
+
+Rows = list[tuple[int, str]]  # line numbers, and what stands there
 
 
 def parse_drawings(text: str) -> list[Drawing]:
     """The grids in `text`, which blank lines keep apart. A title may stand above any of them."""
     lines = text.replace("…", "...").split("\n")  # word processors join three dots
-    paragraphs = [
-        list(rows)
-        for filled, rows in groupby(enumerate(lines, 1), lambda row: bool(row[1].strip()))
-        if filled
-    ]
-    grids = [rows for rows in map(_without_heading, paragraphs) if rows]
+    # A spreadsheet leaves unmarked cells empty, so there a row of commas is no blank line.
+    sparse = not any(mark in line for line in lines for mark in _BLANK if not _is_title(line))
+
+    def is_filled(row: tuple[int, str]) -> bool:
+        return bool(row[1].strip() if sparse else _DECORATION.sub("", row[1]))
+
+    paragraphs = (rows for filled, rows in groupby(enumerate(lines, 1), is_filled) if filled)
+    untitled = (list(dropwhile(lambda row: _is_title(row[1]), rows)) for rows in paragraphs)
+    grids = [rows for rows in untitled if rows]
     if len(grids) > MAX_SHAPES:
         raise InputError(f"it has {len(grids):,} shapes; the limit is {MAX_SHAPES:,}")
-    # A spreadsheet leaves unmarked cells empty.
-    sparse = not any(mark in line for rows in grids for _, line in rows for mark in _BLANK)
-    drawings = []
+    drawings: list[Drawing] = []
     for rows in grids:
         with blaming(f"the shape at line {rows[0][0]}"):
-            drawings.append(_drawing([(line, _marks(line, row, sparse)) for line, row in rows]))
+            marks = [(line, _marks(line, row, sparse)) for line, row in rows]
+            drawings += map(_drawing, _squares(marks) if sparse else [marks])
     return drawings
 
 
-def _without_heading(rows: list[tuple[int, str]]) -> list[tuple[int, str]]:
-    while rows and _HEADING.search(rows[0][1]):
-        rows = rows[1:]
-    return rows
+def _is_title(line: str) -> bool:
+    """Words have several different letters; a row drawn with the wrong mark has one or two."""
+    return len({letter for letter in line.lower() if letter.isalpha()} - {"x"}) >= 3
+
+
+def _squares(rows: Rows) -> list[Rows]:
+    """Cut a spreadsheet's square shapes apart, if an empty row follows each."""
+    step = len(rows[0][1]) + 1
+    if (len(rows) + 1) % step or any(marks.strip(".") for _, marks in rows[step - 1 :: step]):
+        return [rows]
+    return [rows[first : first + step - 1] for first in range(0, len(rows), step)]
 
 
 def _marks(line: int, row: str, sparse: bool) -> str:
@@ -47,12 +57,12 @@ def _marks(line: int, row: str, sparse: bool) -> str:
         if mark not in _MARKED + _BLANK:
             raise InputError(
                 f"line {line}, {shown(row.strip())!r}, has {mark!r}; "
-                "use X, # or 1 for a marked cell and ., -, _ or 0 for the others"
+                "use X, # or 1 for a marked cell and ., -, _ or 0 for the others, the centre too"
             )
     return marks
 
 
-def _drawing(rows: list[tuple[int, str]]) -> Drawing:
+def _drawing(rows: Rows) -> Drawing:
     width = len(rows[0][1])
     for line, marks in rows:
         if len(marks) != width:

@@ -42,6 +42,11 @@ def check_key(name: object) -> str:
             f"{name} is not supported; of Hydra's own settings, only hydra.run.dir, "
             "hydra.sweep.dir and a config file's hydra.sweeper.params apply"
         )
+    if head.partition("_")[0] in GROUPS and head not in GROUPS:
+        dotted = key.replace("_", ".", 1)
+        raise InputError(
+            f"key {name!r} not found; write {dotted}=, in Python within overrides=[...]"
+        )
     if head not in SWEPT | SETTINGS or (dot and head not in GROUPS):
         raise not_found("key", name, [*SWEPT, *SETTINGS])
     return key

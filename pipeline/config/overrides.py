@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from itertools import islice
 from typing import Any
 
+import numpy as np
 from hydra.core.override_parser.overrides_parser import OverridesParser
 from hydra.core.override_parser.types import ChoiceSweep, Glob, Quote, QuotedString, RangeSweep
 from hydra.core.utils import setup_globals
@@ -17,7 +18,7 @@ from omegaconf.errors import OmegaConfBaseException
 from ..plan import spell
 from ..rules import InputError
 from .catalog import Catalog
-from .keys import GROUPS, check_key
+from .keys import GROUPS, SWEPT, check_key
 from .values import MAX_POINTS, canonical, shown, too_many_values
 
 # For each key that was set, the values that it takes; more than one makes a sweep.
@@ -40,7 +41,7 @@ def parse_overrides(overrides: Iterable[str], catalog: Catalog) -> Assignments:
         if name.lstrip("+") == "hydra.mode" and canonical(value) in ("run", "multirun"):
             continue  # a sweep just runs, in either mode
         key = check_key(name.lstrip("+"))
-        assignments[key] = listed(key, _parse_value(key, value.strip(), catalog))
+        assignments[key] = _listed(key, _parse_value(key, value.strip(), catalog))
     return assignments
 
 
@@ -52,11 +53,19 @@ def as_override(key: str, values: list[Any]) -> str:
     return f"{key}={','.join(words) or '[]'}"
 
 
-def listed(key: str, value: Any) -> list[Any]:
+def values_of(key: str, value: Any, catalog: Catalog) -> list[Any]:
+    """A value from Python or a config file, where a sweep may be written as on the command line."""
+    if key in SWEPT or key == "within":
+        is_sweep = isinstance(value, str) and ("," in value or _GRAMMAR.match(value))
+        value = _parse_value(key, value, catalog) if is_sweep else value
+    return _listed(key, np.asarray(value).tolist() if hasattr(value, "__array__") else value)
+
+
+def _listed(key: str, value: Any) -> list[Any]:
     """One value or many as a list, refusing a huge sweep without expanding it."""
     if isinstance(value, str | bytes | dict) or not isinstance(value, Iterable):
         return [value]
-    values = list(islice(value, MAX_POINTS + 1)) if getattr(value, "ndim", 1) else [value]
+    values = list(islice(value, MAX_POINTS + 1))
     if len(values) > MAX_POINTS:
         raise too_many_values(key, value)
     if not values and key != "within":
@@ -82,10 +91,12 @@ def _parse_value(key: str, text: str, catalog: Catalog) -> Any:
     try:
         override = OverridesParser.create().parse_overrides([f"key={text}"])[0]
         return _expand(key, text, override.value(), catalog)
-    except (HydraException, OmegaConfBaseException, RecursionError) as error:
+    except OmegaConfBaseException as error:
+        raise InputError(f"{key}={shown(text)}: {str(error).splitlines()[0]}") from None
+    except (HydraException, RecursionError):
         raise InputError(
-            f"{key}={shown(text)} cannot be read ({str(error).splitlines()[0]}); "
-            "write one value, a list such as 1,5,10, or range(1,11)"
+            f"{key}={shown(text)} cannot be read; "
+            "write one value, a list without spaces such as 1,5,10, or range(1,11)"
         ) from None
 
 

@@ -44,7 +44,7 @@ def _parse_shapes(entry: Document) -> list[Shape]:
 
 
 def _grid_text(grid: Any) -> str:
-    if isinstance(grid, list) and all(isinstance(row, str) for row in grid):
+    if isinstance(grid, list) and all(isinstance(row, str) and row for row in grid):
         return "\n".join(grid)
     if not isinstance(grid, str):
         raise InputError('a grid is text after `|`, or a list of rows such as "X...X"')

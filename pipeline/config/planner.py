@@ -12,7 +12,7 @@ from .axes import RULE_GROUPS, Axes, parse_axes
 from .catalog import Catalog, Choice
 from .compose import compose
 from .keys import check_key
-from .overrides import Assignments, as_override, listed, parse_overrides
+from .overrides import Assignments, as_override, parse_overrides, values_of
 from .points import PointMaker
 from .settings import parse_settings
 from .values import MAX_POINTS
@@ -30,7 +30,8 @@ def make_plan(
 ) -> Plan:
     """`keys` are Python values, and `overrides` command-line ones that take precedence."""
     catalog = Catalog(config_dir)
-    given = {check_key(key): listed(key, value) for key, value in (keys or {}).items()}
+    keys = {check_key(key): value for key, value in (keys or {}).items()}
+    given = {key: values_of(key, value, catalog) for key, value in keys.items()}
     assignments = compose(catalog, config_name, given | parse_overrides(overrides, catalog))
     settings, cluster = parse_settings(assignments, catalog)
     axes = parse_axes(assignments, catalog, settings.precision)
@@ -45,6 +46,8 @@ def make_plan(
 
     skipped = Counter(point.why_not for point in points if point.scenario is None)
     warnings = [*maker.warnings]
+    if axes.cards == [1] and any(len(point.card_ids) > 1 for point in points):
+        warnings.append("each game draws one card from the deck; cards=all plays the lot")
     warnings += [f"skipping {n} of the points: {why}" for why, n in skipped.most_common(5)]
     chosen = [cluster, *(choice for choices in axes.choices.values() for choice in choices)]
     inputs = {_stored_name(choice): choice.copy for choice in chosen if choice.copy is not None}
@@ -55,7 +58,7 @@ def make_plan(
         config=_config(axes, settings, cluster, assignments),
         inputs=inputs,
         descriptions={
-            choice.label: str(choice.document.get("description", ""))
+            choice.label: " ".join(str(choice.document.get("description", "")).split())
             for choice in axes.choices["pattern"]
         },
         warnings=tuple(dict.fromkeys(warnings)),
@@ -74,7 +77,9 @@ def _check_worth_running(points: Sequence[Point], settings: Settings) -> None:
     if not settings.exact:
         raise InputError("games=0 with exact=false leaves nothing to work out; drop one of them")
     if all(scenario.game.deck is not None for _, scenario in possible):
-        raise InputError("games=0 asks for exact answers, and a deck has none; give some games")
+        raise InputError(
+            "a deck has no exact answers, so it cannot run with games=0; add games=1e6"
+        )
 
 
 def _dimensions(points: Sequence[Point]) -> dict[str, tuple[Label, ...]]:

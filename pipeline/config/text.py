@@ -1,6 +1,8 @@
 """Read a user's file as text, however it was saved."""
 
 import codecs
+import os
+from difflib import get_close_matches
 from pathlib import Path
 
 from ..rules import InputError
@@ -19,7 +21,10 @@ def read_bytes(path: Path, limit: int) -> bytes:
         with path.open("rb") as file:
             data = file.read(limit + 1)
     except OSError as error:
-        raise InputError(f"cannot be read: {error.strerror}") from None
+        beside = [each.name for each in path.parent.glob("*")] if os.path.isdir(path.parent) else []
+        nearest = [] if path.name in beside else get_close_matches(path.name, beside, n=1)
+        hint = f"; did you mean {str(path.with_name(nearest[0]))!r}?" if nearest else ""
+        raise InputError(f"cannot be read: {error.strerror}{hint}") from None
     if len(data) > limit:
         raise InputError(f"is larger than the limit of {limit // 2**20} MB")
     return data

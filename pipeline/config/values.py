@@ -28,7 +28,8 @@ def is_null(value: object) -> bool:
 
 
 def not_found(what: str, name: object, known: Collection[str]) -> InputError:
-    nearest = get_close_matches(canonical(name), known, n=1)
+    word = canonical(name)
+    nearest = get_close_matches(word, known, n=1) or [k for k in known if k == f"letter_{word}"]
     if nearest:
         return InputError(f"{what} {shown(name)!r} not found; did you mean {nearest[0]!r}?")
     fix = f"choose from {', '.join(known)}" if len(known) <= 16 else "--help lists them all"
@@ -57,7 +58,9 @@ def whole(key: str, value: object, least: int, most: int) -> int:
     except (InvalidOperation, ValueError):
         number = Decimal("NaN")
     if not number.is_finite() or number != number.to_integral_value():
-        raise InputError(f"{key}={shown(value)} is not a whole number; use {least} to {most:,}")
+        raise InputError(
+            f"{key}={shown(value)} is not a whole number; use one from {least} to {most:,}"
+        )
     if number < least:
         raise InputError(f"{key}={shown(value)} is too small; use {least} or more")
     if number > most:

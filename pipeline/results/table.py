@@ -8,10 +8,11 @@ import xarray as xr
 
 from ..plan import spell
 from ..terminal import printable
-from .summary import call_limits, chance, point_keys, stored_config, summarise
+from .summary import call_limits, chance, fixed_sub_keys, point_keys, summarise
 
 _HEADER_EVERY = 40  # rows
 _MOST_NOTES = 8
+_MOST_BLANK_ROWS = 10
 _USUAL = {"deck": "random", "seed": 0}
 
 
@@ -30,12 +31,14 @@ class Table:
 def tabulate(dataset: xr.Dataset) -> Table:
     """Medians, percentiles, ties and chances are exact where they can be, else simulated."""
     frame, keys = summarise(dataset), point_keys(dataset)
-    rows: list[dict[Any, Any]] = frame.to_dict("records")
+    blank = (frame["status"] == "partial") & frame[["mean_calls", "exact_mean_calls"]].isna().all(
+        axis=1
+    )
+    unreached = blank & (blank.cumsum() > _MOST_BLANK_ROWS)
+    rows: list[dict[Any, Any]] = frame[~unreached].to_dict("records")
     varying = [key for key in keys if frame[key].nunique() > 1] or ["cards", "pattern"]
     common = {k: rows[0][k] for k in keys if k not in varying and rows[0][k] != _USUAL.get(k)}
-    for key, value in stored_config(dataset).items():
-        if key.startswith(("variant.", "pattern.", "calling.")) and not isinstance(value, list):
-            common[key] = value
+    common |= fixed_sub_keys(dataset)
     title = " ".join(f"{key}={spell(value)}" for key, value in common.items())
 
     def best(name: str) -> list[float]:
@@ -65,6 +68,8 @@ def tabulate(dataset: xr.Dataset) -> Table:
     notes = list(dict.fromkeys(notes))
     if len(notes) > _MOST_NOTES:
         notes[_MOST_NOTES:] = [f"and {len(notes) - _MOST_NOTES} more reasons, in summary.csv"]
+    if unreached.any():
+        notes.append(f"{unreached.sum():,} more points were not reached")
     numeric = frame.select_dtypes("number").columns
     return Table(
         printable(title),

@@ -61,9 +61,11 @@ class Shape:
         """Every set of cells that the shape stands for on this grid."""
         placed = [cells for form in self._forms() for cells in self._place(form, variant)]
         if not placed:
+            rows, columns = self.drawing.rows, self.drawing.columns
+            smaller = rows <= variant.rows and columns <= variant.columns
             raise Impossible(
-                f"it is drawn {self.drawing.rows}×{self.drawing.columns}, "
-                f"which does not fit a {variant.size} card"
+                f"it is drawn {rows}×{columns}, which does not fit a {variant.size} card"
+                + "; draw the whole card, or add pattern.any_position=true" * smaller
             )
         return [cells for cells in placed if not (self.avoid_centre and variant.centre in cells)]
 

@@ -15,6 +15,7 @@ from dask.system import CPU_COUNT
 from distributed import Client, LocalCluster
 
 from ..plan import ClusterSpec, LocalSpec, RemoteSpec, SlurmSpec
+from ..rules import InputError
 from .slurm import Slurm
 from .stop import Stop, Stopped, in_background
 from .workers import ClusterError, Workers
@@ -34,8 +35,11 @@ def planned_threads(spec: ClusterSpec) -> int | None:
 @contextmanager
 def open_cluster(spec: ClusterSpec, client: Client | None, stop: Stop) -> Iterator[Workers]:
     if client is not None:
-        if client.status != "running":
-            raise ClusterError("the client that was passed is closed")
+        if not isinstance(client, Client) or client.asynchronous or client.status != "running":
+            raise InputError(
+                f"client={client!r} should be an open, synchronous distributed.Client, "
+                "such as Client(cluster) or Client(address)"
+            )
         yield Workers(client, spec.timeout, lambda: _is_growing(client))
         return
 
@@ -94,7 +98,7 @@ def _is_growing(client: Client) -> bool:
 
 def _start_local(spec: LocalSpec, urgent: ExitStack, polite: ExitStack) -> Any:
     count = spec.workers or CPU_COUNT
-    scratch = polite.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True))
+    scratch = urgent.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True))
     # The profiler's samples would only fight the kernels' threads for the GIL.
     with dask.config.set({"distributed.worker.profile.enabled": False}):
         cluster = LocalCluster(

@@ -3,6 +3,7 @@
 import time
 
 from ..plan import Plan, Point
+from ..terminal import counted
 from .cluster import planned_threads
 from .effort import duration
 from .run import likely_kernel
@@ -18,13 +19,19 @@ def preview(plan: Plan) -> str:
     states = (_state(work, point) for point in plan.points)
     lines = [f"{name:{width}}  {state}" for name, state in zip(names, states, strict=True)]
     reused = sum(job.reused for job in work.jobs.values())
-    lines += ["", f"{len(names):,} points; {reused:,} games are already in checkpoints."]
+    lines += ["", f"{counted(len(names), 'point')}; {reused:,} games are already in checkpoints."]
 
     spent = _try_some(work)
     threads = planned_threads(plan.settings.cluster)
     seconds = work.seconds_left(threads or 1) + spent / (threads or 1)
-    where = f"on {threads} threads" if threads else "of one thread's time, shared among the workers"
-    lines.append(f"About {duration(seconds)} {where}, judging by a short trial on this machine.")
+    where = (
+        f"on {counted(threads, 'thread')}"
+        if threads
+        else "of one thread's time, shared among the workers"
+    )
+    lines.append(
+        f"About {duration(max(seconds, 0.1))} {where}, judging by a short trial on this machine."
+    )
     return "\n".join(lines)
 
 
@@ -36,8 +43,8 @@ def _state(work: Work, point: Point) -> str:
         return "exact answer only"
     if job.finished:
         return f"done: {job.tally.games:,} games"
-    goal = f"precision={job.precision:g}" if job.precision else f"{point.games:,}"
-    return f"{job.reused:,} games done, of {goal}"
+    goal = f"toward precision={job.precision:g}" if job.precision else f"of {point.games:,}"
+    return f"{job.reused:,} games done, {goal}"
 
 
 def _try_some(work: Work) -> float:

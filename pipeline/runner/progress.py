@@ -27,15 +27,16 @@ def show_progress() -> Iterator[Update]:
 
     def update(fraction: float, games: int, seconds_left: float) -> None:
         nonlocal next_line, warned
-        if games and seconds_left > _LONG and not warned:
+        measured = games or time.monotonic() > began + 1  # until then, the time left is a guess
+        if measured and seconds_left > _LONG and not warned:
             warned = True
             log.info("this will take about %s; Ctrl-C keeps what is done", duration(seconds_left))
-        status = f"{games:,} games, ETA {duration(seconds_left)}"
+        status = f"{games:,} games, " * bool(games) + f"ETA {duration(seconds_left)}"
         if live:
             bar.set_description_str(status, refresh=False)
             bar.miniters = 0
             bar.update(fraction - bar.n)
-        elif time.monotonic() > next_line and (games or time.monotonic() > began + 1):
+        elif measured and time.monotonic() > next_line:
             next_line = time.monotonic() + _LINE_EVERY
             log.info("%3.0f%%  %s", 100 * fraction, status)
 

@@ -12,8 +12,9 @@ from distributed import Client
 from ..engines.simulate import KernelName
 from ..engines.tasks import Task
 from ..plan import Outcome, Plan
+from ..terminal import counted
 from . import on_worker
-from .cluster import open_cluster
+from .cluster import open_cluster, planned_threads
 from .effort import duration
 from .job import Job
 from .progress import show_progress
@@ -42,7 +43,8 @@ def run(plan: Plan, client: Client | None, stop: Stop) -> Outcome:
         with open_cluster(settings.cluster, client, stop) as workers:
             needs_kernel = settings.kernel != "auto" or plan.simulates
             work = Work(plan, workers.probe(settings.kernel if needs_kernel else None, stop))
-            _announce(plan, work, workers.threads)
+            planned = planned_threads(settings.cluster) if client is None else None
+            _announce(plan, work, planned or workers.threads)
             error = _drive(work, workers, stop)
     except Stopped:
         work = work or Work(plan, likely_kernel(plan))
@@ -57,9 +59,8 @@ def run(plan: Plan, client: Client | None, stop: Stop) -> Outcome:
 
 
 def _announce(plan: Plan, work: Work, threads: int) -> None:
-    points = "1 point" if len(plan.points) == 1 else f"{len(plan.points):,} points"
     how = f"{work.kernel} kernel" if work.jobs else "exact answers only"
-    log.info("%s on %d thread%s, %s", points, threads, "s" * (threads != 1), how)
+    log.info("%s on %s, %s", counted(len(plan.points), "point"), counted(threads, "thread"), how)
 
 
 def _drive(work: Work, workers: Workers, stop: Stop) -> str:

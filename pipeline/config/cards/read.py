@@ -107,7 +107,7 @@ def _collect(
         found = f", only {_some(notes.skipped)}" if notes.skipped else ""
         raise InputError(
             f"has no cards{found}; write each card's {variant.cells} cells on a line, "
-            f"or as a {variant.size} block"
+            f"or as a {variant.size} block, as numbers (give each word of a word card a number)"
         )
     if not any(ids) and len(set(titles)) > 1 and all(map(_is_id, titles)):
         ids = titles

@@ -54,7 +54,10 @@ def _by_name(ax: Axes, names: list[str], ids: NDArray[Any], shares: Floats, poin
     draw_rows(ax, [*map(str, ids)], series)
     ax.set_xlabel("share of the wins")
     ax.xaxis.set_major_formatter(style.percent)
-    return "Simulated, with 95% intervals."
+    if np.isnan(shares).any():  # the points have different cards, so no one share is the equal one
+        return "Simulated, with 95% intervals."
+    ax.axvline(1 / len(ids), color="grey", linewidth=1, linestyle=":", zorder=0)
+    return "Simulated, with 95% intervals. The dotted line is an equal share."
 
 
 def _by_rank(ax: Axes, names: list[str], ids: NDArray[Any], shares: Floats) -> str:
