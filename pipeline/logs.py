@@ -1,4 +1,4 @@
-"""Where the package's log messages go: the terminal, and run.log."""
+"""Where log messages go: the terminal, and run.log."""
 
 import copy
 import io
@@ -31,33 +31,61 @@ def log_to_terminal() -> None:
     logging.getLogger().addHandler(logging.NullHandler())
 
 
-class _Recorder(logging.StreamHandler[io.StringIO]):
-    """Records every message, and passes it on to where it would have gone without us."""
+class Diversion(logging.Handler):
+    """Is a logger's only handler while any run needs it. Runs in several threads may overlap."""
 
-    def __init__(self, logger: logging.Logger) -> None:
-        super().__init__(io.StringIO())
+    def __init__(self, name: str, level: int | None = None) -> None:
+        super().__init__()
+        self._logger, self._level, self._users = logging.getLogger(name), level, 0
+        self._guard = threading.Lock()
+        self.usual = logging.Logger(name)  # the logger as it would be without us
+
+    def __enter__(self) -> None:
+        with self._guard:
+            if not self._users:
+                _copy_setup(self._logger, self.usual)
+                self._logger.handlers, self._logger.propagate = [self], False
+                self._logger.setLevel(self._level or self._logger.level)
+            self._users += 1
+
+    def __exit__(self, *_: object) -> None:
+        with self._guard:
+            self._users -= 1
+            if not self._users:
+                _copy_setup(self.usual, self._logger)
+
+
+def _copy_setup(source: logging.Logger, target: logging.Logger) -> None:
+    target.handlers, target.propagate = source.handlers, source.propagate
+    target.parent = source.parent
+    target.setLevel(source.level)
+
+
+class _Recorder(Diversion):
+    """Records every message, and passes on those that the caller's own setup would have shown."""
+
+    def __init__(self) -> None:
+        super().__init__(str(__package__), logging.DEBUG)
         self.setFormatter(logging.Formatter("%(asctime)s %(levelname)s %(message)s"))
-        self._as_it_was = logging.Logger(logger.name, logger.getEffectiveLevel())
-        self._as_it_was.parent, self._as_it_was.propagate = logger.parent, logger.propagate
-        self._as_it_was.handlers = logger.handlers
+        self.logs: list[io.StringIO] = []
 
     def emit(self, record: logging.LogRecord) -> None:
         record = copy.copy(record)
         record.msg, record.args = printable(record.getMessage()), None
-        super().emit(record)
-        if record.levelno >= self._as_it_was.level:
-            self._as_it_was.handle(record)
+        for log in list(self.logs):
+            print(self.format(record), file=log)
+        if record.levelno >= self.usual.getEffectiveLevel():
+            self.usual.callHandlers(record)
+
+
+_recorder = _Recorder()
 
 
 @contextmanager
 def recorded_log() -> Iterator[io.StringIO]:
-    logger = logging.getLogger(__package__)
-    recorder = _Recorder(logger)
-    before = logger.level, logger.handlers, logger.propagate
-    logger.handlers, logger.propagate = [recorder], False
-    logger.setLevel(logging.DEBUG)
+    _recorder.logs.append(log := io.StringIO())
     try:
-        yield recorder.stream
+        with _recorder:
+            yield log
     finally:
-        level, logger.handlers, logger.propagate = before
-        logger.setLevel(level)
+        _recorder.logs.remove(log)

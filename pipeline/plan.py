@@ -14,8 +14,9 @@ from .rules import Scenario
 
 Label = bool | int | str
 
-# Of results.nc, config.yaml and checkpoints. Every later release must still read each earlier one.
-FORMAT_VERSION = 1
+# Every later release must still read each earlier format.
+RESULTS_FORMAT = 1
+CONFIG_FORMAT = 1
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 import os
 import sys
+from contextlib import suppress
 
 
 def printable(text: str) -> str:
@@ -24,9 +25,12 @@ def say(text: str) -> None:
         text = text.encode(encoding, "backslashreplace").decode(encoding)
     try:
         print(text, flush=True)
-    except BrokenPipeError:  # as after `| head`; the run's files are still to be written
+    except OSError as error:  # the run's files are still to be written
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if not isinstance(error, BrokenPipeError):  # as after `| head`
+            complain(f"warning: cannot write to stdout ({error.strerror})")
 
 
 def complain(text: str) -> None:
-    print(printable(text), file=sys.stderr)
+    with suppress(OSError):  # the exit status still tells
+        print(printable(text), file=sys.stderr)

@@ -3,6 +3,8 @@
 import os
 import signal
 import socket
+import subprocess
+import sys
 from functools import cache
 from pathlib import Path
 
@@ -130,6 +132,28 @@ def test_threads_and_processes_count_alike_from_a_script_without_a_main_guard(pr
     assert processes.python("script.py").finish() == 0
     for folder in "12":
         assert same_counts(results(folder), undisturbed(*SHORT, f"kernel={kernel}"))
+
+
+def test_a_script_that_catches_ctrl_c_has_the_dataset_and_exits_quietly(processes):
+    Path("script.py").write_text(
+        "import pipeline\n"
+        "try:\n"
+        "    pipeline.sweep(games=10**12, kernel='numpy', checkpoints='outputs/checkpoints')\n"
+        "except KeyboardInterrupt as stopped:\n"
+        "    assert stopped.dataset.status == 'partial'\n"
+    )
+    script = processes.python("script.py")
+    wait_for_progress()
+    script.send_signal(signal.SIGINT)
+    assert (script.finish(), script.said) == (0, "")
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+def test_a_table_that_cannot_be_printed_does_not_cost_the_results():
+    with Path("/dev/full").open("w") as full:
+        command = [sys.executable, "-m", "pipeline", "games=10", "output=run", "report=false"]
+        subprocess.run(command, stdout=full, check=True)
+    assert results().games_played == 10
 
 
 def test_workers_with_somebody_elses_pipeline_get_ours_beside_it(processes):

@@ -48,6 +48,11 @@ def test_python_values():
         make_plan(keys={"cards": range(1, 10**15)})
 
 
+def test_checkpoints_can_be_switched_on_and_off():
+    found = [make_plan([f"checkpoints={word}"]).settings.checkpoints for word in ("true", "no")]
+    assert found == [make_plan().settings.checkpoints, None]
+
+
 def test_calling_schemes():
     def calling(*overrides):
         return scenario(*overrides).game.calling

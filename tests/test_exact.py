@@ -135,6 +135,8 @@ def test_fractions():
 def test_past_its_size_the_engine_says_why(tmp_path):
     (tmp_path / "wide.yaml").write_text("rows: 3\ncolumns: 7\nballs_per_column: 15\n")
     assert "states" in why_not_exact(scenario(variant="wide.yaml").game)
+    (tmp_path / "long.yaml").write_text("rows: 2\ncolumns: 13\nballs_per_column: 19\n")
+    assert "columns" in why_not_exact(scenario(variant="long.yaml", calling="cyclic").game)
     assert "49 cells" in why_not_exact(
         scenario("variant.size=7", "variant.balls=60", variant="classroom", free_space=False).game
     )

@@ -1,5 +1,7 @@
 """Scheduling and checkpoints, driven by hand: no cluster, no clock."""
 
+import errno
+import gzip
 import random
 from dataclasses import replace
 from pathlib import Path
@@ -137,6 +139,24 @@ def test_a_damaged_checkpoint_is_reported_and_replaced(tmp_path, caplog, damage)
     store.save(again.whole, again.to_save())
     assert f"{file} is damaged" in caplog.text
     assert (again.reused, again.tally, file.exists()) == (0, job.tally, False)
+
+
+@pytest.mark.parametrize("trouble", ["newer", "unreadable"])
+def test_a_checkpoint_that_may_be_sound_is_never_removed(tmp_path, monkeypatch, caplog, trouble):
+    def stale(_):
+        raise OSError(errno.ESTALE, "Stale file handle")
+
+    store, job = saved_run(tmp_path, 2 * BLOCK)
+    store.save(job.whole, job.to_save())
+    (file,) = tmp_path.iterdir()
+    if trouble == "newer":
+        file.write_bytes(gzip.compress(b'{"format_version": 2}'))
+    else:
+        monkeypatch.setattr(Path, "read_bytes", stale)
+    store, job = saved_run(tmp_path, BLOCK)
+    store.save(job.whole, job.to_save())
+    assert "leaving it alone" in caplog.text
+    assert file.exists()
 
 
 def test_the_key_is_the_content_and_not_the_name_or_the_budget():

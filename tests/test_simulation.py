@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import replace
+from hashlib import sha256
 from itertools import combinations, permutations
 from math import prod
 
@@ -142,12 +143,21 @@ def test_every_way_of_sampling_is_uniform_and_never_repeats(population, size):
 
 
 @pytest.mark.parametrize(
-    ("kernel", "calls"),
-    [("numba", [1655072, 1069550, 1103233]), ("numpy", [1652696, 1065716, 1104177])],
+    ("kernel", "digest"), [("numba", "f80b175bc752"), ("numpy", "109b78134b5b")]
 )
-def test_the_streams_change_only_with_their_version(kernel, calls):
+def test_the_streams_change_only_with_their_version(kernel, digest):
     """Stored checkpoints continue these very streams. If this fails, raise STREAM_VERSION."""
-    deck = ROOT / "examples" / "cards.csv"
-    cases = [scenario(), scenario(cards=9, calling="cyclic"), scenario(cards=7, deck=deck)]
-    totals = [round(simulate(case, 0, 0, 40_000, kernel).mean * 40_000) for case in cases]
-    assert (STREAM_VERSION, totals) == (1, calls)
+    line = scenario(deck=ROOT / "examples" / "cards.csv").game
+    large = replace(line, deck=Deck(line.variant, line.deck.numbers * 100))
+    shapes = tuple(combinations(range(25), 3))
+    many = replace(line, goal=Goal(5, 5, shapes, ("",) * len(shapes), need=2), deck=None)
+    cases = [
+        scenario(),
+        scenario(cards=9, calling="cyclic"),
+        scenario(cards=700),
+        Scenario(many, 70),
+    ]
+    cases += [Scenario(large, cards) for cards in (7, 500, 6000)]
+    tallies = [simulate(case, 0, 0, 2 * block_size(case) + 9, kernel) for case in cases]
+    counts = np.concatenate([array for tally in tallies for array in tally.arrays])
+    assert (STREAM_VERSION, sha256(counts.tobytes()).hexdigest()[:12]) == (1, digest)

@@ -14,6 +14,7 @@ STAND_INS = {
     # A job waits in the queue until the file `go` appears, and its id is its process group.
     "sbatch": """
         [ -e refuse ] && { echo "invalid partition" >&2; exit 1; }
+        if [ -e slow ]; then touch asked; sleep 3; fi
         sed 's/$/ --host 127.0.0.1 --dashboard-address 127.0.0.1:0/' "$1" | grep -v '^ ' > job.sh
         setsid bash -c 'until [ -e go ]; do sleep 0.1; done; [ -e crash ] || bash job.sh
             touch ended' > job.out 2>&1 &
@@ -50,6 +51,15 @@ def test_ctrl_c_in_the_queue_cancels_the_jobs(slurm):
     wait_until(lambda: "waiting for workers" in run.said)
     run.send_signal(signal.SIGINT)
     assert run.finish() == 130
+    assert Path("cancelled").exists()
+
+
+def test_a_stop_while_sbatch_is_busy_still_cancels_the_job(slurm):
+    Path("slow").touch()
+    run = slurm()
+    wait_until(Path("asked").exists)
+    run.terminate()
+    assert run.finish() == 143
     assert Path("cancelled").exists()
 
 

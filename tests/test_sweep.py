@@ -15,6 +15,7 @@ from helpers import DATA, KERNELS, Z_LIMIT, same_counts
 
 import pipeline
 from pipeline.engines import tasks
+from pipeline.logs import recorded_log
 
 CARDS = DATA / "cards"
 
@@ -209,3 +210,30 @@ def test_the_first_released_formats_still_open(cli):
 def test_a_client_must_be_a_client(client):
     with pytest.raises(pipeline.InputError, match=r"distributed\.Client"):
         pipeline.sweep(client=client.cluster)
+
+
+def test_a_certain_length_is_no_disagreement(sweep):
+    found = sweep(cards=300_000, calling="column_b", games=10)
+    assert found.mean_calls == found.exact_mean_calls == 5
+    assert not abs(found.z_score) > 1e-6
+
+
+def test_a_join_keeps_keys_that_were_set_but_not_swept(sweep):
+    runs = [
+        sweep(calling="single_column", cards=cards, games=0, overrides=[f"calling.column={column}"])
+        for cards, column in ((1, "B"), (2, "N"))
+    ]
+    joined = xr.concat(runs, "cards", data_vars="minimal", coords="different", compat="equals")
+    assert joined.calling_column.values.tolist() == ["B", "N"]
+
+
+def test_overlapping_runs_leave_logging_as_it_was():
+    logger = logging.getLogger("pipeline")
+    before = logger.handlers[:], logger.level, logger.propagate
+    first, second = recorded_log(), recorded_log()
+    logs = first.__enter__(), second.__enter__()
+    first.__exit__(None, None, None)
+    logger.debug("still running")
+    second.__exit__(None, None, None)
+    assert ["still running" in log.getvalue() for log in logs] == [False, True]
+    assert (logger.handlers, logger.level, logger.propagate) == before

@@ -56,8 +56,10 @@ class Axes:
             assert isinstance(choice, Choice)
             given: dict[str, Any] = dict(zip(keys, values, strict=True))
             changes = {key.partition(".")[2]: value for key, value in given.items()}
-            swept = {k.replace(".", "_"): v for k, v in given.items() if len(self.sub_keys[k]) > 1}
-            options.append(Option(choice, choice.document | changes, {group: choice.label} | swept))
+            labels = {key.replace(".", "_"): value for key, value in given.items()}
+            options.append(
+                Option(choice, choice.document | changes, {group: choice.label} | labels)
+            )
         return options
 
 

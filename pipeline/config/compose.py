@@ -18,7 +18,7 @@ from hydra.types import RunMode
 from omegaconf import DictConfig, OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 
-from ..plan import FORMAT_VERSION
+from ..plan import CONFIG_FORMAT
 from ..rules import InputError
 from .catalog import BUILT_IN, Catalog
 from .keys import GROUPS, check_key
@@ -111,7 +111,7 @@ def _read(config: DictConfig, base: DictConfig, catalog: Catalog) -> Assignments
                 values[f"hydra.{key}"] = OmegaConf.select(config.hydra, key)
     except OmegaConfBaseException as error:
         raise _unreadable(error) from None
-    whole("format_version", values.pop("format_version", FORMAT_VERSION), 1, FORMAT_VERSION)
+    whole("format_version", values.pop("format_version", CONFIG_FORMAT), 1, CONFIG_FORMAT)
 
     for group in GROUPS:
         choice = hydra.get(f"runtime.choices.{group}")

@@ -21,7 +21,7 @@ class _Loader(yaml.BaseLoader):
         """Rows drawn one below the other stay rows, where YAML would fold them into one."""
         value = super().construct_scalar(node)
         start, end = node.start_mark, node.end_mark
-        source, style = start.buffer, node.style
+        source, style = str(start.buffer), node.style
         if style is None and _ROWS.fullmatch(value):
             comment = _COMMENT_OF_MARKS.match(source, end.pointer)
             if comment and (comment[1] is None or len(comment[1]) >= start.column):

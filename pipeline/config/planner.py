@@ -6,7 +6,7 @@ from math import prod
 from pathlib import Path
 from typing import Any
 
-from ..plan import FORMAT_VERSION, Label, Plan, Point, Settings
+from ..plan import CONFIG_FORMAT, Label, Plan, Point, Settings
 from ..rules import InputError
 from .axes import RULE_GROUPS, Axes, parse_axes
 from .catalog import Catalog, Choice
@@ -126,7 +126,7 @@ def _config(
     }
     cluster_keys = [key for key in assignments if key.startswith("cluster.")]
     return {
-        "format_version": FORMAT_VERSION,
+        "format_version": CONFIG_FORMAT,
         **{key: values[0] if len(values) == 1 else values for key, values in swept.items()},
         "exact": settings.exact,
         "precision": settings.precision,

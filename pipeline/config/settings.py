@@ -14,7 +14,18 @@ from .catalog import Catalog, Choice
 from .documents import check_keys
 from .keys import SWEPT
 from .overrides import Assignments
-from .values import blaming, flag, is_null, not_found, one_of, positive, shown, text, whole
+from .values import (
+    blaming,
+    canonical,
+    flag,
+    is_null,
+    not_found,
+    one_of,
+    positive,
+    shown,
+    text,
+    whole,
+)
 
 T = TypeVar("T")
 Parser = Callable[[str, Any], T]
@@ -27,6 +38,12 @@ def _optional(parse: Parser[T]) -> Parser[T | None]:
 
 def _path(key: str, value: object) -> Path:
     return Path(os.path.expanduser(text(key, value)))
+
+
+def _checkpoints(key: str, value: object) -> Path | None:
+    if canonical(value) in ("true", "yes", "on", "false", "no", "off"):
+        return Path("outputs", "checkpoints") if flag(key, value) else None
+    return _path(key, value)
 
 
 def _count(key: str, value: object) -> int:
@@ -61,7 +78,6 @@ def parse_settings(assignments: Assignments, catalog: Catalog) -> tuple[Settings
             one[key] = values[0]
     limits = [value for value in assignments["within"] if not is_null(value)]
     cluster = catalog.choose("cluster", one["cluster"])
-    off = str(one["checkpoints"]).lower() in ("false", "off", "no")
     settings = Settings(
         exact=flag("exact", one["exact"]),
         precision=_optional(positive)("precision", one["precision"]),
@@ -70,7 +86,7 @@ def parse_settings(assignments: Assignments, catalog: Catalog) -> tuple[Settings
         kernel=cast(Any, one_of("kernel", one["kernel"], ("auto", *get_args(KernelName)))),
         cluster=_parse_cluster(cluster, one),
         output=_optional(_path)("output", one["output"]),
-        checkpoints=None if off else _optional(_path)("checkpoints", one["checkpoints"]),
+        checkpoints=_optional(_checkpoints)("checkpoints", one["checkpoints"]),
         report=flag("report", one["report"]),
     )
     return settings, cluster

@@ -3,16 +3,18 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from math import comb
+from functools import cached_property
+from math import comb, prod
 
 import numpy as np
 
 from ..rules import Game, InputError
-from .markings import count_markings
+from .markings import cells_by_pool, count_markings
 from .states import Floats, States, count_states, states
 
 MAX_CELLS = 28
 MAX_STATES = 6_000_000
+MAX_CLASSES = 300_000  # of markings, by the marks in each column
 _TINY = np.finfo(float).tiny
 
 
@@ -24,11 +26,13 @@ class Odds:
     p_tie: float
     independent_mean: float  # the mean calls if cards were independent
 
-    @property
+    @cached_property
     def mean(self) -> float:
-        return float(self.pmf @ np.arange(1, len(self.pmf) + 1))
+        # Measured from the likeliest call, so that a certain length comes out exactly.
+        likeliest = int(self.pmf.argmax())
+        return likeliest + 1 + float(self.pmf @ (np.arange(len(self.pmf)) - likeliest))
 
-    @property
+    @cached_property
     def std(self) -> float:
         return float(np.sqrt(self.pmf @ (np.arange(1, len(self.pmf) + 1) - self.mean) ** 2))
 
@@ -41,6 +45,8 @@ def why_not_exact(game: Game) -> str:
         return f"no exact answer: the pattern spans {cells} cells, and the limit is {MAX_CELLS}"
     if (count := count_states(game)) > MAX_STATES:
         return f"no exact answer: the calling has {count:,} states, and the limit is {MAX_STATES:,}"
+    if prod(cells + 1 for cells in cells_by_pool(game).values()) > MAX_CLASSES:
+        return "no exact answer: the pattern spans too many columns"
     return ""
 
 

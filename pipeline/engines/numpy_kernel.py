@@ -19,6 +19,7 @@ from .tally import WINNER_BINS, Counts, Tally
 Bytes = NDArray[np.uint8]
 Cards = NDArray[np.uint32]  # (card in play, game) places in the deck
 
+# These two decide which random words go where: see STREAM_VERSION before changing them.
 _HAND = 2**16  # card-games at a time: enough to hide NumPy's overhead, few enough to stay in cache
 _MOST_BYTES = 2**24  # for any array that grows with the deck or the pattern
 
@@ -30,7 +31,7 @@ def play(
     # after every hand, only to fault them in again (a sixth of the time).
     np.empty(_MOST_BYTES, np.uint8)
     deck = len(program.deck)
-    most = _MOST_BYTES // max(4 * deck, len(program.shape_kinds))
+    most = _MOST_BYTES // max(4 * cards * bool(deck), len(program.shape_kinds))
     for seed, total in zip(seeds, games, strict=True):
         rng = np.random.SFC64(seed[:4])
         for played in range(0, total, most):

@@ -60,10 +60,14 @@ def choose(rng: BitGenerator, population: int, size: int, count: int) -> NDArray
     for taken in range(size):
         words, share = _below(rng, population - taken, count, 32)
         out[taken] = words // share
-    if size**2 < 20 * size + population:  # about where the two cost the same
+    if size**2 < 20 * size + population:  # about where the two cost the same; part of the stream
         decode(out)
     else:
-        _shuffle(out, population)
+        most = max(
+            2**22 // population, 1
+        )  # copies at a time, since each needs the whole population
+        for first in range(0, count, most):
+            _shuffle(out[:, first : first + most], population)
     return out
 
 

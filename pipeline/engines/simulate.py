@@ -40,12 +40,13 @@ def load_kernel(name: KernelName) -> Kernel:
 
 
 def block_size(scenario: Scenario) -> int:
-    """Games in a block: about a million card-games, or fewer for a handful of cards.
+    """Games in a block: about a million card-games, or fewer for a few cards or many shapes.
 
     It fills the Numba kernel's lanes, and is an odd multiple of them because rows a power of two
     apart evict each other from the processor's cache.
     """
-    return 128 * (min(2**13 // scenario.cards, 255) | 1)
+    weight = scenario.cards * (1 + scenario.game.scoring_steps // 1000)
+    return 128 * (min(2**13 // weight, 255) | 1)
 
 
 def simulate(

@@ -19,7 +19,8 @@ def disagreements(plan: Plan, outcome: Outcome) -> list[str]:
         f"{plan.describe(point)}: the simulated mean, {tally.mean:.5f}, is too far from the exact "
         f"one, {odds.mean:.5f}, to be chance. Try checkpoints=null; if it stays, please report it"
         for point, tally, odds in pairs
-        if chance_so_far_out(tally, odds) < FALSE_ALARMS / (2 * len(pairs))
+        if abs(tally.mean - odds.mean) > 2 * odds.std / np.sqrt(tally.games)  # a quick first look
+        and chance_so_far_out(tally, odds) < FALSE_ALARMS / (2 * len(pairs))
     ]
 
 

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from ..engines.simulate import STREAM_VERSION
 from ..engines.tally import WINNER_BINS
-from ..plan import FORMAT_VERSION, Answer, Label, Outcome, Plan, Point
+from ..plan import RESULTS_FORMAT, Answer, Label, Outcome, Plan, Point
 from ..rules import Goal
 from ..version import __version__
 from .variables import COORDINATES, VARIABLES, Variable, exact_figures, simulated_figures, z_score
@@ -56,9 +56,9 @@ def build_dataset(
 
     dims = tuple(axes)
     scalars = {
-        name: plan.points[0].labels[name]
-        for name in ("variant", "deck", "seed")
-        if name not in axes
+        name: label
+        for name, label in plan.points[0].labels.items()
+        if name not in axes and name != "games"
     }
     return xr.Dataset(
         {
@@ -82,7 +82,7 @@ def build_dataset(
         },
         attrs={
             "title": "bingo-sweep results",
-            "format_version": FORMAT_VERSION,
+            "format_version": RESULTS_FORMAT,
             "stream_version": STREAM_VERSION,
             "kernel": outcome.kernel,
             "config": json.dumps(config),

@@ -8,7 +8,7 @@ from typing import Any
 
 import xarray as xr
 
-from ..plan import FORMAT_VERSION
+from ..plan import RESULTS_FORMAT
 from ..rules import InputError
 
 
@@ -40,6 +40,6 @@ def load_results(path: Path) -> xr.Dataset:
         ) from None
     if not {"status", "histogram", "exact_pmf"} <= set(dataset.data_vars):
         raise InputError(f"{path} does not hold the results of a bingo-sweep run")
-    if dataset.attrs.get("format_version", FORMAT_VERSION) > FORMAT_VERSION:
+    if dataset.attrs.get("format_version", RESULTS_FORMAT) > RESULTS_FORMAT:
         raise InputError(f"{path} was written by a newer bingo-sweep; upgrade to read it")
     return dataset

@@ -1,7 +1,6 @@
 """A dataset as a row for each point, and as CSV."""
 
 import json
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -18,22 +17,9 @@ def point_keys(dataset: xr.Dataset) -> list[str]:
     return [str(name) for name in (*dataset["status"].dims, *scalars)]
 
 
-def stored_config(dataset: xr.Dataset) -> dict[str, Any]:
-    return dict(json.loads(dataset.attrs.get("config", "{}")))
-
-
-def fixed_sub_keys(dataset: xr.Dataset) -> dict[str, Any]:
-    """Keys such as `variant.balls` that were set but not swept, and so are no coordinate."""
-    return {
-        key: value
-        for key, value in stored_config(dataset).items()
-        if key.startswith(("variant.", "pattern.", "calling.")) and not isinstance(value, list)
-    }
-
-
 def call_limits(dataset: xr.Dataset) -> list[int]:
     """The run's `within`."""
-    return list(stored_config(dataset).get("within", []))
+    return list(json.loads(dataset.attrs.get("config", "{}")).get("within", []))
 
 
 def summarise(dataset: xr.Dataset) -> pd.DataFrame:
@@ -71,8 +57,6 @@ def chance(p: float) -> str:
 
 def to_csv(dataset: xr.Dataset) -> bytes:
     frame = summarise(dataset)
-    for key, value in reversed(fixed_sub_keys(dataset).items()):
-        frame.insert(len(point_keys(dataset)), key.replace(".", "_"), value)
     for name in frame.select_dtypes(exclude="number"):
         frame[name] = frame[name].map(_as_text)
     return frame.to_csv(index=False, lineterminator="\n").encode()

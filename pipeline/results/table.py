@@ -8,7 +8,7 @@ import xarray as xr
 
 from ..plan import spell
 from ..terminal import printable
-from .summary import call_limits, chance, fixed_sub_keys, point_keys, summarise
+from .summary import call_limits, chance, point_keys, summarise
 
 _HEADER_EVERY = 40  # rows
 _MOST_NOTES = 8
@@ -38,7 +38,6 @@ def tabulate(dataset: xr.Dataset) -> Table:
     rows: list[dict[Any, Any]] = frame[~unreached].to_dict("records")
     varying = [key for key in keys if frame[key].nunique() > 1] or ["cards", "pattern"]
     common = {k: rows[0][k] for k in keys if k not in varying and rows[0][k] != _USUAL.get(k)}
-    common |= fixed_sub_keys(dataset)
     title = " ".join(f"{key}={spell(value)}" for key, value in common.items())
 
     def best(name: str) -> list[float]:

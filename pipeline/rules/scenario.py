@@ -69,6 +69,11 @@ class Game:
         """The pattern's named kinds of shape, in the order drawn."""
         return tuple(kind for kind in dict.fromkeys(self.goal.kinds) if kind)
 
+    @cached_property
+    def scoring_steps(self) -> int:
+        """About how many comparisons it takes to score a card."""
+        return sum(len(cells) + 2 * self.goal.need for cells, _ in self.live_shapes)
+
     @property
     def winnable(self) -> bool:
         return len(self.live_shapes) >= self.goal.need

@@ -20,11 +20,19 @@ from ..engines.simulate import STREAM_VERSION
 from ..engines.tally import Tally
 from ..engines.tasks import Play, Span
 from ..files import write_atomically
-from ..plan import FORMAT_VERSION
 from .job import Saved
 
 log = logging.getLogger(__name__)
+CHECKPOINT_FORMAT = 1  # every later release must still read each earlier one
 _SUFFIX = ".json.gz"
+
+
+class CheckpointError(RuntimeError):
+    """Finished work cannot be kept, so it would be reckless to go on."""
+
+
+class _Newer(Exception):
+    pass
 
 
 def checkpoint_key(play: Play) -> str:
@@ -48,16 +56,20 @@ class Checkpoints:
         return by_key
 
     def load(self, whole: Play) -> list[Saved]:
-        key, saved = checkpoint_key(whole), []
+        key, saved, tried = checkpoint_key(whole), [], set()
         sources = self._sources[whole] = []
-        while unread := [path for path in self._listed[key] if path not in sources]:
-            sources.append(path := unread[0])
+        while unread := [path for path in self._listed[key] if path not in tried]:
+            tried.add(path := unread[0])
             try:
                 saved += _parse(path.read_bytes(), key, whole)
+                sources.append(path)
             except FileNotFoundError:  # another run has just replaced it
                 self._listed = self._list()
-            except (OSError, EOFError, zlib.error, ValueError, KeyError, TypeError) as error:
-                log.warning("checkpoint %s is damaged (%s); playing its games again", path, error)
+            except (gzip.BadGzipFile, EOFError, zlib.error, ValueError, KeyError, TypeError) as why:
+                log.warning("checkpoint %s is damaged (%s); playing its games again", path, why)
+                sources.append(path)
+            except (OSError, _Newer) as why:  # it may be sound, so it must not be replaced
+                log.warning("checkpoint %s cannot be read (%s); leaving it alone", path, why)
         return saved
 
     def save(self, whole: Play, saved: list[Saved]) -> None:
@@ -70,7 +82,7 @@ class Checkpoints:
             }
             for each in saved
         ]
-        content = json.dumps({"format_version": FORMAT_VERSION, "key": key, "spans": spans})
+        content = json.dumps({"format_version": CHECKPOINT_FORMAT, "key": key, "spans": spans})
         path = self.folder / f"{key}-{secrets.token_hex(6)}{_SUFFIX}"
         write_atomically({path: gzip.compress(content.encode(), compresslevel=1)})
         for source in self._sources[whole]:
@@ -81,6 +93,8 @@ class Checkpoints:
 
 def _parse(data: bytes, key: str, whole: Play) -> list[Saved]:
     content = json.loads(gzip.decompress(data))  # gzip holds a checksum
+    if content["format_version"] > CHECKPOINT_FORMAT:
+        raise _Newer("a newer bingo-sweep wrote it")
     if content["key"] != key:
         raise ValueError("it belongs to another scenario")
     shapes = [array.shape for array in Tally.empty(whole.scenario.game, whole.won_by).arrays]

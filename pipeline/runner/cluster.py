@@ -3,7 +3,6 @@
 import logging
 import subprocess
 import sys
-import tempfile
 from collections.abc import Callable, Iterator
 from concurrent.futures import wait
 from contextlib import ExitStack, contextmanager
@@ -14,6 +13,7 @@ import dask
 from dask.system import CPU_COUNT
 from distributed import Client, LocalCluster
 
+from ..logs import Diversion
 from ..plan import ClusterSpec, LocalSpec, RemoteSpec, SlurmSpec
 from ..rules import InputError
 from .slurm import Slurm
@@ -43,39 +43,44 @@ def open_cluster(spec: ClusterSpec, client: Client | None, stop: Stop) -> Iterat
         yield Workers(client, spec.timeout, lambda: _is_growing(client))
         return
 
-    # `urgent` ends processes and batch jobs; `polite` closes connections, if there is time.
-    with _dask_logs_as_debug(), ExitStack() as urgent:
-        polite = ExitStack()
-        slurm = Slurm(spec) if isinstance(spec, SlurmSpec) else None
+    # `urgent` ends processes and batch jobs. `polite` closes connections, and may outlast the run.
+    urgent, polite = ExitStack(), ExitStack()
+    slurm = Slurm(spec) if isinstance(spec, SlurmSpec) else None
+    polite.enter_context(_dask_logs)
 
-        def start() -> tuple[Client, Queued]:
-            if isinstance(spec, RemoteSpec):
-                target = {"address": spec.address, "scheduler_file": spec.scheduler_file}
-            elif isinstance(spec, LocalSpec):
-                target = {"address": _start_local(spec, urgent, polite)}
-            elif slurm is not None:
-                target = {"address": slurm.start(urgent, polite)}
-            opened = Client(**target, timeout=spec.timeout, set_as_default=False)
-            polite.callback(opened.close)
-            return opened, slurm.queued if slurm else lambda: False
+    def start() -> tuple[Client, Queued]:
+        if isinstance(spec, RemoteSpec):
+            target = {"address": spec.address, "scheduler_file": spec.scheduler_file}
+        elif isinstance(spec, LocalSpec):
+            target = {"address": _start_local(spec, urgent, polite)}
+        elif slurm is not None:
+            target = {"address": slurm.start(urgent, polite)}
+        opened = Client(**target, timeout=spec.timeout, set_as_default=False)
+        polite.callback(opened.close)
+        return opened, slurm.queued if slurm else lambda: False
 
-        def close() -> None:
-            wait([starting])
-            polite.close()
+    def close() -> None:
+        wait([starting])
+        urgent.close()
+        polite.close()
 
-        starting = in_background(start)
+    starting = in_background(start)
+    try:
         try:
-            try:
-                opened, queued = stop.wait(starting, spec.timeout)
-            except (Stopped, ClusterError):
-                raise
-            except Exception as error:
-                raise ClusterError(_explain(spec, error)) from None
-            yield Workers(opened, spec.timeout, queued)
-        finally:
-            wait([starting], 0 if isinstance(spec, RemoteSpec) else 0.5)
-            urgent.close()
-            wait([in_background(close)], 0.3 if stop.signal or sys.exception() else 5)
+            opened, queued = stop.wait(starting, spec.timeout)
+        except (Stopped, ClusterError):
+            raise
+        except Exception as error:
+            raise ClusterError(_explain(spec, error)) from None
+        yield Workers(opened, spec.timeout, queued)
+    finally:
+        if not wait([starting], 0 if isinstance(spec, RemoteSpec) else 0.5).done and slurm:
+            log.info("waiting for sbatch to answer, so as to cancel its jobs")
+            wait([starting], spec.timeout)
+        urgent.close()
+        # Python's exit waits for a cluster of our own to close, or Dask's exit hooks would race it.
+        closing = in_background(close, daemon=isinstance(spec, RemoteSpec))
+        wait([closing], 0.3 if stop.signal or sys.exception() else 5)
 
 
 def _explain(spec: ClusterSpec, error: Exception) -> str:
@@ -98,7 +103,6 @@ def _is_growing(client: Client) -> bool:
 
 def _start_local(spec: LocalSpec, urgent: ExitStack, polite: ExitStack) -> Any:
     count = spec.workers or CPU_COUNT
-    scratch = urgent.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True))
     # The profiler's samples would only fight the kernels' threads for the GIL.
     with dask.config.set({"distributed.worker.profile.enabled": False}):
         cluster = LocalCluster(
@@ -106,7 +110,6 @@ def _start_local(spec: LocalSpec, urgent: ExitStack, polite: ExitStack) -> Any:
             threads_per_worker=count,
             processes=False,
             memory_limit=None,  # the process's memory is the caller's, and no reason to pause
-            local_directory=scratch,
             # Left to itself, Dask listens on every interface and probes a public address.
             protocol="tcp",
             host=_LOOPBACK,
@@ -119,13 +122,13 @@ def _start_local(spec: LocalSpec, urgent: ExitStack, polite: ExitStack) -> Any:
     if spec.dashboard:
         log.info("dashboard: %s", cluster.dashboard_link)
     for _ in range(count if spec.processes else 0):
-        worker = _spawn_worker(cluster.scheduler_address, scratch)
+        worker = _spawn_worker(cluster.scheduler_address)
         urgent.callback(worker.wait)
         urgent.callback(worker.kill)
     return cluster
 
 
-def _spawn_worker(address: str, scratch: str) -> "subprocess.Popen[bytes]":
+def _spawn_worker(address: str) -> "subprocess.Popen[bytes]":
     """A worker that ends with its scheduler.
 
     Unlike Dask's own processes, it neither imports the caller's script again nor hears Ctrl-C.
@@ -133,26 +136,18 @@ def _spawn_worker(address: str, scratch: str) -> "subprocess.Popen[bytes]":
     command = [sys.executable, "-P", "-m", "distributed.cli.dask_worker", address]
     command += ["--no-nanny", "--nthreads=1", "--memory-limit=0", "--death-timeout=10"]
     command += [f"--host={_LOOPBACK}", f"--dashboard-address={_LOOPBACK}:0", "--no-dashboard"]
-    command += [f"--local-directory={scratch}"]
     nowhere = subprocess.DEVNULL
     return subprocess.Popen(
         command, stdin=nowhere, stdout=nowhere, stderr=nowhere, start_new_session=True
     )
 
 
-class _AsDebug(logging.Handler):
+class _AsDebug(Diversion):
+    """Dask's chatter and tracebacks go to run.log; the terminal gets our own account."""
+
     def emit(self, record: logging.LogRecord) -> None:
         if record.levelno >= logging.WARNING:
             log.debug("%s: %s", record.name, record.getMessage())
 
 
-@contextmanager
-def _dask_logs_as_debug() -> Iterator[None]:
-    """Dask's chatter and tracebacks go to run.log; the terminal gets our own account."""
-    logger = logging.getLogger("distributed")
-    before = logger.handlers, logger.propagate
-    logger.handlers, logger.propagate = [_AsDebug()], False
-    try:
-        yield
-    finally:
-        logger.handlers, logger.propagate = before
+_dask_logs = _AsDebug("distributed")

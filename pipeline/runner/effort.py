@@ -21,7 +21,7 @@ def game_effort(scenario: Scenario, kernel: KernelName) -> float:
     """The effort of one game."""
     game, cells = scenario.game, len(scenario.game.live_cells)
     dealing = cells if game.deck is None else 0 if scenario.cards == len(game.deck) else 4 * cells
-    scoring = sum(len(shape) + 2 * game.goal.need for shape, _ in game.live_shapes) / 16
+    scoring = game.scoring_steps / 16
     return (3 * game.calls + scenario.cards * (dealing + scoring)) * _SECONDS_PER_STEP[kernel]
 
 

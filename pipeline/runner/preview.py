@@ -29,9 +29,7 @@ def preview(plan: Plan) -> str:
         if threads
         else "of one thread's time, shared among the workers"
     )
-    lines.append(
-        f"About {duration(max(seconds, 0.1))} {where}, judging by a short trial on this machine."
-    )
+    lines.append(f"About {duration(max(seconds, 0.1))} {where}, if they are like this machine's.")
     return "\n".join(lines)
 
 
@@ -52,6 +50,8 @@ def _try_some(work: Work) -> float:
     began = None
     while item := work.take_games(threads=1, most_seconds=_TRIAL_SECONDS / 10):
         task, job = item
+        if (task.stop - task.start) * job.effort > 10 * _TRIAL_SECONDS:
+            break  # even one block is too long to try
         work.finish(task, job, task())
         began = began or time.monotonic()
         if time.monotonic() - began > _TRIAL_SECONDS:

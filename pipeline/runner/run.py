@@ -14,6 +14,7 @@ from ..engines.tasks import Task
 from ..plan import Outcome, Plan
 from ..terminal import counted
 from . import on_worker
+from .checkpoints import CheckpointError
 from .cluster import open_cluster, planned_threads
 from .effort import duration
 from .job import Job
@@ -72,11 +73,8 @@ def _drive(work: Work, workers: Workers, stop: Stop) -> str:
         except ClusterError as lost:
             error = str(lost)
         work.save(now=True)
-    except OSError as full:
-        error = (
-            f"cannot write a checkpoint ({full.strerror}); "
-            "make room, or choose another place with checkpoints=FOLDER"
-        )
+    except CheckpointError as full:
+        error = str(full)
     if work.jobs:
         reused = sum(job.reused for job in work.jobs.values())
         log.info(

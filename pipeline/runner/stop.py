@@ -17,7 +17,7 @@ class Stopped(Exception):
 
 
 class Stop:
-    """While open, takes over the two signals, if this thread can."""
+    """While open, takes over the signals, if this thread can."""
 
     def __init__(self) -> None:
         self.signal: int | None = None
@@ -25,7 +25,10 @@ class Stop:
 
     def __enter__(self) -> Self:
         if threading.current_thread() is threading.main_thread():
-            for number in (signal.SIGINT, signal.SIGTERM):
+            numbers = [signal.SIGINT, signal.SIGTERM]
+            if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) == signal.SIG_DFL:
+                numbers.append(signal.SIGHUP)  # a dropped connection, unless under nohup
+            for number in numbers:
                 if signal.getsignal(number) is not None:  # else it could not be put back
                     self._before[number] = signal.signal(number, self._note)
         return self
@@ -51,8 +54,8 @@ class Stop:
         return future.result()
 
 
-def in_background(function: Callable[[], T]) -> Future[T]:
-    """Call something that may never return, in a thread that cannot hold up the exit."""
+def in_background(function: Callable[[], T], daemon: bool = True) -> Future[T]:
+    """Call something that may never return, by default in a thread that cannot hold up the exit."""
     future: Future[T] = Future()
 
     def run() -> None:
@@ -61,5 +64,5 @@ def in_background(function: Callable[[], T]) -> Future[T]:
         except BaseException as error:
             future.set_exception(error)
 
-    threading.Thread(target=run, daemon=True).start()
+    threading.Thread(target=run, daemon=daemon).start()
     return future

@@ -11,7 +11,7 @@ from ..engines.simulate import KernelName
 from ..engines.tasks import Play, Solve, Task
 from ..plan import Answer, Plan, Point
 from ..rules import Game, Scenario
-from .checkpoints import Checkpoints
+from .checkpoints import CheckpointError, Checkpoints
 from .effort import SECONDS_PER_TASK, solve_effort, task_seconds
 from .job import Job
 
@@ -122,7 +122,13 @@ class Work:
             return
         while self._unsaved:
             job = self._unsaved.pop()
-            self._checkpoints.save(job.whole, job.to_save())
+            try:
+                self._checkpoints.save(job.whole, job.to_save())
+            except OSError as error:
+                raise CheckpointError(
+                    f"cannot write a checkpoint to {self._checkpoints.folder} ({error.strerror}); "
+                    "make room, or choose another place with checkpoints=FOLDER"
+                ) from None
         self._next_save = began + max(_SAVE_EVERY, 5 * (time.monotonic() - began))
 
     def job_of(self, point: Point) -> Job | None:

@@ -56,7 +56,7 @@ class Workers:
         self._name = f"the scheduler at {self._client.scheduler.address}"
         self.threads = 0
         self._question: Future[dict[str, int]] | None = None
-        self._asked = self._answered = self._staffed = time.monotonic()
+        self._watched = self._asked = self._answered = self._staffed = time.monotonic()
         self._told = 0.0
 
     def _ask(self, request: Callable[[], Awaitable[T]]) -> Future[T]:
@@ -70,6 +70,9 @@ class Workers:
     def watch(self) -> None:
         """Keep `threads` up to date, and raise if the cluster is lost. Call it often."""
         now = time.monotonic()
+        if (away := now - self._watched) > 2 * _POLL:  # our own pause, as after Ctrl-Z
+            self._answered, self._staffed = self._answered + away, self._staffed + away
+        self._watched = now
         if self._client.status != "running":
             raise ClusterError(f"lost the connection to {self._name}")
         if self._question is not None and self._question.done():
@@ -78,7 +81,7 @@ class Workers:
             self._question = None
         if self._question is None and (now - self._asked > _POLL or not self.threads):
             self._question, self._asked = self._ask(self._client.nthreads), now
-        elif now - self._answered > self._timeout:
+        if now - self._answered > self._timeout:
             raise ClusterError(f"{self._name} has not answered for {self._timeout:g} s")
 
         if self.threads:
@@ -131,7 +134,6 @@ class Workers:
             ) from None
         except OSError as error:
             raise ClusterError(f"lost the connection to {self._name}: {error}") from None
-        self._answered = time.monotonic()
         return answer
 
     def submit(self, task: Task) -> Future[Any]:
