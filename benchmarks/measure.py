@@ -16,8 +16,8 @@ from pipeline.rules import Scenario
 
 K = TypeVar("K")
 Trial = Callable[[], float]  # plays for a moment, and gives card-games per CPU-second
-ROUNDS = 7
-_TRIAL_SECONDS = 0.25
+ROUNDS = 15
+_TRIAL_SECONDS = 0.15
 
 
 def scenario(**keys: Any) -> Scenario:
@@ -65,22 +65,29 @@ class Usage:
     log: str  # the run's run.log, if it wrote one
 
 
+# A child's peak memory starts at its parent's, so a small process starts it, and measures it too.
+_LAUNCHER = """
+import resource, subprocess, sys, time
+began = time.perf_counter()
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
+used = resource.getrusage(resource.RUSAGE_CHILDREN)
+print(time.perf_counter() - began, used.ru_utime + used.ru_stime, used.ru_maxrss)
+"""
+
+
 def run_command(command: Sequence[str], **env: str) -> Usage:
     """Run a program in a scratch folder."""
-    with tempfile.TemporaryDirectory() as scratch, tempfile.TemporaryFile("w+") as output:
-        began = time.perf_counter()
-        child = subprocess.Popen(
-            command, cwd=scratch, env=os.environ | env, stdout=output, stderr=output
+    with tempfile.TemporaryDirectory() as scratch:
+        launcher = [sys.executable, "-S", "-c", _LAUNCHER, *command]
+        done = subprocess.run(
+            launcher, cwd=scratch, env=os.environ | env, capture_output=True, text=True
         )
-        _, status, usage = os.wait4(child.pid, 0)
-        wall, child.returncode = time.perf_counter() - began, status
-        if status:
-            output.seek(0)
-            raise SystemExit(f"{' '.join(command)} failed:\n{output.read()}")
-        path = Path(scratch, "outputs", "latest", "run.log")
-        megabytes = usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e6 / 1024)
-        log = path.read_text() if path.exists() else ""
-        return Usage(wall, usage.ru_utime + usage.ru_stime, megabytes, log)
+        if done.returncode:
+            raise SystemExit(f"{' '.join(command)} failed:\n{done.stderr}")
+        wall, cpu, peak = map(float, done.stdout.split())
+        log = Path(scratch, "outputs", "latest", "run.log")
+        megabytes = peak / 1e6 * (1 if sys.platform == "darwin" else 1024)
+        return Usage(wall, cpu, megabytes, log.read_text() if log.exists() else "")
 
 
 def run_sweep(arguments: str, **env: str) -> Usage:

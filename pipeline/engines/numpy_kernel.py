@@ -92,13 +92,13 @@ def call_for_one_card(rng: BitGenerator, program: Program, games: int) -> Bytes:
     within each pool, look the card up, and let only its cells step over the earlier pools' picks.
     """
     picks, size = digits(rng, program.calls, games), program.pool_size
-    within_pools = picks.copy()
+    population, within_pools = int(program.calls.bounds[0]), picks.copy()
     for first in range(0, len(picks), size):
-        decode(within_pools[first : first + size])
+        decode(within_pools[first : first + size], population)
     marked_at = mark(within_pools, deal(rng, program, 1, games))
     for ball in reversed(range(len(picks) - size)):
         later_pools = program.deal.samples[ball // size, 1]
-        step_over(marked_at[later_pools:], picks[ball])
+        step_over(marked_at[later_pools:], picks[ball], population)
     return marked_at
 
 

@@ -50,7 +50,7 @@ def sample(rng: BitGenerator, draws: Draws, count: int) -> NDArray[np.uint8]:
     """`count` copies of the ordered samples of `draws`, (digit, copy)."""
     out = digits(rng, draws, count)
     for first, stop in draws.samples:
-        decode(out[first:stop])
+        decode(out[first:stop], int(draws.bounds[first]))
     return out
 
 
@@ -61,7 +61,7 @@ def choose(rng: BitGenerator, population: int, size: int, count: int) -> NDArray
         words, share = _below(rng, population - taken, count, 32)
         out[taken] = words // share
     if size**2 < 20 * size + population:  # about where the two cost the same; part of the stream
-        decode(out)
+        decode(out, population)
     else:
         most = max(
             2**22 // population, 1
@@ -82,15 +82,19 @@ def flat_indexes(rows: Iterable[Unsigned], table: Unsigned) -> Iterator[NDArray[
         yield index.astype(np.intp)
 
 
-def step_over(later: Unsigned, taken: Unsigned) -> None:
+def step_over(later: Unsigned, taken: Unsigned, population: int) -> None:
     """Renumber picks from what was left after `taken` as picks from what was there before."""
-    later += (later >= taken).view(np.uint8)
+    if population <= 128 and later.itemsize == 1:  # x86 compares signed bytes a tenth faster
+        signed = later.view(np.int8)
+        signed += (signed >= taken.view(np.int8)).view(np.int8)
+    else:
+        later += (later >= taken).view(np.uint8)
 
 
-def decode(picks: Unsigned) -> None:
+def decode(picks: Unsigned, population: int) -> None:
     """Turn Lehmer codes, (digit, copy), into samples. Quadratic, but with no gather."""
     for earlier in reversed(range(len(picks) - 1)):
-        step_over(picks[earlier + 1 :], picks[earlier])
+        step_over(picks[earlier + 1 :], picks[earlier], population)
 
 
 def _shuffle(picks: Unsigned, population: int) -> None:

@@ -5,6 +5,7 @@ are numbered from 0 in that reduced order, pool by pool, and the first call come
 """
 
 from collections import Counter
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -32,6 +33,7 @@ class Program(NamedTuple):
     need: int
 
 
+@lru_cache(maxsize=8)
 def compile_game(game: Game) -> Program:
     """The program for a game that can be won."""
     variant, calling, cells = game.variant, game.calling, game.live_cells

@@ -67,15 +67,22 @@ def _shuffled(game: Game) -> Iterator[States]:
 
     # Sum over the marks of every pool but the first, which leaves (marks, figure, rest of state).
     (balls, cells), *others = _axes(game)
-    ways, calls = np.ones(1), np.zeros(1, np.int64)
+    ways: Floats = np.ones(1)
     for other_balls, other_cells in others:
         odds = np.tensordot(odds, _marking_chance(other_balls, other_cells), (1, 1))
         ways = np.outer(ways, _binomials(other_balls)).ravel()
-        calls = np.add.outer(calls, np.arange(other_balls + 1)).ravel()
     odds = odds.reshape(cells + 1, 4, -1)
 
+    # Where pools play the same part in the pattern, one state stands for all its reorderings.
+    lengths = [balls + 1 for balls, _ in others]
+    called = np.indices(lengths, np.uint8).reshape(len(others), -1)
+    for group in _alike(wins):
+        called[group] = np.sort(called[group], axis=0)
+    ways = np.bincount(np.ravel_multi_index(tuple(called), lengths), ways, len(ways)).astype(float)
+    calls, (kept,) = called.sum(axis=0, dtype=np.int64), ways.nonzero()
+
     total, marking, first_ways = game.calls, _marking_chance(balls, cells), _binomials(balls)
-    all_ways, in_order = _binomials(total), np.argsort(calls, kind="stable")
+    all_ways, in_order = _binomials(total), kept[np.argsort(calls[kept], kind="stable")]
     for start in range(0, len(in_order), _SLAB):
         rest = in_order[start : start + _SLAB]
         slab = odds.take(rest, axis=2)
@@ -85,6 +92,15 @@ def _shuffled(game: Game) -> Iterator[States]:
             chance = first_ways[n] * ways[rest] / all_ways[t]
             # Any of the t balls called is as likely to be the last, and any other to be the next.
             yield States(t, chance, won, lost, last / t.clip(1), following / (total - t).clip(1))
+
+
+def _alike(wins: NDArray[np.int64]) -> list[list[int]]:
+    """Groups of the pools after the first, counted from 0, that can swap places in the pattern."""
+    groups: dict[int, list[int]] = {}
+    for axis in range(1, wins.ndim):
+        twin = next((k for k in groups if np.array_equal(wins, wins.swapaxes(k, axis))), axis)
+        groups.setdefault(twin, []).append(axis - 1)
+    return list(groups.values())
 
 
 def _binomials(n: int) -> Floats:

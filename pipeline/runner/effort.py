@@ -38,6 +38,11 @@ def task_seconds(game: Game, threads: int, seconds_left: float) -> float:
     return min(longest, max(seconds_left / (2 * threads), _SHORTEST_TASK, threads * overhead))
 
 
+def tasks_per_thread(seconds_each: float) -> int:
+    """How many to keep in flight: one running, and enough to cover the trip to the client."""
+    return 2 if seconds_each > _SHORTEST_TASK / 2 else 8
+
+
 def duration(seconds: float) -> str:
     for unit, size in (("years", 365.25 * 86400), ("days", 86400), ("h", 3600), ("min", 60)):
         if seconds >= 1.5 * size:

@@ -24,7 +24,6 @@ from .work import Work
 from .workers import ClusterError, TaskError, Workers
 
 log = logging.getLogger(__name__)
-_TASKS_PER_THREAD = 2  # one running, and one to start the moment that it ends
 
 
 def likely_kernel(plan: Plan) -> KernelName:
@@ -96,7 +95,7 @@ def _feed(work: Work, workers: Workers, stop: Stop) -> None:
             while not stop.signal:
                 workers.watch()
                 threads = max(workers.threads, 1)
-                while len(flying) < _TASKS_PER_THREAD * threads and (item := work.take(threads)):
+                while len(flying) < work.depth * threads and (item := work.take(threads)):
                     flying[future := workers.submit(item[0])] = item
                     future.add_done_callback(landed.put)
                 work.save()

@@ -12,7 +12,7 @@ from ..engines.tasks import Play, Solve, Task
 from ..plan import Answer, Plan, Point
 from ..rules import Game, Scenario
 from .checkpoints import CheckpointError, Checkpoints
-from .effort import SECONDS_PER_TASK, solve_effort, task_seconds
+from .effort import SECONDS_PER_TASK, solve_effort, task_seconds, tasks_per_thread
 from .job import Job
 
 _COUNTS_PER_SOLVE = 25
@@ -47,6 +47,7 @@ class Work:
         self._solving = sum(map(solve_effort, self._solves))
         self._playing = sum(job.games_left * job.effort for job in self.jobs.values())
         self._solved = self._played = 0.0
+        self.depth = tasks_per_thread(inf)
         self.games_played, self.kernel_seconds = 0, 0.0
 
     def _whole(self, point: Point) -> Play | None:
@@ -101,6 +102,7 @@ class Work:
             self._played += games * job.effort
             self.games_played += games
             self.kernel_seconds += seconds
+            self.depth = tasks_per_thread(seconds)
 
     def fail(self, task: Task, job: Job | None, why: str) -> None:
         if isinstance(task, Solve):
