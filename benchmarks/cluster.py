@@ -11,7 +11,7 @@ from pipeline.runner.stop import Stop
 
 from .measure import Usage, print_table, run_sweep, scenario
 
-JOB = "cards=100 games=1e8 exact=false report=false"
+JOB = "cards=100 games=1.2e8 exact=false report=false"
 _TASKS = 500
 
 
@@ -32,16 +32,17 @@ def main() -> None:
         name: (count, min((each[name] for each in rounds), key=lambda usage: usage.wall))
         for name, (count, _) in setups.items()
     }
-    alone = runs["1 thread"][1].wall
+    alone = runs["1 thread"][1]
     print(f"`{JOB}`, from the command's start to its exit, the better of two runs:\n")
     print_table(
-        ["workers", "time", "speed-up", "in the kernel"],
+        ["workers", "time", "speed-up", "in the kernel", "kernel's own speed"],
         [
             [
                 name,
                 f"{u.wall:.1f} s",
-                f"{alone / u.wall:.2f}×",
+                f"{alone.wall / u.wall:.2f}×",
                 f"{kernel_seconds(u) / n / u.wall:.0%}",
+                f"{kernel_seconds(alone) / kernel_seconds(u):.2f}×",
             ]
             for name, (n, u) in runs.items()
         ],

@@ -175,4 +175,4 @@ def test_the_key_is_the_content_and_not_the_name_or_the_budget():
 def test_tasks_grow_so_that_one_scheduler_can_feed_the_cluster(threads):
     seconds = task_seconds(CASE.game, threads, seconds_left=1e9)
     assert threads / seconds * SECONDS_PER_TASK <= 0.25
-    assert seconds <= max(0.5, threads / 50)
+    assert seconds <= max(1, threads / 50)

@@ -13,7 +13,7 @@ from ..rules import Game, Scenario
 SECONDS_PER_TASK = 0.005
 _SECONDS_PER_BYTE = 2e-8
 _SCHEDULER_LOAD = 0.25
-_USUAL_TASK, _SHORTEST_TASK = 0.5, 0.1
+_USUAL_TASK, _SHORTEST_TASK = 1.0, 0.1
 _SECONDS_PER_STEP = {"numba": 1.6e-10, "numpy": 1.5e-9}
 
 
