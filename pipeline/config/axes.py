@@ -1,6 +1,5 @@
 """The keys that can be swept, each as a list of checked values without repeats."""
 
-import os
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import product
@@ -18,7 +17,7 @@ from .documents import Document
 from .overrides import Assignments
 from .patterns import MODIFIERS
 from .text import read_bytes
-from .values import MAX_POINTS, blaming, canonical, flag, is_null, text, whole
+from .values import MAX_POINTS, blaming, canonical, flag, is_null, text, user_path, whole
 
 MAX_CARDS = 10**12
 MAX_GAMES = 10**12
@@ -120,7 +119,7 @@ def _distinct(choices: Iterable[Choice]) -> list[Choice]:
 def _choose_deck(value: object) -> Choice:
     if canonical(value) == "random" or is_null(value):
         return Choice("deck", "random", {}, Path(), None)
-    path = Path(os.path.expanduser(text("deck", value)))
+    path = user_path("deck", value)
     with blaming(f"deck {path}"):
         return Choice("deck", file_label(path), {}, path, read_bytes(path, cards.MAX_BYTES))
 

@@ -1,6 +1,5 @@
 """The keys that cannot be swept, as `Settings`."""
 
-import os
 from collections.abc import Callable
 from dataclasses import fields
 from pathlib import Path
@@ -24,6 +23,7 @@ from .values import (
     positive,
     shown,
     text,
+    user_path,
     whole,
 )
 
@@ -36,14 +36,10 @@ def _optional(parse: Parser[T]) -> Parser[T | None]:
     return lambda key, value: None if is_null(value) else parse(key, value)
 
 
-def _path(key: str, value: object) -> Path:
-    return Path(os.path.expanduser(text(key, value)))
-
-
 def _checkpoints(key: str, value: object) -> Path | None:
     if canonical(value) in ("true", "yes", "on", "false", "no", "off"):
         return Path("outputs", "checkpoints") if flag(key, value) else None
-    return _path(key, value)
+    return user_path(key, value)
 
 
 def _count(key: str, value: object) -> int:
@@ -85,7 +81,7 @@ def parse_settings(assignments: Assignments, catalog: Catalog) -> tuple[Settings
         within=tuple(sorted({whole("within", value, 1, MAX_BALLS) for value in limits})),
         kernel=cast(Any, one_of("kernel", one["kernel"], ("auto", *get_args(KernelName)))),
         cluster=_parse_cluster(cluster, one),
-        output=_optional(_path)("output", one["output"]),
+        output=_optional(user_path)("output", one["output"]),
         checkpoints=_optional(_checkpoints)("checkpoints", one["checkpoints"]),
         report=flag("report", one["report"]),
     )

@@ -7,6 +7,8 @@ from decimal import Decimal, InvalidOperation
 from difflib import get_close_matches
 from numbers import Real
 from os import PathLike
+from os.path import expanduser
+from pathlib import Path
 
 from ..rules import InputError
 
@@ -93,6 +95,10 @@ def text(key: str, value: object) -> str:
     if not str(value).strip() or "\0" in str(value):
         raise InputError(f"{key}={shown(value)!r} needs a value")
     return str(value)
+
+
+def user_path(key: str, value: object) -> Path:
+    return Path(expanduser(text(key, value)))
 
 
 def too_many_values(key: str, value: object) -> InputError:

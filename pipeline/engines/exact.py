@@ -9,7 +9,7 @@ from math import comb, prod
 import numpy as np
 
 from ..rules import Game, InputError
-from .markings import cells_by_pool, count_markings
+from .markings import count_markings
 from .states import Floats, States, count_states, states
 
 MAX_CELLS = 28
@@ -45,7 +45,7 @@ def why_not_exact(game: Game) -> str:
         return f"no exact answer: the pattern spans {cells} cells, and the limit is {MAX_CELLS}"
     if (count := count_states(game)) > MAX_STATES:
         return f"no exact answer: the calling has {count:,} states, and the limit is {MAX_STATES:,}"
-    if prod(cells + 1 for cells in cells_by_pool(game).values()) > MAX_CLASSES:
+    if prod(cells + 1 for cells in game.cells_by_pool.values()) > MAX_CLASSES:
         return "no exact answer: the pattern spans too many columns"
     return ""
 

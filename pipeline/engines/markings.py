@@ -1,6 +1,5 @@
 """Count the winning ways to mark one card, by the number of marks in each pool."""
 
-from collections import Counter
 from functools import lru_cache
 from math import comb, prod
 
@@ -13,11 +12,6 @@ Counts = NDArray[np.int64]
 _SLAB = 1024  # low halves at a time, to stay in cache
 
 
-def cells_by_pool(game: Game) -> dict[int, int]:
-    """How many live cells each pool has, for the pools that have any."""
-    return Counter(game.variant.pool_of(cell) for cell in game.live_cells)
-
-
 def count_markings(game: Game) -> tuple[Counts, Counts]:
     """The winning and the losing markings of the live cells, with an axis for each pool.
 
@@ -25,7 +19,7 @@ def count_markings(game: Game) -> tuple[Counts, Counts]:
     """
     bit = {cell: 1 << index for index, cell in enumerate(game.live_cells)}
     masks = tuple(sum(bit[cell] for cell in shape) for shape, _ in game.live_shapes)
-    sizes = tuple(cells_by_pool(game).values())
+    sizes = tuple(game.cells_by_pool.values())
     every = np.ones((), np.int64)
     for size in sizes:
         every = np.multiply.outer(every, [comb(size, marks) for marks in range(size + 1)])

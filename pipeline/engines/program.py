@@ -4,7 +4,6 @@ Only what can matter is kept: the live cells, and the balls of their pools. Here
 are numbered from 0 in that reduced order, pool by pool, and the first call comes at time 0.
 """
 
-from collections import Counter
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -38,7 +37,7 @@ def compile_game(game: Game) -> Program:
     """The program for a game that can be won."""
     variant, calling, cells = game.variant, game.calling, game.live_cells
     size = variant.pool_size
-    cells_in = Counter(variant.pool_of(cell) for cell in cells)
+    cells_in = game.cells_by_pool
     pools = list(cells_in)
 
     if calling.in_turn:

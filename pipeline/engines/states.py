@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..rules import Game
-from .markings import cells_by_pool, count_markings, count_turning_marks
+from .markings import count_markings, count_turning_marks
 
 Floats = NDArray[np.float64]
 _SLAB = 2**16  # states at a time, to stay in cache
@@ -44,7 +44,7 @@ def states(game: Game) -> Iterator[States]:
 def _axes(game: Game) -> list[tuple[int, int]]:
     """(balls, live cells) for each pool with any, then for all the other called pools as one."""
     size = game.variant.pool_size
-    axes = [(size, cells) for cells in cells_by_pool(game).values()]
+    axes = [(size, cells) for cells in game.cells_by_pool.values()]
     return [*axes, (game.calls - size * len(axes), 0)]
 
 
@@ -110,7 +110,7 @@ def _binomials(n: int) -> Floats:
 def _in_turn(game: Game) -> Iterator[States]:
     """The number of calls fixes the state."""
     wins, losses = count_markings(game)
-    size, order, cells = game.variant.pool_size, game.calling.pools, cells_by_pool(game)
+    size, order, cells = game.variant.pool_size, game.calling.pools, game.cells_by_pool
     t = np.arange(game.calls + 1)
     called = [(t + len(order) - 1 - order.index(pool)) // len(order) for pool in cells]
     marking = [_marking_chance(size, m)[n] for m, n in zip(cells.values(), called, strict=True)]

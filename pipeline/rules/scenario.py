@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -63,6 +64,11 @@ class Game:
         """The cells that some live shape needs, pool by pool."""
         cells = {cell for shape, _ in self.live_shapes for cell in shape}
         return tuple(sorted(cells, key=lambda cell: (self.variant.pool_of(cell), cell)))
+
+    @property
+    def cells_by_pool(self) -> dict[int, int]:
+        """How many live cells each pool has, for the pools that have any."""
+        return Counter(map(self.variant.pool_of, self.live_cells))
 
     @cached_property
     def kinds(self) -> tuple[str, ...]:

@@ -9,7 +9,7 @@ from matplotlib.ticker import LogLocator, NullLocator
 from numpy.typing import NDArray
 
 from . import style
-from .points import Floats, NothingToPlot, Points
+from .points import ANY_RESULT, Floats, NothingToPlot, Points
 
 _MOST_OVERLAID = 4  # distributions; more are given a row each
 _MOST_STACKED = 48
@@ -29,8 +29,7 @@ class _Curves(NamedTuple):
     def of(cls, dataset: xr.Dataset, most: int, *, cumulative: bool) -> Self:
         if "call" not in dataset.dims:
             raise NothingToPlot("this plot needs the `call` dimension; select a slice of it")
-        advice = "run with games above 0, or with exact=true"
-        points = Points.having(dataset, "cdf", "exact_cdf", advice=advice)
+        points = Points.having(dataset, "cdf", "exact_cdf", advice=ANY_RESULT)
         shown = points.thinned(points.swept(), most)
         if cumulative:
             exact, simulated = shown.values("exact_cdf"), shown.values("cdf")

@@ -11,10 +11,12 @@ import xarray as xr
 from numpy.typing import NDArray
 
 from ...plan import spell
+from ...terminal import counted
 
 Floats = NDArray[np.float64]
 Indices = NDArray[np.intp]
 
+ANY_RESULT = "run with games above 0, or with exact=true"  # how to get a figure of either kind
 _PHRASES = {
     "pattern": "{}",
     "variant": "{}",
@@ -148,7 +150,7 @@ class Points:
             ("partial", "{} stopped early."),
         ):
             if count := np.count_nonzero(status == word):
-                notes.append(note.format(f"{count:,} point" + "s" * int(count > 1)))
+                notes.append(note.format(counted(int(count), "point")))
         return notes
 
     def _combinations(self, keys: Sequence[str]) -> list[tuple[Any, ...]]:
@@ -161,7 +163,7 @@ def phrase(key: str, value: Any) -> str:
     if key == "free_space":
         return "free centre" if value else "no free centre"
     if key in ("cards", "games"):
-        return f"1 {key[:-1]}" if value == 1 else f"{value:,} {key}"
+        return counted(value, key[:-1])
     if key in _PHRASES:
         return _PHRASES[key].format(value)
     return f"{key}={spell(value)}"

@@ -5,9 +5,7 @@ import xarray as xr
 from matplotlib.axes import Axes
 
 from .compare import Z95, Estimates, compare, share_interval
-from .points import Points
-
-_ANY_RESULT = "run with games above 0, or with exact=true"
+from .points import ANY_RESULT, Points
 
 
 def mean_calls(dataset: xr.Dataset, ax: Axes) -> None:
@@ -15,7 +13,7 @@ def mean_calls(dataset: xr.Dataset, ax: Axes) -> None:
         mean, margin = points.values("mean_calls"), Z95 * points.values("stderr_calls")
         return Estimates(points.values("exact_mean_calls"), mean, mean - margin, mean + margin)
 
-    points = Points.having(dataset, "mean_calls", "exact_mean_calls", advice=_ANY_RESULT)
+    points = Points.having(dataset, "mean_calls", "exact_mean_calls", advice=ANY_RESULT)
     compare(ax, points, measure, "How long a game lasts", "mean calls")
 
 
@@ -25,7 +23,7 @@ def ties(dataset: xr.Dataset, ax: Axes) -> None:
         interval = share_interval(share, points.values("games_played"))
         return Estimates(points.values("exact_p_tie"), share, *interval)
 
-    points = Points.having(dataset, "p_tie", "exact_p_tie", advice=_ANY_RESULT)
+    points = Points.having(dataset, "p_tie", "exact_p_tie", advice=ANY_RESULT)
     compare(ax, points, measure, "How often the prize is shared", "games tied", shares=True)
 
 
