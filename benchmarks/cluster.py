@@ -5,7 +5,7 @@ import time
 
 from pipeline.config.planner import make_plan
 from pipeline.engines.tasks import Play
-from pipeline.runner.cluster import open_cluster
+from pipeline.runner.clusters.connect import open_cluster
 from pipeline.runner.effort import task_seconds
 from pipeline.runner.stop import Stop
 

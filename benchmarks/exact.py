@@ -5,8 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from pipeline.engines import markings
-from pipeline.engines.exact import exact_odds
+from pipeline.engines.exact import exact_odds, markings
 from pipeline.rules import Game, Goal
 
 from .measure import cpu_seconds, print_table, scenario

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from pipeline.engines.exact import exact_odds
-from pipeline.engines.simulate import KernelName, simulate
+from pipeline.engines.simulation import KernelName, simulate
 from pipeline.rules import Deck, Scenario
 
 from . import baseline

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from pipeline.config.planner import make_plan
-from pipeline.engines.simulate import KernelName, block_size, simulate
+from pipeline.engines.simulation import KernelName, block_size, simulate
 from pipeline.rules import Scenario
 
 K = TypeVar("K")

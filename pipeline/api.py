@@ -42,12 +42,12 @@ def sweep(
         On Ctrl-C, likewise with a `dataset`.
     """
     from .config.planner import make_plan
-    from .session import conduct
+    from .session import run_and_save
 
     overrides = [overrides] if isinstance(overrides, str) else list(overrides)
     plan = make_plan(overrides, {"checkpoints": None} | keys)
     try:
-        return conduct(
+        return run_and_save(
             plan, shlex.join(["python", "-m", "pipeline", *plan.overrides]), client=client
         )
     except SweepInterrupted as stopped:

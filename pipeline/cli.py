@@ -11,8 +11,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NoReturn
 
 from .errors import SweepError, SweepInterrupted
-from .logs import log_to_terminal
-from .terminal import complain, say
+from .support.logs import log_to_terminal
+from .support.terminal import complain, say
 from .version import __version__
 
 if TYPE_CHECKING:
@@ -88,7 +88,7 @@ def _act(arguments: argparse.Namespace, command: str) -> None:
         return make_plan([*first, *arguments.overrides], config_dir=folder, config_name=name)
 
     if arguments.show_patterns:
-        from .results.gallery import gallery
+        from .views.gallery import gallery
 
         return say(gallery(plan("pattern=glob(*)")))
     if arguments.cfg:
@@ -101,8 +101,8 @@ def _act(arguments: argparse.Namespace, command: str) -> None:
         return say(preview(plan()))
 
     checked = plan()
-    from .results.table import render, tabulate
-    from .session import conduct
+    from .session import run_and_save
+    from .views.table import render, tabulate
 
-    conduct(checked, command, always_write=True, show=lambda data: say(render(tabulate(data))))
+    run_and_save(checked, command, always_write=True, show=lambda data: say(render(tabulate(data))))
     return None

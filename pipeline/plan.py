@@ -1,15 +1,13 @@
 """A checked sweep: what `config` makes, `runner` carries out and `results` labels."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 
 import yaml
 
-from .engines.exact import Odds
-from .engines.simulate import KernelName
-from .engines.tally import Tally
+from .engines.simulation import KernelName
 from .rules import Scenario
 
 Label = bool | int | str
@@ -49,8 +47,8 @@ class RemoteSpec:
 @dataclass(frozen=True)
 class SlurmSpec:
     workers: int
-    cores: int
-    memory: str
+    cores: int | None
+    memory: str | None
     walltime: str | None
     queue: str | None
     account: str | None
@@ -115,23 +113,3 @@ _Dumper.add_representer(
 def spell(value: object) -> str:
     """A value as the command line takes it."""
     return str(value).lower() if isinstance(value, bool) else str(value)
-
-
-@dataclass(frozen=True)
-class Answer:
-    """What the run found for one point."""
-
-    status: Literal["done", "partial", "failed", "never", "skipped"]
-    reason: str = ""
-    tally: Tally | None = None
-    odds: Odds | None = None
-
-
-@dataclass(frozen=True)
-class Outcome:
-    """An answer for each point of the plan, and what cut the run short, if anything did."""
-
-    answers: tuple[Answer, ...] = field(repr=False)
-    kernel: KernelName
-    error: str = ""
-    signal: int | None = None

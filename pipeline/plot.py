@@ -10,8 +10,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from .results import plots as _plots
-from .results.plots.layout import fit as _fit
+from .views import plots as _plots
+from .views.plots.sizing import fit as _fit
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -5,7 +5,7 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from .terminal import complain, say
+from .support.terminal import complain, say
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -36,8 +36,8 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _rebuild(results: Path, output: Path | None) -> Path:
-    from .files import check_writable
     from .rules import InputError
+    from .support.files import check_writable
 
     if os.path.isdir(results):
         results /= "results.nc"
@@ -48,7 +48,7 @@ def _rebuild(results: Path, output: Path | None) -> Path:
 
     from .results.folder import replace_report
     from .results.netcdf import load_results
-    from .results.report import report_files
+    from .views.report_page import report_files
 
     dataset = load_results(results)
     if not dataset["status"].size:

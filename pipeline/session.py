@@ -8,9 +8,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from .errors import SweepError, SweepInterrupted
-from .files import check_writable, write_atomically
-from .logs import recorded_log
-from .plan import Outcome, Plan
+from .outcome import Outcome
+from .plan import Plan
 from .results.agreement import disagreements
 from .results.dataset import build_dataset
 from .results.folder import (
@@ -21,9 +20,11 @@ from .results.folder import (
     replace_report,
     write_results,
 )
+from .runner.clusters.workers import ClusterError
 from .runner.run import run
 from .runner.stop import Stop, Stopped, in_background
-from .runner.workers import ClusterError
+from .support.files import check_writable, write_atomically
+from .support.logs import recorded_log
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -32,7 +33,7 @@ if TYPE_CHECKING:
 log = logging.getLogger(__name__)
 
 
-def conduct(
+def run_and_save(
     plan: Plan,
     command: str,
     *,
@@ -117,7 +118,7 @@ def _report(folder: Path, dataset: "Dataset", wanted: bool, stop: Stop) -> None:
     """The results are safe by now, so nothing that goes wrong here fails the run."""
 
     def draw() -> dict[str, bytes]:
-        from .results.report import report_files  # matplotlib is slow to import
+        from .views.report_page import report_files  # matplotlib is slow to import
 
         return report_files(dataset)
 

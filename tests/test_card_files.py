@@ -9,7 +9,7 @@ from pathlib import Path
 import openpyxl
 import pytest
 
-from pipeline.config.cards import read_cards
+from pipeline.formats.cards import read_cards
 from pipeline.rules import InputError, Variant
 
 DATA = Path(__file__).parent / "data" / "cards"
@@ -282,8 +282,8 @@ def test_cards_of_another_grid_point_to_the_variant(name, variant):
     },
 )
 def test_the_limit_on_cards(content, module, monkeypatch):
-    monkeypatch.setattr(f"pipeline.config.cards.{module}.MAX_CARDS", 6)
+    monkeypatch.setattr(f"pipeline.formats.cards.{module}.MAX_CARDS", 6)
     assert len(cards(content).deck) == 6
-    monkeypatch.setattr(f"pipeline.config.cards.{module}.MAX_CARDS", 5)
+    monkeypatch.setattr(f"pipeline.formats.cards.{module}.MAX_CARDS", 5)
     with pytest.raises(InputError, match="more than the limit"):
         cards(content)

@@ -10,7 +10,7 @@ import openpyxl
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pipeline.config.cards import read_cards
+from pipeline.formats.cards import read_cards
 from pipeline.rules import InputError, Variant
 
 VARIANTS = [

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numba
 
-from pipeline.engines import jit
+from pipeline.engines.simulation import jit
 
 
 def double(number):

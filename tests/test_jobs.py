@@ -12,7 +12,7 @@ from helpers import scenario
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pipeline.engines.simulate import block_size
+from pipeline.engines.simulation import block_size
 from pipeline.engines.tally import Tally
 from pipeline.engines.tasks import Play, Span
 from pipeline.runner.checkpoints import Checkpoints, checkpoint_key
@@ -74,7 +74,7 @@ def test_more_games_play_only_what_is_new_and_the_same_games_none():
 def test_checkpoints_stay_small_at_a_trillion_games(tmp_path):
     def pretend(task):
         tally = Tally.empty(CASE.game, False)
-        tally.histogram[20] = task.stop - task.start
+        tally["histogram"][20] = task.stop - task.start
         return [Span(task.start, tally)]
 
     rng, store, job = random.Random(0), Checkpoints(tmp_path), Job(whole(10**12), None)
@@ -104,7 +104,7 @@ def test_where_precision_stops_depends_on_no_order_or_checkpoint():
 
 def test_games_that_are_all_alike_do_not_end_a_precision_run():
     tally = Tally.empty(CASE.game, False)
-    tally.histogram[74] = 2000
+    tally["histogram"][74] = 2000
     assert games_needed(tally, 0.001) > 100_000
 
 

@@ -6,9 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pipeline import InputError
-from pipeline.config.documents import parse_document
-from pipeline.config.patterns import parse_pattern
 from pipeline.config.planner import make_plan
+from pipeline.formats.documents import parse_document
+from pipeline.formats.patterns import parse_pattern
 from pipeline.rules import Goal
 
 TWO_SHAPES = (DATA / "two_shapes.txt").read_text()

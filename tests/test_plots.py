@@ -11,8 +11,8 @@ from matplotlib.text import Text
 import pipeline
 from pipeline import plot
 from pipeline.results.folder import PLOT_NAMES
-from pipeline.results.plots.compare import share_interval
 from pipeline.rules import Goal
+from pipeline.views.plots.compare import share_interval
 
 DECK = Path(__file__).parents[1] / "examples" / "cards.csv"
 ODD_NAMES = ["<script>", "=1+1", "_x", r"$\frac{$"]

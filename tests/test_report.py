@@ -14,8 +14,8 @@ import pipeline
 from pipeline.report import main
 from pipeline.results.folder import PLOT_NAMES
 from pipeline.results.netcdf import to_netcdf
-from pipeline.results.report import report_files
-from pipeline.results.table import tabulate
+from pipeline.views.report_page import report_files
+from pipeline.views.table import tabulate
 
 ROOT = Path(__file__).parents[1]
 

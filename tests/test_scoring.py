@@ -7,9 +7,9 @@ from helpers import KERNELS, referee, scenario
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from pipeline.engines import numba_kernel, numpy_kernel
-from pipeline.engines.lanes import LANES
-from pipeline.engines.program import compile_game
+from pipeline.engines.simulation import numba_kernel, numpy_kernel
+from pipeline.engines.simulation.lanes import LANES
+from pipeline.engines.simulation.program import compile_game
 from pipeline.engines.tally import Tally
 from pipeline.rules import Calling, Deck, Game, Goal, Variant
 
@@ -45,11 +45,11 @@ def refereed(game, orders):
     tally = Tally.empty(game, won_by=True)
     for order in orders:
         made, winners, kinds = referee(game, game.deck.cards.tolist(), order)
-        tally.histogram[made - 1] += 1
-        tally.winners_histogram[min(len(winners), 20) - 1] += 1
-        tally.winners[0] += len(winners)
-        tally.won_by[[kind in kinds for kind in game.kinds]] += 1
-        tally.card_wins[winners] += 1
+        tally["histogram"][made - 1] += 1
+        tally["winners_histogram"][min(len(winners), 20) - 1] += 1
+        tally["winners"][0] += len(winners)
+        tally["won_by"][[kind in kinds for kind in game.kinds]] += 1
+        tally["card_wins"][winners] += 1
     return tally
 
 
@@ -113,11 +113,11 @@ def test_more_winners_than_a_byte_can_count(kernel):
     rng, game = np.random.default_rng(1), scenario().game
     cards, copies = deal(rng, game.variant, 3), np.array([200, 600, 300])
     orders = [rng.permutation(range(1, 76)).tolist() for _ in range(9)]
-    wins = refereed(with_deck(game, cards), orders).card_wins
+    wins = refereed(with_deck(game, cards), orders)["card_wins"]
     found = score(kernel, with_deck(game, cards.repeat(copies, axis=0)), orders)
     assert wins.all()
-    assert np.array_equal(found.card_wins, wins.repeat(copies))
-    assert (found.winners[0], found.winners_histogram[-1]) == (wins @ copies, len(orders))
+    assert np.array_equal(found["card_wins"], wins.repeat(copies))
+    assert (found["winners"][0], found["winners_histogram"][-1]) == (wins @ copies, len(orders))
 
 
 @pytest.mark.parametrize("balls", [25, 32, 33, 75, 255])

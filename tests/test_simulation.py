@@ -11,10 +11,9 @@ import pytest
 from helpers import ALPHA, KERNELS, ROOT, Z_LIMIT, fit, referee, reference_rows, scenario, scenarios
 from scipy import stats
 
-from pipeline.engines import numpy_random
-from pipeline.engines.draws import WORD, plan_draws
 from pipeline.engines.exact import exact_odds
-from pipeline.engines.simulate import STREAM_VERSION, block_size, simulate
+from pipeline.engines.simulation import STREAM_VERSION, block_size, numpy_random, simulate
+from pipeline.engines.simulation.draws import WORD, plan_draws
 from pipeline.rules import Calling, Deck, Game, Goal, Scenario, Variant
 
 
@@ -30,11 +29,11 @@ def test_every_reference_value(kernel):
     for case, mean, winners, p_tie in rows:
         games = (4_000_000 if kernel == "numba" else 600_000) // (case.cards + 10)
         tally = simulate(case, 0, 0, games, kernel)
-        assert tally.games == tally.winners_histogram.sum() == games
+        assert tally.games == tally["winners_histogram"].sum() == games
         assert abs(tally.mean - mean) < Z_LIMIT * np.sqrt(tally.variance / games)
-        assert plausible(tally.winners_histogram[1:].sum(), games, p_tie)
-        spread = np.sqrt(np.cov(np.arange(20), fweights=tally.winners_histogram) / games)
-        assert abs(tally.winners[0] / games - winners) <= Z_LIMIT * spread
+        assert plausible(tally["winners_histogram"][1:].sum(), games, p_tie)
+        spread = np.sqrt(np.cov(np.arange(20), fweights=tally["winners_histogram"]) / games)
+        assert abs(tally["winners"][0] / games - winners) <= Z_LIMIT * spread
 
 
 @pytest.mark.parametrize("variant", ["us75", "uk80", "speed30", "classroom"])
@@ -46,8 +45,8 @@ def test_every_pattern_and_calling_fits_the_exact_distribution(variant):
         (odds,) = exact_odds(case.game, [case.cards])
         for kernel in KERNELS:
             tally = simulate(case, 0, 0, 30_000, kernel)
-            assert fit(tally.histogram, odds.pmf) > ALPHA
-            assert plausible(tally.winners_histogram[1:].sum(), tally.games, odds.p_tie)
+            assert fit(tally["histogram"], odds.pmf) > ALPHA
+            assert plausible(tally["winners_histogram"][1:].sum(), tally.games, odds.p_tie)
 
 
 @pytest.mark.parametrize("kernel", KERNELS)
@@ -64,7 +63,7 @@ def test_every_pattern_and_calling_fits_the_exact_distribution(variant):
 def test_the_histogram_fits(kernel, overrides):
     case = scenario(*overrides)
     tally = simulate(case, 0, 0, 5_000_000 // (case.cards + 9), kernel)
-    assert fit(tally.histogram, exact_odds(case.game, [case.cards])[0].pmf) > ALPHA
+    assert fit(tally["histogram"], exact_odds(case.game, [case.cards])[0].pmf) > ALPHA
 
 
 @pytest.mark.parametrize("kernel", KERNELS)
@@ -72,7 +71,7 @@ def test_a_game_with_a_missing_diagonal_does_not_fit(kernel):
     game = scenario().game
     wrong = replace(game.goal, shapes=game.goal.shapes[:-1], kinds=game.goal.kinds[:-1])
     tally = simulate(Scenario(replace(game, goal=wrong), 1), 0, 0, 30_000, kernel)
-    assert fit(tally.histogram, exact_odds(game, [1])[0].pmf) < ALPHA
+    assert fit(tally["histogram"], exact_odds(game, [1])[0].pmf) < ALPHA
 
 
 @pytest.mark.parametrize("kernel", KERNELS)
@@ -92,16 +91,16 @@ def test_a_small_deck_agrees_with_enumeration(kernel, cards):
                 kinds[kind] += 1
 
     tally = simulate(Scenario(game, cards), 0, 0, 200_000, kernel, won_by=True)
-    assert fit(tally.histogram, calls / calls.sum()) > ALPHA
+    assert fit(tally["histogram"], calls / calls.sum()) > ALPHA
     expected = np.array([*wins, kinds["row"], kinds["column"]]) / calls.sum()
-    for count, chance in zip([*tally.card_wins, *tally.won_by], expected, strict=True):
+    for count, chance in zip([*tally["card_wins"], *tally["won_by"]], expected, strict=True):
         assert plausible(count, tally.games, chance)
 
 
 @pytest.mark.parametrize("kernel", KERNELS)
 def test_the_bingo_paradox(kernel):
-    alone = simulate(scenario(), 0, 0, 200_000, kernel, won_by=True).won_by
-    crowd = simulate(scenario(cards=1000), 0, 0, 5_000, kernel, won_by=True).won_by
+    alone = simulate(scenario(), 0, 0, 200_000, kernel, won_by=True)["won_by"]
+    crowd = simulate(scenario(cards=1000), 0, 0, 5_000, kernel, won_by=True)["won_by"]
     assert abs(alone[0] - alone[1]) < Z_LIMIT * np.sqrt(alone[0] + alone[1])
     assert crowd[0] - crowd[1] > Z_LIMIT * np.sqrt(crowd[0] + crowd[1])
 
@@ -116,7 +115,7 @@ def test_blocks_add_up_and_recording_kinds_changes_no_count(kernel):
     )
     assert whole != simulate(case, 8, 0, 3 * size + 5, kernel)
     with_kinds = simulate(case, 7, 0, 3 * size + 5, kernel, won_by=True)
-    assert np.array_equal(whole.histogram, with_kinds.histogram)
+    assert np.array_equal(whole["histogram"], with_kinds["histogram"])
     with pytest.raises(ValueError, match="does not begin a block"):
         simulate(case, 7, 1, size, kernel)
 

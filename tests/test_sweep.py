@@ -15,7 +15,7 @@ from helpers import DATA, KERNELS, Z_LIMIT, same_counts
 
 import pipeline
 from pipeline.engines import tasks
-from pipeline.logs import recorded_log
+from pipeline.support.logs import recorded_log
 
 CARDS = DATA / "cards"
 

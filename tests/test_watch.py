@@ -5,8 +5,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from pipeline.runner import workers as module
-from pipeline.runner.workers import ClusterError, Workers
+from pipeline.runner.clusters import workers as module
+from pipeline.runner.clusters.workers import ClusterError, Workers
 
 TIMEOUT = 30
 

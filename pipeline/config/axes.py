@@ -7,17 +7,26 @@ from math import prod
 from pathlib import Path
 from typing import Any
 
+from ..formats import cards
+from ..formats.documents import Document
+from ..formats.patterns import MODIFIERS
+from ..formats.text import read_bytes
+from ..formats.values import (
+    MAX_POINTS,
+    blaming,
+    canonical,
+    flag,
+    is_null,
+    text,
+    user_path,
+    whole_number,
+)
 from ..plan import Label
 from ..rules import InputError
 from ..rules.pattern import MAX_SHAPES
 from ..rules.variant import MAX_BALLS, MAX_SIDE
-from . import cards
 from .catalog import Catalog, Choice, file_label
-from .documents import Document
 from .overrides import Assignments
-from .patterns import MODIFIERS
-from .text import read_bytes
-from .values import MAX_POINTS, blaming, canonical, flag, is_null, text, user_path, whole
 
 MAX_CARDS = 10**12
 MAX_GAMES = 10**12
@@ -66,7 +75,7 @@ def parse_axes(assignments: Assignments, catalog: Catalog, precision: float | No
     def each(key: str, special: str, meaning: Any, least: int, most: int) -> list[Any]:
         values = assignments[key]
         return _unique(
-            meaning if canonical(value) == special else whole(key, value, least, most)
+            meaning if canonical(value) == special else whole_number(key, value, least, most)
             for value in values
         )
 
@@ -88,7 +97,7 @@ def parse_axes(assignments: Assignments, catalog: Catalog, precision: float | No
             for value in assignments["free_space"]
         ),
         games=each("games", "auto", USUAL_GAMES if precision is None else MAX_GAMES, 0, MAX_GAMES),
-        seed=_unique(whole("seed", value, 0, 2**63 - 1) for value in assignments["seed"]),
+        seed=_unique(whole_number("seed", value, 0, 2**63 - 1) for value in assignments["seed"]),
     )
     lists: list[list[Any]] = [*choices.values(), *axes.sub_keys.values()]
     points = prod(map(len, [*lists, axes.cards, axes.free_space, axes.games, axes.seed]))
@@ -135,7 +144,7 @@ def _sub_key(key: str, value: object, choices: list[Choice]) -> Label:
                 "drop it, or sweep only the choices that have it"
             )
     if name in _NUMBER_LIMITS and group != "calling":
-        return whole(key, value, 1, _NUMBER_LIMITS[name])
+        return whole_number(key, value, 1, _NUMBER_LIMITS[name])
     if name in (*MODIFIERS, "free_space", "skip_unused"):
         return flag(key, value)
     return "null" if is_null(value) else text(key, value).upper()

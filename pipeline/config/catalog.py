@@ -6,11 +6,11 @@ from pathlib import Path
 
 import yaml
 
+from ..formats.documents import Document, parse_document
+from ..formats.patterns import shape_entries
+from ..formats.text import decode, read_bytes
+from ..formats.values import blaming, canonical, not_found, text
 from ..rules import InputError
-from .documents import Document, parse_document
-from .patterns import shape_entries
-from .text import decode, read_bytes
-from .values import blaming, canonical, not_found, text
 
 _PACKAGE = Path(__file__).parents[1]
 BUILT_IN = _PACKAGE / "conf" if (_PACKAGE / "conf").is_dir() else _PACKAGE.parent / "conf"

@@ -18,12 +18,12 @@ from hydra.types import RunMode
 from omegaconf import DictConfig, OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 
+from ..formats.values import blaming, is_null, one_of, whole_number
 from ..plan import CONFIG_FORMAT
 from ..rules import InputError
 from .catalog import BUILT_IN, Catalog
 from .keys import GROUPS, check_key
 from .overrides import Assignments, parse_overrides, values_of
-from .values import blaming, is_null, one_of, whole
 
 # What differs in Hydra's own config without the user having asked for anything that we ignore.
 _HARMLESS = ("runtime.", "overrides.", "job.config_name", "job.override_dirname", "mode")
@@ -111,7 +111,7 @@ def _read(config: DictConfig, base: DictConfig, catalog: Catalog) -> Assignments
                 values[f"hydra.{key}"] = OmegaConf.select(config.hydra, key)
     except OmegaConfBaseException as error:
         raise _unreadable(error) from None
-    whole("format_version", values.pop("format_version", CONFIG_FORMAT), 1, CONFIG_FORMAT)
+    whole_number("format_version", values.pop("format_version", CONFIG_FORMAT), 1, CONFIG_FORMAT)
 
     for group in GROUPS:
         choice = hydra.get(f"runtime.choices.{group}")

@@ -1,7 +1,7 @@
 """Every key that a user can set, with its line of --help."""
 
+from ..formats.values import canonical, not_found
 from ..rules import InputError
-from .values import canonical, not_found
 
 SWEPT = {
     "cards": "cards in play [1]; with a deck, also all",

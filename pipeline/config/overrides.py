@@ -15,11 +15,11 @@ from hydra.errors import HydraException
 from omegaconf import OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 
+from ..formats.values import MAX_POINTS, canonical, shown, too_many_values
 from ..plan import spell
 from ..rules import InputError
 from .catalog import Catalog
 from .keys import GROUPS, SWEPT, check_key
-from .values import MAX_POINTS, canonical, shown, too_many_values
 
 # For each key that was set, the values that it takes; more than one makes a sweep.
 Assignments = dict[str, list[Any]]

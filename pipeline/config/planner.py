@@ -6,6 +6,7 @@ from math import prod
 from pathlib import Path
 from typing import Any
 
+from ..formats.values import MAX_POINTS
 from ..plan import CONFIG_FORMAT, Label, Plan, Point, Settings
 from ..rules import InputError
 from .axes import RULE_GROUPS, Axes, parse_axes
@@ -15,7 +16,6 @@ from .keys import check_key
 from .overrides import Assignments, as_override, parse_overrides, values_of
 from .points import PointMaker
 from .settings import parse_settings
-from .values import MAX_POINTS
 
 _ALWAYS = ("cards", "free_space", "pattern", "calling")
 MAX_CARD_WINS = 5 * 10**7

@@ -4,15 +4,15 @@ from collections.abc import Iterator
 from functools import cache
 from itertools import product
 
+from ..formats.callings import parse_calling
+from ..formats.cards import CardSet, read_cards
+from ..formats.patterns import parse_pattern
+from ..formats.values import blaming
+from ..formats.variants import parse_variant, usual_free_space
 from ..plan import Label, Point
 from ..rules import Game, Goal, Impossible, InputError, Pattern, Scenario, Variant
 from .axes import RULE_GROUPS, Axes, Option
-from .callings import parse_calling
-from .cards import CardSet, read_cards
 from .catalog import Choice
-from .patterns import parse_pattern
-from .values import blaming
-from .variants import parse_variant, usual_free_space
 
 MAX_SIMULATED_CARDS = 10**6
 

@@ -5,15 +5,9 @@ from dataclasses import fields
 from pathlib import Path
 from typing import Any, TypeVar, cast, get_args
 
-from ..engines.simulate import KernelName
-from ..plan import ClusterSpec, LocalSpec, RemoteSpec, Settings, SlurmSpec
-from ..rules import InputError
-from ..rules.variant import MAX_BALLS
-from .catalog import Catalog, Choice
-from .documents import check_keys
-from .keys import SWEPT
-from .overrides import Assignments
-from .values import (
+from ..engines.simulation import KernelName
+from ..formats.documents import check_keys
+from ..formats.values import (
     blaming,
     canonical,
     flag,
@@ -24,8 +18,14 @@ from .values import (
     shown,
     text,
     user_path,
-    whole,
+    whole_number,
 )
+from ..plan import ClusterSpec, LocalSpec, RemoteSpec, Settings, SlurmSpec
+from ..rules import InputError
+from ..rules.variant import MAX_BALLS
+from .catalog import Catalog, Choice
+from .keys import SWEPT
+from .overrides import Assignments
 
 T = TypeVar("T")
 Parser = Callable[[str, Any], T]
@@ -43,7 +43,7 @@ def _checkpoints(key: str, value: object) -> Path | None:
 
 
 def _count(key: str, value: object) -> int:
-    return whole(key, value, 1, MAX_WORKERS)
+    return whole_number(key, value, 1, MAX_WORKERS)
 
 
 _CLUSTERS: dict[str, type[ClusterSpec]] = {
@@ -53,11 +53,11 @@ _CLUSTERS: dict[str, type[ClusterSpec]] = {
 }
 _CLUSTER_KEYS: dict[str, Parser[Any]] = {
     "workers": _count,
-    "cores": _count,
+    "cores": _optional(_count),
     "processes": flag,
     "dashboard": flag,
     "timeout": positive,
-    "memory": text,
+    "memory": _optional(text),
 }
 
 
@@ -78,7 +78,7 @@ def parse_settings(assignments: Assignments, catalog: Catalog) -> tuple[Settings
         exact=flag("exact", one["exact"]),
         precision=_optional(positive)("precision", one["precision"]),
         won_by=flag("won_by", one["won_by"]),
-        within=tuple(sorted({whole("within", value, 1, MAX_BALLS) for value in limits})),
+        within=tuple(sorted({whole_number("within", value, 1, MAX_BALLS) for value in limits})),
         kernel=cast(Any, one_of("kernel", one["kernel"], ("auto", *get_args(KernelName)))),
         cluster=_parse_cluster(cluster, one),
         output=_optional(user_path)("output", one["output"]),

@@ -11,7 +11,7 @@ WORKER_PACKAGES = ("engines", "rules")
 def source_files() -> dict[str, bytes]:
     """Each file's content, by its path inside the package."""
     root = Path(__file__).parents[1]
-    paths = [path for name in WORKER_PACKAGES for path in sorted((root / name).glob("*.py"))]
+    paths = [path for name in WORKER_PACKAGES for path in sorted((root / name).rglob("*.py"))]
     return {path.relative_to(root).as_posix(): path.read_bytes() for path in paths}
 
 

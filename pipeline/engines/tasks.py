@@ -7,7 +7,7 @@ from time import perf_counter
 
 from ..rules import Game, Scenario
 from .exact import Odds, exact_odds
-from .simulate import KernelName, block_size, simulate
+from .simulation import KernelName, block_size, simulate
 from .source import source_digest
 from .tally import Tally
 

@@ -1,1 +1,1 @@
-"""Answers in; a Dataset, its files, table and plots out. The only layer that imports xarray."""
+"""An outcome in; a Dataset, its NetCDF and its CSV out."""

@@ -12,9 +12,10 @@ import numpy as np
 import xarray as xr
 from numpy.typing import NDArray
 
-from ..engines.simulate import STREAM_VERSION
+from ..engines.simulation import STREAM_VERSION
 from ..engines.tally import WINNER_BINS
-from ..plan import RESULTS_FORMAT, Answer, Label, Outcome, Plan, Point
+from ..outcome import Answer, Outcome
+from ..plan import RESULTS_FORMAT, Label, Plan, Point
 from ..rules import Goal
 from ..version import __version__
 from .variables import COORDINATES, VARIABLES, Variable, exact_figures, simulated_figures, z_score
@@ -49,10 +50,10 @@ def build_dataset(
         if point.scenario and answer.tally and answer.tally.games:
             if "won_by" in data:
                 kinds = [places["shape_kind"][kind] for kind in point.scenario.game.kinds]
-                data["won_by"][at][kinds] = answer.tally.won_by / answer.tally.games
+                data["won_by"][at][kinds] = answer.tally["won_by"] / answer.tally.games
             if point.card_ids:
                 cards = [places["card_id"][card] for card in point.card_ids]
-                data["card_wins"][at][cards] = answer.tally.card_wins
+                data["card_wins"][at][cards] = answer.tally["card_wins"]
 
     dims = tuple(axes)
     scalars = {

@@ -11,9 +11,9 @@ from typing import Any
 
 import xarray as xr
 
-from ..files import check_writable, write_atomically
 from ..plan import config_text
 from ..rules import InputError
+from ..support.files import check_writable, write_atomically
 from .netcdf import to_netcdf
 from .summary import to_csv
 

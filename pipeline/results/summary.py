@@ -7,7 +7,7 @@ import pandas as pd
 import xarray as xr
 
 from ..plan import spell
-from ..terminal import printable
+from ..support.terminal import printable
 from .dataset import NOT_SWEPT
 
 

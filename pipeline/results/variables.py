@@ -70,19 +70,19 @@ def _quantile(cdf: NDArray[np.float64], share: float) -> int:
 
 def simulated_figures(tally: Tally, calls: int) -> dict[str, Any]:
     games = tally.games
-    cdf = _padded(tally.histogram.cumsum() / games, calls, 1)
+    cdf = _padded(tally["histogram"].cumsum() / games, calls, 1)
     return {
         "games_played": games,
-        "histogram": _padded(tally.histogram, calls, 0),
-        "winners_histogram": tally.winners_histogram,
+        "histogram": _padded(tally["histogram"], calls, 0),
+        "winners_histogram": tally["winners_histogram"],
         "mean_calls": tally.mean,
         "stderr_calls": np.sqrt(tally.variance / games),
         "std_calls": np.sqrt(tally.variance),
         "median_calls": _quantile(cdf, 0.5),
         "p90_calls": _quantile(cdf, 0.9),
         "cdf": cdf,
-        "mean_winners": tally.winners[0] / games,
-        "p_tie": tally.winners_histogram[1:].sum() / games,
+        "mean_winners": tally["winners"][0] / games,
+        "p_tie": tally["winners_histogram"][1:].sum() / games,
     }
 
 

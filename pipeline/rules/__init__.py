@@ -1,8 +1,8 @@
 """The game as frozen values. Imports nothing else of the package."""
 
+from .bad_input import Impossible, InputError
 from .calling import Calling
 from .deck import Deck
-from .errors import Impossible, InputError
 from .goal import Goal
 from .pattern import Drawing, Pattern, Shape
 from .scenario import Game, Scenario

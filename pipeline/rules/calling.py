@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from .errors import InputError
+from .bad_input import InputError
 
 
 @dataclass(frozen=True)

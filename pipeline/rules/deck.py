@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
-from .errors import InputError
+from .bad_input import InputError
 from .variant import Variant
 
 

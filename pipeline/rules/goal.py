@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Self
 
-from .errors import Impossible
+from .bad_input import Impossible
 
 
 @dataclass(frozen=True)

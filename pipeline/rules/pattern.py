@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from .errors import Impossible, InputError
+from .bad_input import Impossible, InputError
 from .goal import Goal
 from .strokes import Cells, draw_strokes, read_strokes
 from .variant import Variant

@@ -6,9 +6,9 @@ from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 
+from .bad_input import Impossible, InputError
 from .calling import Calling
 from .deck import Deck
-from .errors import Impossible, InputError
 from .goal import Goal
 from .variant import Variant
 

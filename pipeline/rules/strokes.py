@@ -4,7 +4,7 @@ A figure is read as strokes that every grid understands: the whole card, the fir
 row or column, the diagonals, and the cells where those rows and columns cross.
 """
 
-from .errors import Impossible, InputError
+from .bad_input import Impossible, InputError
 
 Cells = frozenset[tuple[int, int]]
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from string import ascii_uppercase
 
-from .errors import Impossible, InputError
+from .bad_input import Impossible, InputError
 
 MAX_BALLS = 255
 MAX_SIDE = 15

@@ -1,1 +1,1 @@
-"""A plan in, tallies and odds out. The only layer that imports Dask."""
+"""A plan in, an outcome out: which tasks to run, and the checkpoints that keep them."""

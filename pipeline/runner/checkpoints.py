@@ -16,10 +16,10 @@ from pathlib import Path
 
 import numpy as np
 
-from ..engines.simulate import STREAM_VERSION
+from ..engines.simulation import STREAM_VERSION
 from ..engines.tally import Tally
 from ..engines.tasks import Play, Span
-from ..files import write_atomically
+from ..support.files import write_atomically
 from .job import Saved
 
 log = logging.getLogger(__name__)
@@ -97,11 +97,13 @@ def _parse(data: bytes, key: str, whole: Play) -> list[Saved]:
         raise _Newer("a newer bingo-sweep wrote it")
     if content["key"] != key:
         raise ValueError("it belongs to another scenario")
-    shapes = [array.shape for array in Tally.empty(whole.scenario.game, whole.won_by).arrays]
+    empty = Tally.empty(whole.scenario.game, whole.won_by)
+    shapes = [array.shape for array in empty.arrays]
     saved = []
     for span in content["spans"]:
         arrays = [np.array(counts, np.int64) for counts in span["counts"]]
         if [array.shape for array in arrays] != shapes:
             raise ValueError("its counts have the wrong shape")
-        saved.append(Saved(Span(int(span["start"]), Tally(*arrays)), span["landmark"]))
+        tally = Tally(dict(zip(empty.counts, arrays, strict=True)))
+        saved.append(Saved(Span(int(span["start"]), tally), span["landmark"]))
     return saved

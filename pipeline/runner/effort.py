@@ -4,8 +4,8 @@ Effort is in seconds of one ordinary core. It only sizes tasks and feeds estimat
 depend on it.
 """
 
-from ..engines.simulate import KernelName
-from ..engines.states import count_states
+from ..engines.exact import count_states
+from ..engines.simulation import KernelName
 from ..engines.tasks import Solve
 from ..rules import Game, Scenario
 

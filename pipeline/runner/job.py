@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
-from ..engines.simulate import block_size
+from ..engines.simulation import block_size
 from ..engines.tally import Tally
 from ..engines.tasks import Play, Span
 from .effort import game_effort

@@ -15,7 +15,7 @@ def games_needed(tally: Tally, precision: float) -> int:
     adds up to 3 calls²/n to the variance, so that games that were all alike do not pass for a
     variance of 0. The n with variance/n + 3 calls²/n² = precision² is the root below.
     """
-    variance, calls = tally.variance, len(tally.histogram)
+    variance, calls = tally.variance, len(tally["histogram"])
     precision = min(max(precision, 1e-100), 1e100)  # its square must be a float
     root = (variance + sqrt(variance**2 + 12 * (calls * precision) ** 2)) / (2 * precision**2)
     return tally.games if root <= tally.games else ceil(root * _MARGIN)

@@ -3,8 +3,8 @@
 import time
 
 from ..plan import Plan, Point
-from ..terminal import counted
-from .cluster import planned_threads
+from ..support.terminal import counted
+from .clusters.connect import planned_threads
 from .effort import duration
 from .run import likely_kernel
 from .work import Work

@@ -5,23 +5,25 @@ import time
 from concurrent.futures import Future
 from contextlib import suppress
 from queue import Empty, SimpleQueue
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from distributed import Client
-
-from ..engines.simulate import KernelName
+from ..engines.simulation import KernelName
 from ..engines.tasks import Task
-from ..plan import Outcome, Plan
-from ..terminal import counted
-from . import on_worker
+from ..outcome import Outcome
+from ..plan import Plan
+from ..support.terminal import counted
 from .checkpoints import CheckpointError
-from .cluster import open_cluster, planned_threads
+from .clusters import on_worker
+from .clusters.connect import open_cluster, planned_threads
+from .clusters.workers import ClusterError, TaskError, Workers
 from .effort import duration
 from .job import Job
 from .progress import show_progress
 from .stop import TICK, Stop, Stopped
 from .work import Work
-from .workers import ClusterError, TaskError, Workers
+
+if TYPE_CHECKING:
+    from distributed import Client
 
 log = logging.getLogger(__name__)
 
@@ -33,7 +35,7 @@ def likely_kernel(plan: Plan) -> KernelName:
     return "numpy" if on_worker.probe("numba") else "numba"
 
 
-def run(plan: Plan, client: Client | None, stop: Stop) -> Outcome:
+def run(plan: Plan, client: "Client | None", stop: Stop) -> Outcome:
     """Whatever cuts the run short, the outcome holds all that was finished.
 
     Raises ClusterError only if the work could not even begin.

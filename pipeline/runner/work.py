@@ -7,9 +7,10 @@ from math import inf
 from typing import Any
 
 from ..engines.exact import Odds, why_not_exact
-from ..engines.simulate import KernelName
+from ..engines.simulation import KernelName
 from ..engines.tasks import Play, Solve, Task
-from ..plan import Answer, Plan, Point
+from ..outcome import Answer
+from ..plan import Plan, Point
 from ..rules import Game, Scenario
 from .checkpoints import CheckpointError, Checkpoints
 from .effort import SECONDS_PER_TASK, solve_effort, task_seconds, tasks_per_thread

@@ -1,0 +1,70 @@
+"""Play a stretch of a scenario's endless, reproducible sequence of games.
+
+The sequence is cut into blocks, each with its own random stream, so any worker can play any block.
+"""
+
+import hashlib
+from importlib import import_module
+from typing import Literal, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...rules import Scenario
+from ..tally import Tally
+from .program import Program, compile_game
+
+# Raise this whenever either kernel would count differently from the same seed.
+STREAM_VERSION = 1
+SEED_WORDS = 32
+
+KernelName = Literal["numba", "numpy"]
+
+
+class Kernel(Protocol):
+    """What a module needs in order to be a kernel."""
+
+    def play(
+        self,
+        program: Program,
+        cards: int,
+        seeds: NDArray[np.uint64],
+        games: NDArray[np.int64],
+        tally: Tally,
+    ) -> None:
+        """For each block b, add to `tally` the `games[b]` games that `seeds[b]` gives."""
+
+
+def load_kernel(name: KernelName) -> Kernel:
+    return import_module(f".{name}_kernel", __package__)
+
+
+def block_size(scenario: Scenario) -> int:
+    """Games in a block: about a million card-games, or fewer for a few cards or many shapes.
+
+    It fills the Numba kernel's lanes, and is an odd multiple of them because rows a power of two
+    apart evict each other from the processor's cache.
+    """
+    weight = scenario.cards * (1 + scenario.game.scoring_steps // 1000)
+    return 128 * (min(2**13 // weight, 255) | 1)
+
+
+def simulate(
+    scenario: Scenario, seed: int, start: int, stop: int, kernel: KernelName, won_by: bool = False
+) -> Tally:
+    """Count games `start` to `stop` of a scenario that can be won. `start` must begin a block."""
+    size = block_size(scenario)
+    if start % size:
+        raise ValueError(f"game {start} does not begin a block of {size}")
+    games = np.diff([*range(start, stop, size), stop]).astype(np.int64)
+
+    # Philox is counter-based, four words to a count, so it jumps straight to the first block.
+    name = hashlib.sha256(f"{scenario.game.digest} {scenario.cards} {seed}".encode()).digest()
+    philox = np.random.Philox(
+        key=int.from_bytes(name[:16]), counter=start // size * SEED_WORDS // 4
+    )
+    seeds = philox.random_raw((len(games), SEED_WORDS))
+
+    tally = Tally.empty(scenario.game, won_by)
+    load_kernel(kernel).play(compile_game(scenario.game), scenario.cards, seeds, games, tally)
+    return tally

@@ -1,0 +1,171 @@
+"""Find the cards in a JSON or JSON Lines document."""
+
+import json
+import re
+from collections import Counter
+from collections.abc import Iterator
+from functools import lru_cache
+from sys import intern
+from typing import Any
+
+from ...rules import InputError, Variant
+from ...rules.variant import MAX_SIDE
+from .entry import Entry, quote, usual
+from .header import Header, id_column, letter_columns, plain, read_header
+from .layouts import is_whole_card
+from .limits import MAX_CARDS, check_values, too_many
+from .rows import Notes
+
+_GRID_KEYS = ("grid", "numbers", "cells", "rows", "columns", "cols", "squares", "card", "board")
+_SPACE = re.compile(r"\s*")
+_NOT_A_CARD = (
+    "is not a card; write a list of numbers, a list of rows, "
+    'or an object such as {"id": 1, "grid": [...]}'
+)
+
+
+def json_entries(text: str, variant: Variant, notes: Notes) -> Iterator[Entry]:
+    check_values(sum(map(text.count, ",[{")), variant)
+    try:
+        documents = list(_documents(text))
+        cards = _cards(documents[0] if len(documents) == 1 else documents, variant, notes)
+        if len(cards) > MAX_CARDS:
+            raise too_many()
+        for key, card in cards:
+            entry = _entry(card, variant)
+            yield entry if entry.id else entry._replace(id=key)
+    except RecursionError:
+        raise InputError("is nested too deeply; write a list of cards") from None
+
+
+def _documents(text: str) -> Iterator[Any]:
+    # Numbers stay text, as in the other formats. Interning stores each ball once.
+    decoder = json.JSONDecoder(
+        parse_int=intern, parse_float=intern, parse_constant=intern, object_pairs_hook=_object
+    )
+    end = count = 0
+    while (space := _SPACE.match(text, end)) and space.end() < len(text):
+        if (count := count + 1) > MAX_CARDS:
+            raise too_many()
+        try:
+            document, end = decoder.raw_decode(text, space.end())
+        except json.JSONDecodeError as error:
+            raise InputError(
+                f"is not valid JSON at line {error.lineno}, column {error.colno} ({error.msg}); "
+                "look there for a comment, a stray comma or a missing bracket"
+            ) from None
+        yield document
+
+
+def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """json would keep only the last of a repeated key, and so lose a card."""
+    found = dict(pairs)
+    if len(found) < len(pairs):
+        [(key, _)] = Counter(key for key, _ in pairs).most_common(1)
+        raise InputError(f"has the key {quote(key)} twice in one object; rename one of them")
+    return found
+
+
+def _cards(document: Any, variant: Variant, notes: Notes) -> list[tuple[str, Any]]:
+    """Each card, with the key that it is stored under, if any."""
+    if isinstance(document, dict) and not _is_card(document, variant):
+        nested = [key for key, value in document.items() if isinstance(value, list | dict)]
+        keys = [key for key in nested if plain(key) in ("cards", "data", "deck")] or nested
+        if len(keys) != 1 or (plain(keys[0]) != "cards" and _is_card(document[keys[0]], variant)):
+            return list(document.items())
+        notes.skipped += [f"key {quote(key)}" for key in nested if key != keys[0]]
+        document = document[keys[0]]
+    if document in ([], {}):
+        return []
+    if isinstance(document, list | dict) and not _is_card(document, variant):
+        return list(document.items()) if isinstance(document, dict) else [("", c) for c in document]
+    return [("", document)]
+
+
+def _is_card(value: Any, variant: Variant) -> bool:
+    """Whether this is one card, sound or not, and not a collection of them."""
+    if isinstance(value, dict):
+        key = _grid_key(value)
+        if key is not None:
+            return _is_card(value[key], variant)
+        lettered = letter_columns(list(value), variant) is not None
+        return lettered or not any(isinstance(item, list | dict) for item in value.values())
+    if _is_line(value):
+        return True
+    lines = [line for line in value if _is_line(line)]
+    return len(lines) == len(value) <= MAX_SIDE and not is_whole_card(
+        usual(map(len, lines)), variant
+    )
+
+
+def _is_line(value: Any) -> bool:
+    return isinstance(value, list) and {list, dict}.isdisjoint(map(type, value))
+
+
+def _is_numbers(value: Any, variant: Variant) -> bool:
+    """Whether a value holds enough numbers to be another card. Marks of 0 and 1 do not."""
+    numbers = re.findall(r"\d+", str(value)) if isinstance(value, list | dict) else []
+    return len(set(numbers)) >= max(variant.cells - 1, 3)
+
+
+def _grid_key(card: dict[str, Any]) -> str | None:
+    keys = [key for key in card if isinstance(card[key], list | dict) and plain(key) in _GRID_KEYS]
+    return keys[0] if len(keys) == 1 else None
+
+
+def _entry(card: Any, variant: Variant) -> Entry:
+    if not isinstance(card, dict):
+        return _grid(card)
+    key = _grid_key(card)
+    names = tuple(name for name, value in card.items() if not isinstance(value, list | dict))
+    if key is None:
+        entry = _keyed(card, variant)
+    elif others := [name for name in card if name != key and _is_numbers(card[name], variant)]:
+        fault = f"has numbers under both {quote(key)} and {quote(others[0])}; keep only one"
+        entry = Entry([], fault=fault)
+    elif isinstance(card[key], dict):
+        entry = _keyed(card[key], variant)
+    else:
+        entry = _grid(card[key])._replace(order="column" if plain(key)[:3] == "col" else None)
+    id_key = _id_key(names)
+    return entry if id_key is None else entry._replace(id=_text(card[id_key]))
+
+
+def _grid(value: Any) -> Entry:
+    """A list of cells, or a list of such lists."""
+    lines = [value] if _is_line(value) else value
+    if not (isinstance(lines, list) and all(map(_is_line, lines))):
+        return Entry([], fault=_NOT_A_CARD)
+    return Entry([list(map(_text, line)) for line in lines])
+
+
+def _keyed(card: dict[str, Any], variant: Variant) -> Entry:
+    """An object with a list for each letter, a value for each cell, or just one list."""
+    values = list(card.values())
+    if columns := letter_columns(list(card), variant):
+        return _grid([values[column] for column in columns])._replace(order="column")
+    if len(lists := [value for value in values if isinstance(value, list)]) == 1:
+        return _grid(lists[0])
+    try:
+        header = _header(tuple(card), variant, variant.letters)
+    except InputError as error:
+        return Entry([], fault=str(error))
+    if header is None:
+        return Entry([], fault=_NOT_A_CARD)
+    return _grid([values[column] for column in header.cells])._replace(order=header.order)
+
+
+@lru_cache(maxsize=16)
+def _header(keys: tuple[str, ...], variant: Variant, _letters: str) -> Header | None:
+    """Cached, as every card has the same keys. Variants that differ in letters compare equal."""
+    return read_header(keys, variant)
+
+
+@lru_cache(maxsize=16)
+def _id_key(keys: tuple[str, ...]) -> str | None:
+    column = id_column(keys)
+    return None if column is None else keys[column]
+
+
+def _text(value: str | bool | None) -> str:
+    return "" if value is None else str(value)

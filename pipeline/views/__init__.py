@@ -1,0 +1,1 @@
+"""A dataset, shown to people: the table, the plots and the report."""

@@ -1,0 +1,142 @@
+"""One figure for each point, laid out to suit what was swept: as lines, or as rows of markers."""
+
+from collections.abc import Callable, Mapping, Sequence
+from math import ceil
+from typing import NamedTuple
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from ...results.variables import COORDINATES
+from . import style
+from .selection import Floats, Points
+
+Z95 = 1.959964
+_MOST_IN_A_ROW = 6
+_MOST_MARKERS = 30  # on each of several lines
+
+
+class Estimates(NamedTuple):
+    """A figure at some points. Each array is (point,), and NaN where there is none."""
+
+    exact: Floats
+    simulated: Floats
+    low: Floats  # the ends of the simulated figure's 95% interval
+    high: Floats
+
+
+Measure = Callable[[Points], Estimates]
+
+
+def share_interval(share: Floats, games: Floats) -> tuple[Floats, Floats]:
+    """Wilson's 95% interval, which keeps its width at a share of 0 or 1."""
+    prior = Z95**2 / np.where(games > 0, games, np.nan)
+    half = np.sqrt(prior * share * (1 - share) + prior**2 / 4)
+    return (share + prior / 2 - half) / (1 + prior), (share + prior / 2 + half) / (1 + prior)
+
+
+def compare(
+    ax: Axes, points: Points, measure: Measure, title: str, label: str, *, shares: bool = False
+) -> None:
+    if along := _x_key(points):
+        shown, notes = _lines(ax, points, measure, along)
+    else:
+        shown, notes = _rows(ax, points, measure)
+    axis = ax.yaxis if along else ax.xaxis
+    axis.set_label_text(label)
+    if shares:
+        axis.set_major_formatter(style.percent)
+        # From zero, or a small difference would look like a large one.
+        ax.update_datalim([(0, 0)], updatex=not along, updatey=bool(along))
+        ax.autoscale_view()
+    else:
+        axis.set_major_formatter(lambda value, _: f"{round(value, 12) + 0:.8g}".replace("-", "−"))
+    style.grid(ax)
+    style.finish(ax, title, [*shown.notes(points), *notes])
+
+
+def _x_key(points: Points) -> str | None:
+    """The numeric key to draw lines against, or None if rows would show more."""
+    numeric = [key for key in points.swept() if points.is_numeric(key)]
+    numeric.sort(key=lambda key: (key != "cards", -points.count([key])))
+    whole = [key for key in numeric if points.count(points.swept(but=key)) <= style.MOST_LINES]
+    too_long_for_rows = [key for key in numeric if points.count([key]) > _MOST_IN_A_ROW]
+    return next(iter(whole + too_long_for_rows), None)
+
+
+def _lines(ax: Axes, points: Points, measure: Measure, along: str) -> tuple[Points, list[str]]:
+    shown = points.thinned(points.swept(but=along), style.MOST_LINES)
+    groups = shown.groups(shown.swept(but=along))
+    exact, simulated = _sources(measure(shown))
+    longest = max(map(len, groups.values()))
+    # Markers that touch would bury the lines; but between seeds, their scatter is the point.
+    step = ceil(longest / _MOST_MARKERS) if len(groups) > 1 and along != "seed" else 1
+    size = 6 if longest / step <= 2 * _MOST_MARKERS else 3
+    names = []
+    for series, (name, group) in enumerate(groups.items()):
+        x, y = group.labels[along].astype(float), measure(group)
+        has_exact, _ = _sources(y)
+        ax.plot(x, y.exact if has_exact else y.simulated, **style.line(series))
+        some = slice(series % step if len(x) > _MOST_MARKERS else 0, None, step)
+        ax.plot(
+            x[some], (y.simulated if simulated else y.exact)[some], **style.marker(series, size)
+        )
+        if simulated:
+            ax.vlines(x[some], y.low[some], y.high[some], style.colour(series), linewidth=1)
+            alone = np.isnan(y.simulated)
+            ax.plot(x[alone], y.exact[alone], ".", color=style.colour(series))
+        names.append(name + " (simulated)" * (exact and not has_exact))
+    label = COORDINATES[along].long_name if along in COORDINATES else along.removeprefix("variant_")
+    style.whole_numbers(ax, shown.labels[along].astype(float), style.plain(label))
+    style.legend(ax, names)
+    return shown, [
+        _key("Lines", exact, simulated),
+        f"One point in {step} has a marker." * (step > 1),
+    ]
+
+
+def _rows(ax: Axes, points: Points, measure: Measure) -> tuple[Points, list[str]]:
+    swept = points.swept()
+    few = [key for key in swept if len(swept) > 1 and points.count([key]) <= _MOST_IN_A_ROW]
+    marked = sorted(few, key=lambda key: (key not in ("shape_kind", "cards"), points.count([key])))
+    keys = [key for key in swept if key not in marked[:1]]
+    shown = points.thinned(keys, style.MOST_ROWS)
+    keys = keys or [key for key in ("pattern",) if key in points.labels]
+    rows = {name: row for row, name in enumerate(shown.groups(keys))}
+    groups = shown.groups(marked[:1])
+    draw_rows(
+        ax,
+        list(rows),
+        {
+            name: ([rows[row] for row in group.names(keys)], measure(group))
+            for name, group in groups.items()
+        },
+    )
+    return shown, [_key("Upright strokes", *_sources(measure(shown)))]
+
+
+def draw_rows(
+    ax: Axes, rows: Sequence[str], series: Mapping[str, tuple[Sequence[int], Estimates]]
+) -> None:
+    """Draw each named series: the numbers of the rows that it has figures in, and those figures."""
+    simulated = any(_sources(x)[1] for _, x in series.values())
+    for number, (at, x) in enumerate(series.values()):
+        # A little apart, so that equal figures do not hide one another.
+        y = np.array(at) + 0.4 * ((number + 0.5) / len(series) - 0.5)
+        ax.plot(x.simulated if simulated else x.exact, y, **style.marker(number))
+        if simulated:
+            ax.hlines(y, x.low, x.high, style.colour(number), linewidth=1)
+            ax.plot(x.exact, y, "|", color=style.colour(number), markersize=11)
+    style.name_rows(ax, rows)
+    style.legend(ax, list(series), lines=False)
+
+
+def _sources(estimates: Estimates) -> tuple[bool, bool]:
+    """Whether any figure is exact, and whether any is simulated."""
+    return bool(np.isfinite(estimates.exact).any()), bool(np.isfinite(estimates.simulated).any())
+
+
+def _key(exact_marks: str, exact: bool, simulated: bool) -> str:
+    if exact and simulated:
+        return f"{exact_marks} are exact; markers are simulated, with 95% intervals."
+    return "Exact." if exact else "Simulated, with 95% intervals."
