@@ -65,8 +65,8 @@ def _seconds_per_task() -> float:
     spec = make_plan(["cluster.processes=true", "cluster.workers=1"]).settings.cluster
     task = Play(scenario(), 0, 0, 1, "numba", False)
     with Stop() as stop, open_cluster(spec, None, stop) as workers:
-        workers.probe("numba", stop)
+        workers.prepare("numba", stop)
         began = time.process_time()
         for _ in range(_TASKS):  # one at a time, so that no message is shared between tasks
-            workers.result(workers.submit(task))
+            workers.result(task, workers.submit(task))
         return (time.process_time() - began) / _TASKS

@@ -1,10 +1,13 @@
 """One run, from its plan to its files: what the command line and `sweep()` have in common."""
 
-import logging
+import threading
+import traceback
 from collections.abc import Callable
-from contextlib import suppress
+from dataclasses import replace
 from datetime import datetime
+from io import StringIO
 from pathlib import Path
+from signal import Signals
 from typing import TYPE_CHECKING
 
 from .errors import SweepError, SweepInterrupted
@@ -15,22 +18,26 @@ from .results.dataset import build_dataset
 from .results.folder import (
     OUTPUTS,
     check_folder,
+    clear_leftovers,
     new_folder,
     point_latest_at,
     replace_report,
+    results_stamp,
     write_results,
 )
-from .runner.clusters.workers import ClusterError
+from .runner.clusters.connect import check_cluster
+from .runner.clusters.failures import ClusterError
 from .runner.run import run
 from .runner.stop import Stop, Stopped, in_background
-from .support.files import check_writable, write_atomically
-from .support.logs import recorded_log
+from .support.files import check_writable, remove_leftovers, write_atomically
+from .support.logs import RunLogger, recorded_log
 
 if TYPE_CHECKING:
     from distributed import Client
     from xarray import Dataset
 
-log = logging.getLogger(__name__)
+log = RunLogger(__name__)
+_drawing = threading.Lock()  # matplotlib's settings and fonts are shared by all threads
 
 
 def run_and_save(
@@ -47,37 +54,35 @@ def run_and_save(
     """
     settings, started = plan.settings, datetime.now()
     writes = always_write or settings.output is not None
-    if writes:
-        check_folder(settings.output or OUTPUTS / f"{started:%Y-%m-%d}")
-    if settings.checkpoints is not None and plan.simulates:
-        check_writable("checkpoints", settings.checkpoints)
+    check_cluster(settings.cluster, client)
+    _prepare_folders(plan, started, writes)
 
-    with recorded_log() as recorded, Stop() as stop:
-        log.debug("%s", command)
+    with recorded_log() as run_log, Stop() as stop:
+        log.debug(command)
         for warning in plan.warnings:
-            log.warning("%s", warning)
+            log.warning(warning)
         try:
             outcome = run(plan, client, stop)
         except ClusterError as error:
             raise SweepError(str(error)) from None
-        config = {**plan.config, "kernel": outcome.kernel if plan.simulates else settings.kernel}
-        dataset = build_dataset(plan, outcome, config, command)
+        plan = _as_it_ran(plan, outcome, on_callers_client=client is not None)
+        dataset = build_dataset(plan, outcome, plan.config, command)
+        if client is not None:
+            dataset.attrs["cluster"] = "the caller's Dask client"
         show(dataset)
         for warning in disagreements(plan, outcome):
-            log.warning("%s", warning)
+            log.warning(warning)
         problem = _problem(plan, outcome)
-        log.debug("%s", problem or "finished")
+        if outcome.signal:
+            log.debug(f"stopped by {Signals(outcome.signal).name}")
+        if problem or not outcome.signal:
+            log.debug(problem or "finished")
 
         if writes:
             folder = settings.output
             try:
                 folder = folder or new_folder(started)
-                write_results(folder, dataset, config, plan.inputs)
-                if settings.output is None:
-                    point_latest_at(folder)
-                log.info("results: %s", folder / "results.nc")
-                _report(folder, dataset, settings.report, stop)
-                write_atomically({folder / "run.log": recorded.getvalue().encode()})
+                _save(folder, plan, dataset, run_log, stop)
             except OSError as error:
                 raise SweepError(
                     f"cannot write to {folder or OUTPUTS} ({error.strerror}); earlier files there "
@@ -93,6 +98,56 @@ def run_and_save(
     if problem:
         raise SweepError(problem, dataset)
     return dataset
+
+
+def _prepare_folders(plan: Plan, started: datetime, writes: bool) -> None:
+    """Refuse those that cannot be written, and then clear what a killed run left in them."""
+    output = plan.settings.output
+    checkpoints = plan.settings.checkpoints if plan.simulates else None
+    if writes:
+        check_folder(output or OUTPUTS / f"{started:%Y-%m-%d}")
+    if checkpoints is not None:
+        check_writable("checkpoints", checkpoints)
+        remove_leftovers(checkpoints)
+    if output is not None:
+        clear_leftovers(output)
+
+
+def _as_it_ran(plan: Plan, outcome: Outcome, on_callers_client: bool) -> Plan:
+    """The plan, with a config that repeats this run and claims nothing untrue of it."""
+    config, inputs = dict(plan.config), dict(plan.inputs)
+    config["kernel"] = outcome.kernel if plan.simulates else plan.settings.kernel
+    if on_callers_client:
+        config = {key: value for key, value in config.items() if key.split(".")[0] != "cluster"}
+        inputs = {
+            path: data for path, data in inputs.items() if Path(path).parent.name != "cluster"
+        }
+    return replace(plan, config=config, inputs=inputs)
+
+
+def _save(folder: Path, plan: Plan, dataset: "Dataset", run_log: StringIO, stop: Stop) -> None:
+    stamp = write_results(folder, dataset, plan.config, plan.inputs, run_log.getvalue())
+    if plan.settings.output is None:
+        try:
+            point_latest_at(folder)
+        except OSError as error:
+            log.warning(
+                f"{OUTPUTS / 'latest'} could not be updated ({error.strerror}), "
+                "so it does not lead to this run"
+            )
+    log.info(f"results: {folder / 'results.nc'}")
+
+    report = _draw_report(dataset, stop) if plan.settings.report and not stop.signal else {}
+    if results_stamp(folder) != stamp:
+        log.warning(f"another run has since replaced these results in {folder}")
+        return
+    if report:
+        try:
+            replace_report(folder, report)
+            log.info(f"report:  {folder / 'report.html'}")
+        except OSError as error:
+            _warn_of_no_report(error)
+    write_atomically({folder / "run.log": run_log.getvalue().encode()})
 
 
 def _problem(plan: Plan, outcome: Outcome) -> str:
@@ -114,23 +169,25 @@ def _how_to_go_on(plan: Plan) -> str:
     return "Run the same command again to go on from the checkpoints."
 
 
-def _report(folder: Path, dataset: "Dataset", wanted: bool, stop: Stop) -> None:
-    """The results are safe by now, so nothing that goes wrong here fails the run."""
+def _draw_report(dataset: "Dataset", stop: Stop) -> dict[str, bytes]:
+    """The report's files, or none. The results are safe by now, so nothing here fails the run."""
 
     def draw() -> dict[str, bytes]:
-        from .views.report_page import report_files  # matplotlib is slow to import
+        with _drawing:
+            from .views.report_page import report_files  # matplotlib is slow to import
 
-        return report_files(dataset)
+            return report_files(dataset)
 
-    files: dict[str, bytes] = {}
     try:
-        if wanted and not stop.signal:
-            with suppress(Stopped):
-                files = stop.wait(in_background(draw), float("inf"))
-        replace_report(folder, files)
+        return stop.wait(in_background(draw), float("inf"))
+    except Stopped:
+        log.debug("stopped before the report")
     except Exception as error:
-        log.warning("no report (%s: %s); the results are whole", type(error).__name__, error)
-        log.debug("the report failed", exc_info=True)
-    else:
-        if files:
-            log.info("report:  %s", folder / "report.html")
+        _warn_of_no_report(error)
+    return {}
+
+
+def _warn_of_no_report(error: Exception) -> None:
+    log.warning(f"no report ({type(error).__name__}: {error}); the results are whole")
+    for line in "".join(traceback.format_exception(error)).splitlines():
+        log.debug(line)

@@ -18,9 +18,10 @@ STAND_INS = {
         sed 's/$/ --host 127.0.0.1 --dashboard-address 127.0.0.1:0/' "$1" | grep -v '^ ' > job.sh
         setsid bash -c 'until [ -e go ]; do sleep 0.1; done; [ -e crash ] || bash job.sh
             touch ended' > job.out 2>&1 &
+        echo $! > id
         echo "Submitted batch job $!"
     """,
-    "squeue": "[ -e ended ] || echo PENDING",
+    "squeue": "[ -e ended ] || echo $(cat id) PENDING",
     "scancel": 'touch cancelled; for id; do kill -KILL -- "-$id"; done',
 }
 

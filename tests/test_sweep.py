@@ -15,7 +15,6 @@ from helpers import DATA, KERNELS, Z_LIMIT, same_counts
 
 import pipeline
 from pipeline.engines import tasks
-from pipeline.support.logs import recorded_log
 
 CARDS = DATA / "cards"
 
@@ -46,7 +45,7 @@ def test_the_dataset_keeps_the_contract(sweep, tmp_path):
     assert point.exact_mean_calls.item() == pytest.approx(29.574229314)
     error = point.exact_std_calls.item() / np.sqrt(20_000)
     assert point.z_score.item() == pytest.approx((calls.mean() - 29.574229314) / error)
-    assert abs(found.z_score).max() < Z_LIMIT
+    assert ((abs(found.z_score) < Z_LIMIT) == (found.exact_std_calls > 0)).all()
     assert point.pattern_definition.item().startswith("any 1 of 12 shapes\n\nrow:\nXXXXX\n.....")
 
 
@@ -212,10 +211,18 @@ def test_a_client_must_be_a_client(client):
         pipeline.sweep(client=client.cluster)
 
 
-def test_a_certain_length_is_no_disagreement(sweep):
-    found = sweep(cards=300_000, calling="column_b", games=10)
-    assert found.mean_calls == found.exact_mean_calls == 5
-    assert not abs(found.z_score) > 1e-6
+def test_a_certain_length_is_no_disagreement(sweep, caplog):
+    every_ball = ["variant.size=3", "variant.balls=9", "free_space=false", "pattern=blackout"]
+    certain = sweep(variant="classroom", games=10, overrides=every_ball)
+    assert certain.mean_calls == certain.exact_mean_calls == 9
+    assert certain.exact_std_calls == 0
+    assert certain.z_score.isnull()
+
+    all_but_certain = sweep(cards=300_000, calling="column_b", games=10)
+    assert all_but_certain.mean_calls == all_but_certain.exact_mean_calls == 5
+    assert 0 < all_but_certain.exact_std_calls < 1e-12
+    assert all_but_certain.z_score == 0
+    assert "too far" not in caplog.text
 
 
 def test_a_join_keeps_keys_that_were_set_but_not_swept(sweep):
@@ -225,15 +232,3 @@ def test_a_join_keeps_keys_that_were_set_but_not_swept(sweep):
     ]
     joined = xr.concat(runs, "cards", data_vars="minimal", coords="different", compat="equals")
     assert joined.calling_column.values.tolist() == ["B", "N"]
-
-
-def test_overlapping_runs_leave_logging_as_it_was():
-    logger = logging.getLogger("pipeline")
-    before = logger.handlers[:], logger.level, logger.propagate
-    first, second = recorded_log(), recorded_log()
-    logs = first.__enter__(), second.__enter__()
-    first.__exit__(None, None, None)
-    logger.debug("still running")
-    second.__exit__(None, None, None)
-    assert ["still running" in log.getvalue() for log in logs] == [False, True]
-    assert (logger.handlers, logger.level, logger.propagate) == before

@@ -1,7 +1,7 @@
 """The run's folder."""
 
 import os
-import secrets
+import threading
 from collections.abc import Mapping
 from contextlib import suppress
 from datetime import datetime
@@ -10,10 +10,11 @@ from pathlib import Path
 from typing import Any
 
 import xarray as xr
+import yaml
 
 from ..plan import config_text
 from ..rules import InputError
-from ..support.files import check_writable, write_atomically
+from ..support.files import check_writable, remove_leftovers, temporary_beside, write_atomically
 from .netcdf import to_netcdf
 from .summary import to_csv
 
@@ -29,6 +30,9 @@ PLOT_NAMES = (
     "card_wins",
     "patterns",
 )
+Stamp = tuple[int, int]
+_REPORT_FILES = ("report.html", *(f"plots/{plot}.png" for plot in PLOT_NAMES))
+_writing = threading.Lock()  # runs in several threads may be given one folder
 _CONFIG_HEADER = (
     "# To repeat this run: python -m pipeline --config-dir THIS_FOLDER --config-name config\n"
 )
@@ -60,29 +64,78 @@ def new_folder(started: datetime) -> Path:
 
 
 def point_latest_at(folder: Path) -> None:
-    link = OUTPUTS / f".{secrets.token_hex(8)}.tmp"
-    with suppress(OSError):  # not every file system has links
+    """Raises OSError if it cannot, as where the file system has no links."""
+    latest = OUTPUTS / "latest"
+    link = temporary_beside(latest)
+    try:
         link.symlink_to(folder.relative_to(OUTPUTS), target_is_directory=True)
-        link.replace(OUTPUTS / "latest")
-    if os.path.lexists(link):
-        link.unlink()
+        link.replace(latest)
+    finally:
+        if os.path.lexists(link):
+            link.unlink()
+
+
+def clear_leftovers(folder: Path) -> None:
+    """Remove what a run that was killed while writing left in a run's folder."""
+    for each in (folder, folder / "plots", *folder.glob("inputs/*")):
+        remove_leftovers(each)
 
 
 def write_results(
-    folder: Path, dataset: xr.Dataset, config: Mapping[str, Any], inputs: Mapping[str, bytes]
-) -> None:
-    files = {
-        **inputs,
-        "config.yaml": (_CONFIG_HEADER + config_text(config)).encode(),
-        "summary.csv": to_csv(dataset),
+    folder: Path,
+    dataset: xr.Dataset,
+    config: Mapping[str, Any],
+    inputs: Mapping[str, bytes],
+    log: str,
+) -> Stamp:
+    """Replace an earlier run's files, and return the stamp of the new results.nc.
+
+    Its other files go before its results.nc is replaced, and ours come after. So wherever a kill
+    falls, the folder has a results.nc, and nothing of another run.
+    """
+    contents = {
         "results.nc": to_netcdf(dataset),
+        "config.yaml": (_CONFIG_HEADER + config_text(config)).encode(),
+        **inputs,
+        "summary.csv": to_csv(dataset),
+        "run.log": log.encode(),
     }
-    write_atomically({folder / name: content for name, content in files.items()})
+    files = {folder / name: content for name, content in contents.items()}
+    with _writing:
+        earlier = [*_REPORT_FILES, "run.log", "summary.csv", *_stored_inputs(folder), "config.yaml"]
+        outdated = [
+            path
+            for path in (folder / name for name in earlier)
+            # What stays the same is never away: it may be the only copy of a run's inputs.
+            if path.is_file() and (path not in files or path.read_bytes() != files[path])
+        ]
+        write_atomically(files, outdated)
+        return results_stamp(folder)
+
+
+def results_stamp(folder: Path) -> Stamp:
+    """Changes when another run replaces the folder's results."""
+    status = (folder / "results.nc").stat()
+    return status.st_ino, status.st_mtime_ns
+
+
+def _stored_inputs(folder: Path) -> list[str]:
+    """The files under inputs/ that the folder's config.yaml names. Any others are the user's."""
+    try:
+        events = list(yaml.parse((folder / "config.yaml").read_bytes()))
+    except (OSError, yaml.YAMLError):
+        return []
+    texts = {
+        event.value.replace("\\${", "${") for event in events if isinstance(event, yaml.ScalarEvent)
+    }
+    present = (path.relative_to(folder).as_posix() for path in folder.glob("inputs/*/*"))
+    return [name for name in present if name in texts]
 
 
 def replace_report(folder: Path, files: Mapping[str, bytes]) -> None:
-    """Write the report's files, and remove those of an earlier report, which would mislead."""
-    write_atomically({folder / name: content for name, content in files.items()})
-    for name in {"report.html", *(f"plots/{plot}.png" for plot in PLOT_NAMES)} - files.keys():
-        if (folder / name).is_file():
-            (folder / name).unlink()
+    """Write the report's files in place of an earlier report's, which would mislead."""
+    outdated = [folder / name for name in _REPORT_FILES if name not in files]
+    write_atomically(
+        {folder / name: content for name, content in files.items()},
+        [path for path in outdated if path.is_file()],
+    )

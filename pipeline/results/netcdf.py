@@ -2,6 +2,7 @@
 
 import errno
 import tempfile
+import threading
 from collections.abc import Hashable
 from pathlib import Path
 from typing import Any
@@ -10,6 +11,8 @@ import xarray as xr
 
 from ..plan import RESULTS_FORMAT
 from ..rules import InputError
+
+_netcdf_library = threading.Lock()  # netCDF-C crashes if two threads are in it at once
 
 
 def to_netcdf(dataset: xr.Dataset) -> bytes:
@@ -22,7 +25,7 @@ def to_netcdf(dataset: xr.Dataset) -> bytes:
         encoding[name] = {"dtype": "S1", "char_dim_name": f"{name}_chars"} if text else {}
         if variable.size > (1 if text else 10_000):
             encoding[name] |= {"zlib": True, "complevel": 1}
-    with tempfile.TemporaryDirectory() as scratch:
+    with _netcdf_library, tempfile.TemporaryDirectory() as scratch:
         path = Path(scratch, "results.nc")
         try:
             dataset.to_netcdf(path, engine="netcdf4", encoding=encoding)
@@ -33,7 +36,8 @@ def to_netcdf(dataset: xr.Dataset) -> bytes:
 
 def load_results(path: Path) -> xr.Dataset:
     try:
-        dataset = xr.load_dataset(path, engine="netcdf4")
+        with _netcdf_library:
+            dataset = xr.load_dataset(path, engine="netcdf4")
     except (OSError, ValueError, RuntimeError) as error:
         raise InputError(
             f"{path} cannot be read as NetCDF: {getattr(error, 'strerror', error)}"

@@ -14,15 +14,26 @@ SECONDS_PER_TASK = 0.005
 _SECONDS_PER_BYTE = 2e-8
 _SCHEDULER_LOAD = 0.25
 _USUAL_TASK, _SHORTEST_TASK = 1.0, 0.1
+_USUAL_DEVIATION = 7  # calls
 _SECONDS_PER_STEP = {"numba": 1.6e-10, "numpy": 1.5e-9}
 
 
 def game_effort(scenario: Scenario, kernel: KernelName) -> float:
     """The effort of one game."""
     game, cells = scenario.game, len(scenario.game.live_cells)
-    dealing = cells if game.deck is None else 0 if scenario.cards == len(game.deck) else 4 * cells
+    if game.deck is None:
+        dealing = cells
+    elif scenario.cards < len(game.deck):
+        dealing = 4 * cells
+    else:
+        dealing = 0
     scoring = game.scoring_steps / 16
     return (3 * game.calls + scenario.cards * (dealing + scoring)) * _SECONDS_PER_STEP[kernel]
+
+
+def games_for_precision(precision: float) -> int:
+    """A guess, for use before any game has shown how much their lengths vary."""
+    return int(min(_USUAL_DEVIATION / precision, 1e9) ** 2)
 
 
 def solve_effort(task: Solve) -> float:

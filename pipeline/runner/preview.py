@@ -4,7 +4,7 @@ import time
 
 from ..plan import Plan, Point
 from ..support.terminal import counted
-from .clusters.connect import planned_threads
+from .clusters.connect import check_cluster, planned_threads
 from .effort import duration
 from .run import likely_kernel
 from .work import Work
@@ -13,6 +13,7 @@ _TRIAL_SECONDS = 0.3
 
 
 def preview(plan: Plan) -> str:
+    check_cluster(plan.settings.cluster, None)
     work = Work(plan, likely_kernel(plan))
     names = [plan.describe(point) for point in plan.points]
     width = max(map(len, names))
@@ -52,7 +53,7 @@ def _try_some(work: Work) -> float:
         task, job = item
         if (task.stop - task.start) * job.effort > 10 * _TRIAL_SECONDS:
             break  # even one block is too long to try
-        work.finish(task, job, task())
+        work.add_games(task, job, *task())
         began = began or time.monotonic()
         if time.monotonic() - began > _TRIAL_SECONDS:
             break

@@ -1,6 +1,5 @@
 """Progress on stderr: a bar on a terminal or in a notebook, else a plain line now and then."""
 
-import logging
 import sys
 import time
 from collections.abc import Callable, Iterator
@@ -8,9 +7,10 @@ from contextlib import contextmanager
 
 from tqdm import tqdm
 
+from ..support.logs import RunLogger
 from .effort import duration
 
-log = logging.getLogger(__name__)
+log = RunLogger(__name__)
 _LINE_EVERY = 10  # seconds
 _LONG = 60  # seconds
 
@@ -30,15 +30,17 @@ def show_progress() -> Iterator[Update]:
         measured = games or time.monotonic() > began + 1  # until then, the time left is a guess
         if measured and seconds_left > _LONG and not warned:
             warned = True
-            log.info("this will take about %s; Ctrl-C keeps what is done", duration(seconds_left))
-        status = f"{games:,} games, " * bool(games) + f"ETA {duration(seconds_left)}"
+            log.info(f"this will take about {duration(seconds_left)}; Ctrl-C keeps what is done")
+        status = f"ETA {duration(seconds_left)}"
+        if games:
+            status = f"{games:,} games, {status}"
         if live:
             bar.set_description_str(status, refresh=False)
             bar.miniters = 0
             bar.update(fraction - bar.n)
         elif measured and time.monotonic() > next_line:
             next_line = time.monotonic() + _LINE_EVERY
-            log.info("%3.0f%%  %s", 100 * fraction, status)
+            log.info(f"{fraction:4.0%}  {status}")
 
     with bar:
         yield update

@@ -1,5 +1,6 @@
-"""Ctrl-C and SIGTERM as a flag, so that the run stops where its state is whole."""
+"""Ctrl-C and SIGTERM as a flag, so that the run stops between two steps."""
 
+import contextvars
 import signal
 import threading
 import time
@@ -64,5 +65,6 @@ def in_background(function: Callable[[], T], daemon: bool = True) -> Future[T]:
         except BaseException as error:
             future.set_exception(error)
 
-    threading.Thread(target=run, daemon=daemon).start()
+    context = contextvars.copy_context()  # which says whose log its messages belong in
+    threading.Thread(target=context.run, args=[run], daemon=daemon).start()
     return future

@@ -1,23 +1,40 @@
 """All that a plan asks for: which task comes next, and what each point's answer is so far."""
 
+import logging
 import time
 from collections import defaultdict, deque
 from collections.abc import Sequence
+from functools import cache
 from math import inf
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..engines.exact import Odds, why_not_exact
 from ..engines.simulation import KernelName
-from ..engines.tasks import Play, Solve, Task
+from ..engines.tasks import Play, Solve, Span, Task
 from ..outcome import Answer
 from ..plan import Plan, Point
 from ..rules import Game, Scenario
+from ..support.logs import copy_to_run_log
 from .checkpoints import CheckpointError, Checkpoints
-from .effort import SECONDS_PER_TASK, solve_effort, task_seconds, tasks_per_thread
+from .effort import games_for_precision, solve_effort, task_seconds, tasks_per_thread
+from .forecast import Forecast
 from .job import Job
+
+logging.getLogger(Checkpoints.__module__).addFilter(copy_to_run_log)
 
 _COUNTS_PER_SOLVE = 25
 _SAVE_EVERY = 1.0  # seconds
+
+
+class Assignment(NamedTuple):
+    """A task, and the job whose games it plays, if it plays any."""
+
+    task: Task
+    job: Job | None = None
+
+    @property
+    def is_given_up(self) -> bool:
+        return self.job is not None and bool(self.job.error)
 
 
 class Work:
@@ -25,98 +42,122 @@ class Work:
 
     def __init__(self, plan: Plan, kernel: KernelName) -> None:
         self._settings, self.kernel = plan.settings, kernel
+        self._why_not_exact = cache(why_not_exact)
         folder = plan.settings.checkpoints
         self._checkpoints = None if folder is None else Checkpoints(folder)
-        self.jobs: dict[Play, Job] = {}
-        counts: dict[Game, set[int]] = defaultdict(set)
+        self.jobs: dict[Play, Job] = {}  # by all the games that it may play
         for point in plan.points:
-            if (whole := self._whole(point)) and whole not in self.jobs:
-                saved = self._checkpoints.load(whole) if self._checkpoints else ()
-                self.jobs[whole] = Job(whole, plan.settings.precision, saved)
-            if point.scenario and self._wants_odds(point.scenario):
-                counts[point.scenario.game].add(point.scenario.cards)
-        self._solves = deque(
-            Solve(game, tuple(sorted(cards)[first : first + _COUNTS_PER_SOLVE]))
-            for game, cards in counts.items()
-            for first in range(0, len(cards), _COUNTS_PER_SOLVE)
-        )
-        self._odds: dict[Scenario, Odds | str] = {}  # or why they could not be worked out
+            all_games = self._all_games(point)
+            if all_games is not None and all_games not in self.jobs:
+                saved = self._checkpoints.load(all_games) if self._checkpoints else ()
+                self.jobs[all_games] = Job(all_games, plan.settings.precision, saved)
+        self._games_of = {job: all_games for all_games, job in self.jobs.items()}
         self._turns = deque(job for job in self.jobs.values() if job.ready)
+        self._solves = self._plan_solves(plan.points)
+        self._odds: dict[Scenario, Odds | str] = {}  # or why they could not be worked out
         self._unsaved: set[Job] = set()
         self._next_save = 0.0
 
-        self._solving = sum(map(solve_effort, self._solves))
-        self._playing = sum(job.games_left * job.effort for job in self.jobs.values())
-        self._solved = self._played = 0.0
-        self.depth = tasks_per_thread(inf)
-        self.games_played, self.kernel_seconds = 0, 0.0
+        self._forecast = Forecast()
+        self._forecast.exact.effort_left = sum(map(solve_effort, self._solves))
+        self._effort_left: dict[Job, float] = {}
+        for job in self.jobs.values():
+            self._reckon(job, has_played=bool(job.reused))
+        self.tasks_per_thread = tasks_per_thread(inf)
+        self.games_played = 0
 
-    def _whole(self, point: Point) -> Play | None:
+    def _all_games(self, point: Point) -> Play | None:
         if not (point.scenario and point.scenario.game.winnable and point.games):
             return None
         return Play(point.scenario, point.seed, 0, point.games, self.kernel, self._settings.won_by)
 
-    def _wants_odds(self, scenario: Scenario) -> bool:
-        return self._settings.exact and scenario.game.winnable and not why_not_exact(scenario.game)
+    def _wants_odds(self, game: Game) -> bool:
+        return self._settings.exact and game.winnable and not self._why_not_exact(game)
+
+    def _plan_solves(self, points: Sequence[Point]) -> deque[Solve]:
+        card_counts: dict[Game, set[int]] = defaultdict(set)
+        for point in points:
+            if point.scenario and self._wants_odds(point.scenario.game):
+                card_counts[point.scenario.game].add(point.scenario.cards)
+        solves: deque[Solve] = deque()
+        for game, unsorted in card_counts.items():
+            cards = tuple(sorted(unsorted))
+            for first in range(0, len(cards), _COUNTS_PER_SOLVE):
+                solves.append(Solve(game, cards[first : first + _COUNTS_PER_SOLVE]))
+        return solves
+
+    def _reckon(self, job: Job, has_played: bool) -> None:
+        """Bring the forecast up to date with what a job has left."""
+        games = 0 if job.error else job.games_left
+        if games and job.precision is not None and not has_played:
+            # The job aims only at a first few games, which tell it how many it needs.
+            games = max(games, min(games_for_precision(job.precision), self._games_of[job].stop))
+        self._forecast.games.effort_left += games * job.effort - self._effort_left.get(job, 0)
+        self._effort_left[job] = games * job.effort
 
     @property
-    def _slowness(self) -> float:
-        """Seconds for each second of effort, as measured; the guess counts for a little."""
-        return (self.kernel_seconds + 0.01) / (self._played + 0.01)
+    def kernel_seconds(self) -> float:
+        return self._forecast.games.seconds_spent
 
-    @property
-    def fraction_done(self) -> float:
-        done = self._played + self._solved
-        return done / (done + max(self._playing + self._solving, 1e-9))
+    def fraction_done(self, threads: int) -> float:
+        return self._forecast.fraction_done(threads, len(self._turns) + len(self._solves))
 
     def seconds_left(self, threads: int) -> float:
-        work = max(self._playing * self._slowness + self._solving, 0) / max(threads, 1)
-        return work + SECONDS_PER_TASK * (len(self._turns) + len(self._solves))
+        return self._forecast.seconds_left(threads, len(self._turns) + len(self._solves))
 
-    def take(self, threads: int) -> tuple[Task, Job | None] | None:
+    def take(self, threads: int) -> Assignment | None:
         """The next task, if there is one to start now."""
-        return (self._solves.popleft(), None) if self._solves else self.take_games(threads)
+        if self._solves:
+            return Assignment(self._solves.popleft())
+        games = self.take_games(threads)
+        return None if games is None else Assignment(*games)
 
     def take_games(self, threads: int, most_seconds: float = inf) -> tuple[Play, Job] | None:
+        account = self._forecast.games
         while self._turns:
             job = self._turns.popleft()
             if job.ready:
-                game, left = job.whole.scenario.game, self._playing * self._slowness
-                seconds = min(task_seconds(game, threads, left), most_seconds)
-                task = job.take(seconds / (job.effort * self._slowness))
+                game = self._games_of[job].scenario.game
+                seconds = min(task_seconds(game, threads, account.seconds_left), most_seconds)
+                task = job.take(seconds / (job.effort * account.slowness))
                 if job.ready:
                     self._turns.append(job)
                 return task, job
         return None
 
-    def finish(self, task: Task, job: Job | None, result: Any) -> None:
+    def finish(self, assignment: Assignment, result: Any, seconds: float) -> None:
+        """Take in what a task returned after so many seconds."""
+        task, job = assignment
+        self._forecast.tasks_done += 1
         if isinstance(task, Solve):
             self._note_odds(task, result)
+            self._forecast.exact.note(solve_effort(task), seconds)
         elif job is not None and not job.error:
-            spans, seconds = result
-            games, left, was_ready = task.stop - task.start, job.games_left, job.ready
-            job.add(spans)
-            if job.ready and not was_ready:  # it has moved on to a larger target
-                self._turns.append(job)
-            self._unsaved.add(job)
-            self._playing += (job.games_left - left) * job.effort
-            self._played += games * job.effort
-            self.games_played += games
-            self.kernel_seconds += seconds
-            self.depth = tasks_per_thread(seconds)
+            self.add_games(task, job, *result)
 
-    def fail(self, task: Task, job: Job | None, why: str) -> None:
+    def add_games(self, task: Play, job: Job, spans: list[Span], kernel_seconds: float) -> None:
+        games, was_ready = task.stop - task.start, job.ready
+        job.add(spans)
+        if job.ready and not was_ready:  # it has moved on to a larger target
+            self._turns.append(job)
+        self._unsaved.add(job)
+        self._reckon(job, has_played=True)
+        self._forecast.games.note(games * job.effort, kernel_seconds)
+        self.games_played += games
+        self.tasks_per_thread = tasks_per_thread(kernel_seconds)
+
+    def fail(self, assignment: Assignment, why: str) -> None:
+        task, job = assignment
         if isinstance(task, Solve):
             self._note_odds(task, [why] * len(task.cards))
         elif job is not None and not job.error:
             job.error = why
-            self._playing -= job.games_left * job.effort
+            self._reckon(job, has_played=True)
 
     def _note_odds(self, task: Solve, results: Sequence[Odds | str]) -> None:
         for cards, odds in zip(task.cards, results, strict=True):
             self._odds[Scenario(task.game, cards)] = odds
-        self._solving -= solve_effort(task)
-        self._solved += solve_effort(task)
+        self._forecast.exact.effort_left -= solve_effort(task)
 
     def save(self, now: bool = False) -> None:
         """Write checkpoints, often but never for more than a small share of the time."""
@@ -126,7 +167,7 @@ class Work:
         while self._unsaved:
             job = self._unsaved.pop()
             try:
-                self._checkpoints.save(job.whole, job.to_save())
+                self._checkpoints.save(self._games_of[job], job.to_save())
             except OSError as error:
                 raise CheckpointError(
                     f"cannot write a checkpoint to {self._checkpoints.folder} ({error.strerror}); "
@@ -135,8 +176,8 @@ class Work:
         self._next_save = began + max(_SAVE_EVERY, 5 * (time.monotonic() - began))
 
     def job_of(self, point: Point) -> Job | None:
-        whole = self._whole(point)
-        return self.jobs[whole] if whole else None
+        all_games = self._all_games(point)
+        return None if all_games is None else self.jobs[all_games]
 
     def answer(self, point: Point) -> Answer:
         scenario = point.scenario
@@ -147,13 +188,17 @@ class Work:
         job, found = self.job_of(point), self._odds.get(scenario)
         tally = job.tally if job else None
         odds = found if isinstance(found, Odds) else None
-        if failure := (job and job.error) or (found if isinstance(found, str) else ""):
-            return Answer("failed", failure, tally, odds)
+        if job and job.error:
+            return Answer("failed", job.error, tally, odds)
+        if isinstance(found, str):
+            return Answer("failed", found, tally)
         if job and not job.finished:
             return Answer("partial", f"stopped after {job.tally.games:,} games", tally, odds)
-        if odds is None and self._wants_odds(scenario):
+        if odds is None and self._wants_odds(scenario.game):
             return Answer("partial", "stopped before the exact answer", tally)
-        notes = [why_not_exact(scenario.game) if self._settings.exact else ""]
+        notes = []
+        if self._settings.exact and odds is None:
+            notes.append(self._why_not_exact(scenario.game))
         if job and job.precision and not job.precise:
             notes.append(f"games={point.games} came before precision={job.precision:g}")
-        return Answer("done", "; ".join(filter(None, notes)), tally, odds)
+        return Answer("done", "; ".join(notes), tally, odds)

@@ -3,31 +3,56 @@
 import os
 import secrets
 import tempfile
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from pathlib import Path
 
 from ..rules import InputError
 
+_NAME_BYTES = 8
+_TEMPORARY = "." + "[0-9a-f]" * (2 * _NAME_BYTES) + ".tmp"
 
-def write_atomically(files: Mapping[Path, bytes]) -> None:
-    """Write every file beside its place, then rename them all, so a full disk replaces none.
 
-    A process that has an old file open goes on reading the old content.
+def temporary_beside(path: Path) -> Path:
+    return path.with_name(f".{secrets.token_hex(_NAME_BYTES)}.tmp")
+
+
+def write_atomically(files: Mapping[Path, bytes], outdated: Iterable[Path] = ()) -> None:
+    """Write every file beside its place, remove the `outdated` ones, then rename, all in order.
+
+    So a full disk changes nothing. A process that has an old file open goes on reading that.
     """
-    staged = {path: path.with_name(f".{secrets.token_hex(8)}.tmp") for path in files}
+    staged = {path: temporary_beside(path) for path in files}
     try:
         for path, temporary in staged.items():
-            path.parent.mkdir(parents=True, exist_ok=True)
-            with temporary.open("xb") as file:
-                file.write(files[path])
-                file.flush()
-                os.fsync(file.fileno())
+            _write(temporary, files[path])
+        for path in outdated:
+            path.unlink(missing_ok=True)
         for path, temporary in staged.items():
-            temporary.replace(path)
+            try:
+                temporary.replace(path)
+            except FileNotFoundError:  # a run that has just begun took it for a leftover
+                _write(temporary, files[path])
+                temporary.replace(path)
     finally:
         for temporary in staged.values():
-            if os.path.lexists(temporary):
+            with suppress(OSError):
                 temporary.unlink()
+
+
+def _write(path: Path, content: bytes) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with path.open("xb") as file:
+        file.write(content)
+        file.flush()
+        os.fsync(file.fileno())
+
+
+def remove_leftovers(folder: Path) -> None:
+    """Remove the temporary files of a run that was killed while writing in this folder."""
+    for path in folder.glob(_TEMPORARY):
+        with suppress(OSError):  # it is gone already, or another user's
+            path.unlink()
 
 
 def check_writable(key: str, folder: Path) -> None:

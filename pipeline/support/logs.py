@@ -1,16 +1,69 @@
-"""Where log messages go: the terminal, and run.log."""
+"""Where log messages go: the caller's own logging, the terminal, and each run's run.log.
 
-import copy
+A context variable says which run a message belongs to, so runs in several threads stay apart, and
+no run changes a logger's level or handlers.
+"""
+
 import io
 import logging
 import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
+from datetime import datetime
 
 from tqdm import tqdm
 
 from .terminal import printable
+
+_run_log: ContextVar[io.StringIO | None] = ContextVar("run_log", default=None)
+
+
+@contextmanager
+def recorded_log() -> Iterator[io.StringIO]:
+    """The text of run.log: every message from this thread, and from the work that it starts."""
+    text = io.StringIO()
+    token = _run_log.set(text)
+    try:
+        yield text
+    finally:
+        _run_log.reset(token)
+
+
+def write_to_run_log(level: int, message: str) -> None:
+    """Add a line to the present run's log. Outside a run, do nothing."""
+    text = _run_log.get()
+    if text is not None:
+        now = datetime.now().isoformat(" ", "milliseconds")
+        text.write(f"{now} {logging.getLevelName(level)} {printable(message)}\n")
+
+
+class RunLogger:
+    """A logger whose messages all reach run.log, whichever of them the caller chooses to see."""
+
+    def __init__(self, name: str) -> None:
+        self._logger = logging.getLogger(name)
+
+    def debug(self, message: str) -> None:
+        self._log(logging.DEBUG, message)
+
+    def info(self, message: str) -> None:
+        self._log(logging.INFO, message)
+
+    def warning(self, message: str) -> None:
+        self._log(logging.WARNING, message)
+
+    def _log(self, level: int, message: str) -> None:
+        write_to_run_log(level, message)
+        self._logger.log(level, "%s", printable(message), stacklevel=3)
+
+
+def copy_to_run_log(record: logging.LogRecord) -> bool:
+    """A filter for an ordinary logger, which lets every message pass."""
+    write_to_run_log(record.levelno, record.getMessage())
+    record.msg, record.args = printable(record.getMessage()), None
+    return True
 
 
 class _Terminal(logging.Handler):
@@ -23,69 +76,10 @@ class _Terminal(logging.Handler):
 
 
 def log_to_terminal() -> None:
+    """Set up logging for the command line, once, before any run."""
     tqdm.set_lock(threading.RLock())  # its own is a semaphore, which a quick exit would leak
     logger = logging.getLogger("pipeline")
     logger.handlers, logger.propagate = [_Terminal()], False
     logger.setLevel(logging.INFO)
     # Other libraries' tracebacks, as from a connection that we gave up on, are no use to a user.
     logging.getLogger().addHandler(logging.NullHandler())
-
-
-class Diversion(logging.Handler):
-    """Is a logger's only handler while any run needs it. Runs in several threads may overlap."""
-
-    def __init__(self, name: str, level: int | None = None) -> None:
-        super().__init__()
-        self._logger, self._level, self._users = logging.getLogger(name), level, 0
-        self._guard = threading.Lock()
-        self.usual = logging.Logger(name)  # the logger as it would be without us
-
-    def __enter__(self) -> None:
-        with self._guard:
-            if not self._users:
-                _copy_setup(self._logger, self.usual)
-                self._logger.handlers, self._logger.propagate = [self], False
-                self._logger.setLevel(self._level or self._logger.level)
-            self._users += 1
-
-    def __exit__(self, *_: object) -> None:
-        with self._guard:
-            self._users -= 1
-            if not self._users:
-                _copy_setup(self.usual, self._logger)
-
-
-def _copy_setup(source: logging.Logger, target: logging.Logger) -> None:
-    target.handlers, target.propagate = source.handlers, source.propagate
-    target.parent = source.parent
-    target.setLevel(source.level)
-
-
-class _Recorder(Diversion):
-    """Records every message, and passes on those that the caller's own setup would have shown."""
-
-    def __init__(self) -> None:
-        super().__init__("pipeline", logging.DEBUG)
-        self.setFormatter(logging.Formatter("%(asctime)s %(levelname)s %(message)s"))
-        self.logs: list[io.StringIO] = []
-
-    def emit(self, record: logging.LogRecord) -> None:
-        record = copy.copy(record)
-        record.msg, record.args = printable(record.getMessage()), None
-        for log in list(self.logs):
-            print(self.format(record), file=log)
-        if record.levelno >= self.usual.getEffectiveLevel():
-            self.usual.callHandlers(record)
-
-
-_recorder = _Recorder()
-
-
-@contextmanager
-def recorded_log() -> Iterator[io.StringIO]:
-    _recorder.logs.append(log := io.StringIO())
-    try:
-        with _recorder:
-            yield log
-    finally:
-        _recorder.logs.remove(log)

@@ -7,11 +7,13 @@ from contextlib import suppress
 
 def printable(text: str) -> str:
     """`text` with escape sequences and other control characters spelled out."""
+    if text.isprintable():
+        return text
     return "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)
 
 
 def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
+    return f"1 {noun}" if number == 1 else f"{number:,} {noun}s"
 
 
 def say(text: str) -> None:

@@ -125,4 +125,6 @@ def render(table: Table) -> str:
         if number % every == 0:
             lines += ["", line(tuple(table.columns)), line(tuple("-" * width for width in widths))]
         lines.append(line(row))
-    return "\n".join([*lines, *[""] * bool(table.notes), *table.notes])
+    if table.notes:
+        lines += ["", *table.notes]
+    return "\n".join(lines)

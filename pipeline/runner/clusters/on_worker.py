@@ -1,7 +1,6 @@
-"""The first code of ours that a worker runs. It is sent as text, and imports none of the rest.
+"""The first code of ours that a worker runs. It imports none of the rest.
 
-A worker that cannot unpickle a task exits, so no task may name our package or hold bytecode.
-Instead it carries this file's source, the package's source and its own pickled self.
+Dask sends these functions whole, as it does those of a script, so a worker needs no install.
 """
 
 import importlib.util
@@ -9,79 +8,100 @@ import io
 import pickle
 import sys
 import tempfile
+import time
 import zlib
+from functools import partial
 from importlib import import_module
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-HOME = "pipeline"
+PACKAGE = "pipeline"
 OLDEST = {"numpy": (2, 0), "numba": (0, 61)}
 
 
-def probe(name: str) -> str:
-    """Why this worker cannot use a library, or "" if it can."""
+def library_problem(name: str) -> str:
+    """Why this process cannot use a library, and the cure; or "" if it can."""
     try:
-        version = import_module(name).__version__
+        library = import_module(name)
     except Exception as error:
-        return f"cannot import {name} ({error})"
-    if tuple(int(part) for part in version.split(".")[:2]) < OLDEST[name]:
-        return f"has {name} {version}, and needs {name}>={'.'.join(map(str, OLDEST[name]))}"
+        return f"cannot import {name} ({error}); install it there"
+    if tuple(int(part) for part in library.__version__.split(".")[:2]) < OLDEST[name]:
+        oldest = ".".join(map(str, OLDEST[name]))
+        return f"has {name} {library.__version__}, and needs {name}>={oldest}; upgrade it there"
+    if name == "numba" and library.config.DISABLE_JIT:
+        return "has NUMBA_DISABLE_JIT set, and the Numba kernel runs only compiled; unset it there"
     return ""
 
 
-def serve(digest: str, archive: bytes, needs: list[str], task: bytes) -> tuple[str, Any]:
-    """Run a task: ("done", its pickled result), ("failed", why) or ("unfit", why)."""
+def install(module_name: str, digest: str, archive: bytes) -> None:
+    """Make a module whose `serve(libraries, task)` runs tasks on the code in the archive."""
+    module = ModuleType(module_name)
+    vars(module)["serve"] = partial(_serve, digest, archive)
+    sys.modules.setdefault(module_name, module)
+
+
+def _serve(digest: str, archive: bytes, libraries: list[str], task: bytes) -> tuple[str, Any]:
+    """Run a task: ("done", pickled (result, seconds)), ("failed", why) or ("unfit", why)."""
     from distributed import get_worker
 
     worker = get_worker()
-    for problem in filter(None, map(probe, needs)):
-        return "unfit", f"worker {worker.address} {problem}"
+    for library in libraries:
+        if problem := library_problem(library):
+            return "unfit", f"worker {worker.address} {problem}"
     try:
-        package = _package(digest, archive, Path(worker.local_directory))
-        return "done", pickle.dumps(unpickle(task, HOME, package)())
+        package = _load_package(digest, archive, Path(worker.local_directory))
+        call = unpickle(task, PACKAGE, package)
+        began = time.perf_counter()
+        result = call()
+        return "done", pickle.dumps((result, time.perf_counter() - began))
     except Exception as error:
         return "failed", f"{type(error).__name__}: {error}"
 
 
-def alias(digest: str) -> str:
+def private_name(digest: str) -> str:
+    """What a worker calls our package, so that another module named `pipeline` can stay."""
     return f"_bingo_sweep_{digest}"
 
 
-def unpickle(data: bytes, theirs: str, ours: str) -> Any:
+def unpickle(data: bytes, their_name: str, our_name: str) -> Any:
     """Load a pickle made by a process that knows the package under another name."""
 
     class Renaming(pickle.Unpickler):
-        def find_class(self, module: str, name: str) -> Any:
-            head, dot, rest = module.partition(".")
-            return super().find_class(ours + dot + rest if head == theirs else module, name)
+        def find_class(self, module: str, name: str) -> object:
+            if module.partition(".")[0] == their_name:
+                module = our_name + module.removeprefix(their_name)
+            return super().find_class(module, name)
 
     return Renaming(io.BytesIO(data)).load()
 
 
-def _package(digest: str, archive: bytes, scratch: Path) -> str:
+def _load_package(digest: str, archive: bytes, scratch: Path) -> str:
     """The name under which exactly the client's code can be imported here."""
-    name = alias(digest)
+    name = private_name(digest)
     if name not in sys.modules:
         files: dict[str, bytes] = pickle.loads(zlib.decompress(archive))
         if _is_installed(files, digest):  # then its compiled kernel is probably cached too
-            package = import_module(HOME)
+            package = import_module(PACKAGE)
         else:
-            package = ModuleType(name)
-            package.__path__ = [root := tempfile.mkdtemp(prefix="bingo-sweep-", dir=scratch)]
+            root = tempfile.mkdtemp(prefix="bingo-sweep-", dir=scratch)
             for path, content in files.items():
                 Path(root, path).parent.mkdir(parents=True, exist_ok=True)
                 Path(root, path).write_bytes(content)
+            package = ModuleType(name)
+            package.__path__ = [root]
         sys.modules.setdefault(name, package)
     return sys.modules[name].__name__
 
 
 def _is_installed(files: dict[str, bytes], digest: str) -> bool:
-    """Whether HOME is our very code. Somebody else's module of that name is not even imported."""
+    """Whether PACKAGE is our very code. Somebody else's module of that name is never imported."""
     try:
-        spec = importlib.util.find_spec(HOME)
-        root = next(iter((spec and spec.submodule_search_locations) or ()))
+        spec = importlib.util.find_spec(PACKAGE)
+        if spec is None or not spec.submodule_search_locations:
+            return False
+        root = next(iter(spec.submodule_search_locations))
         same = all(Path(root, path).read_bytes() == content for path, content in files.items())
-    except (OSError, ValueError, StopIteration):
+    except (OSError, ValueError):
         return False
-    return same and bool(digest == import_module(f"{HOME}.engines.tasks").DIGEST)
+    return same and bool(digest == import_module(f"{PACKAGE}.engines.tasks").DIGEST)

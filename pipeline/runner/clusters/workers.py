@@ -1,186 +1,140 @@
-"""Hand tasks to a Dask cluster, and notice when it can no longer do them.
+"""Hand tasks to a Dask cluster, and take their results.
 
 Nothing here blocks on the cluster: a frozen scheduler would hang any such call in silence.
 """
 
 import asyncio
-import logging
 import pickle
 import time
-import uuid
-import zlib
-from collections.abc import Awaitable, Callable
-from concurrent.futures import CancelledError, Future
-from functools import cache, partial
-from pathlib import Path
+from collections.abc import Coroutine
+from concurrent.futures import CancelledError, Future, wait
 from typing import Any, Literal, TypeVar
 
 from distributed import KilledWorker
 
 from ...engines.simulation import KernelName
-from ...engines.source import source_files
 from ...engines.tasks import DIGEST, Play, Task
+from ...support.logs import RunLogger
 from ..stop import TICK, Stop
 from . import on_worker
+from .delivery import Delivery
+from .failures import ClusterError, TaskError, WorkersDied
+from .watch import Census, Watch, WorkerSource
 
-log = logging.getLogger(__name__)
+log = RunLogger(__name__)
 T = TypeVar("T")
-_POLL = 0.5  # seconds between questions to the scheduler
-
-
-class ClusterError(RuntimeError):
-    """The cluster cannot go on."""
-
-
-class TaskError(RuntimeError):
-    """One task failed, and the others may not."""
-
-
-@cache
-def _luggage() -> tuple[str, bytes]:
-    return Path(on_worker.__file__).read_text("utf-8"), zlib.compress(pickle.dumps(source_files()))
-
-
-def _remote(function: str, *arguments: Any) -> Callable[[], Any]:
-    """A call to a function of `on_worker` that any Python can unpickle."""
-    call = f"exec(source, scope := {{}}) or scope[{function!r}](*arguments)"
-    return partial(eval, call, {"source": _luggage()[0], "arguments": arguments})
+_WITHDRAWAL = 0.5  # seconds to wait for the scheduler to drop our tasks
 
 
 class Workers:
-    """`queued()` tells whether workers are on their way, so that having none is no failure."""
-
-    def __init__(self, client: Any, timeout: float, queued: Callable[[], bool]) -> None:
+    def __init__(self, client: Any, timeout: float, source: WorkerSource) -> None:
         self._client = client  # what its methods return depends on the calling thread
-        self._timeout, self._queued = timeout, queued
-        self._name = f"the scheduler at {self._client.scheduler.address}"
-        self.threads = 0
-        self._question: Future[dict[str, int]] | None = None
-        self._watched = self._asked = self._answered = self._staffed = time.monotonic()
-        self._told = 0.0
+        self._timeout, self._source = timeout, source
+        self._name = f"the scheduler at {client.scheduler.address}"
+        self._delivery = Delivery(client, timeout)
+        self._watch = Watch(self._name, lambda: self._start(self._census()), source, timeout)
 
-    def _ask(self, request: Callable[[], Awaitable[T]]) -> Future[T]:
-        """On its own loop, each of the client's methods gives an awaitable and does not block."""
+    @property
+    def threads(self) -> int:
+        return self._watch.threads
 
-        async def answer() -> T:
-            return await request()
-
-        return asyncio.run_coroutine_threadsafe(answer(), self._client.loop.asyncio_loop)
+    @property
+    def is_settled(self) -> bool:
+        return self._watch.is_settled
 
     def watch(self) -> None:
         """Keep `threads` up to date, and raise if the cluster is lost. Call it often."""
-        now = time.monotonic()
-        if (away := now - self._watched) > 2 * _POLL:  # our own pause, as after Ctrl-Z
-            self._answered, self._staffed = self._answered + away, self._staffed + away
-        self._watched = now
         if self._client.status != "running":
             raise ClusterError(f"lost the connection to {self._name}")
-        if self._question is not None and self._question.done():
-            if self._question.exception() is None:
-                self.threads, self._answered = sum(self._question.result().values()), now
-            self._question = None
-        if self._question is None and (now - self._asked > _POLL or not self.threads):
-            self._question, self._asked = self._ask(self._client.nthreads), now
-        if now - self._answered > self._timeout:
-            raise ClusterError(f"{self._name} has not answered for {self._timeout:g} s")
+        self._watch.look()
 
-        if self.threads:
-            self._staffed, self._told = now, 0.0
-        elif self._queued():
-            self._staffed = now
-            if not self._told or now - self._told > 60:
-                log.info("waiting for workers from the batch queue")
-                self._told = now
-        elif now - self._staffed > self._timeout:
-            raise ClusterError(
-                f"{self._name} has had no workers for {self._timeout:g} s; start some, "
-                "or raise cluster.timeout if they are waiting in a queue"
-            )
+    def _start(self, request: Coroutine[Any, Any, T]) -> Future[T]:
+        """On its own loop, each of the client's methods gives an awaitable and does not block."""
+        return asyncio.run_coroutine_threadsafe(request, self._client.loop.asyncio_loop)
 
-    def probe(self, wanted: KernelName | Literal["auto"] | None, stop: Stop) -> KernelName:
+    async def _census(self) -> Census:
+        everyone = await self._client.scheduler.ncores()
+        running = await self._client.scheduler.ncores_running()
+        paused = frozenset(everyone) - frozenset(running)
+        if paused and running:  # Dask would leave a paused worker its tasks for ever
+            await self._delivery.recall_from(paused)
+        return Census(running, paused)
+
+    def prepare(self, wanted: KernelName | Literal["auto"] | None, stop: Stop) -> KernelName:
         """Wait for a first worker, check every process, and choose the kernel, if one is wanted."""
-        demand = None
-        self.watch()
-        while not self.threads:
-            stop.check()
-            time.sleep(TICK / 5)
-            self.watch()
-            if demand is None and self._told:  # an adaptive cluster grows only if there is work
-                demand = self._client.submit(int, pure=False)
-
-        _check_versions(self._hear(self._client.get_versions, stop))
-        if problem := self._problem("numpy", stop):
-            raise ClusterError(f"{problem}; install it there")
+        self._wait_for_a_worker(stop)
+        self._hear(self._delivery.equip_first_workers(), stop)
+        if problem := self._hear(self._delivery.library_problem("numpy"), stop):
+            raise ClusterError(problem)
         if wanted == "numpy":
             return "numpy"
-        problem = self._problem("numba", stop) if wanted else ""
-        if problem and wanted == "numba":
-            raise ClusterError(f"{problem}; install it there, or use kernel=numpy")
-        if problem:
-            log.warning("%s, so the slower NumPy kernel plays the games", problem)
-        return "numpy" if problem else "numba"
+        problem = self._hear(self._delivery.library_problem("numba"), stop) if wanted else ""
+        if not problem:
+            return "numba"
+        if wanted == "numba":
+            raise ClusterError(f"{problem}, or use kernel=numpy")
+        log.warning(f"the slower NumPy kernel plays the games: {problem}")
+        return "numpy"
 
-    def _problem(self, library: str, stop: Stop) -> str:
-        request = partial(self._client.run, _remote("probe", library), on_error="ignore")
-        problems = self._hear(request, stop)
-        return next((f"worker {worker} {why}" for worker, why in problems.items() if why), "")
-
-    def _hear(self, request: Callable[[], Awaitable[T]], stop: Stop) -> T:
+    def _wait_for_a_worker(self, stop: Stop) -> None:
+        demand = None
         try:
-            answer = stop.wait(self._ask(request), self._timeout)
+            self.watch()
+            while not self.threads:
+                stop.check()
+                time.sleep(TICK / 5)
+                self.watch()
+                if demand is None and self._source.expects_workers():
+                    # An adaptive cluster grows only if there is work.
+                    demand = self._client.submit(int, pure=False)
+        finally:
+            if demand is not None:
+                demand.release()
+
+    def _hear(self, request: Coroutine[Any, Any, T], stop: Stop) -> T:
+        try:
+            return stop.wait(self._start(request), self._timeout)
         except TimeoutError:
             raise ClusterError(
                 f"{self._name} or one of its workers has not answered for {self._timeout:g} s"
             ) from None
         except OSError as error:
             raise ClusterError(f"lost the connection to {self._name}: {error}") from None
-        return answer
 
     def submit(self, task: Task) -> Future[Any]:
-        """Start a task. Pass the future to `result`; cancelling it withdraws the task."""
-        needs = ["numpy", *([task.kernel] if isinstance(task, Play) else [])]
-        call = _remote("serve", DIGEST, _luggage()[1], needs, pickle.dumps(task))
-        key = f"bingo_{type(task).__name__.lower()}-{uuid.uuid4().hex}"
+        """Start a task. Pass the future to `result` or to `withdraw`."""
+        libraries: list[str] = ["numpy", task.kernel] if isinstance(task, Play) else ["numpy"]
+        name = f"bingo_{type(task).__name__.lower()}"
+        return self._start(self._delivery.run(name, libraries, pickle.dumps(task)))
 
-        async def run() -> Any:
-            future = self._client.submit(call, key=key)
-            try:
-                return await future
-            finally:
-                future.release()
-
-        return self._ask(run)
-
-    def result(self, future: Future[Any]) -> Any:
+    def result(self, task: Task, future: Future[Any]) -> tuple[Any, float]:
+        """What a finished task returned, and the seconds that it took."""
         try:
             state, value = future.result()
         except KilledWorker:
-            raise TaskError("every worker that tried it died; is there enough memory?") from None
+            why = self._source.why_workers_died()
+            raise WorkersDied(f"every worker that tried it died; {why}") from None
+        except ClusterError:
+            raise
         except (CancelledError, Exception) as error:
             self.watch()
             why = " ".join(str(error).split()) or type(error).__name__
             raise ClusterError(f"{self._name} dropped a task: {why}") from None
         if state == "unfit":
-            raise ClusterError(f"{value}; install it there, or remove that worker")
+            raise ClusterError(f"{value}, or remove that worker")
         if state == "failed":
             raise TaskError(value)
-        return on_worker.unpickle(value, on_worker.alias(DIGEST), on_worker.HOME)
+        self._watch.tasks_done += 1
+        if isinstance(task, Play):
+            self._watch.games_came_back = True
+        result, seconds = on_worker.unpickle(
+            value, on_worker.private_name(DIGEST), on_worker.PACKAGE
+        )
+        return result, seconds
 
-
-def _check_versions(versions: dict[str, Any]) -> None:
-    """Dask's own messages change between releases, and a worker can die of the difference."""
-
-    def essentials(process: dict[str, Any]) -> dict[str, str]:
-        packages = process["packages"]
-        python = ".".join(packages["python"].split(".")[:2])
-        return {"Python": python, "dask": packages["dask"], "distributed": packages["distributed"]}
-
-    ours = essentials(versions["client"])
-    workers = {f"worker {address}": each for address, each in versions["workers"].items()}
-    for name, process in ({"the scheduler": versions["scheduler"]} | workers).items():
-        for package, version in essentials(process).items():
-            if version != ours[package]:
-                raise ClusterError(
-                    f"{name} has {package} {version}, and this machine has {ours[package]}; "
-                    "Dask needs the same on both"
-                )
+    def withdraw(self, futures: list[Future[Any]]) -> None:
+        """Take tasks off the cluster, which may be the caller's and have other work to do."""
+        for future in futures:
+            future.cancel()
+        if futures and self._client.status == "running":
+            wait([self._start(self._delivery.until_withdrawn())], _WITHDRAWAL)

@@ -1,0 +1,81 @@
+"""Keep every thread of a cluster busy, with a bounded number of tasks in flight."""
+
+from concurrent.futures import Future
+from queue import Empty, SimpleQueue
+from typing import Any
+
+from ..support.logs import RunLogger
+from .clusters.failures import TaskError, WorkersDied
+from .clusters.workers import Workers
+from .stop import TICK
+from .work import Assignment, Work
+
+log = RunLogger(__name__)
+
+
+class Feeder:
+    """When workers die under a task, it may be the cause, or only have been there.
+
+    So such suspects are tried again before anything else, half of them at a time. Only one that
+    kills workers on its own has failed.
+    """
+
+    def __init__(self, work: Work, workers: Workers) -> None:
+        self._work, self._workers = work, workers
+        self._in_flight: dict[Future[Any], Assignment] = {}
+        self._finished: SimpleQueue[Future[Any]] = SimpleQueue()
+        self._suspects: list[Assignment] = []
+        self._on_trial = 0  # how many suspects were sent together; 0 for ordinary tasks
+
+    @property
+    def is_idle(self) -> bool:
+        return not self._in_flight and not self._suspects
+
+    def send(self) -> None:
+        """Start as many tasks as there is room for."""
+        if not self._in_flight:
+            self._on_trial = 0
+        self._suspects = [each for each in self._suspects if not each.is_given_up]
+        if self._suspects or self._on_trial:
+            self._retry_suspects()
+            return
+        threads = max(self._workers.threads, 1)
+        while len(self._in_flight) < self._work.tasks_per_thread * threads:
+            assignment = self._work.take(threads)
+            if assignment is None:
+                break
+            self._submit(assignment)
+
+    def _retry_suspects(self) -> None:
+        if not self._in_flight and self._workers.is_settled:
+            self._on_trial = max(len(self._suspects) // 2, 1)
+            for _ in range(self._on_trial):
+                self._submit(self._suspects.pop(0))
+
+    def _submit(self, assignment: Assignment) -> None:
+        future = self._workers.submit(assignment.task)
+        self._in_flight[future] = assignment
+        future.add_done_callback(self._finished.put)
+
+    def receive(self) -> bool:
+        """Take in one finished task, if one comes in a moment."""
+        try:
+            future = self._finished.get(timeout=TICK)
+        except Empty:
+            return False
+        assignment = self._in_flight.pop(future)
+        try:
+            self._work.finish(assignment, *self._workers.result(assignment.task, future))
+        except WorkersDied as error:
+            if self._on_trial == 1:
+                self._work.fail(assignment, str(error))
+            else:
+                if not self._suspects and not self._on_trial:
+                    log.info("several workers have died under the same tasks; trying those again")
+                self._suspects.append(assignment)
+        except TaskError as error:
+            self._work.fail(assignment, str(error))
+        return True
+
+    def close(self) -> None:
+        self._workers.withdraw(list(self._in_flight))
