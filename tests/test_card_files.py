@@ -41,7 +41,7 @@ def titled(template):
     return labelled(template, BLOCKS.split("\n\n"))
 
 
-def workbook(*sheets, first_column_format="General"):
+def workbook(*sheets, first_column_format="General", **cells):
     book = openpyxl.Workbook()
     book.remove(book.active)
     for text in sheets:
@@ -50,6 +50,8 @@ def workbook(*sheets, first_column_format="General"):
             sheet.append([int(c) if c.isdigit() else c or None for c in line.split(",")])
         for cell in sheet["A"]:
             cell.number_format = first_column_format
+        for name, value in cells.items():
+            sheet[name] = value
     book.save(file := io.BytesIO())
     return file.getvalue()
 
@@ -73,6 +75,19 @@ def test_good_samples_hold_the_same_cards(name):
     assert (found.deck.numbers, found.warnings) == (NUMBERS, ())
     ids = "A-00{}" if name == "spreadsheet.csv" else "{}"
     assert found.ids == tuple(map(ids.format, range(1, 7)))
+
+
+@pytest.mark.parametrize("name", ["cards.xls", "cards.ods"])
+def test_other_workbooks(name):
+    found = cards((DATA / name).read_bytes())
+    assert (found.deck.numbers, found.warnings) == (NUMBERS, ())
+    assert found.ids == tuple(f"A-00{n}" for n in range(1, 7))
+
+
+def test_the_limit_on_unpacking(monkeypatch):
+    monkeypatch.setattr("pipeline.formats.cards.workbook.MAX_UNPACKED_BYTES", 2**20)
+    with pytest.raises(InputError, match="limit of 1 MB when unpacked"):
+        cards(archive(" " * 2**21))
 
 
 @pytest.mark.parametrize(
@@ -236,9 +251,12 @@ def test_a_damaged_first_card_is_not_a_title(first):
         "terminal escapes": (CSV.replace("8,", "\x1b[2J" + "x" * 500 + ",", 1), r"'\x1b[2Jxx"),
         "empty": ("", "has no cards"),
         "header only": (HEADER, "has no cards"),
-        "xls": (b"\xd0\xcf\x11\xe0" + bytes(50), "save it as CSV, xlsx"),
-        "other zip": (archive(""), "not a readable xlsx workbook"),
-        "padded xlsx": (archive(" " * 2**22), "unpacks to more than"),
+        "damaged xls": (b"\xd0\xcf\x11\xe0" + bytes(50), "not a readable workbook"),
+        "other zip": (archive(""), "not a readable workbook"),
+        "far cell": (workbook(CSV, CA1000000="x"), "reaches row 1,000,000 and column 79"),
+        "far cell in ods": ((DATA / "far_cell.ods").read_bytes(), "delete what lies far from"),
+        "errors in a sheet": (workbook(CSV + "\n" + "#REF!," * 25), "card 7 (row 7) has '#REF!'"),
+        "error in a centre": (workbook(CSV, M2="#REF!"), "card 2 (row 2) has '#REF!'"),
         "formula": (workbook(CSV + "\n=A1"), "cell A7 has a formula that was never calculated"),
         "long text": ("1," * 6000, "line 1 is longer than the limit"),
     },
@@ -277,13 +295,13 @@ def test_cards_of_another_grid_point_to_the_variant(name, variant):
     {
         "text": (CSV, "read"),
         "JSON": (json.dumps(GRIDS), "json_cards"),
-        "xlsx": (workbook(HEADER + "\n" + CSV), "workbook"),
-        "xlsx blocks": (workbook(re.sub(" +", ",", BLOCKS.replace("\n ", "\n")[1:])), "workbook"),
+        "xlsx": (workbook(HEADER + "\n" + CSV), "read"),
+        "xlsx blocks": (workbook(re.sub(" +", ",", BLOCKS.replace("\n ", "\n")[1:])), "read"),
     },
 )
 def test_the_limit_on_cards(content, module, monkeypatch):
-    monkeypatch.setattr(f"pipeline.formats.cards.{module}.MAX_CARDS", 6)
+    monkeypatch.setattr(f"pipeline.formats.cards.{module}.MAX_CARDS_IN_FILE", 6)
     assert len(cards(content).deck) == 6
-    monkeypatch.setattr(f"pipeline.formats.cards.{module}.MAX_CARDS", 5)
+    monkeypatch.setattr(f"pipeline.formats.cards.{module}.MAX_CARDS_IN_FILE", 5)
     with pytest.raises(InputError, match="more than the limit"):
         cards(content)

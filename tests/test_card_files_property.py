@@ -2,11 +2,12 @@
 
 import io
 import json
-from contextlib import suppress
+import re
 from zipfile import ZipFile
 
 import numpy as np
 import openpyxl
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -128,54 +129,73 @@ def test_a_deck_is_read_back(file):
 
 
 def mangle(draw, content):
+    """`content` with one stretch of up to 12 bytes replaced by a scrap."""
     scraps = st.sampled_from([b"", b"\n", b",", b'"', b"[", b"{}", b"[]", b"9", b"\x1b"])
-    for _ in range(draw(st.integers(1, 3))):
-        start = draw(st.integers(0, len(content)))
-        stop = start + draw(st.integers(0, 40))
-        content = content[:start] + draw(scraps | st.binary(max_size=4)) + content[stop:]
-    return content
+    start = draw(st.integers(0, len(content)))
+    stop = start + draw(st.integers(0, 12))
+    return content[:start] + draw(scraps | st.binary(max_size=4)) + content[stop:]
 
 
-def assert_cards_or_a_message(content, variant):
+def read_or_refuse(content, variant):
+    """The cards, or None after a refusal. Whatever is said must be fit to show to a user."""
     try:
         found = read_cards(content, "cards", variant)
-        said = found.ids + found.warnings
     except InputError as error:
-        said = [str(error)]
-    assert all(text.isprintable() for text in said)
+        message = str(error)
+    else:
+        assert len(set(found.ids)) == len(found.ids) == len(found.deck)
+        assert all(text.isprintable() for text in found.ids + found.warnings)
+        return found
+    assert re.fullmatch(r"cards: (is not a text file|.{10,300}; .{6,200})", message)
+    assert message.isprintable()
+    return None
+
+
+def assert_other_cards_survive(content, variant, cards):
+    """One short stretch of damage can reach two cards. The rest are read as they were written."""
+    if found := read_or_refuse(content, variant):
+        written_cards, read = (
+            {card.tobytes() for card in each} for each in (cards, found.deck.cards)
+        )
+        assert len(read - written_cards) <= 2
+        assert len(written_cards - read) <= 2
+        assert len(found.deck) == len(cards) or found.warnings
 
 
 @seeded
 @given(files([as_text, as_json]), st.data())
-def test_mangled_text_gives_cards_or_a_message(file, data):
-    variant, _, _, content = file
-    variant = data.draw(st.just(variant) | st.sampled_from(VARIANTS))
-    assert_cards_or_a_message(mangle(data.draw, content), variant)
+def test_mangled_text_is_refused_or_keeps_its_other_cards(file, data):
+    variant, cards, _, content = file
+    assert_other_cards_survive(mangle(data.draw, content), variant, cards)
 
 
 @settings(seeded, max_examples=40)
 @given(files([as_xlsx]), st.sampled_from(["worksheets/sheet1", "workbook", "styles"]), st.data())
-def test_a_mangled_workbook_gives_cards_or_a_message(file, part, data):
-    variant, _, _, content = file
+def test_a_mangled_workbook_is_refused_or_keeps_its_other_cards(file, part, data):
+    variant, cards, _, content = file
     with ZipFile(io.BytesIO(content)) as old, ZipFile(mangled := io.BytesIO(), "w") as new:
         for name in old.namelist():
             xml = old.read(name)
             new.writestr(name, mangle(data.draw, xml) if name == f"xl/{part}.xml" else xml)
-    assert_cards_or_a_message(mangled.getvalue(), variant)
+    assert_other_cards_survive(mangled.getvalue(), variant, cards)
 
 
 @seeded
 @given(decks(), st.data())
-def test_a_damaged_cell_never_changes_or_drops_a_card(deck, data):
+def test_a_damaged_cell_is_refused_with_its_card(deck, data):
     variant, cards = deck
     cards = np.tile(cards, (3, 1, 1))  # one or two cards cannot show which of them is the odd one
     rows = table(data.draw, variant, cards, [], ["FREE"])
-    row = data.draw(st.sampled_from([row for row in rows if row and isinstance(row[0], int)]))
-    at = data.draw(st.integers(0, len(row) - 1))
-    row[at : at + 1] = data.draw(st.sampled_from([[], ["oops"], [999], [row[at]] * 2]))
+    numbers = [(row, at) for row in rows for at, cell in enumerate(row) if isinstance(cell, int)]
+    chosen = data.draw(st.integers(0, len(numbers) - 1))
+    card = chosen // (len(numbers) // len(cards))
+    row, at = numbers[chosen]
+    damage = data.draw(st.sampled_from([[], ["oops"], [999], [row[at]] * 2]))
+    row[at : at + 1] = damage
     text = "\n".join(",".join(map(str, row)) for row in rows)
-    with suppress(InputError):
-        assert read_cards(text.encode(), "cards", variant).deck.numbers == cards.tobytes()
+    cause = f"has '?{damage[0]}" if len(damage) == 1 else "(has|is) .*(cell|row)"
+    with pytest.raises(InputError, match=rf"card {card + 1} \(line \d+\) {cause}"):
+        read_cards(text.encode(), "cards", variant)
 
 
 @seeded
@@ -186,9 +206,9 @@ def test_a_damaged_cell_never_changes_or_drops_a_card(deck, data):
             st.lists(inner, max_size=5)
             | st.dictionaries(st.sampled_from(["cards", "grid", "id", *"BIN"]), inner)
         ),
-        max_leaves=15,
+        max_leaves=7,
     )
 )
-def test_any_json_gives_cards_or_a_message(document):
-    assert_cards_or_a_message(json.dumps([document]).encode(), Variant(3, 3, 3, 10))
-    assert_cards_or_a_message(json.dumps({"cards": document}).encode(), Variant(3, 3, 3, 10))
+def test_json_with_too_few_values_for_a_card_is_refused(document):
+    for whole in ([document], {"cards": document}):
+        assert read_or_refuse(json.dumps(whole).encode(), Variant(3, 3, 3, 10)) is None

@@ -1,18 +1,18 @@
 """Read a user's file as text, however it was saved."""
 
-import codecs
+import math
 import os
 from difflib import get_close_matches
 from pathlib import Path
 
+from charset_normalizer import CharsetMatch, from_bytes
+
 from ..rules import InputError
 
-_BYTE_ORDER_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+# Left to choose among all encodings, the library takes Windows-1252 for its neighbours.
+# Latin-1 fits any bytes, even the five that Windows-1252 lacks, so there is always a reading.
+_NARROW = ["utf_8", "utf_16", "cp1252", "latin_1"]
+_WIDE = ["utf_16", "utf_16_le", "utf_16_be", "utf_32", "latin_1"]
 
 
 def read_bytes(path: Path, limit: int) -> bytes:
@@ -31,15 +31,22 @@ def read_bytes(path: Path, limit: int) -> bytes:
 
 
 def decode(data: bytes) -> str:
-    """Text with \\n line ends, from UTF-8, UTF-16, UTF-32 or else Windows-1252."""
-    encoding = next((name for mark, name in _BYTE_ORDER_MARKS if data.startswith(mark)), None)
-    even, odd = data[:400:2].count(0), data[1:400:2].count(0)
-    if encoding is None and max(even, odd) > len(data[:400]) / 4:
-        encoding = "utf-16-be" if even > odd else "utf-16-le"
-    try:
-        text = data.decode(encoding or "utf-8")
-    except UnicodeDecodeError:
-        text = data.decode(encoding or "cp1252", errors="replace")
+    """Text with \\n line ends, from UTF-8, UTF-16, UTF-32 or Windows-1252."""
+    # The library looks for prose, and would reject a drawn pattern as noise but for the threshold.
+    readings = from_bytes(
+        data,
+        cp_isolation=_WIDE if b"\0" in data else _NARROW,
+        threshold=math.inf,
+        preemptive_behaviour=False,
+    )
+    text = str(max(readings, key=_plainness))
     if "\0" in text:
         raise InputError("is not a text file")
     return text.replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
+
+
+def _plainness(reading: CharsetMatch) -> tuple[float, bool]:
+    """Our files are mostly ASCII, which a wrong encoding dilutes, hides or laces with NULs."""
+    text = str(reading)
+    plain = len(text.encode("ascii", "ignore")) - 3 * text.count("\0")
+    return plain / max(len(text), 1), reading.encoding == "utf_8"

@@ -6,7 +6,8 @@ from operator import contains
 from typing import NamedTuple
 
 from ...rules import InputError, Variant
-from .entry import BLANK, Entry, Order, ball, plural, quote, usual
+from ...support.terminal import counted
+from .entry import BLANK, Entry, Order, ball, quote, usual
 from .hints import other_grid, other_ranges
 
 _WORDS = ("none", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
@@ -102,16 +103,17 @@ def _line_lengths(variant: Variant, order: Order) -> list[list[int]]:
 def _ragged(lengths: list[int], variant: Variant) -> str:
     rows, columns = variant.rows, variant.columns
     if len(lengths) <= 1:
-        found, rule = plural(sum(lengths), "cell"), f"{variant.cells}"
+        found, rule = counted(sum(lengths), "cell"), f"{variant.cells}"
     elif len(lengths) != rows:
-        found, rule = plural(len(lengths), "row"), f"{rows}"
+        found, rule = counted(len(lengths), "row"), f"{rows}"
     else:
         odd = {row: length for row, length in enumerate(lengths, 1) if length != columns}
         if len(odd) == rows and len(set(lengths)) == 1:
             found = f"rows of {_spell(lengths[0])}"
         else:
             found = " and ".join(f"a row of {_spell(length)}" for length in odd.values())
-            found += f" (row{'s' * (len(odd) > 1)} {', '.join(map(str, odd))})"
+            noun = "rows" if len(odd) > 1 else "row"
+            found += f" ({noun} {', '.join(map(str, odd))})"
         rule = f"rows of {_spell(columns)}"
     fix = (
         other_grid(usual(lengths or [0]), variant)

@@ -47,10 +47,6 @@ def usual(counts: Iterable[int]) -> int:
     return Counter(counts).most_common(1)[0][0]
 
 
-def plural(count: int, noun: str) -> str:
-    return f"{count} {noun}{'s' * (count != 1)}"
-
-
 def quote(text: str, limit: int = 40) -> str:
     """The user's text, short and safe for a terminal."""
     return repr(text if len(text) <= limit else text[:limit] + "…")

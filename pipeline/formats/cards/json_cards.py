@@ -13,7 +13,7 @@ from ...rules.variant import MAX_SIDE
 from .entry import Entry, quote, usual
 from .header import Header, id_column, letter_columns, plain, read_header
 from .layouts import is_whole_card
-from .limits import MAX_CARDS, check_values, too_many
+from .limits import MAX_CARDS_IN_FILE, check_values, too_many
 from .rows import Notes
 
 _GRID_KEYS = ("grid", "numbers", "cells", "rows", "columns", "cols", "squares", "card", "board")
@@ -29,7 +29,7 @@ def json_entries(text: str, variant: Variant, notes: Notes) -> Iterator[Entry]:
     try:
         documents = list(_documents(text))
         cards = _cards(documents[0] if len(documents) == 1 else documents, variant, notes)
-        if len(cards) > MAX_CARDS:
+        if len(cards) > MAX_CARDS_IN_FILE:
             raise too_many()
         for key, card in cards:
             entry = _entry(card, variant)
@@ -45,7 +45,7 @@ def _documents(text: str) -> Iterator[Any]:
     )
     end = count = 0
     while (space := _SPACE.match(text, end)) and space.end() < len(text):
-        if (count := count + 1) > MAX_CARDS:
+        if (count := count + 1) > MAX_CARDS_IN_FILE:
             raise too_many()
         try:
             document, end = decoder.raw_decode(text, space.end())

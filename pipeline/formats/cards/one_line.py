@@ -6,8 +6,9 @@ from itertools import chain
 from typing import NamedTuple
 
 from ...rules import InputError, Variant
+from ...support.terminal import counted
 from .check import card_sizes, misfits, places, possible_orders
-from .entry import BLANK, Entry, Order, ball, count_balls, plural, quote, usual
+from .entry import BLANK, Entry, Order, ball, count_balls, quote, usual
 from .header import id_column, read_header
 from .hints import other_grid
 from .rows import Notes, Row, holds_numbers, margin
@@ -44,7 +45,7 @@ def line_entries(
             fault = "is a row of totals; delete it"
         elif len(row.cells) < needed or any(row.cells[layout.width :]):
             fault = (
-                f"has {plural(row.width, 'cell')} ({quote(row.text)}), but this file's cards have "
+                f"has {counted(row.width, 'cell')} ({quote(row.text)}), but this file's cards have "
                 f"{layout.width}; correct the line, or delete it if it is not a card"
             )
             id_ = ""

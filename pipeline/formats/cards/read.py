@@ -11,13 +11,12 @@ from .delimited import text_rows
 from .entry import Entry, quote
 from .json_cards import json_entries
 from .layouts import table_entries
-from .limits import MAX_BYTES, MAX_CARDS, MAX_ID_LENGTH, too_many
+from .limits import MAX_BYTES, MAX_CARDS_IN_FILE, MAX_ID_LENGTH, too_many
 from .rows import Notes
-from .workbook import workbook_sheets
+from .workbook import OLD_OFFICE, ZIP, read_sheets, sheet_rows
 
 _JSON = re.compile(r'\s*(\{|\[\s*([\[{"]|null|\d+\s*,))')
 _OTHER_FORMATS = {
-    b"\xd0\xcf\x11\xe0": "an old or password-protected Office file",
     b"%PDF": "a PDF",
     b"{\\rtf": "rich text",
     b"\x1f\x8b": "compressed",
@@ -56,9 +55,10 @@ def _entries(data: bytes, name: str, variant: Variant, notes: Notes) -> Iterator
     for start, kind in _OTHER_FORMATS.items():
         if data.startswith(start):
             raise InputError(f"is {kind}; save it as CSV, xlsx, JSON or plain text")
-    if data.startswith(b"PK\x03\x04"):
-        for rows in workbook_sheets(data, variant):
-            yield from table_entries(rows, variant, notes)
+    if data.startswith((ZIP, OLD_OFFICE)):
+        sheets = read_sheets(data)
+        for sheet in sheets:
+            yield from table_entries(sheet_rows(sheet, len(sheets) > 1), variant, notes)
         return
     text = _unfenced(decode(data))
     if _JSON.match(text) or name.lower().endswith((".json", ".jsonl", ".ndjson")):
@@ -83,7 +83,7 @@ def _collect(
     ids, titles = [], []
     left_out = numbered = ""
     for number, entry in enumerate(entries, 1):
-        if number > MAX_CARDS:
+        if number > MAX_CARDS_IN_FILE:
             raise too_many()
         id_ = " ".join(entry.id.split())
         try:

@@ -1,108 +1,114 @@
-"""Read the sheets of an xlsx workbook as rows of cells."""
+"""Read the sheets of an xlsx, xls or ods workbook as rows of cells."""
 
 import re
-import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
+from datetime import date
+from functools import lru_cache
 from io import BytesIO
-from itertools import islice
-from typing import Any
+from xml.etree import ElementTree
 from zipfile import ZipFile
 
-from ...rules import InputError, Variant
+from python_calamine import CalamineSheet, CalamineWorkbook
+
+from ...rules import InputError
 from .entry import quote
-from .limits import MAX_CARDS, MAX_COLUMNS, MAX_LINES, MAX_UNPACKED_BYTES, check_values, too_many
+from .limits import MAX_SHEET_CELLS, MAX_UNPACKED_BYTES, too_many
 from .rows import Row
 
-# Sheets pack about tenfold. A part that packs far better is padding, and slow to parse.
-_MAX_PACKING = 100
+ZIP, OLD_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+
 _UNCALCULATED = re.compile(
     rb'<c r="(\w{2,10})"(?![^<>]*t="str")[^<>]*><f>[^<]*</f>(<v ?/>|<v></v>)?</c>'
 )
 
 
-def workbook_sheets(data: bytes, variant: Variant) -> Iterator[Iterator[Row]]:
-    """The rows of each sheet in turn."""
-    import openpyxl  # slow to import, and seldom needed
-
-    with _reading():
-        _inspect(data, variant)
-        book = openpyxl.load_workbook(BytesIO(data), read_only=True, data_only=True)
-    for sheet in book.worksheets:
-        prefix = f"sheet {quote(sheet.title)}, " if len(book.worksheets) > 1 else ""
-        yield _rows(sheet, prefix)
-
-
-@contextmanager
-def _reading() -> Iterator[None]:
+def read_sheets(data: bytes) -> list[CalamineSheet]:
     try:
-        with warnings.catch_warnings(action="ignore"):  # about styles and extensions
-            yield
-    except InputError:
+        file = _as_shown(data) if data.startswith(ZIP) else BytesIO(data)
+        book = CalamineWorkbook.from_filelike(file)
+        return [book.get_sheet_by_name(name) for name in book.sheet_names]
+    except (InputError, KeyboardInterrupt):
         raise
-    except Exception as error:  # openpyxl lets through whatever a damaged file causes
+    except BaseException as error:  # a damaged file can cause a Rust panic, which is no Exception
         raise InputError(
-            f"is not a readable xlsx workbook ({quote(str(error), 60)}); "
-            "save it again as xlsx or CSV"
+            f"is not a readable workbook ({quote(str(error), 60)}); "
+            "save it again as xlsx or CSV, without a password"
         ) from None
 
 
-def _inspect(data: bytes, variant: Variant) -> None:
-    """Refuse what openpyxl would take minutes over, or would show as empty cells."""
-    with ZipFile(BytesIO(data)) as archive:
-        parts = archive.infolist()
-        if sum(part.file_size for part in parts) > MAX_UNPACKED_BYTES:
+def sheet_rows(sheet: CalamineSheet, name_sheet: bool) -> Iterator[Row]:
+    prefix = f"sheet {quote(sheet.name)}, " if name_sheet else ""
+    for number, values in enumerate(sheet.iter_rows(), 1):
+        is_empty = values.count("") == len(values)
+        yield Row(f"{prefix}row {number}", [] if is_empty else list(map(_text, values)))
+
+
+@lru_cache(maxsize=4096, typed=True)
+def _text(value: object) -> str:
+    if isinstance(value, float):
+        return str(value).removesuffix(".0")
+    return f"{value} 00:00:00" if type(value) is date else str(value).strip()
+
+
+def _as_shown(data: bytes) -> BytesIO:
+    """A copy of a zipped workbook, with text in the cells that calamine would show otherwise.
+
+    It shows an error such as #REF! as an empty cell, and an id formatted as 007 as 7.
+    """
+    with ZipFile(BytesIO(data)) as archive, ZipFile(file := BytesIO(), "w") as copy:
+        if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED_BYTES:
             raise too_many("MB when unpacked", MAX_UNPACKED_BYTES // 2**20)
-        if any(part.file_size > 2**20 + _MAX_PACKING * part.compress_size for part in parts):
+        padded = _padded_styles(archive)
+        for name in archive.namelist():
+            xml = archive.read(name)
+            if name == "content.xml" or "worksheets/" in name:
+                _check_sheet(xml)
+                xml = xml.replace(b' t="e"', b' t="str"')
+                for style, digits in padded.items():
+                    xml = _pad(xml, style, digits)
+            copy.writestr(name, xml)
+    file.seek(0)
+    return file
+
+
+def _padded_styles(archive: ZipFile) -> dict[int, int]:
+    """The number of digits in each cell style that has a format such as 000."""
+    if "xl/styles.xml" not in archive.namelist():
+        return {}
+    root = ElementTree.fromstring(archive.read("xl/styles.xml"))
+    codes = {each.get("numFmtId"): each.get("formatCode") for each in root.iterfind("{*}numFmts/*")}
+    formats = [codes.get(style.get("numFmtId")) for style in root.iterfind("{*}cellXfs/*")]
+    return {style: len(code) for style, code in enumerate(formats) if code and not code.strip("0")}
+
+
+def _pad(xml: bytes, style: int, digits: int) -> bytes:
+    number = rb' s="%d"(?: t="n")?>(?:<f[^<]*(?:</f>)?)?<v>(\d+)</v>' % style
+    return re.sub(number, lambda cell: b' t="str"><v>%b</v>' % cell[1].zfill(digits), xml)
+
+
+def _check_sheet(xml: bytes) -> None:
+    """Refuse what calamine would show as an empty cell, or would need gigabytes to lay out."""
+    if b"<f>" in xml and (match := _UNCALCULATED.search(xml)):
+        raise InputError(
+            f"cell {match[1].decode()} has a formula that was never calculated; "
+            "open the workbook in a spreadsheet program and save it"
+        )
+    for rows, columns in _extents(xml):
+        if rows * columns > MAX_SHEET_CELLS:
             raise InputError(
-                f"unpacks to more than the limit of {_MAX_PACKING} times its size; save it as CSV"
+                f"has a sheet that reaches row {rows:,} and column {columns:,}, past the limit of "
+                f"{MAX_SHEET_CELLS:,} cells; delete what lies far from the cards"
             )
-        cells = cards = 0
-        for part in parts:
-            with archive.open(part) as file:
-                xml = file.read(part.file_size)  # no further than the size that was just checked
-            cells += xml.count(b"<c ") + xml.count(b"<c>") + xml.count(b"<c/>")
-            check_values(cells, variant)
-            cards += _fewest_cards(xml, variant)
-            if cards > MAX_CARDS:
-                raise too_many()
-            if b"<f>" in xml and (match := _UNCALCULATED.search(xml)):
-                raise InputError(
-                    f"cell {match[1].decode()} has a formula that was never calculated; "
-                    "open the workbook in a spreadsheet program and save it"
-                )
 
 
-def _fewest_cards(xml: bytes, variant: Variant) -> int:
-    """A low estimate from the count of numbers in each row. The first may be a numbered header."""
-    rows = xml.split(b"</row>", MAX_LINES)[1:]
-    widths = [row.count(b"</v>") - row.count(b' t="s') for row in rows]
-    whole = sum(width >= max(variant.cells - 1, 5) for width in widths)
-    parts = sum(width > 2 for width in widths) - whole
-    return whole + parts // max(variant.rows, variant.columns)
-
-
-def _rows(sheet: Any, prefix: str) -> Iterator[Row]:
-    sheet.reset_dimensions()  # some programs record too small a size, which would hide cards
-    rows = enumerate(sheet.iter_rows(), 1)
-    width = 0
-    while True:
-        with _reading():  # in batches, so that the caller's code never runs inside it
-            batch = [(number, _texts(cells)) for number, cells in islice(rows, 100)]
-        if not batch:
-            return
-        for number, texts in batch:
-            if number > MAX_LINES:
-                raise too_many("rows", MAX_LINES)
-            width = max(width, len(texts))  # a sheet does not store the empty cells that end a row
-            yield Row(f"{prefix}row {number}", texts and texts + [""] * (width - len(texts)))
-
-
-def _texts(cells: Any) -> list[str]:
-    if len(cells) > MAX_COLUMNS:
-        raise too_many("columns", MAX_COLUMNS)
-    texts = ["" if cell.value is None else str(cell.value).strip() for cell in cells]
-    for column, text in enumerate(texts):
-        if text.isdecimal() and not (style := cells[column].number_format).strip("0"):
-            texts[column] = text.zfill(len(style))  # an id stored as 7 and shown as 007
-    return texts
+def _extents(xml: bytes) -> Iterator[tuple[int, int]]:
+    """How many rows and columns are in use: xlsx names its cells, and ods counts its gaps."""
+    if letters := set(re.findall(rb' r="([A-Z]+)\d+"[^<>/]*>', xml)):
+        last = max(letters, key=lambda name: (len(name), name))
+        columns = sum((letter - ord("A") + 1) * 26**at for at, letter in enumerate(last[::-1]))
+        yield max(map(int, re.findall(rb'row r="(\d+)"[^<>/]*>', xml)), default=0), columns
+    for sheet in xml.split(b"<table:table ")[1:]:
+        used = sheet[: sheet.rfind(b"office:value-type") + len(b"office:value-type")]
+        rows = sum(map(int, re.findall(rb'rows-repeated="(\d+)"', used)))
+        gaps = re.findall(rb'columns-repeated="(\d+)"/><[^>]*office:value-type', used)
+        yield rows + used.count(b"<table:table-row"), max(map(int, gaps), default=0) + 1
