@@ -38,11 +38,11 @@ class Goal:
 
     def to_text(self) -> str:
         """The summary, then a paragraph for each shape: `kind:` if it has one, and its rows."""
-        paragraphs = [
-            "\n".join([f"{kind}:"] * bool(kind) + self.draw(shape))
-            for shape, kind in zip(self.shapes, self.kinds, strict=True)
-        ]
-        return "\n\n".join([self.summary, *paragraphs])
+        paragraphs = [self.summary]
+        for shape, kind in zip(self.shapes, self.kinds, strict=True):
+            heading = [f"{kind}:"] if kind else []
+            paragraphs.append("\n".join(heading + self.draw(shape)))
+        return "\n\n".join(paragraphs)
 
     @classmethod
     def from_text(cls, text: str) -> Self:

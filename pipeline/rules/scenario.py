@@ -3,8 +3,9 @@
 import hashlib
 import json
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Literal
 
 from .bad_input import Impossible, InputError
 from .calling import Calling
@@ -12,32 +13,80 @@ from .deck import Deck
 from .goal import Goal
 from .variant import Variant
 
+MAX_STAGES = 20
+
 
 @dataclass(frozen=True)
 class Game:
-    """The rules, for any number of cards. Without a deck, cards are dealt at random."""
+    """The rules, for any number of cards. Without a deck, cards are dealt at random.
+
+    A game in stages plays the `earlier` goals first, and `goal` last, on the same cards and calls.
+    The last stage goes on until `prizes` cards have its goal. One player holds the first `my_cards`
+    cards, which changes what is counted but not what is played.
+    """
 
     variant: Variant
     goal: Goal
     free_space: bool
     calling: Calling
     deck: Deck | None = None
+    earlier: tuple[Goal, ...] = ()
+    prizes: int | Literal["all"] = 1
+    my_cards: int = 0
 
     def __post_init__(self) -> None:
-        centre = self.variant.centre
-        if self.free_space and centre is None:
+        if self.prizes != "all" and self.prizes < 1:
+            raise InputError(f"prizes={self.prizes}: a game needs at least 1 prize")
+        if self.my_cards < 0:
+            raise InputError(f"my_cards={self.my_cards}: a player cannot hold fewer than 0 cards")
+        if len(self.goals) > MAX_STAGES:
+            raise InputError(f"{len(self.goals)} stages are too many; the limit is {MAX_STAGES}")
+        if self.free_space and self.variant.centre is None:
             raise Impossible(f"a {self.variant.size} card has no centre; use free_space=false")
-        if self.free_space and (centre,) in self.goal.shapes:
-            number = self.goal.shapes.index((centre,)) + 1
-            raise Impossible(
-                f"shape {number} is only the free centre, so it needs no call; "
-                "mark another cell or use free_space=false"
-            )
+        for stage, goal in enumerate(self.goals, 1):
+            self._check_goal(goal, f"stage {stage}: " if self.earlier else "")
         if self.deck is not None and not self.free_space and not self.deck.cards.all():
             card = self.deck.cards.all(axis=1).argmin() + 1
             raise Impossible(
                 f"free_space=false needs a number in every centre cell, and card {card} has none"
             )
+
+    def _check_goal(self, goal: Goal, where: str) -> None:
+        if (self.free_cell,) in goal.shapes:
+            number = goal.shapes.index((self.free_cell,)) + 1
+            raise Impossible(
+                f"{where}shape {number} is only the free centre, so it needs no call; "
+                "mark another cell or use free_space=false"
+            )
+        if self.calling.wild:
+            cells = {cell for shape in goal.shapes for cell in shape if cell != self.free_cell}
+            if not {self.variant.pool_of(cell) for cell in cells} <= set(self.calling.pools):
+                raise Impossible(
+                    f"{where}wild numbers would mark a column that is never called, so only some "
+                    "games would end; call every column that the pattern uses"
+                )
+
+    @property
+    def goals(self) -> tuple[Goal, ...]:
+        """The goal of each stage, in the order played."""
+        return (*self.earlier, self.goal)
+
+    @cached_property
+    def _before_last_stage(self) -> "Game":
+        return replace(self, goal=self.earlier[-1], earlier=self.earlier[:-1], prizes=1)
+
+    @property
+    def stages(self) -> tuple["Game", ...]:
+        """The game up to each of its stages. The last is this game."""
+        return (*self._before_last_stage.stages, self) if self.earlier else (self,)
+
+    @property
+    def first_card_wins(self) -> bool:
+        """Whether this is the plain game: one stage, one prize, and nobody's cards told apart."""
+        return not self.earlier and self.prizes == 1 and not self.my_cards
+
+    def prizes_among(self, cards: int) -> int:
+        return cards if self.prizes == "all" else self.prizes
 
     @property
     def free_cell(self) -> int | None:
@@ -46,11 +95,11 @@ class Game:
     @property
     def calls(self) -> int:
         """How many balls the caller has."""
-        return len(self.calling.pools) * self.variant.pool_size
+        return len(set(self.calling.pools)) * self.variant.pool_size
 
     @cached_property
     def live_shapes(self) -> tuple[tuple[tuple[int, ...], str], ...]:
-        """The shapes that calls can complete, as (cells to be called, kind), in a fixed order."""
+        """The last stage's shapes that calls can complete, as (cells to be called, kind)."""
         pool_of, called = self.variant.pool_of, self.calling.pools
         live = []
         for shape, kind in sorted(zip(self.goal.shapes, self.goal.kinds, strict=True)):
@@ -61,8 +110,8 @@ class Game:
 
     @cached_property
     def live_cells(self) -> tuple[int, ...]:
-        """The cells that some live shape needs, pool by pool."""
-        cells = {cell for shape, _ in self.live_shapes for cell in shape}
+        """The cells that some live shape of any stage needs, pool by pool."""
+        cells = {cell for stage in self.stages for shape, _ in stage.live_shapes for cell in shape}
         return tuple(sorted(cells, key=lambda cell: (self.variant.pool_of(cell), cell)))
 
     @property
@@ -72,27 +121,43 @@ class Game:
 
     @cached_property
     def kinds(self) -> tuple[str, ...]:
-        """The pattern's named kinds of shape, in the order drawn."""
+        """The last stage's named kinds of shape, in the order drawn."""
         return tuple(kind for kind in dict.fromkeys(self.goal.kinds) if kind)
 
     @cached_property
     def scoring_steps(self) -> int:
         """About how many comparisons it takes to score a card."""
-        return sum(len(cells) + 2 * self.goal.need for cells, _ in self.live_shapes)
+        return sum(
+            len(cells) + 2 * stage.goal.need
+            for stage in self.stages
+            for cells, _ in stage.live_shapes
+        )
 
     @property
     def winnable(self) -> bool:
-        return len(self.live_shapes) >= self.goal.need
+        """Whether the calls can bring every stage to an end."""
+        return all(len(stage.live_shapes) >= stage.goal.need for stage in self.stages)
+
+    @property
+    def winnable_part(self) -> "Game | None":
+        """The game up to the last stage that can end, or None if even the first cannot."""
+        return next((stage for stage in reversed(self.stages) if stage.winnable), None)
 
     @cached_property
     def digest(self) -> str:
-        """A name for the content. It seeds the random streams, so it must never change."""
+        """A name for what is played. It seeds the random streams, so it must never change."""
         variant, calling = self.variant, self.calling
-        content = [
+        content: list[object] = [
             [variant.rows, variant.columns, variant.pools, variant.pool_size],
             [sorted(self.goal.shapes), self.goal.need, self.free_space],
             [calling.pools, calling.in_turn],
         ]
+        if calling.wild:
+            content.append({"wild": calling.wild})
+        if self.earlier:
+            content.append({"earlier": [[sorted(goal.shapes), goal.need] for goal in self.earlier]})
+        if self.prizes != 1:
+            content.append({"prizes": self.prizes})
         digest = hashlib.sha256(json.dumps(content).encode())
         if self.deck is not None:
             cards = self.deck.cards.copy()
@@ -119,4 +184,14 @@ class Scenario:
         if deck is not None and self.cards > len(deck):
             raise Impossible(
                 f"cards={self.cards} is more than the {len(deck)} in the deck; use cards=all"
+            )
+        if self.game.prizes_among(self.cards) > self.cards:
+            raise Impossible(
+                f"prizes={self.game.prizes} is more than cards={self.cards}, and a card wins only "
+                "once; use prizes=all"
+            )
+        if self.game.my_cards > self.cards:
+            raise Impossible(
+                f"my_cards={self.game.my_cards} is more than cards={self.cards}, which counts "
+                "everybody's cards; raise cards or lower my_cards"
             )
