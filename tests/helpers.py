@@ -2,6 +2,7 @@
 
 import csv
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from scipy import stats
@@ -49,26 +50,67 @@ def reference_rows():
         ]
 
 
-def referee(game, cards, calls):
-    """Call one ball at a time: the calls made, who won, and the kinds that the last completed."""
-    shapes = list(zip(game.goal.shapes, game.goal.kinds, strict=True))
-    for made, last in enumerate(calls, 1):
-        called = set(calls[:made])
-        winners, kinds = [], set()
-        for number, card in enumerate(cards):
-            needs = [({card[c] for c in cells if c != game.free_cell}, k) for cells, k in shapes]
-            complete = [(balls, kind) for balls, kind in needs if balls <= called]
-            if len(complete) >= game.goal.need:
-                winners.append(number)
-                kinds |= {kind for balls, kind in complete if last in balls}
-        if winners:
-            return made, winners, kinds
-    return None
+def call_balls(game, shuffled):
+    """The balls that each call marks, when those of the called columns come up as `shuffled`."""
+    left, calling = list(shuffled), game.calling
+    if calling.wild == "digit":
+        wild = {ball for ball in left if str(ball)[-1] == str(left[0])[-1]}
+    elif calling.wild == "parity":
+        wild = {ball for ball in left if (ball - left[0]) % 2 == 0}
+    if calling.wild:
+        yield wild
+        left = [ball for ball in left if ball not in wild]
+    if not calling.in_turn:
+        yield from ({ball} for ball in left)
+        return
+    while left:
+        for pool in calling.pools:
+            if in_column := [ball for ball in left if ball in game.variant.balls_of(pool)]:
+                left.remove(in_column[0])
+                yield {in_column[0]}
+
+
+class Verdict(NamedTuple):
+    calls: int
+    winners: list[int]
+    kinds: set[str]  # of the shapes whose completion gave a winner its pattern
+
+
+def referee(game, cards, shuffled):
+    """Call one ball at a time, and give a verdict on each stage that ends."""
+    prizes = [1] * len(game.earlier) + [len(cards) if game.prizes == "all" else game.prizes]
+    holders = [{} for _ in game.goals]  # card: the kinds with which it got that stage's pattern
+    called, verdicts = set(), []
+    for calls, balls in enumerate(call_balls(game, shuffled), 1):
+        called |= balls
+        for goal, holding in zip(game.goals, holders, strict=True):
+            for number, card in enumerate(cards):
+                shapes = [
+                    ({card[cell] for cell in cells if cell != game.free_cell}, kind)
+                    for cells, kind in zip(goal.shapes, goal.kinds, strict=True)
+                ]
+                complete = [(numbers, kind) for numbers, kind in shapes if numbers <= called]
+                if len(complete) >= goal.need and number not in holding:
+                    holding[number] = {kind for numbers, kind in complete if numbers & balls}
+        while len(holding := holders[len(verdicts)]) >= prizes[len(verdicts)]:
+            verdicts.append(Verdict(calls, sorted(holding), set().union(*holding.values())))
+            if len(verdicts) == len(game.goals):
+                return verdicts
+    return verdicts
+
+
+def plausible(successes, trials, chance):
+    return stats.binomtest(int(successes), int(trials), chance).pvalue > ALPHA
 
 
 def fit(counts, chances):
-    """The p-value of a chi-squared test, with rare outcomes pooled with their neighbours."""
+    """The p-value of a chi-squared test, with rare outcomes pooled with their neighbours.
+
+    Where that would leave one bin, each outcome has an exact binomial test instead.
+    """
     counts, chances = np.asarray(counts), np.asarray(chances, float)
+    assert counts.sum() > 0, "there is nothing to test"
+    assert abs(chances.sum() - 1) < 1e-9, "the chances do not add up to 1"
     if counts[chances == 0].any():
         return 0.0
     expected, starts, held = chances * counts.sum(), [0], 0.0
@@ -77,9 +119,11 @@ def fit(counts, chances):
         if held >= 50 and expected[index + 1 :].sum() >= 50:
             starts.append(index + 1)
             held = 0.0
-    if len(starts) == 1:
-        return 1.0
-    return stats.chisquare(*(np.add.reduceat(x, starts) for x in (counts, expected))).pvalue
+    if len(starts) > 1:
+        return stats.chisquare(*(np.add.reduceat(x, starts) for x in (counts, expected))).pvalue
+    outcomes = stats.binom(counts.sum(), chances.clip(max=1))
+    smallest_tail = np.minimum(outcomes.cdf(counts), outcomes.sf(counts - 1)).min()
+    return min(2 * np.count_nonzero(chances) * smallest_tail, 1.0)
 
 
 def same_counts(one, other):

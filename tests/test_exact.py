@@ -55,7 +55,9 @@ LINES = ((0, 1), (2, 3), (0, 2), (1, 3), (0, 3))
 def test_equals_enumeration_of_all_cards_and_calls(variant, shapes, need, free, calling):
     goal = Goal(variant.rows, variant.columns, shapes, ("",) * len(shapes), need)
     game, cards = Game(variant, goal, free, calling), every_card(variant)
-    times = np.array([[referee(game, [card], o)[0] for card in cards] for o in every_order(game)])
+    times = np.array(
+        [[referee(game, [card], order)[0].calls for card in cards] for order in every_order(game)]
+    )
     first, second = times[:, :, None], times[:, None, :]
     one, two = exact_odds(game, [1, 2])
     for found, ended in ((one, times), (two, np.minimum(first, second))):
@@ -109,7 +111,8 @@ def test_a_crowds_tails_match_rational_arithmetic():
 
 
 def test_a_call_of_an_unused_column_never_wins():
-    assert not odds(cards=7, pattern="x", calling="cyclic").pmf[2::5].any()
+    by_column = odds(cards=7, pattern="x", calling="cyclic").pmf.reshape(15, 5).sum(axis=0)
+    assert (by_column > 0).tolist() == [True, True, False, True, True]
 
 
 def test_any_crowd_gives_a_distribution():
@@ -121,6 +124,7 @@ def test_any_crowd_gives_a_distribution():
             assert each.pmf.cumsum() == pytest.approx(each.cdf, rel=1e-9)
             assert 0 <= each.p_tie <= min(1, each.mean_winners - 1 + 1e-12)
         assert (np.diff([each.mean for each in found]) <= 1e-12).all()
+        assert found[-1].mean < found[0].mean - 10
 
 
 def test_fractions():

@@ -3,18 +3,20 @@
 import errno
 import gzip
 import random
+import shutil
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pytest
-from helpers import scenario
+from helpers import DATA, scenario
 from hypothesis import given
 from hypothesis import strategies as st
 
 from pipeline.engines.simulation import block_size
-from pipeline.engines.tally import Tally
+from pipeline.engines.tally import COUNTS, Tally
 from pipeline.engines.tasks import Play, Span
+from pipeline.rules import Scenario
 from pipeline.runner.checkpoints import Checkpoints, checkpoint_key
 from pipeline.runner.effort import SECONDS_PER_TASK, task_seconds
 from pipeline.runner.job import Job
@@ -24,7 +26,7 @@ CASE = scenario(cards=40)
 BLOCK = block_size(CASE)
 
 
-def whole(games):
+def all_games(games):
     return Play(CASE, 0, 0, games, "numba", False)
 
 
@@ -34,7 +36,7 @@ def finish(job, rng, tasks=10**9, play=lambda task: task()[0]):
     while tasks and (job.ready or flying):
         while job.ready and len(flying) < 4:
             flying.append(
-                job.take(rng.uniform(0, 3) * max(BLOCK, job.whole.stop * (tasks < 10**9) / 900))
+                job.take(rng.uniform(0, 3) * max(BLOCK, job.all_games.stop * (tasks < 10**9) / 900))
             )
         task = flying.pop(rng.randrange(len(flying)))
         job.add(play(task))
@@ -43,7 +45,7 @@ def finish(job, rng, tasks=10**9, play=lambda task: task()[0]):
 
 
 def fresh(games):
-    spans = whole(games)()[0]
+    spans = all_games(games)()[0]
     return sum((span.tally for span in spans[1:]), spans[0].tally)
 
 
@@ -53,22 +55,22 @@ def fresh(games):
 def test_any_history_of_budgets_and_interruptions_gives_a_fresh_runs_counts(history, seed):
     rng, saved = random.Random(seed), []
     for games, tasks in history:
-        job = Job(whole(games), None, saved)
+        job = Job(all_games(games), None, saved)
         played = finish(job, rng, tasks)
         if job.tally.games:
             assert job.tally == fresh(job.tally.games)
         assert job.finished == (job.tally.games == games)
         assert job.reused + played + job.games_left == games
         saved = job.to_save()
-        assert Job(whole(games), None, saved).games_left <= job.games_left + BLOCK
+        assert Job(all_games(games), None, saved).games_left <= job.games_left + BLOCK
 
 
 def test_more_games_play_only_what_is_new_and_the_same_games_none():
-    rng, first = random.Random(0), Job(whole(10 * BLOCK + 5), None)
+    rng, first = random.Random(0), Job(all_games(10 * BLOCK + 5), None)
     finish(first, rng)
-    more = Job(whole(30 * BLOCK), None, first.to_save())
+    more = Job(all_games(30 * BLOCK), None, first.to_save())
     assert finish(more, rng) == 20 * BLOCK
-    assert Job(whole(10 * BLOCK + 5), None, more.to_save()).finished
+    assert Job(all_games(10 * BLOCK + 5), None, more.to_save()).finished
 
 
 def test_checkpoints_stay_small_at_a_trillion_games(tmp_path):
@@ -77,29 +79,30 @@ def test_checkpoints_stay_small_at_a_trillion_games(tmp_path):
         tally["histogram"][20] = task.stop - task.start
         return [Span(task.start, tally)]
 
-    rng, store, job = random.Random(0), Checkpoints(tmp_path), Job(whole(10**12), None)
-    store.load(job.whole)
+    rng, store, job = random.Random(0), Checkpoints(tmp_path), Job(all_games(10**12), None)
+    store.load(job.all_games)
     while not job.finished:
         flying = [job.take(10**12 / 300) for _ in range(4) if job.ready]
         for task in rng.sample(flying, len(flying)):
             job.add(pretend(task))
-            store.save(job.whole, job.to_save())
+            store.save(job.all_games, job.to_save())
     (file,) = tmp_path.iterdir()
     assert file.stat().st_size < 5000
+    assert Job(job.all_games, None, Checkpoints(tmp_path).load(job.all_games)).reused == 10**12
 
 
 def test_where_precision_stops_depends_on_no_order_or_checkpoint():
-    jobs = [Job(whole(10**12), 0.02) for _ in range(3)]
+    jobs = [Job(all_games(10**12), 0.02) for _ in range(3)]
     for seed, job in enumerate(jobs):
         finish(job, random.Random(seed))
-    longer = Job(whole(10**6), None)
+    longer = Job(all_games(10**6), None)
     finish(longer, random.Random(0))
-    jobs.append(Job(whole(10**12), 0.02, longer.to_save()))
+    jobs.append(Job(all_games(10**12), 0.02, longer.to_save()))
     finish(jobs[-1], random.Random(0))
     tally = jobs[0].tally
     assert all(job.precise and job.tally == tally for job in jobs)
     assert 0.015 < np.sqrt(tally.variance / tally.games) <= 0.02
-    assert Job(whole(10**12), 0.02, jobs[0].to_save()).finished
+    assert Job(all_games(10**12), 0.02, jobs[0].to_save()).finished
 
 
 def test_games_that_are_all_alike_do_not_end_a_precision_run():
@@ -110,7 +113,7 @@ def test_games_that_are_all_alike_do_not_end_a_precision_run():
 
 def saved_run(folder, games):
     store = Checkpoints(folder)
-    job = Job(whole(games), None, store.load(whole(games)))
+    job = Job(all_games(games), None, store.load(all_games(games)))
     finish(job, random.Random(0))
     return store, job
 
@@ -118,13 +121,13 @@ def saved_run(folder, games):
 def test_two_runs_at_once_lose_nothing(tmp_path):
     runs = [saved_run(tmp_path, games) for games in (3 * BLOCK + 1, 9 * BLOCK + 2)]
     for store, job in runs:
-        store.save(job.whole, job.to_save())
+        store.save(job.all_games, job.to_save())
     reader = Checkpoints(tmp_path)
     store, job = saved_run(tmp_path, 12 * BLOCK)
-    store.save(job.whole, job.to_save())  # replaces the files that `reader` has listed
+    store.save(job.all_games, job.to_save())  # replaces the files that `reader` has listed
     assert len(list(tmp_path.iterdir())) == 1
     for _, job in runs:
-        assert Job(job.whole, None, reader.load(job.whole)).finished
+        assert Job(job.all_games, None, reader.load(job.all_games)).finished
 
 
 @pytest.mark.parametrize(
@@ -132,11 +135,11 @@ def test_two_runs_at_once_lose_nothing(tmp_path):
 )
 def test_a_damaged_checkpoint_is_reported_and_replaced(tmp_path, caplog, damage):
     store, job = saved_run(tmp_path, 2 * BLOCK)
-    store.save(job.whole, job.to_save())
+    store.save(job.all_games, job.to_save())
     (file,) = tmp_path.iterdir()
     file.write_bytes(damage(file.read_bytes()))
     store, again = saved_run(tmp_path, 2 * BLOCK)
-    store.save(again.whole, again.to_save())
+    store.save(again.all_games, again.to_save())
     assert f"{file} is damaged" in caplog.text
     assert (again.reused, again.tally, file.exists()) == (0, job.tally, False)
 
@@ -147,25 +150,80 @@ def test_a_checkpoint_that_may_be_sound_is_never_removed(tmp_path, monkeypatch, 
         raise OSError(errno.ESTALE, "Stale file handle")
 
     store, job = saved_run(tmp_path, 2 * BLOCK)
-    store.save(job.whole, job.to_save())
+    store.save(job.all_games, job.to_save())
     (file,) = tmp_path.iterdir()
     if trouble == "newer":
-        file.write_bytes(gzip.compress(b'{"format_version": 2}'))
+        file.write_bytes(gzip.compress(b'{"format_version": 99}'))
     else:
         monkeypatch.setattr(Path, "read_bytes", stale)
     store, job = saved_run(tmp_path, BLOCK)
-    store.save(job.whole, job.to_save())
+    store.save(job.all_games, job.to_save())
     assert "leaving it alone" in caplog.text
     assert file.exists()
+
+
+def run_and_save(folder, games):
+    """A run that pretends to play, so that it works with counts that no kernel knows."""
+    store, play = Checkpoints(folder), all_games(games)
+    job = Job(play, None, store.load(play))
+    while job.ready:
+        task, tally = job.take(BLOCK), play.empty_tally()
+        for counts in tally.counts.values():
+            counts[:1] = task.stop - task.start
+        job.add([Span(task.start, tally)])
+    store.save(play, job.to_save())
+    return job
+
+
+def test_a_checkpoint_without_a_new_count_is_unused_but_kept(tmp_path, monkeypatch, caplog):
+    run_and_save(tmp_path, 2 * BLOCK)
+    (before,) = tmp_path.iterdir()
+    with monkeypatch.context() as later_release:
+        later_release.setitem(COUNTS, "new", lambda asked: 3)
+        assert run_and_save(tmp_path, BLOCK).reused == 0
+        assert run_and_save(tmp_path, BLOCK).reused == BLOCK
+    assert before.exists()
+    assert run_and_save(tmp_path, 2 * BLOCK).reused == 2 * BLOCK
+    assert not caplog.text
+
+
+def test_a_checkpoint_with_an_unknown_count_is_used_and_kept(tmp_path, monkeypatch, caplog):
+    with monkeypatch.context() as later_release:
+        later_release.setitem(COUNTS, "new", lambda asked: 3)
+        run_and_save(tmp_path, 2 * BLOCK)
+    assert run_and_save(tmp_path, 3 * BLOCK).reused == 2 * BLOCK
+    assert run_and_save(tmp_path, 4 * BLOCK).reused == 3 * BLOCK
+    assert len(list(tmp_path.iterdir())) == 2
+    monkeypatch.setitem(COUNTS, "new", lambda asked: 3)
+    assert run_and_save(tmp_path, 2 * BLOCK).tally["new"].tolist() == [2 * BLOCK, 0, 0]
+    assert not caplog.text
+
+
+def stored_plays():
+    """What tests/data/format_1 and format_2 hold."""
+    plain = Play(scenario(cards=2), 0, 0, 40_000, "numba", True)
+    line, blackout = plain.scenario.game, scenario(pattern="blackout").game
+    staged = replace(blackout, earlier=(line.goal,), prizes=2, my_cards=1)
+    return plain, Play(Scenario(staged, 3), 0, 0, 1000, "numpy", True, max_winners=5)
+
+
+@pytest.mark.parametrize(("folder", "which"), [("format_1", 0), ("format_2", 0), ("format_2", 1)])
+def test_stored_checkpoints_hold_what_is_played_today(tmp_path, caplog, folder, which):
+    play = stored_plays()[which]
+    shutil.copytree(DATA / folder / "checkpoints", tmp_path / "stored")
+    stored, again = Job(play, None, Checkpoints(tmp_path / "stored").load(play)), Job(play, None)
+    again.add(play()[0])
+    assert (stored.reused, stored.tally) == (play.stop, again.tally)
+    assert not caplog.text
 
 
 def test_the_key_is_the_content_and_not_the_name_or_the_budget():
     def key(text):
         Path("mine.txt").write_text(text)
-        return checkpoint_key(replace(whole(5), scenario=scenario(pattern="mine.txt")))
+        return checkpoint_key(replace(all_games(5), scenario=scenario(pattern="mine.txt")))
 
     corners = "X...X\n.....\n.....\n.....\nX...X"
-    named = replace(whole(9), scenario=scenario(pattern="four_corners"))
+    named = replace(all_games(9), scenario=scenario(pattern="four_corners"))
     assert key(corners) == checkpoint_key(named) != key(corners.replace(".", "X", 1))
     changes = [{}, {"seed": 1}, {"kernel": "numpy"}, {"won_by": True}]
     assert len({checkpoint_key(replace(named, **change)) for change in changes}) == 4

@@ -1,5 +1,8 @@
 """Both kernels score given cards and calls exactly as the referee does."""
 
+from dataclasses import replace
+from fractions import Fraction
+
 import numba
 import numpy as np
 import pytest
@@ -7,49 +10,89 @@ from helpers import KERNELS, referee, scenario
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from pipeline.engines.simulation import numba_kernel, numpy_kernel
-from pipeline.engines.simulation.lanes import LANES
-from pipeline.engines.simulation.program import compile_game
-from pipeline.engines.tally import Tally
-from pipeline.rules import Calling, Deck, Game, Goal, Variant
+from pipeline.engines.simulation.numba_kernel import call as numba_call
+from pipeline.engines.simulation.numba_kernel import deal as numba_deal
+from pipeline.engines.simulation.numba_kernel.lanes import LANES
+from pipeline.engines.simulation.numba_kernel.loops import plain_round, staged_round
+from pipeline.engines.simulation.numba_kernel.memory import allocate
+from pipeline.engines.simulation.numba_kernel.record import add_to_tallies, empty_counts
+from pipeline.engines.simulation.numpy_kernel import deal as numpy_deal
+from pipeline.engines.simulation.numpy_kernel.call import call, turns_to_times
+from pipeline.engines.simulation.numpy_kernel.loops import play_hands
+from pipeline.engines.simulation.program import compile_game, timed_balls
+from pipeline.engines.tally import PARTS, Tally
+from pipeline.rules import Calling, Deck, Game, Goal, Impossible, Variant
+
+MAX_WINNERS = 3  # so that small games reach the open last bin
 
 
-@numba.njit
-def numba_round(program, cards, table, games, counts):
-    numba_kernel.play_round(program, cards, table)
-    numba_kernel.record(table, games, counts)
+def from_python(step):
+    """A step of the Numba kernel, which only jitted code can call."""
+    return numba.njit(lambda *arguments: step(*arguments))
 
 
-@numba.njit
-def numba_mark(program, table):
-    numba_kernel.mark(program, table)
+numba_turns_to_times = from_python(numba_call.turns_to_times)
+numba_mark = from_python(numba_deal.mark)
+numba_plain_round = from_python(plain_round)
+numba_staged_round = from_python(staged_round)
+
+
+def turn_of(game, ball, shuffled):
+    """A ball's place among all those shuffled, or, when called in turn, among its column's."""
+    if game.calling.in_turn:
+        column = game.variant.balls_of((ball - 1) // game.variant.pool_size)
+        shuffled = [other for other in shuffled if other in column]
+    return shuffled.index(ball)
 
 
 def score(kernel, game, orders):
-    """The kernel's tally for the whole of the game's deck, with a game for each order of calls."""
-    program, tally, variant = compile_game(game), Tally.empty(game, won_by=True), game.variant
-    pools = dict.fromkeys(map(variant.pool_of, game.live_cells))
-    balls = [ball for pool in pools for ball in variant.balls_of(pool)]
-    called_at = np.array([[order.index(ball) for order in orders] for ball in balls], np.uint8)
+    """The kernel's tally for the whole of the game's deck, with a game for each order of balls."""
+    program, tally = compile_game(game), Tally.empty(game, True, MAX_WINNERS)
+    balls, cards, games = timed_balls(game), len(game.deck), len(orders)
+    turns = np.uint8([[turn_of(game, ball, order) for order in orders] for ball in balls])
     if kernel == "numpy":
-        hands = numpy_kernel.hands(None, program, len(game.deck), called_at, None)
-        numpy_kernel.record(program, hands, None, tally)
+        called_at = turns_to_times(program.caller, turns)
+        hands = numpy_deal.deal_hands(None, program, cards, called_at, None)
+        # A hand for each card, so that winners must be carried from hand to hand.
+        singly = [card for hand in hands for card in np.split(hand, hand.shape[1], axis=1)]
+        play_hands(program, singly, None, tally.stages)
+        return tally
+
+    counts = empty_counts(tally.stages)
+    memory = allocate(program, cards, counts.won_by.shape[1])
+    memory.called_at[: len(balls), :games] = turns
+    numba_turns_to_times(program.caller, memory)
+    steps = (program.dealer, program.scorer)
+    if game.first_card_wins:
+        numba_plain_round(*steps, cards, games, memory, counts)
     else:
-        table = numba_kernel.lay_table(program, len(game.deck), len(game.kinds))
-        table.called_at[: len(balls), : len(orders)] = called_at
-        numba_round(program, len(game.deck), table, len(orders), tally.arrays)
+        prizes = game.prizes_among(cards)
+        numba_staged_round(*steps, cards, prizes, game.my_cards, games, memory, counts)
+    add_to_tallies(counts, tally.stages)
     return tally
 
 
 def refereed(game, orders):
-    tally = Tally.empty(game, won_by=True)
+    tally, cards = Tally.empty(game, True, MAX_WINNERS), game.deck.cards.tolist()
     for order in orders:
-        made, winners, kinds = referee(game, game.deck.cards.tolist(), order)
-        tally["histogram"][made - 1] += 1
-        tally["winners_histogram"][min(len(winners), 20) - 1] += 1
-        tally["winners"][0] += len(winners)
-        tally["won_by"][[kind in kinds for kind in game.kinds]] += 1
-        tally["card_wins"][winners] += 1
+        verdicts = referee(game, cards, order)
+        for number, (stage, counts) in enumerate(zip(game.stages, tally.stages, strict=True)):
+            calls, winners, kinds = verdicts[number]
+            counts["histogram"][calls - 1] += 1
+            counts["winners_histogram"][min(len(winners), MAX_WINNERS) - 1] += 1
+            counts["winners"][0] += len(winners)
+            counts["won_by"][[kind in kinds for kind in stage.kinds]] += 1
+            counts["card_wins"][winners] += 1
+            if stage.prizes != 1:
+                counts["ties"][0] += stage.prizes != "all" and len(winners) > stage.prizes
+            if number:
+                earlier = {card for verdict in verdicts[:number] for card in verdict.winners}
+                counts["gap_histogram"][calls - verdicts[number - 1].calls] += 1
+                counts["repeat_winner"][0] += not earlier.isdisjoint(winners)
+            if game.my_cards:
+                share = Fraction(sum(card < game.my_cards for card in winners), len(winners))
+                counts["my_wins"][0] += share > 0
+                counts["my_share"][:] += divmod(int(share * PARTS**2), PARTS)
     return tally
 
 
@@ -63,37 +106,64 @@ def deal(rng, variant, count):
 
 
 @st.composite
-def games_and_orders(draw):
-    rows, columns = draw(st.integers(1, 5)), draw(st.integers(1, 5))
-    pools = draw(st.sampled_from([1, columns]))
-    variant = Variant(
-        rows, columns, pools, draw(st.integers(rows * columns // pools, 255 // pools))
-    )
+def goals(draw, variant):
     cells = st.sets(st.integers(0, variant.cells - 1), min_size=1, max_size=6)
     shapes = draw(st.lists(cells.map(sorted).map(tuple), min_size=1, max_size=6, unique=True))
     kinds = [draw(st.sampled_from(["", "a", "b"])) for _ in shapes]
-    goal = Goal(rows, columns, tuple(shapes), tuple(kinds), draw(st.integers(1, len(shapes))))
-    free = variant.centre is not None and (variant.centre,) not in shapes and draw(st.booleans())
-    called = draw(st.sets(st.integers(0, pools - 1), min_size=1))
+    need = draw(st.integers(1, len(shapes)))
+    return Goal(variant.rows, variant.columns, tuple(shapes), tuple(kinds), need)
+
+
+@st.composite
+def callings(draw, pools):
+    called = draw(st.permutations(range(pools)))[draw(st.sampled_from([0, 0, pools // 2])) :]
+    scheme = draw(st.sampled_from(["shuffled", "in turn", "repeats", "digit", "parity"]))
+    if scheme == "repeats":
+        again = draw(st.lists(st.sampled_from(called), min_size=1, max_size=6))
+        return Calling(tuple(draw(st.permutations(called + again))), in_turn=True)
+    wild = scheme if scheme in ("digit", "parity") else None
+    return Calling(tuple(called), scheme == "in turn", wild)
+
+
+@st.composite
+def games_and_orders(draw, plain):
+    rows, columns = draw(st.integers(1, 5)), draw(st.integers(1, 5))
+    pools = draw(st.sampled_from([1, columns, columns]))
+    least = rows * columns // pools  # few balls make many ties
+    pool_size = draw(st.integers(least, least + 3) | st.integers(least, 255 // pools))
+    variant, cards = Variant(rows, columns, pools, pool_size), draw(st.integers(1, 6))
     rng = np.random.default_rng(draw(st.integers(0, 2**32)))
-    deck = Deck(variant, deal(rng, variant, draw(st.integers(1, 5))).tobytes())
-    game = Game(variant, goal, free, Calling(tuple(called)), deck)
-    assume(game.winnable)
-    balls = [ball for pool in called for ball in variant.balls_of(pool)]
+    deck = Deck(variant, deal(rng, variant, cards).tobytes())
+    rules = {
+        "earlier": st.lists(goals(variant), max_size=3).map(tuple),
+        "prizes": st.sampled_from([*range(1, cards + 1), "all"]),
+        "my_cards": st.integers(0, cards),
+    }
+    chosen = {} if plain else draw(st.fixed_dictionaries(rules))
+    free = variant.centre is not None and draw(st.booleans())
+    try:
+        game = Game(variant, draw(goals(variant)), free, draw(callings(pools)), deck, **chosen)
+    except Impossible:
+        assume(False)
+    assume(game.winnable_part)
+    balls = [ball for pool in set(game.calling.pools) for ball in variant.balls_of(pool)]
     return game, [rng.permutation(balls).tolist() for _ in range(3)]
 
 
-@pytest.mark.parametrize("kernel", KERNELS)
+@pytest.mark.parametrize("plain", [True, False])
 @settings(max_examples=200)
-@given(games_and_orders())
-def test_any_game_is_scored_as_the_referee_does(kernel, case):
-    assert score(kernel, *case) == refereed(*case)
+@given(data=st.data())
+def test_any_game_is_scored_as_the_referee_does(plain, data):
+    game, orders = data.draw(games_and_orders(plain))
+    stages_that_end = len(referee(game, game.deck.cards.tolist(), orders[0]))
+    assert len(game.winnable_part.stages) == stages_that_end
+    expected = refereed(game.winnable_part, orders)
+    for kernel in KERNELS:
+        assert score(kernel, game.winnable_part, orders) == expected
 
 
 def with_deck(game, cards):
-    return Game(
-        game.variant, game.goal, game.free_space, game.calling, Deck(game.variant, cards.tobytes())
-    )
+    return replace(game, deck=Deck(game.variant, cards.tobytes()))
 
 
 @pytest.mark.parametrize("kernel", KERNELS)
@@ -120,16 +190,28 @@ def test_more_winners_than_a_byte_can_count(kernel):
     assert (found["winners"][0], found["winners_histogram"][-1]) == (wins @ copies, len(orders))
 
 
+@pytest.mark.parametrize("prizes", [2, 256, 500, "all"])
+def test_more_prizes_and_cards_of_mine_than_a_byte_can_count(prizes):
+    rng, variant = np.random.default_rng(2), Variant(1, 2, 2, 3)
+    first, both = (Goal(1, 2, (cells,), ("",)) for cells in ((0,), (0, 1)))
+    game = Game(variant, both, False, Calling((0, 1)), None, (first,), prizes, my_cards=300)
+    game = with_deck(game, deal(rng, variant, 600))
+    orders = [rng.permutation(range(1, 7)).tolist() for _ in range(3)]
+    expected = refereed(game, orders)
+    for kernel in KERNELS:
+        assert score(kernel, game, orders) == expected
+
+
 @pytest.mark.parametrize("balls", [25, 32, 33, 75, 255])
 def test_both_kernels_look_up_the_time_of_each_dealt_ball(balls):
     program = compile_game(scenario(f"variant.balls={balls}", variant="classroom").game)
-    rng, table = np.random.default_rng(balls), numba_kernel.lay_table(program, 1, 0)
-    table.called_at[:] = rng.integers(255, size=table.called_at.shape)
-    table.marked_at[:] = dealt = rng.integers(balls, size=table.marked_at.shape, dtype=np.uint8)
-    expected = table.called_at[dealt, np.arange(LANES)]
-    numba_mark(program, table)
-    assert np.array_equal(table.marked_at, expected)
-    assert np.array_equal(numpy_kernel.mark(table.called_at, dealt[:, None])[:, 0], expected)
+    rng, memory = np.random.default_rng(balls), allocate(program, 1, 0)
+    memory.called_at[:] = rng.integers(255, size=memory.called_at.shape)
+    memory.marked_at[:] = dealt = rng.integers(balls, size=memory.marked_at.shape, dtype=np.uint8)
+    expected = memory.called_at[dealt, np.arange(LANES)]
+    numba_mark(program.dealer, memory)
+    assert np.array_equal(memory.marked_at, expected)
+    assert np.array_equal(numpy_deal.mark(memory.called_at, dealt[:, None])[:, 0], expected)
 
 
 @pytest.mark.parametrize(
@@ -137,7 +219,7 @@ def test_both_kernels_look_up_the_time_of_each_dealt_ball(balls):
 )
 def test_the_short_cut_for_one_card_changes_nothing(keys):
     program, rng = compile_game(scenario(**keys).game), np.random.SFC64(0)
-    called_at = numpy_kernel.call(rng, program, 500)
-    expected = numpy_kernel.mark(called_at, numpy_kernel.deal(rng, program, 1, 500))
-    found = numpy_kernel.call_for_one_card(np.random.SFC64(0), program, 500)
+    called_at = call(rng, program, 500)
+    expected = numpy_deal.mark(called_at, numpy_deal.deal(rng, program, 1, 500))
+    found = numpy_deal.call_for_one_card(np.random.SFC64(0), program, 500)
     assert np.array_equal(found, expected)

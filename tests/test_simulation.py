@@ -8,18 +8,45 @@ from math import prod
 
 import numpy as np
 import pytest
-from helpers import ALPHA, KERNELS, ROOT, Z_LIMIT, fit, referee, reference_rows, scenario, scenarios
+from helpers import (
+    ALPHA,
+    KERNELS,
+    ROOT,
+    Z_LIMIT,
+    fit,
+    plausible,
+    referee,
+    reference_rows,
+    scenario,
+    scenarios,
+)
 from scipy import stats
 
 from pipeline.engines.exact import exact_odds
-from pipeline.engines.simulation import STREAM_VERSION, block_size, numpy_random, simulate
+from pipeline.engines.simulation import STREAM_VERSION, block_size, simulate
 from pipeline.engines.simulation.draws import WORD, plan_draws
+from pipeline.engines.simulation.numpy_kernel.sampling import choose
+from pipeline.engines.tally import Tally
 from pipeline.rules import Calling, Deck, Game, Goal, Scenario, Variant
 
 
-def plausible(successes, trials, chance):
-    chance = min(max(chance, 0), 1)
-    return stats.binomtest(int(successes), trials, chance).pvalue > ALPHA
+@pytest.mark.parametrize(
+    ("chances", "right", "wrong"),
+    [
+        ([0.999, 0.001], [9990, 10], [9900, 100]),
+        ([0.999, 0.001], [39_960, 40], [40_000, 0]),
+        ([0.5, 0.5], [28, 32], [3, 57]),
+        ([0, 1, 0], [0, 9, 0], [1, 8, 0]),
+    ],
+)
+def test_the_fit_gives_a_verdict_where_pooling_leaves_one_bin(chances, right, wrong):
+    assert fit(wrong, chances) < ALPHA < fit(right, chances)
+
+
+@pytest.mark.parametrize(("counts", "chances"), [([0, 0], [0.5, 0.5]), ([5, 5], [np.nan, 0.5])])
+def test_the_fit_refuses_no_games_and_no_distribution(counts, chances):
+    with pytest.raises(AssertionError):
+        fit(counts, chances)
 
 
 @pytest.mark.parametrize("kernel", KERNELS)
@@ -84,7 +111,7 @@ def test_a_small_deck_agrees_with_enumeration(kernel, cards):
     calls, wins, kinds = np.zeros(6), np.zeros(4), defaultdict(int)
     for hand in combinations(range(4), cards):
         for order in permutations(range(1, 7)):
-            made, winners, by = referee(game, [deck[card] for card in hand], order)
+            ((made, winners, by),) = referee(game, [deck[card] for card in hand], order)
             calls[made - 1] += 1
             wins[[hand[winner] for winner in winners]] += 1
             for kind in by:
@@ -109,13 +136,13 @@ def test_the_bingo_paradox(kernel):
 def test_blocks_add_up_and_recording_kinds_changes_no_count(kernel):
     case = scenario(cards=100)
     size = block_size(case)
-    whole = simulate(case, 7, 0, 3 * size + 5, kernel)
-    assert whole == simulate(case, 7, 0, size, kernel) + simulate(
-        case, 7, size, 3 * size + 5, kernel
-    )
-    assert whole != simulate(case, 8, 0, 3 * size + 5, kernel)
-    with_kinds = simulate(case, 7, 0, 3 * size + 5, kernel, won_by=True)
-    assert np.array_equal(whole["histogram"], with_kinds["histogram"])
+    stop = 3 * size + 5
+    at_once = simulate(case, 7, 0, stop, kernel)
+    assert at_once == simulate(case, 7, 0, size, kernel) + simulate(case, 7, size, stop, kernel)
+    assert at_once != simulate(case, 8, 0, stop, kernel)
+    with_kinds = simulate(case, 7, 0, stop, kernel, won_by=True)
+    assert with_kinds["won_by"].sum() >= at_once.games == stop
+    assert Tally({**with_kinds.counts, "won_by": at_once["won_by"]}) == at_once
     with pytest.raises(ValueError, match="does not begin a block"):
         simulate(case, 7, 1, size, kernel)
 
@@ -135,7 +162,7 @@ def test_digits_from_accepted_words_are_exactly_uniform(population):
 
 @pytest.mark.parametrize(("population", "size"), [(9, 4), (40, 40), (200, 150), (400, 400)])
 def test_every_way_of_sampling_is_uniform_and_never_repeats(population, size):
-    picks = numpy_random.choose(np.random.SFC64(0), population, size, 20_000)
+    picks = choose(np.random.SFC64(0), population, size, 20_000)
     assert np.diff(np.sort(picks, axis=0), axis=0).all()
     for row in picks[[0, size // 2, -1]]:
         assert stats.chisquare(np.bincount(row, minlength=population)).pvalue > ALPHA
@@ -158,5 +185,6 @@ def test_the_streams_change_only_with_their_version(kernel, digest):
     ]
     cases += [Scenario(large, cards) for cards in (7, 500, 6000)]
     tallies = [simulate(case, 0, 0, 2 * block_size(case) + 9, kernel) for case in cases]
-    counts = np.concatenate([array for tally in tallies for array in tally.arrays])
+    names = ("histogram", "winners_histogram", "winners", "card_wins")
+    counts = np.concatenate([tally[name] for tally in tallies for name in names])
     assert (STREAM_VERSION, sha256(counts.tobytes()).hexdigest()[:12]) == (1, digest)

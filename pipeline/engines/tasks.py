@@ -9,7 +9,7 @@ from ..rules import Game, Scenario
 from .exact import Odds, exact_odds
 from .simulation import KernelName, block_size, simulate
 from .source import source_digest
-from .tally import Tally
+from .tally import WINNER_BINS, Tally
 
 # Taken at import, so that it describes the code that is running even if the files change later.
 DIGEST = source_digest()
@@ -29,12 +29,18 @@ class Span:
 
 @dataclass(frozen=True)
 class Play:
+    """Games `start` to `stop` of a scenario, each through all its stages."""
+
     scenario: Scenario
     seed: int
     start: int
     stop: int
     kernel: KernelName
     won_by: bool
+    max_winners: int = WINNER_BINS
+
+    def empty_tally(self) -> Tally:
+        return Tally.empty(self.scenario.game, self.won_by, self.max_winners)
 
     def __call__(self) -> tuple[list[Span], float]:
         """The counts, and the seconds spent playing.
@@ -48,9 +54,10 @@ class Play:
         return spans, perf_counter() - began
 
     def _span(self, start: int, stop: int) -> Span:
-        return Span(
-            start, simulate(self.scenario, self.seed, start, stop, self.kernel, self.won_by)
+        tally = simulate(
+            self.scenario, self.seed, start, stop, self.kernel, self.won_by, self.max_winners
         )
+        return Span(start, tally)
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,9 @@
 
 A file is never changed. Saving writes a new one that holds all we know, then removes those that it
 was made from. So two runs can share a folder without locks, and neither loses the other's work.
+
+Counts are stored by name. A file that lacks one that this run needs is of no use to it, and a file
+that has others as well is read for those that it needs. Either is left for the runs that wrote it.
 """
 
 import gzip
@@ -13,18 +16,21 @@ import zlib
 from collections import defaultdict
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from ..engines.simulation import STREAM_VERSION
-from ..engines.tally import Tally
+from ..engines.tally import WINNER_BINS, Counts, Tally
 from ..engines.tasks import Play, Span
 from ..support.files import write_atomically
 from .job import Saved
 
 log = logging.getLogger(__name__)
-CHECKPOINT_FORMAT = 1  # every later release must still read each earlier one
+CHECKPOINT_FORMAT = 2  # every later release must still read each earlier one
 _SUFFIX = ".json.gz"
+_FORMAT_1_COUNTS = ("histogram", "winners_histogram", "winners", "won_by", "card_wins")
+_DAMAGE = (gzip.BadGzipFile, EOFError, zlib.error, ValueError, KeyError, TypeError, OverflowError)
 
 
 class CheckpointError(RuntimeError):
@@ -38,8 +44,17 @@ class _Newer(Exception):
 def checkpoint_key(play: Play) -> str:
     """A name for everything that decides the counts, apart from the budget."""
     game = play.scenario.game
-    kinds = [game.kinds, [kind for _, kind in game.live_shapes]] if play.won_by else None
+    kinds = None
+    if play.won_by:
+        kinds = []
+        for stage in game.stages:
+            kinds += [stage.kinds, [kind for _, kind in stage.live_shapes]]
     content = [game.digest, play.scenario.cards, play.seed, play.kernel, STREAM_VERSION, kinds]
+    # Only where they are set, so that files from before these keys keep their names.
+    if game.my_cards:
+        content.append({"my_cards": game.my_cards})
+    if play.max_winners != WINNER_BINS:
+        content.append({"max_winners": play.max_winners})
     return hashlib.sha256(json.dumps(content).encode()).hexdigest()[:32]
 
 
@@ -47,7 +62,7 @@ class Checkpoints:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self._listed = self._list()
-        self._sources: dict[Play, list[Path]] = {}
+        self._to_replace: dict[Play, list[Path]] = {}
 
     def _list(self) -> dict[str, list[Path]]:
         by_key = defaultdict(list)
@@ -55,55 +70,79 @@ class Checkpoints:
             by_key[path.name.partition("-")[0]].append(path)
         return by_key
 
-    def load(self, whole: Play) -> list[Saved]:
-        key, saved, tried = checkpoint_key(whole), [], set()
-        sources = self._sources[whole] = []
+    def load(self, all_games: Play) -> list[Saved]:
+        """The stored spans that have every count that these games need."""
+        key, empty = checkpoint_key(all_games), all_games.empty_tally()
+        needed = _kept_counts(empty).keys()
+        saved: list[Saved] = []
+        tried: set[Path] = set()
+        to_replace = self._to_replace[all_games] = []
         while unread := [path for path in self._listed[key] if path not in tried]:
-            tried.add(path := unread[0])
+            path = unread[0]
+            tried.add(path)
             try:
-                saved += _parse(path.read_bytes(), key, whole)
-                sources.append(path)
+                spans = _read_spans(path.read_bytes(), key)
+                usable = [span for span in spans if span["counts"].keys() >= needed]
+                saved += [_as_saved(span, empty) for span in usable]
+                if all(span["counts"].keys() == needed for span in spans):
+                    to_replace.append(path)
             except FileNotFoundError:  # another run has just replaced it
                 self._listed = self._list()
-            except (gzip.BadGzipFile, EOFError, zlib.error, ValueError, KeyError, TypeError) as why:
+            except _DAMAGE as why:
                 log.warning("checkpoint %s is damaged (%s); playing its games again", path, why)
-                sources.append(path)
+                to_replace.append(path)
             except (OSError, _Newer) as why:  # it may be sound, so it must not be replaced
                 log.warning("checkpoint %s cannot be read (%s); leaving it alone", path, why)
         return saved
 
-    def save(self, whole: Play, saved: list[Saved]) -> None:
-        key = checkpoint_key(whole)
+    def save(self, all_games: Play, saved: list[Saved]) -> None:
+        """Store `saved`, which must have grown from what `load` gave for the same games."""
+        key = checkpoint_key(all_games)
         spans = [
             {
                 "start": each.span.start,
                 "landmark": each.landmark,
-                "counts": [array.tolist() for array in each.span.tally.arrays],
+                "counts": {
+                    name: counts.tolist() for name, counts in _kept_counts(each.span.tally).items()
+                },
             }
             for each in saved
         ]
         content = json.dumps({"format_version": CHECKPOINT_FORMAT, "key": key, "spans": spans})
         path = self.folder / f"{key}-{secrets.token_hex(6)}{_SUFFIX}"
         write_atomically({path: gzip.compress(content.encode(), compresslevel=1)})
-        for source in self._sources[whole]:
+        for replaced in self._to_replace[all_games]:
             with suppress(OSError):  # another run removed it first, or it is another user's
-                source.unlink()
-        self._sources[whole] = [path]
+                replaced.unlink()
+        self._to_replace[all_games] = [path]
 
 
-def _parse(data: bytes, key: str, whole: Play) -> list[Saved]:
+def _kept_counts(tally: Tally) -> dict[str, Counts]:
+    return {name: counts for name, counts in tally.counts.items() if len(counts)}
+
+
+def _read_spans(data: bytes, key: str) -> list[dict[str, Any]]:
+    """A file's spans, each with its counts by name, whichever format it is in."""
     content = json.loads(gzip.decompress(data))  # gzip holds a checksum
     if content["format_version"] > CHECKPOINT_FORMAT:
         raise _Newer("a newer bingo-sweep wrote it")
     if content["key"] != key:
         raise ValueError("it belongs to another scenario")
-    empty = Tally.empty(whole.scenario.game, whole.won_by)
-    shapes = [array.shape for array in empty.arrays]
-    saved = []
-    for span in content["spans"]:
-        arrays = [np.array(counts, np.int64) for counts in span["counts"]]
-        if [array.shape for array in arrays] != shapes:
-            raise ValueError("its counts have the wrong shape")
-        tally = Tally(dict(zip(empty.counts, arrays, strict=True)))
-        saved.append(Saved(Span(int(span["start"]), tally), span["landmark"]))
-    return saved
+    spans: list[dict[str, Any]] = content["spans"]
+    for span in spans:
+        if content["format_version"] == 1:
+            in_order = zip(_FORMAT_1_COUNTS, span["counts"], strict=True)
+            span["counts"] = {name: counts for name, counts in in_order if counts}
+        if not isinstance(span["counts"], dict):
+            raise ValueError("its counts have no names")
+    return spans
+
+
+def _as_saved(span: dict[str, Any], empty: Tally) -> Saved:
+    """A stored span, with just the counts that `empty` has."""
+    counts = dict(empty.counts)
+    for name, zeros in _kept_counts(empty).items():
+        counts[name] = np.array(span["counts"][name], np.int64)
+        if counts[name].shape != zeros.shape:
+            raise ValueError(f"its {name} has the wrong shape")
+    return Saved(Span(int(span["start"]), Tally(counts)), span["landmark"])

@@ -22,24 +22,31 @@ class Saved:
 class Job:
     """Spans arrive in any order, but only an unbroken run of games from the first is a result."""
 
-    def __init__(self, whole: Play, precision: float | None, saved: Iterable[Saved] = ()) -> None:
-        """`whole` is all the games, or the most to play for a `precision`."""
-        self.whole, self.precision = whole, precision
-        self.effort = game_effort(whole.scenario, whole.kernel)
+    def __init__(
+        self, all_games: Play, precision: float | None, saved: Iterable[Saved] = ()
+    ) -> None:
+        """With a `precision`, which every stage must reach, `all_games` is the most to play."""
+        self.all_games, self.precision = all_games, precision
+        self.effort = game_effort(all_games.scenario, all_games.kernel)
         self.reused = 0
         self.error = ""
         self.finished = self.precise = False
-        self._block = block_size(whole.scenario)
+        self._block = block_size(all_games.scenario)
         self._saved = list(saved)
-        self._head = Span(0, Tally.empty(whole.scenario.game, whole.won_by))  # whole blocks
+        self._head = Span(0, all_games.empty_tally())  # whole blocks
         self._ahead: dict[int, Span] = {}  # by start: spans beyond a gap, and an unfinished block
         self._gaps: deque[tuple[int, int]] = deque()
         self._target = self.games_left = 0
-        self._aim(whole.stop if precision is None else self._whole_blocks(FIRST_GAMES))
+        self._aim(all_games.stop if precision is None else self._whole_blocks(FIRST_GAMES))
         self._advance()
 
     @property
+    def whole(self) -> Play:
+        return self.all_games
+
+    @property
     def tally(self) -> Tally:
+        """The games played so far. `tally.stages` has a tally for each stage."""
         last = self._ahead.get(self._head.stop)
         return self._head.tally if last is None else self._head.tally + last.tally
 
@@ -55,7 +62,7 @@ class Job:
         if end - stop >= self._block:
             self._gaps.appendleft((stop, end))
             end = stop
-        return replace(self.whole, start=start, stop=end)
+        return replace(self.all_games, start=start, stop=end)
 
     def add(self, spans: Iterable[Span]) -> None:
         for span in spans:
@@ -70,7 +77,7 @@ class Job:
         return self._saved
 
     def _whole_blocks(self, games: int) -> int:
-        return min(-(-games // self._block) * self._block, self.whole.stop)
+        return min(-(-games // self._block) * self._block, self.all_games.stop)
 
     def _aim(self, target: int) -> None:
         """Take the saved spans that lie within the new target, and note the gaps between them."""
@@ -98,9 +105,9 @@ class Job:
             self._saved += [Saved(span, landmark=True) for span in reached]
             needed = self._target
             if self.precision is not None and self._target > 1:
-                needed = games_needed(self.tally, self.precision)
+                needed = max(games_needed(stage, self.precision) for stage in self.tally.stages)
                 self.precise = needed == self._target
-            if self.precise or self._target == self.whole.stop:
+            if self.precise or self._target == self.all_games.stop:
                 self.finished = True
             else:
                 self._aim(self._whole_blocks(needed))

@@ -1,5 +1,5 @@
 """Games played with real cards and real balls, by either of two kernels."""
 
-from .blocks import STREAM_VERSION, KernelName, block_size, simulate
+from .blocks import STREAM_VERSION, KernelName, block_size, simulate, why_not_simulated
 
-__all__ = ["STREAM_VERSION", "KernelName", "block_size", "simulate"]
+__all__ = ["STREAM_VERSION", "KernelName", "block_size", "simulate", "why_not_simulated"]

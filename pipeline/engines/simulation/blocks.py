@@ -10,13 +10,15 @@ from typing import Literal, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from ...rules import Scenario
-from ..tally import Tally
+from ...rules import Impossible, Scenario
+from ..tally import WINNER_BINS, Tally
 from .program import Program, compile_game
 
 # Raise this whenever either kernel would count differently from the same seed.
 STREAM_VERSION = 1
 SEED_WORDS = 32
+# Unless the first card simply wins, a kernel holds 128 bytes for each card in each stage.
+MAX_CARD_STAGES = 1_000_000
 
 KernelName = Literal["numba", "numpy"]
 
@@ -49,10 +51,32 @@ def block_size(scenario: Scenario) -> int:
     return 128 * (min(2**13 // weight, 255) | 1)
 
 
+def why_not_simulated(scenario: Scenario) -> str:
+    """Why a scenario cannot be played, or "" if it can."""
+    game = scenario.game
+    if not game.winnable:
+        return "the balls that are called cannot complete the pattern"
+    most_cards = MAX_CARD_STAGES // len(game.goals)
+    if scenario.cards > most_cards and not game.first_card_wins:
+        return (
+            f"cards={scenario.cards} is too many to simulate with these stages, prizes and "
+            f"my_cards; the limit is {most_cards:,}, and games=0 gives any exact answer alone"
+        )
+    return ""
+
+
 def simulate(
-    scenario: Scenario, seed: int, start: int, stop: int, kernel: KernelName, won_by: bool = False
+    scenario: Scenario,
+    seed: int,
+    start: int,
+    stop: int,
+    kernel: KernelName,
+    won_by: bool = False,
+    max_winners: int = WINNER_BINS,
 ) -> Tally:
     """Count games `start` to `stop` of a scenario that can be won. `start` must begin a block."""
+    if why_not := why_not_simulated(scenario):
+        raise Impossible(why_not)
     size = block_size(scenario)
     if start % size:
         raise ValueError(f"game {start} does not begin a block of {size}")
@@ -65,6 +89,6 @@ def simulate(
     )
     seeds = philox.random_raw((len(games), SEED_WORDS))
 
-    tally = Tally.empty(scenario.game, won_by)
+    tally = Tally.empty(scenario.game, won_by, max_winners)
     load_kernel(kernel).play(compile_game(scenario.game), scenario.cards, seeds, games, tally)
     return tally

@@ -1,4 +1,4 @@
-"""A game's rules as the flat arrays that both kernels read.
+"""A game's rules as the flat arrays that both kernels read, in a part for each step.
 
 Only what can matter is kept: the live cells, and the balls of their pools. Here cells and balls
 are numbered from 0 in that reduced order, pool by pool, and the first call comes at time 0.
@@ -13,60 +13,126 @@ from numpy.typing import NDArray
 from ...rules import Game
 from .draws import Draws, plan_draws
 
+Bytes = NDArray[np.uint8]
 NEVER = 255  # later than any call
+_ALL_CARDS = 2**62
+
+
+class WildBalls(NamedTuple):
+    """The first ball called makes its whole group wild."""
+
+    groups: Bytes  # (ball,)
+    places: Bytes  # (ball,) 0, 1, 2, ... within its group
+    largest_group: int
+
+
+class Caller(NamedTuple):
+    """Each ball draws a turn from `draws`, and is called at turn * stride + its offset."""
+
+    draws: Draws
+    stride: int
+    offsets: Bytes  # (ball,)
+    turn_times: Bytes | None  # (pool, turn) the times instead, if a pool comes more than once
+    wild: WildBalls | None
+
+
+class Dealer(NamedTuple):
+    """A card is a sample from each pool, by `draws`, or else comes from the deck."""
+
+    pool_size: int
+    draws: Draws
+    deck: Bytes  # (card, cell) balls; no rows for random cards
+
+
+class Scorer(NamedTuple):
+    """The shapes of all the stages, end to end.
+
+    Shape s is shape_cells[shape_edges[s]:shape_edges[s + 1]], and stage n has the shapes from
+    stage_edges[n] up to stage_edges[n + 1].
+    """
+
+    shape_cells: Bytes
+    shape_edges: NDArray[np.uint32]
+    shape_kinds: NDArray[np.int32]  # (shape,) index into its stage's kinds, or -1
+    stage_edges: NDArray[np.uint32]
+    needs: NDArray[np.int64]  # (stage,) how many shapes win
 
 
 class Program(NamedTuple):
-    pool_size: int
-    # Calling: draw `calls`; a ball's time is its draw * call_stride + its call_offset.
-    calls: Draws
-    call_stride: int
-    call_offsets: NDArray[np.uint8]  # (ball,)
-    # Dealing: draw `deal`, a sample for each pool, or take cards from the deck.
-    deal: Draws
-    deck: NDArray[np.uint8]  # (card, cell) balls; no rows for random cards
-    # Scoring: shape s is shape_cells[shape_edges[s]:shape_edges[s + 1]].
-    shape_cells: NDArray[np.uint8]
-    shape_edges: NDArray[np.uint32]
-    shape_kinds: NDArray[np.int32]  # (shape,) index into the game's kinds, or -1
-    need: int
+    caller: Caller
+    dealer: Dealer
+    scorer: Scorer
+    first_card_wins: bool
+    prizes: int  # for the last stage; more than there are cards stands for all of them
+    my_cards: int
 
 
 @lru_cache(maxsize=8)
 def compile_game(game: Game) -> Program:
     """The program for a game that can be won."""
-    variant, calling, cells = game.variant, game.calling, game.live_cells
-    size = variant.pool_size
-    cells_in = game.cells_by_pool
-    pools = list(cells_in)
-
-    if calling.in_turn:
-        calls, stride = plan_draws(size, [size] * len(pools)), len(calling.pools)
-        offsets = [calling.pools.index(pool) for pool in pools]
-    else:
-        calls, stride = plan_draws(game.calls, [size * len(pools)]), 1
-        offsets = [0] * len(pools)
-
-    deck = np.empty((0, len(cells)), np.uint8)
-    if game.deck is not None:
-        renumber = np.zeros(variant.balls + 1, np.uint8)
-        renumber[[ball for pool in pools for ball in variant.balls_of(pool)]] = range(
-            len(pools) * size
-        )
-        deck = np.ascontiguousarray(renumber[game.deck.cards[:, cells]])
-
-    place = {cell: index for index, cell in enumerate(cells)}
-    kinds = {kind: index for index, kind in enumerate(game.kinds)}
-    shapes = game.live_shapes
     return Program(
-        pool_size=size,
-        calls=calls,
-        call_stride=stride,
-        call_offsets=np.repeat(offsets, size).astype(np.uint8),
-        deal=plan_draws(size, list(cells_in.values())),
-        deck=deck,
-        shape_cells=np.array([place[cell] for shape, _ in shapes for cell in shape], np.uint8),
-        shape_edges=np.cumsum([0, *(len(shape) for shape, _ in shapes)], dtype=np.uint32),
-        shape_kinds=np.array([kinds.get(kind, -1) for _, kind in shapes], np.int32),
-        need=game.goal.need,
+        _caller(game),
+        _dealer(game),
+        _scorer(game),
+        game.first_card_wins,
+        game.prizes_among(_ALL_CARDS),
+        game.my_cards,
+    )
+
+
+def timed_balls(game: Game) -> list[int]:
+    """The numbers on the balls that are given a time, in the program's order."""
+    pools = list(game.cells_by_pool)
+    if game.calling.wild:  # any ball can be the first, and any can drop out of the calls
+        pools += [pool for pool in game.calling.pools if pool not in pools]
+    return [ball for pool in pools for ball in game.variant.balls_of(pool)]
+
+
+def _caller(game: Game) -> Caller:
+    calling, size, pools = game.calling, game.variant.pool_size, list(game.cells_by_pool)
+    balls = timed_balls(game)
+    no_offsets = np.zeros(len(balls), np.uint8)
+    if not calling.in_turn:
+        wild = _wild_balls([calling.wild_group(ball) for ball in balls]) if calling.wild else None
+        return Caller(plan_draws(game.calls, [len(balls)]), 1, no_offsets, None, wild)
+
+    draws = plan_draws(size, [size] * len(pools))
+    if calling.repeats_a_pool:
+        pool_called = np.array(calling.pool_of_each_call(size))
+        turn_times = np.array([np.flatnonzero(pool_called == pool) for pool in pools], np.uint8)
+        return Caller(draws, 1, no_offsets, turn_times, None)
+    offsets = np.repeat([calling.pools.index(pool) for pool in pools], size).astype(np.uint8)
+    return Caller(draws, len(calling.pools), offsets, None, None)
+
+
+def _wild_balls(groups: list[int]) -> WildBalls:
+    places = [groups[:ball].count(group) for ball, group in enumerate(groups)]
+    return WildBalls(np.array(groups, np.uint8), np.array(places, np.uint8), max(places) + 1)
+
+
+def _dealer(game: Game) -> Dealer:
+    size = game.variant.pool_size
+    deck = np.empty((0, len(game.live_cells)), np.uint8)
+    if game.deck is not None:
+        balls = timed_balls(game)
+        renumber = np.zeros(game.variant.balls + 1, np.uint8)
+        renumber[balls] = range(len(balls))
+        deck = np.ascontiguousarray(renumber[game.deck.cards[:, game.live_cells]])
+    return Dealer(size, plan_draws(size, list(game.cells_by_pool.values())), deck)
+
+
+def _scorer(game: Game) -> Scorer:
+    place = {cell: index for index, cell in enumerate(game.live_cells)}
+    shapes, kinds, stage_edges = [], [], [0]
+    for stage in game.stages:
+        kind_numbers = {kind: index for index, kind in enumerate(stage.kinds)}
+        shapes += [cells for cells, _ in stage.live_shapes]
+        kinds += [kind_numbers.get(kind, -1) for _, kind in stage.live_shapes]
+        stage_edges.append(len(shapes))
+    return Scorer(
+        shape_cells=np.array([place[cell] for shape in shapes for cell in shape], np.uint8),
+        shape_edges=np.cumsum([0, *map(len, shapes)], dtype=np.uint32),
+        shape_kinds=np.array(kinds, np.int32),
+        stage_edges=np.array(stage_edges, np.uint32),
+        needs=np.array([goal.need for goal in game.goals], np.int64),
     )

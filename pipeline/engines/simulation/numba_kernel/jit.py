@@ -7,7 +7,7 @@ from typing import Any, TypeVar, cast
 
 import numba
 
-from ..source import source_digest
+from ...source import source_digest
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -26,17 +26,25 @@ def inline(function: Function) -> Function:
 
 
 def entry(function: Function) -> Function:
-    """Compile a function that Python calls, always with the same types, and cache it on disk."""
+    """Compile a function that Python calls, and cache it on disk.
+
+    Its arguments must always have the same types, but for fields of a named tuple that may be None.
+    Each choice of those is compiled apart, when first used. Numba then leaves out whatever a helper
+    does only `if argument is not None`, so a game pays nothing for the rules that it does not have.
+    """
     # Numba's cache notices edits only to the function's own file, but goes by its name.
     cast(FunctionType, function).__qualname__ += f"_{source_digest()}"
     lock = threading.Lock()
-    compiled = None
+    compiled: dict[tuple[bool, ...], Any] = {}
 
     def call(*arguments: Any) -> Any:
-        nonlocal compiled
+        # Asking Numba for the types on every call would take longer than a small task does.
+        tuples = [argument for argument in arguments if isinstance(argument, tuple)]
+        absent = tuple(field is None for fields in tuples for field in fields)
         with lock:
-            compiled = compiled or _compile(function, tuple(map(numba.typeof, arguments)))
-        return compiled(*arguments)
+            if absent not in compiled:
+                compiled[absent] = _compile(function, tuple(map(numba.typeof, arguments)))
+        return compiled[absent](*arguments)
 
     return cast(Function, call)
 

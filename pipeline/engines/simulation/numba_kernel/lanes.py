@@ -160,6 +160,7 @@ def _choose(sign: str) -> Callable[..., Any]:
 
 
 _define(operator.add, ir.IRBuilder.add)
+_define(operator.sub, ir.IRBuilder.sub)
 _define(operator.mul, ir.IRBuilder.mul)
 _define(operator.and_, ir.IRBuilder.and_)
 _define(operator.or_, ir.IRBuilder.or_)

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .draws import Draws
+from ..draws import Draws
 from .jit import inline
 from .lanes import STREAMS, as_words, count, high_half, load, store, where
 

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.random import BitGenerator
 from numpy.typing import NDArray
 
-from .draws import Draws
+from ..draws import Draws
 
 Unsigned = NDArray[np.unsignedinteger[Any]]
 
@@ -63,9 +63,8 @@ def choose(rng: BitGenerator, population: int, size: int, count: int) -> NDArray
     if size**2 < 20 * size + population:  # about where the two cost the same; part of the stream
         decode(out, population)
     else:
-        most = max(
-            2**22 // population, 1
-        )  # copies at a time, since each needs the whole population
+        # A few copies at a time, since each needs the whole population.
+        most = max(2**22 // population, 1)
         for first in range(0, count, most):
             _shuffle(out[:, first : first + most], population)
     return out

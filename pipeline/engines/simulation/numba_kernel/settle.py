@@ -1,0 +1,92 @@
+"""Settle: go through the cards to find when each stage ends, and how many win it."""
+
+from typing import Any
+
+from ...tally import Counts
+from ..program import NEVER, Dealer, Scorer
+from .deal import begin_dealing, deal
+from .jit import inline
+from .lanes import LANES, count, full, load, store, where
+from .memory import Memory
+from .score import begin_scoring, note_kinds, score
+
+_BATCH = 255  # cards that one byte can count
+
+
+@inline
+def play_to_first_card(dealer: Dealer, scorer: Scorer, cards: int, memory: Memory) -> None:
+    """Deal and score the plain game's cards, and fill `ended_at` and `winners` on the way."""
+    begin_dealing(memory)
+    begin_scoring(memory)
+    stage = 0
+    ended_at = full(NEVER)
+    for first in range(0, cards, _BATCH):
+        before_batch, winners = ended_at, full(0)
+        for card in range(first, min(first + _BATCH, cards)):
+            times, rows = deal(dealer, memory, card)
+            won_at = score(scorer, memory, stage, times, rows)
+            if len(memory.won_at):
+                store(memory.won_at, card, won_at)
+            if memory.kinds and count(won_at <= ended_at):
+                note_kinds(scorer, memory, stage, won_at)
+            winners = where(won_at == ended_at, winners + 1, winners)
+            winners = where(won_at < ended_at, full(1), winners)
+            ended_at = min(ended_at, won_at)
+        store(memory.batch_winners, 0, winners)
+        store(memory.batch_is_sooner, 0, where(ended_at < before_batch, full(1), full(0)))
+        for game in range(LANES):
+            earlier_winners = 0 if memory.batch_is_sooner[0, game] else memory.winners[game]
+            memory.winners[game] = earlier_winners + memory.batch_winners[0, game]
+    store(memory.ended_at, stage, ended_at)
+
+
+@inline
+def play_every_card(dealer: Dealer, scorer: Scorer, cards: int, memory: Memory) -> None:
+    """Deal each card once and score it in every stage, to fill `won_at`."""
+    begin_dealing(memory)
+    begin_scoring(memory)
+    for card in range(cards):
+        times, rows = deal(dealer, memory, card)
+        for stage in range(len(scorer.needs)):
+            won_at = score(scorer, memory, stage, times, rows)
+            store(memory.won_at, stage * cards + card, won_at)
+            if memory.kinds:
+                note_kinds(scorer, memory, stage, won_at)
+
+
+@inline
+def settle_stage(memory: Memory, stage: int, cards: int, prizes: int) -> None:
+    """Fill the stage's `ended_at`, and `winners`, from `won_at`. Stages are settled in order."""
+    first_row = stage * cards
+    if prizes == 1:
+        ended_at = full(NEVER)
+        for row in range(first_row, first_row + cards):
+            ended_at = min(ended_at, load(memory.won_at, row))
+    else:
+        # The end is the latest time with too few winners before it, found a bit at a time.
+        store(memory.ended_at, stage, full(0))
+        for shift in range(8):
+            bit = 128 >> shift
+            just_before = load(memory.ended_at, stage) + (bit - 1)
+            count_winners(memory, first_row, cards, just_before, memory.winners)
+            for game in range(LANES):
+                memory.ended_at[stage, game] += bit if memory.winners[game] < prizes else 0
+        ended_at = load(memory.ended_at, stage)
+    if stage > 0:
+        ended_at = max(ended_at, load(memory.ended_at, stage - 1))
+    store(memory.ended_at, stage, ended_at)
+    count_winners(memory, first_row, cards, ended_at, memory.winners)
+
+
+@inline
+def count_winners(memory: Memory, first_row: int, cards: int, time: Any, out: Counts) -> None:
+    """Fill `out`, (game,), with how many of some rows of `won_at` have won by `time`."""
+    for game in range(LANES):
+        out[game] = 0
+    for first in range(0, cards, _BATCH):
+        winners = full(0)
+        for card in range(first, min(first + _BATCH, cards)):
+            winners = where(load(memory.won_at, first_row + card) <= time, winners + 1, winners)
+        store(memory.batch_winners, 0, winners)
+        for game in range(LANES):
+            out[game] += memory.batch_winners[0, game]

@@ -1,0 +1,73 @@
+"""Deal: put balls on the cards, and find when each cell is marked."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.random import BitGenerator
+from numpy.typing import NDArray
+
+from ..program import Bytes, Program
+from .sampling import decode, digits, flat_indexes, sample, step_over
+
+Chosen = NDArray[np.uint32]  # (card in play, game) places in the deck
+
+# These two decide which random words go where: see STREAM_VERSION before changing them.
+_HAND = 2**16  # card-games at a time: enough to hide NumPy's overhead, few enough to stay in cache
+MOST_BYTES = 2**24  # for any array that grows with the deck or the pattern
+
+
+def deal_hands(
+    rng: BitGenerator, program: Program, cards: int, called_at: Bytes, chosen: Chosen | None
+) -> Iterator[Bytes]:
+    """When the cells are marked, (cell, card, game), for a hand of a few cards at a time."""
+    games, deck = called_at.shape[1], program.dealer.deck
+    hand_size = max(min(_HAND, MOST_BYTES // len(program.scorer.shape_kinds)) // games, 1)
+    for first in range(0, cards, hand_size):
+        stop = min(first + hand_size, cards)
+        if chosen is not None:
+            yield mark(called_at, deck.T[:, chosen[first:stop]])
+        elif len(deck):
+            yield called_at[deck[first:stop].T]
+        else:
+            yield mark(called_at, deal(rng, program, stop - first, games))
+
+
+def deal(rng: BitGenerator, program: Program, cards: int, games: int) -> Bytes:
+    """The balls on random cards, (cell, card, game)."""
+    dealer = program.dealer
+    balls = sample(rng, dealer.draws, cards * games)
+    for pool, (first, stop) in enumerate(dealer.draws.samples):
+        balls[first:stop] += pool * dealer.pool_size
+    return balls.reshape(-1, cards, games)
+
+
+def mark(called_at: Bytes, balls: Bytes) -> Bytes:
+    """When each cell is marked, (cell, card, game)."""
+    marked_at = np.empty(balls.shape, np.uint8)
+    for cell, index in enumerate(flat_indexes(balls, called_at)):
+        called_at.take(index, out=marked_at[cell], mode="clip")
+    return marked_at
+
+
+def can_call_for_one_card(program: Program) -> bool:
+    """Whether the card is random, and the balls are simply shuffled."""
+    caller = program.caller
+    shuffled = caller.stride == 1 and caller.turn_times is None and caller.wild is None
+    return shuffled and len(program.dealer.deck) == 0
+
+
+def call_for_one_card(rng: BitGenerator, program: Program, games: int) -> Bytes:
+    """The same as `mark(call(...), deal(...))`, in half the time.
+
+    Most of the work is decoding the calls, and one card holds only a third of the balls. So decode
+    within each pool, look the card up, and let only its cells step over the earlier pools' picks.
+    """
+    picks, size = digits(rng, program.caller.draws, games), program.dealer.pool_size
+    population, within_pools = int(program.caller.draws.bounds[0]), picks.copy()
+    for first in range(0, len(picks), size):
+        decode(within_pools[first : first + size], population)
+    marked_at = mark(within_pools, deal(rng, program, 1, games))
+    for ball in reversed(range(len(picks) - size)):
+        later_pools = program.dealer.draws.samples[ball // size, 1]
+        step_over(marked_at[later_pools:], picks[ball], population)
+    return marked_at
