@@ -1,9 +1,11 @@
 """The functions for Python users. Heavy libraries are imported when one is called."""
 
+import os
 import shlex
 import signal
 from collections.abc import Sequence
 from fractions import Fraction
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from .errors import SweepInterrupted
@@ -14,7 +16,11 @@ if TYPE_CHECKING:
 
 
 def sweep(
-    *, client: "Client | None" = None, overrides: Sequence[str] = (), **keys: Any
+    *,
+    client: "Client | None" = None,
+    overrides: Sequence[str] = (),
+    config: str | os.PathLike[str] | None = None,
+    **keys: Any,
 ) -> "Dataset":
     """Run a sweep and return its labelled results.
 
@@ -26,11 +32,13 @@ def sweep(
         A Dask client to run on, which is left open. Without one, `cluster` decides.
     overrides
         Anything else in command-line form, such as ``["calling.order=ONGIB"]``.
+    config
+        A config file, or the folder of a run, to start from.
     **keys
-        The command line's keys: cards, free_space, pattern, calling, variant, deck, games and seed
-        take one value or many; exact, precision, within, won_by, kernel, cluster, output,
-        checkpoints, report and sweep are settings. No file is written unless `output` or
-        `checkpoints` is given.
+        The command line's keys, which ``python -m pipeline --help`` lists. Those that sweep take
+        one value or many. A pattern, calling or variant may also be a mapping with the keys of its
+        YAML file and a ``name``; a pattern also drawn text or a 2-D boolean array; and a deck an
+        array, (card, row, column). No file is written unless `output` or `checkpoints` is set.
 
     Raises
     ------
@@ -45,17 +53,33 @@ def sweep(
     from .session import run_and_save
 
     overrides = [overrides] if isinstance(overrides, str) else list(overrides)
-    plan = make_plan(overrides, {"checkpoints": None} | keys)
+    folder, name = _folder_and_name(config)
+    plan = make_plan(
+        overrides, keys, config_dir=folder, config_name=name, defaults={"checkpoints": None}
+    )
+    start = [] if folder is None else ["--config-dir", str(folder), "--config-name", name]
+    command = shlex.join(["python", "-m", "pipeline", *start, *plan.overrides])
     try:
-        return run_and_save(
-            plan, shlex.join(["python", "-m", "pipeline", *plan.overrides]), client=client
-        )
+        return run_and_save(plan, command, client=client)
     except SweepInterrupted as stopped:
         if stopped.signal == signal.SIGINT:
             raise
         # The work is saved; now let the signal do what it would have done.
         signal.raise_signal(stopped.signal)
         raise
+
+
+def _folder_and_name(config: str | os.PathLike[str] | None) -> tuple[Path | None, str]:
+    from .formats.values import user_path
+    from .rules import InputError
+
+    if config is None:
+        return None, "config"
+    path = user_path("config", config)
+    file = path / "config.yaml" if os.path.isdir(path) else path
+    if not os.path.isfile(file):
+        raise InputError(f"config={path}: there is no file {file}; give a config or a run's folder")
+    return file.parent, file.name
 
 
 def exact_fraction(

@@ -28,13 +28,17 @@ class _Parser(argparse.ArgumentParser):
 def _parser() -> argparse.ArgumentParser:
     parser = _Parser(add_help=False, allow_abbrev=False)
     parser.add_argument("overrides", nargs="*")
-    parser.add_argument("--multirun", "-m", action="store_true")  # a sweep runs without it too
+    # A list sweeps in either of Hydra's modes, and --cfg always prints resolved values.
+    parser.add_argument("--multirun", "-m", "--run", "-r", "--resolve", action="store_true")
     parser.add_argument("--config-dir", "-cd", "--config-path", "-cp", type=Path)
     parser.add_argument("--config-name", "-cn", default="config")
-    parser.add_argument("--cfg", "-c", choices=["job"])
+    parser.add_argument("--cfg", "-c", choices=["job", "hydra", "all"])
+    parser.add_argument("--package", "-p")
+    parser.add_argument("--info", "-i", nargs="?", const="all")
+    parser.add_argument("--shell-completion", "-sc", action="store_true")
     parser.add_argument("--dry-run", action="store_true")
     parser.add_argument("--show-patterns", action="store_true")
-    parser.add_argument("--help", "-h", action="store_true")
+    parser.add_argument("--help", "-h", "--hydra-help", action="store_true")
     parser.add_argument("--version", action="version", version=f"bingo-sweep {__version__}")
     return parser
 
@@ -76,33 +80,47 @@ def run(argv: Sequence[str]) -> int:
 
 
 def _act(arguments: argparse.Namespace, command: str) -> None:
-    if arguments.help:
-        from .config.usage import usage
-
-        return say(usage(arguments.config_dir))
-
-    from .config.planner import make_plan
-
-    def plan(*first: str) -> "Plan":
-        folder, name = arguments.config_dir, arguments.config_name
-        return make_plan([*first, *arguments.overrides], config_dir=folder, config_name=name)
-
-    if arguments.show_patterns:
-        from .views.gallery import gallery
-
-        return say(gallery(plan("pattern=glob(*)")))
-    if arguments.cfg:
-        from .plan import config_text
-
-        return say(config_text(plan().config).rstrip())
-    if arguments.dry_run:
-        from .runner.preview import preview
-
-        return say(preview(plan()))
-
-    checked = plan()
+    if (text := _text_instead_of_a_run(arguments)) is not None:
+        say(text)
+        return
+    plan = _plan(arguments)
     from .session import run_and_save
     from .views.table import render, tabulate
 
-    run_and_save(checked, command, always_write=True, show=lambda data: say(render(tabulate(data))))
+    run_and_save(plan, command, always_write=True, show=lambda data: say(render(tabulate(data))))
+
+
+def _text_instead_of_a_run(arguments: argparse.Namespace) -> str | None:
+    folder, name = arguments.config_dir, arguments.config_name
+    if arguments.help:
+        from .config.usage import usage
+
+        return usage(folder)
+    if arguments.shell_completion:
+        from .config.completion import shell_completion
+
+        return shell_completion(arguments.overrides)
+    if arguments.info:
+        from .config.explain import info
+
+        return info(arguments.info, arguments.overrides, folder, name)
+    if arguments.cfg or arguments.package:
+        from .config.explain import config
+
+        return config(arguments.cfg, arguments.package, arguments.overrides, folder, name)
+    if arguments.show_patterns:
+        from .views.gallery import gallery
+
+        return gallery(_plan(arguments, "pattern=glob(*)"))
+    if arguments.dry_run:
+        from .runner.preview import preview
+
+        return preview(_plan(arguments))
     return None
+
+
+def _plan(arguments: argparse.Namespace, *first: str) -> "Plan":
+    from .config.planner import make_plan
+
+    folder, name = arguments.config_dir, arguments.config_name
+    return make_plan([*first, *arguments.overrides], config_dir=folder, config_name=name)

@@ -1,6 +1,6 @@
 """What `pipeline.sweep` raises once a run has begun. For bad input, see `rules.InputError`."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from xarray import Dataset
@@ -20,3 +20,7 @@ class SweepInterrupted(KeyboardInterrupt):
     def __init__(self, message: str, dataset: "Dataset", signal: int) -> None:
         super().__init__(message)
         self.dataset, self.signal = dataset, signal
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Pickle would otherwise call the class with the message alone."""
+        return type(self), (*self.args, self.dataset, self.signal)

@@ -1,13 +1,15 @@
 """A checked sweep: what `config` makes, `runner` carries out and `results` labels."""
 
+import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
 import yaml
 
 from .engines.simulation import KernelName
+from .formats.values import spell as spell
 from .rules import Scenario
 
 Label = bool | int | str
@@ -15,6 +17,8 @@ Label = bool | int | str
 # Every later release must still read each earlier format.
 RESULTS_FORMAT = 1
 CONFIG_FORMAT = 1
+
+MAX_POINTS = 20_000
 
 
 @dataclass(frozen=True)
@@ -71,6 +75,7 @@ class Settings:
     output: Path | None
     checkpoints: Path | None
     report: bool
+    note: str | None = None
 
 
 @dataclass(frozen=True)
@@ -83,6 +88,8 @@ class Plan:
     descriptions: Mapping[str, str]  # of the patterns
     warnings: tuple[str, ...]
     overrides: tuple[str, ...]  # what the user gave, in command-line form
+    # Keys that only follow another, each with the dimension that it lies along.
+    followers: Mapping[str, str] = field(default_factory=dict)
 
     @property
     def simulates(self) -> bool:
@@ -91,25 +98,31 @@ class Plan:
     def describe(self, point: Point) -> str:
         """The point in the words of the command line, as far as it differs from the others."""
         swept = [name for name, values in self.axes.items() if len(values) > 1]
-        names = swept or ["cards", "pattern"]
+        names = [*swept, *self.followers] or ["cards", "pattern"]
         return " ".join(f"{name}={spell(point.labels[name])}" for name in names)
 
 
 def config_text(config: Mapping[str, Any]) -> str:
     """A config as YAML that Hydra reads back unchanged."""
-    text = yaml.dump(dict(config), Dumper=_Dumper, sort_keys=False, allow_unicode=True)
-    return text.replace("${", "\\${")
+    return yaml.dump(dict(config), Dumper=_Dumper, sort_keys=False, allow_unicode=True)
 
 
 class _Dumper(yaml.SafeDumper):
-    """Writes each list on one line."""
+    def represent_list(self, items: Any) -> yaml.SequenceNode:
+        """A list of values goes on one line, and a list of entries has a line for each."""
+        node = self.represent_sequence("tag:yaml.org,2002:seq", items, flow_style=True)
+        for item in node.value:
+            if isinstance(item, yaml.MappingNode):
+                item.flow_style, node.flow_style = True, False
+        return node
+
+    def represent_str(self, text: str) -> yaml.ScalarNode:
+        """Escapes ${, so that it is not taken for an interpolation."""
+        return super().represent_str(re.sub(r"(\\*)\$\{", r"\1\1\\${", text))
+
+    def ignore_aliases(self, data: Any) -> bool:
+        return True
 
 
-_Dumper.add_representer(
-    list, lambda dumper, items: dumper.represent_sequence("tag:yaml.org,2002:seq", items, True)
-)
-
-
-def spell(value: object) -> str:
-    """A value as the command line takes it."""
-    return str(value).lower() if isinstance(value, bool) else str(value)
+_Dumper.add_representer(list, _Dumper.represent_list)
+_Dumper.add_representer(str, _Dumper.represent_str)

@@ -9,7 +9,7 @@ import pytest
 import xarray as xr
 from helpers import DATA, same_counts
 
-from pipeline.config.keys import SETTINGS, SWEPT
+from pipeline.keys import KEYS
 from pipeline.results.summary import chance
 
 QUICK = ("games=2000", "report=false")
@@ -145,7 +145,7 @@ def test_help_names_every_key_on_two_screens(cli):
     status, out, _ = cli("--help")
     assert status == 0
     assert len(out.splitlines()) <= 60
-    assert all(f"\n  {key} " in out for key in SWEPT | SETTINGS)
+    assert all(f"\n  {key} " in out for key in KEYS if "." not in key)
     assert "postage_stamp" in out
 
 

@@ -1,21 +1,22 @@
+import pickle
+from dataclasses import fields
 from pathlib import Path
+from typing import get_args
 
 import numpy as np
 import pytest
 import xarray as xr
+from files import write
 from helpers import DATA, scenario
 
-from pipeline import InputError
+from pipeline import InputError, SweepError, SweepInterrupted
 from pipeline.config.catalog import Catalog
 from pipeline.config.planner import make_plan
+from pipeline.keys import KEYS
+from pipeline.plan import ClusterSpec, Settings
 from pipeline.rules import Calling
 
 SIX_CARDS = DATA / "cards" / "by_column.csv"
-
-
-def write(path, text):
-    Path(path).parent.mkdir(parents=True, exist_ok=True)
-    Path(path).write_text(text)
 
 
 def test_numbers_are_sorted_names_keep_their_order_and_repeats_count_once():
@@ -93,7 +94,16 @@ def test_all_is_the_size_of_each_deck():
         ("cards=nan", "not a whole number"),
         ("cards=", "needs a value"),
         ("cards", "key=value"),
-        ("~cards=1", "key=value"),
+        ("~crads", "~crads removes nothing"),
+        ("cards=geomspace(0,10,3)", "two numbers above 0"),
+        ("cards=" + "9" * 5000, "past the limit"),
+        ("cards=[" + "9" * 5000 + "]", "cannot be read"),
+        ("cards=range(" + "9" * 400 + ")", "needs whole numbers"),
+        ("cards=" + "[" * 5000, "cannot be read"),
+        ("cards=${seed} seed=${cards}", "go in a circle"),
+        ("seed=${crads}", "did you mean 'cards'?"),
+        ("cluster=slurm cluster.memory=4000", "add a unit, as in 4000MB"),
+        ("+experiment=big", "experiment/NAME.yaml under --config-dir"),
         ("cards=1,,2", "cannot be read"),
         ("cards=interval(1,2)", "not a list of values"),
         ("games=-1", "games=-1 is too small"),
@@ -131,6 +141,7 @@ def test_all_is_the_size_of_each_deck():
         ("deck=a/cards.csv,b/cards.csv", "both be labelled 'cards'"),
         ("deck=a/cards.csv games=0", "add games=1e6"),
     ],
+    ids=lambda value: value[:40],
 )
 def test_bad_input_gets_a_short_message_and_no_folder(cli, overrides, message):
     write("a/cards.csv", SIX_CARDS.read_text())
@@ -150,39 +161,6 @@ def test_the_users_files_come_before_the_built_in_ones():
     assert plan.points[0].scenario.game.calling == Calling((4, 3, 2, 1, 0), in_turn=True)
 
 
-def test_the_command_line_beats_a_preset_which_beats_a_config():
-    write(
-        "conf/mine.yaml",
-        "defaults: [config, {override calling: cyclic}, _self_]\n"
-        "calling: {order: ONGIB}\ngames: 7\nseed: 1\ncards: [2, 3]\n"
-        "hydra: {run: {dir: there}, sweeper: {params: {pattern: 'x,plus'}}}",
-    )
-    write("conf/sweep/more.yaml", "games: 8\nseed: 2")
-    plan = make_plan(["sweep=more", "seed=3"], config_dir=Path("conf"), config_name="mine")
-    assert (plan.axes["cards"], plan.axes["pattern"]) == ((2, 3), ("x", "plus"))
-    first = plan.points[0]
-    assert (first.games, first.seed, first.scenario.game.calling.pools) == (8, 3, (4, 2, 3, 1, 0))
-    assert plan.settings.output == Path("there")
-    other = make_plan(["calling=random"], config_dir=Path("conf"), config_name="mine")
-    assert not other.points[0].scenario.game.calling.in_turn
-
-
-@pytest.mark.parametrize(
-    ("text", "message"),
-    [
-        ("crads: 3", "did you mean 'cards'"),
-        ("cards: [1", "mine.yaml"),
-        ("cards: ${nowhere}", "nowhere"),
-        ("hydra: {job: {chdir: true}}", "not supported"),
-        ("format_version: 2", "format_version=2"),
-    ],
-)
-def test_a_bad_config_file_is_refused(text, message):
-    write("conf/mine.yaml", text)
-    with pytest.raises(InputError, match=message):
-        make_plan(config_dir=Path("conf"), config_name="mine")
-
-
 @pytest.mark.parametrize("preset", Catalog().files("sweep"))
 def test_every_preset_is_a_sweep_of_possible_points(preset):
     points = make_plan([f"sweep={preset}"]).points
@@ -190,10 +168,63 @@ def test_every_preset_is_a_sweep_of_possible_points(preset):
     assert all(point.scenario for point in points)
 
 
-def test_the_callers_own_hydra_app_is_left_alone():
-    from hydra import compose, initialize_config_dir
+def test_a_python_number_of_5000_digits():
+    with pytest.raises(InputError, match="past the limit"):
+        make_plan(keys={"cards": [1, 10**5000]})
 
-    write("theirs/config.yaml", "sizes: [3, 4]")
-    with initialize_config_dir(str(Path("theirs").resolve()), version_base="1.3"):
-        assert make_plan(keys={"cards": compose("config").sizes}).axes["cards"] == (3, 4)
-        assert compose("config").sizes == [3, 4]
+
+def test_quoted_and_bare_names_mix_in_one_list():
+    for name in ("my file.txt", "fête.txt", "a,b.txt", "bob's.txt"):
+        write(name, (DATA / "two_shapes.txt").read_text())
+    plan = make_plan(["pattern=line,'my file.txt',fête.txt, \"a,b.txt\",bob's.txt"])
+    assert plan.axes["pattern"] == ("line", "my file", "fête", "a,b", "bob's")
+
+
+def test_points_that_differ_in_need_share_their_shapes():
+    goals = [point.scenario.game.goal for point in make_plan(["pattern.need=1,2,3"]).points]
+    assert [goal.need for goal in goals] == [1, 2, 3]
+    assert all(goal.shapes is goals[0].shapes for goal in goals)
+
+
+SLURM_TEXT = {"walltime": "12:00:00", "account": "0123", "queue": "short,long", "host": "1.10"}
+
+
+@pytest.mark.parametrize("where", ["command line", "config", "cluster file"])
+def test_slurms_text_stays_as_typed(where):
+    lines = [f"{name}: {value}" for name, value in SLURM_TEXT.items()]
+    write("conf/cluster/big.yaml", "\n".join(["kind: slurm", *lines]))
+    write("conf/mine.yaml", "\n  ".join(["defaults: [{cluster: slurm}]\ncluster:", *lines]))
+    overrides, name = {
+        "command line": (
+            ["cluster=slurm", *(f"cluster.{k}={v}" for k, v in SLURM_TEXT.items())],
+            "config",
+        ),
+        "config": ([], "mine"),
+        "cluster file": (["cluster=big"], "config"),
+    }[where]
+    spec = make_plan(overrides, config_dir=Path("conf"), config_name=name).settings.cluster
+    assert {name: getattr(spec, name) for name in SLURM_TEXT} == SLURM_TEXT
+    assert (
+        make_plan(["cluster=slurm", "cluster.account=2024_01"]).settings.cluster.account
+        == "2024_01"
+    )
+
+
+def test_every_setting_of_the_table_reaches_the_plan():
+    named = {name for name, key in KEYS.items() if key.role in ("setting", "text", "list")}
+    specs = {f"cluster.{field.name}" for spec in get_args(ClusterSpec) for field in fields(spec)}
+    assert named == {field.name for field in fields(Settings)} | specs
+
+
+@pytest.mark.parametrize(
+    "error",
+    [
+        SweepError("lost", xr.Dataset({"a": 1})),
+        SweepInterrupted("stopped", xr.Dataset({"a": 1}), 15),
+    ],
+)
+def test_errors_survive_pickling(error):
+    copy = pickle.loads(pickle.dumps(error))
+    assert (type(copy), str(copy), copy.dataset.a) == (type(error), str(error), 1)
+    assert vars(copy).keys() == vars(error).keys()
+    assert getattr(copy, "signal", None) == getattr(error, "signal", None)

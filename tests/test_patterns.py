@@ -1,8 +1,9 @@
+import re
 from pathlib import Path
 
 import pytest
 from helpers import DATA, scenario
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pipeline import InputError
@@ -148,20 +149,62 @@ def test_a_bad_pattern_is_refused_by_name(name, content, message):
     assert message in str(refusal.value)
 
 
-@given(
-    st.lists(
-        st.sampled_from(
-            ["shapes:", "need:", "grid:", "kind:", "mirrors:", *"X.#1[]{},:-|&*", " ", "\n", "\n  "]
-        ),
-        max_size=25,
-    )
+@pytest.mark.parametrize("title", ["Box", "SIX", "Big X", "Hex 2", "2x2", "X:", "Letter X", "Go!"])
+def test_a_short_title_or_one_with_an_x(title):
+    assert from_file("p.txt", f"{title}\n{TWO_SHAPES}") == from_file("q.txt", TWO_SHAPES)
+
+
+@pytest.mark.parametrize("row", ["XOXOX", "XOFOX", "oxxxo"])
+def test_a_first_row_with_wrong_marks_is_no_title(row):
+    with pytest.raises(InputError, match=f"line 1, '{row}'"):
+        from_file("p.txt", f"{row}\nXXXXX", "pattern.any_position=true")
+
+
+@pytest.mark.parametrize(
+    ("pattern", "modifier", "shapes"),
+    [
+        ("mine.yaml", "rotations", [24, 12]),
+        ("double_postage_stamp", "any_position", [16, 4]),
+        ("double_postage_stamp", "any_corner", [4, None]),
+        ("crazy_t", "rotations", [4, 1]),
+        ("hardway", "avoid_centre", [8, 12]),
+        ("line", "any_position", [12, 4]),
+    ],
 )
-def test_a_mangled_pattern_gives_a_message_or_a_pattern(pieces):
+def test_an_outer_modifier_reaches_every_shape(pattern, modifier, shapes):
+    Path("mine.yaml").write_text("include: six_pack")
+    points = make_plan([f"pattern={pattern}", f"pattern.{modifier}=true,false"]).points
+    assert [each.scenario and len(each.scenario.game.goal.shapes) for each in points] == shapes
+
+
+def test_a_files_modifier_beats_an_included_one_but_not_its_own_shapes():
+    text = "include: six_pack\nrotations: false\nany_position: true\n"
+    text += "shapes: [{grid: XXXXX, rotations: true}]"
+    assert len(from_file("mine.yaml", text).shapes) == 12 + 10
+
+
+MARKS = st.lists(st.text("X.", min_size=3, max_size=3), min_size=2, max_size=3)
+SCRAPS = st.sampled_from(["X", ".", "?", "#", "[", "]", "{", ",", ":", "&", "*", " ", "\n", "0"])
+
+
+@settings(max_examples=300)
+@given(MARKS.filter(lambda rows: "X" in "".join(rows)), SCRAPS, st.data())
+def test_a_mangled_pattern_is_refused_or_keeps_its_cells(rows, scrap, data):
+    """One stray character in a grid may add a cell, which makes it ragged; it never moves one."""
+    row, column = data.draw(st.integers(0, len(rows) - 1)), data.draw(st.integers(0, 3))
+    mangled = [*rows[:row], rows[row][:column] + scrap + rows[row][column:], *rows[row + 1 :]]
+    text = "shapes: |2\n" + "".join(f"  {each}\n" for each in mangled)
+    cells = {(r, c) for r, each in enumerate(rows) for c, mark in enumerate(each) if mark == "X"}
     try:
-        shapes = parse_pattern(parse_document("shapes: " + "".join(pieces))).shapes
+        found = [shape.drawing.cells for shape in parse_pattern(parse_document(text)).shapes]
     except InputError as error:
-        shapes = str(error)
-    assert shapes
+        found = str(error)
+    if scrap == " ":
+        assert found == [cells]
+    elif scrap in "X.#0?[]{&*":
+        assert re.search(r"line \d.* has", found)
+    elif isinstance(found, list):  # a line end may part two shapes, but loses no mark
+        assert sum(map(len, found)) == len(cells)
 
 
 @pytest.mark.parametrize("pattern", ["x", "double_line", "line_or_corners", "six_pack"])

@@ -1,104 +1,158 @@
-"""Find the choices of a config group by name or path: the user's first, then the built-in ones."""
+"""Find the choices of a group by name or path: the user's first, then the built-in ones."""
 
 import os
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import yaml
 
-from ..formats.documents import Document, parse_document
-from ..formats.patterns import shape_entries
+from ..formats import cards
+from ..formats.documents import MAX_BYTES, Document, parse_document
+from ..formats.patterns import with_included
+from ..formats.python_values import as_file, is_written_out
 from ..formats.text import decode, read_bytes
-from ..formats.values import blaming, canonical, not_found, text
+from ..formats.values import blaming, canonical, is_null, not_found, text
 from ..rules import InputError
 
 _PACKAGE = Path(__file__).parents[1]
 BUILT_IN = _PACKAGE / "conf" if (_PACKAGE / "conf").is_dir() else _PACKAGE.parent / "conf"
-MAX_BYTES = 2 * 2**20
+YAML_SUFFIXES = (".yaml", ".yml")
+_MAX_CHAIN = 50  # of files that refer to one another
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Choice:
+    """A variant, pattern, calling scheme, deck or cluster."""
+
     group: str
     label: str
     document: Document
     path: Path
     copy: bytes | None  # a file that stands alone and means the same; None if built in
+    spelling: str  # the label, or the path as it was given
 
     def __str__(self) -> str:
         """How to name it in a message."""
         return f"{self.group} {self.label if self.copy is None else self.path}"
+
+    @property
+    def stored_as(self) -> str:
+        """What a run's own config.yaml calls it."""
+        if self.copy is None:
+            return self.label
+        return f"inputs/{self.group}/{self.label}{self.path.suffix}"
+
+
+RANDOM_DECK = Choice("deck", "random", {}, Path(), None, "random")
 
 
 def file_label(path: Path) -> str:
     return path.stem.encode(errors="replace").decode()  # a name need not be valid Unicode
 
 
+def is_file(path: Path) -> bool:
+    """A broken link counts, so that reading it says what is wrong."""
+    return os.path.lexists(path) and not os.path.isdir(path)
+
+
+def files_in(folder: Path, suffixes: tuple[str, ...]) -> dict[str, Path]:
+    paths = sorted(folder.glob("[!.]*")) if os.path.isdir(folder) else []
+    return {canonical(path.stem): path for path in paths if path.suffix.lower() in suffixes}
+
+
+def as_yaml(document: Document) -> bytes:
+    return yaml.safe_dump(document, allow_unicode=True).encode()
+
+
 class Catalog:
+    """Each file is read once, however many points name it."""
+
     def __init__(self, user_folder: Path | None = None) -> None:
         if user_folder is not None and not os.path.isdir(user_folder):
             raise InputError(f"--config-dir {user_folder} is not a folder")
         self.user_folder = user_folder
         self.folders = [BUILT_IN] if user_folder is None else [user_folder, BUILT_IN]
+        self._listed: dict[str, dict[str, Path]] = {}
+        self._chosen: dict[tuple[str, str, Path], Choice] = {}
 
     def files(self, group: str) -> dict[str, Path]:
-        suffixes = (".yaml", ".yml", ".txt") if group == "pattern" else (".yaml", ".yml")
-        found = {
-            canonical(path.stem): path
-            for folder in reversed(self.folders)
-            for path in sorted((folder / group).glob("[!.]*"))
-            if path.suffix.lower() in suffixes
-        }
-        return dict(sorted(found.items()))
+        """The files in a group's folders, by name."""
+        if group not in self._listed:
+            suffixes = (*YAML_SUFFIXES, ".txt") if group == "pattern" else YAML_SUFFIXES
+            found: dict[str, Path] = {}
+            for folder in reversed(self.folders):
+                found |= files_in(folder / group, suffixes)
+            self._listed[group] = dict(sorted(found.items()))
+        return self._listed[group]
 
-    def choose(self, group: str, value: object, within: tuple[Path, ...] = ()) -> Choice:
-        """The choice that a name or a path stands for. `within` are the files that refer to it."""
-        name, files = text(group, value), self.files(group)
-        if canonical(name) in files:
-            path, label = files[canonical(name)], canonical(name)
-        elif Path(name).suffix or os.sep in name:
-            path = (within[-1].parent if within else Path()) / Path(os.path.expanduser(name))
-            label = file_label(path)
-        else:
-            here = [path.name for path in Path().glob("*.*") if path.stem == name]
-            raise not_found(group, name, here or files)
-        if path.resolve() in within:
+    def choose(
+        self, group: str, value: object, beside: Path | None = None, chain: tuple[str, ...] = ()
+    ) -> Choice:
+        """The choice that a name, a path or a written-out value stands for.
+
+        A path is looked for first in the folder `beside`. `chain` are the files that refer to it.
+        """
+        if is_written_out(group, value):
+            path, content = as_file(group, value)
+            with blaming(f"{group} {path.stem}"):
+                return self._read(Choice(group, path.stem, {}, path, content, path.stem), chain)
+
+        if group == "deck" and (is_null(value) or canonical(value) == "random"):
+            return RANDOM_DECK
+        name = text(group, value)
+        label, spelling, path = self._locate(group, name, beside)
+        real_path = os.path.realpath(path)
+        if real_path in chain or len(chain) > _MAX_CHAIN:
             raise InputError(f"{group} {name!r} refers to itself")
-        within = (*within, path.resolve())
+        if (group, spelling, path) not in self._chosen:
+            with blaming(f"{group} {path}"):
+                content = read_bytes(path, cards.MAX_BYTES if group == "deck" else MAX_BYTES)
+                unread = Choice(group, label, {}, path, content, spelling)
+                self._chosen[group, spelling, path] = self._read(unread, (*chain, real_path))
+        return self._chosen[group, spelling, path]
 
-        with blaming(f"{group} {path}"):
-            data = read_bytes(path, MAX_BYTES)
-            drawn = group == "pattern" and path.suffix.lower() not in (".yaml", ".yml")
-            written = {"shapes": decode(data)} if drawn else parse_document(decode(data))
-            if "same_as" in written:
-                if len(written.keys() - {"description"}) > 1:
-                    raise InputError("same_as only gives another name; use include to change it")
-                return self.choose(group, written["same_as"], within)
-            document, parts = self._complete(group, written, within)
+    def _locate(self, group: str, name: str, beside: Path | None) -> tuple[str, str, Path]:
+        """The label, the spelling and the file."""
+        if group != "deck" and canonical(name) in self.files(group):
+            return canonical(name), canonical(name), self.files(group)[canonical(name)]
+        path = Path(os.path.expanduser(name))
+        if group != "deck" and not path.suffix and os.sep not in name:
+            here = [each.name for each in Path().glob("*.*") if each.stem == name]
+            raise not_found(group, name, here or self.files(group))
+        if beside is not None and (is_file(beside / path) or not is_file(path)):
+            path = beside / path
+        return file_label(path), name, path
 
-        if path.is_relative_to(BUILT_IN) and all(part.copy is None for part in parts):
-            return Choice(group, label, document, path, None)
-        copy = yaml.safe_dump(document, allow_unicode=True).encode() if parts else data
-        return Choice(group, label, document, path, copy)
-
-    def _complete(
-        self, group: str, written: Document, within: tuple[Path, ...]
-    ) -> tuple[Document, list[Choice]]:
-        """The document with its defaults list and its included patterns written out."""
+    def _read(self, unread: Choice, chain: tuple[str, ...]) -> Choice:
+        """Fill in the document, with the choices that it starts from or includes written out."""
+        group, path = unread.group, unread.path
+        if group == "deck":  # what its cards are depends on the variant
+            return unread
+        assert unread.copy is not None
+        if group == "pattern" and path.suffix.lower() not in YAML_SUFFIXES:
+            written = {"shapes": decode(unread.copy)}
+        else:
+            written = parse_document(decode(unread.copy), has_drawings=group == "pattern")
 
         def named_by(key: str) -> list[Choice]:
-            names = written.get(key, [])
+            names: Any = written.get(key, [])
             names = names if isinstance(names, list) else [names]
-            return [self.choose(group, name, within) for name in names if name != "_self_"]
+            return [self.choose(group, n, path.parent, chain) for n in names if n != "_self_"]
 
+        if "same_as" in written:
+            if len(written.keys() - {"description"}) > 1:
+                raise InputError("same_as only gives another name; use include to change it")
+            return self.choose(group, written["same_as"], path.parent, chain)
         bases, included = named_by("defaults"), named_by("include") if group == "pattern" else []
         document = {key: value for base in bases for key, value in base.document.items()} | written
         document.pop("defaults", None)
         if included:
-            del document["include"]
-            for part in included:
-                if part.document.get("need", "1") != "1":
-                    raise InputError(f"cannot include {part.label}, which needs several shapes")
-            parts = [*(part.document for part in included), document]
-            document["shapes"] = [entry for part in parts for entry in shape_entries(part)]
-        return document, bases + included
+            document = with_included(document, [(part.label, part.document) for part in included])
+
+        parts = bases + included
+        if path.is_relative_to(BUILT_IN) and all(part.copy is None for part in parts):
+            copy = None
+        else:
+            copy = as_yaml(document) if parts else unread.copy
+        return Choice(group, unread.label, document, path, copy, unread.spelling)

@@ -1,24 +1,27 @@
-"""From what the user gave to a `Plan` in which every point has been checked."""
+"""Step 3: from what the user gave to a `Plan` in which every point has been checked."""
 
+import os
 from collections import Counter
-from collections.abc import Mapping, Sequence
-from math import prod
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from ..formats.values import MAX_POINTS
-from ..plan import CONFIG_FORMAT, Label, Plan, Point, Settings
+from ..formats.values import blaming, canonical
+from ..keys import FILE_KEYS, GROUPS, KEYS
+from ..plan import Plan, Point, Settings
 from ..rules import InputError
-from .axes import RULE_GROUPS, Axes, parse_axes
 from .catalog import Catalog, Choice
-from .compose import compose
-from .keys import check_key
-from .overrides import Assignments, as_override, parse_overrides, values_of
+from .dimensions import check_size, lay_out
+from .exclusions import Exclusions
+from .grammar import as_override, listed
+from .grid import make_grids, rows_of, without_stale_sub_keys
+from .key_names import JOB_DEFAULTS, is_among, own_spelling, unknown_key
+from .merge import Assignments, Request, merge
 from .points import PointMaker
-from .settings import parse_settings
-
-_ALWAYS = ("cards", "free_space", "pattern", "calling")
-MAX_CARD_WINS = 5 * 10**7
+from .resolve import Resolver, Row
+from .saved import saved_config
+from .settings import make_settings, setting_values
 
 
 def make_plan(
@@ -27,43 +30,145 @@ def make_plan(
     *,
     config_dir: Path | None = None,
     config_name: str = "config",
+    defaults: Mapping[str, Any] | None = None,
 ) -> Plan:
-    """`keys` are Python values, and `overrides` command-line ones that take precedence."""
-    catalog = Catalog(config_dir)
-    keys = {check_key(key): value for key, value in (keys or {}).items()}
-    given = {key: values_of(key, value, catalog) for key, value in keys.items()}
-    assignments = compose(catalog, config_name, given | parse_overrides(overrides, catalog))
-    settings, cluster = parse_settings(assignments, catalog)
-    axes = parse_axes(assignments, catalog, settings.precision)
+    """`keys` are Python values, and `overrides` command-line ones that take precedence.
 
-    maker = PointMaker(axes)
-    points = tuple({tuple(point.labels.values()): point for point in maker}.values())
-    if not points:
-        raise InputError("cards=all needs a file of cards; add deck=FILE, or give a number")
+    `defaults` stand in for those of the table of keys.
+    """
+    resolver, as_typed = merged(overrides, keys, config_dir, config_name, defaults)
+    try:
+        grids = make_grids(resolver)
+        rows = [row for grid in grids for row in rows_of(grid)]
+        swept = {key: [row[key] for row in rows if key in row] for key in _keys_in(rows)}
+        values = setting_values(resolver.over(without_stale_sub_keys(resolver)), swept)
+    finally:  # a misspelt key is the likelier cause of whatever else went wrong
+        _check_names(resolver)
+    settings = make_settings(values)
+    choices = _distinct(
+        [values["cluster"], *(row[key] for row in rows for key in FILE_KEYS if key in row)]
+    )
+
+    exclusions = Exclusions(resolver)
+    maker = PointMaker(rows, settings.precision)
+    points = _points(rows, list(swept), maker, exclusions)
     _check_worth_running(points, settings)
-    dimensions = _dimensions(points)
-    _check_size(points, dimensions)
-
-    skipped = Counter(point.why_not for point in points if point.scenario is None)
-    warnings = [*maker.warnings]
-    if axes.cards == [1] and any(len(point.card_ids) > 1 for point in points):
-        warnings.append("each game draws one card from the deck; cards=all plays the lot")
-    warnings += [f"skipping {n} of the points: {why}" for why, n in skipped.most_common(5)]
-    chosen = [cluster, *(choice for choices in axes.choices.values() for choice in choices)]
-    inputs = {_stored_name(choice): choice.copy for choice in chosen if choice.copy is not None}
+    axes, followers = lay_out(points, list(swept), [axis.keys for grid in grids for axis in grid])
+    check_size(points, axes)
     return Plan(
         points,
-        dimensions,
+        axes,
         settings,
-        config=_config(axes, settings, cluster, assignments),
-        inputs=inputs,
+        config=saved_config(grids, exclusions.as_config(), values, maker.auto_games),
+        inputs={choice.stored_as: choice.copy for choice in choices if choice.copy is not None},
         descriptions={
             choice.label: " ".join(str(choice.document.get("description", "")).split())
-            for choice in axes.choices["pattern"]
+            for choice in choices
+            if choice.group == "pattern"
         },
-        warnings=tuple(dict.fromkeys(warnings)),
-        overrides=(*(as_override(key, values) for key, values in given.items()), *overrides),
+        warnings=tuple(dict.fromkeys([*maker.warnings, *_warnings(points, swept["cards"])])),
+        overrides=as_typed,
+        followers=followers,
     )
+
+
+def merged(
+    overrides: Sequence[str],
+    keys: Mapping[str, Any] | None,
+    config_dir: Path | None,
+    config_name: str,
+    defaults: Mapping[str, Any] | None = None,
+) -> tuple[Resolver, tuple[str, ...]]:
+    """A resolver over all that was given, and the overrides and keys in command-line form."""
+    keys = {own_spelling(key): _settled(key, value) for key, value in (keys or {}).items()}
+    catalog = Catalog(config_dir)
+    assignments = merge(Request(overrides, keys, catalog, config_name, defaults or {}))
+    as_typed = (*(as_override(key, value) for key, value in keys.items()), *overrides)
+    job = _job(assignments, as_typed, config_name)
+    return Resolver(assignments, catalog, job, datetime.now()), as_typed
+
+
+def _settled(key: str, value: Any) -> Any:
+    """A Python value that can be read more than once, which a generator cannot."""
+    if isinstance(value, str | Mapping):
+        return value
+    values = listed(own_spelling(key), value)
+    return values if isinstance(value, Iterable) else value
+
+
+def _job(assignments: Assignments, overrides: Sequence[str], config_name: str) -> dict[str, str]:
+    """What Hydra would know of the run."""
+
+    def option(name: str) -> Any:
+        key = f"hydra.job.config.override_dirname.{name}"
+        return assignments[key].value if key in assignments else JOB_DEFAULTS[key]
+
+    left_out = option("exclude_keys")
+    left_out = left_out.strip("[]").split(",") if isinstance(left_out, str) else left_out or []
+    left_out = {"output", *map(own_spelling, left_out)}
+    words = [
+        override.replace("=", str(option("kv_sep"))).replace(os.sep, "_")
+        for override in sorted(overrides)
+        if (key := own_spelling(override.partition("=")[0].lstrip("+~"))) not in left_out
+        and not key.startswith("hydra")
+    ]
+    return {
+        "hydra.job.override_dirname": str(option("item_sep")).join(words),
+        "hydra.job.config_name": config_name,
+        "hydra.runtime.cwd": str(Path.cwd()),
+    }
+
+
+def _check_names(resolver: Resolver) -> None:
+    """Refuse a key that is neither ours nor a helper that an interpolation uses."""
+    for key, given in resolver.assignments.items():
+        if key in KEYS or key in JOB_DEFAULTS:
+            continue
+        is_reserved = key.startswith(("hydra.", "hydra/")) or key.partition(".")[0] in KEYS
+        if is_reserved or not (given.is_used or is_among(key, resolver.used)):
+            with blaming(given.source):
+                raise unknown_key(key, may_be_helper=given.file is not None)
+
+
+def _keys_in(rows: Iterable[Row]) -> list[str]:
+    """The swept keys that any row sets, in the order of the dataset's coordinates."""
+    heads = list(KEYS)
+    keys = dict.fromkeys(key for row in rows for key in row)
+    return sorted(keys, key=lambda key: (heads.index(KEYS[key].group), key not in GROUPS))
+
+
+def _distinct(choices: Iterable[Choice]) -> list[Choice]:
+    """Two different things under one label could not be told apart in the results."""
+    by_label: dict[tuple[str, str], Choice] = {}
+    for choice in dict.fromkeys(choices):
+        first = by_label.setdefault((choice.group, canonical(choice.label)), choice)
+        if first.copy != choice.copy or first.label != choice.label:
+            raise InputError(
+                f"{first} and {choice} would both be labelled {choice.label!r}; rename one"
+            )
+    return list(by_label.values())
+
+
+def _points(
+    rows: Sequence[Row], keys: list[str], maker: PointMaker, exclusions: Exclusions
+) -> tuple[Point, ...]:
+    points: dict[tuple[Any, ...], Point] = {}
+    any_dropped = False
+    for row in rows:
+        labels = maker.labels(row, dict.fromkeys([*keys, *exclusions.keys]))
+        if labels is None:
+            continue
+        if exclusions.drop(row, labels):
+            any_dropped = True
+            continue
+        point = maker.point(row, {key: labels[key] for key in keys})
+        points.setdefault(tuple(point.labels.values()), point)
+    if not points and not any_dropped:
+        raise InputError("cards=all needs a file of cards; add deck=FILE, or give a number")
+    exclusions.check_all_used()
+    if not points:
+        raise InputError("exclude leaves no point; remove an entry")
+    return tuple(points.values())
 
 
 def _check_worth_running(points: Sequence[Point], settings: Settings) -> None:
@@ -82,59 +187,9 @@ def _check_worth_running(points: Sequence[Point], settings: Settings) -> None:
         )
 
 
-def _dimensions(points: Sequence[Point]) -> dict[str, tuple[Label, ...]]:
-    """Numbers are sorted; names and flags keep the order given."""
-    others = [name for name in points[0].labels if name not in _ALWAYS]
-    dimensions = {}
-    for name in (*_ALWAYS, *sorted(others, key=lambda name: name in ("deck", "games", "seed"))):
-        values = list(dict.fromkeys(point.labels[name] for point in points))
-        if name in _ALWAYS or len(values) > 1:
-            dimensions[name] = tuple(sorted(values) if type(values[0]) is int else values)
-    return dimensions
-
-
-def _check_size(points: Sequence[Point], dimensions: Mapping[str, Sequence[Label]]) -> None:
-    cells = prod(map(len, dimensions.values()))
-    if cells > 10 * MAX_POINTS:
-        raise InputError(f"the dataset would have {cells:,} places for points; sweep fewer decks")
-    decks = {point.labels["deck"]: point.card_ids for point in points if point.card_ids}
-    counts = cells * len({card for ids in decks.values() for card in ids})
-    if counts > MAX_CARD_WINS:
-        raise InputError(
-            f"card_wins would hold {counts:,} counts (points × cards in the files); the limit is "
-            f"{MAX_CARD_WINS:,}. Sweep fewer points at a time"
-        )
-
-
-def _stored_name(choice: Choice) -> str:
-    if choice.copy is None:
-        return choice.label
-    return f"inputs/{choice.group}/{choice.label}{choice.path.suffix}"
-
-
-def _config(
-    axes: Axes, settings: Settings, cluster: Choice, assignments: Assignments
-) -> dict[str, Any]:
-    """Every key but `output`, with a list where it is swept."""
-    swept: dict[str, list[Any]] = {
-        "cards": ["all" if cards is None else cards for cards in axes.cards],
-        "free_space": axes.free_space,
-        **{key: [*map(_stored_name, axes.choices[key])] for key in (*RULE_GROUPS, "deck")},
-        **axes.sub_keys,
-        "games": axes.games,
-        "seed": axes.seed,
-    }
-    cluster_keys = [key for key in assignments if key.startswith("cluster.")]
-    return {
-        "format_version": CONFIG_FORMAT,
-        **{key: values[0] if len(values) == 1 else values for key, values in swept.items()},
-        "exact": settings.exact,
-        "precision": settings.precision,
-        "won_by": settings.won_by,
-        "within": list(settings.within),
-        "kernel": settings.kernel,
-        "cluster": _stored_name(cluster),
-        **{key: getattr(settings.cluster, key.partition(".")[2]) for key in cluster_keys},
-        "checkpoints": settings.checkpoints and str(settings.checkpoints),
-        "report": settings.report,
-    }
+def _warnings(points: Sequence[Point], cards: list[Any]) -> list[str]:
+    warnings = []
+    if set(cards) == {1} and any(len(point.card_ids) > 1 for point in points):
+        warnings.append("each game draws one card from the deck; cards=all plays the lot")
+    skipped = Counter(point.why_not for point in points if point.scenario is None)
+    return warnings + [f"skipping {n} of the points: {why}" for why, n in skipped.most_common(5)]

@@ -1,99 +1,163 @@
-"""Cross the axes into points, keeping the reason for each combination that cannot exist."""
+"""From a row of checked values to a point, with the reason if that combination cannot exist."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from functools import cache
-from itertools import product
 
 from ..formats.callings import parse_calling
 from ..formats.cards import CardSet, read_cards
-from ..formats.patterns import parse_pattern
+from ..formats.documents import Document
+from ..formats.patterns import MODIFIERS, parse_pattern, with_settings
 from ..formats.values import blaming
 from ..formats.variants import parse_variant, usual_free_space
+from ..keys import KEYS, MAX_GAMES
 from ..plan import Label, Point
 from ..rules import Game, Goal, Impossible, InputError, Pattern, Scenario, Variant
-from .axes import RULE_GROUPS, Axes, Option
 from .catalog import Choice
+from .own_values import own_value
+from .resolve import Row
 
 MAX_SIMULATED_CARDS = 10**6
+USUAL_GAMES = 10**6
+
+
+@dataclass(frozen=True)
+class Option:
+    """A choice of a group, with the sub-keys that were set for it."""
+
+    choice: Choice
+    settings: tuple[tuple[str, Label], ...]
+
+    @classmethod
+    def of(cls, group: str, row: Row) -> "Option":
+        prefix = f"{group}."
+        settings = [(key.removeprefix(prefix), row[key]) for key in row if key.startswith(prefix)]
+        return cls(row[group], tuple(settings))
+
+    def without(self, name: str) -> "Option":
+        return Option(self.choice, tuple(each for each in self.settings if each[0] != name))
+
+    @property
+    def document(self) -> Document:
+        choice = self.choice
+        known = ["need", *MODIFIERS] if choice.group == "pattern" else list(choice.document)
+        for name, _ in self.settings:
+            if name not in known:
+                keys = ", ".join(each for each in known if each != "description")
+                raise InputError(
+                    f"{choice.group}.{name} does not apply to {choice}, whose keys are {keys}; "
+                    "drop it, or give it to just the choices that have it with points="
+                )
+        if choice.group == "pattern":
+            return with_settings(choice.document, dict(self.settings))
+        return choice.document | dict(self.settings)
 
 
 class PointMaker:
-    """Each part is parsed once, however many points share it."""
+    """Each part is parsed once, and shared by the points that have it."""
 
-    def __init__(self, axes: Axes) -> None:
-        self._axes = axes
-        self._options = {group: axes.options(group) for group in RULE_GROUPS}
-        self._pattern = cache(_pattern)
-        self._goal = cache(self._lay_pattern)
+    def __init__(self, rows: Sequence[Row], precision: float | None) -> None:
+        self.auto_games = USUAL_GAMES if precision is None else MAX_GAMES
+        self._variant, self._pattern = cache(_variant), cache(_pattern)
+        self._goal, self._game = cache(self._lay_pattern), cache(self._make_game)
         self.warnings: list[str] = []
-        self._decks = {deck.label: self._read(deck) for deck in axes.choices["deck"]}
-        for option in self._options["pattern"]:
-            self._pattern(option)  # a broken file is refused even if all its points are skipped
+        grids: dict[Choice, dict[Option, None]] = {}
+        for row in rows:
+            grids.setdefault(row["deck"], {})[Option.of("variant", row)] = None
+        self._decks = {deck: self._read(deck, options) for deck, options in grids.items()}
 
-    def __iter__(self) -> Iterator[Point]:
-        axes = self._axes
-        for (variant, pattern, calling), deck, free in product(
-            product(*self._options.values()), axes.choices["deck"], axes.free_space
-        ):
+    def labels(self, row: Row, keys: Iterable[str]) -> dict[str, Label] | None:
+        """What each of `keys` comes to; None if the row asks for all the cards of no deck."""
+        variant = Option.of("variant", row)
+        found = {
+            key: value.label if isinstance(value, Choice) else value for key, value in row.items()
+        }
+        if found["cards"] == "all":
+            sets = [each for each in self._decks[row["deck"]].values() if isinstance(each, CardSet)]
+            if not sets:
+                return None
+            found["cards"] = len(sets[0].ids)
+        if found["games"] == "auto":
+            found["games"] = self.auto_games
+        if found["free_space"] is None:
+            document = variant.document
             with blaming(str(variant.choice)):
-                free = usual_free_space(variant.document) if free is None else free
-            labels: dict[str, Label] = {"free_space": free, "deck": deck.label}
-            labels |= variant.labels | pattern.labels | calling.labels
-            game: Game | Impossible
-            ids: tuple[str, ...] = ()
-            try:
-                game, ids = self._game(variant, pattern, calling, deck, free)
-            except Impossible as error:
-                game = error
-            for count, games, seed in product(self._card_counts(deck), axes.games, axes.seed):
-                here = labels | {"cards": count, "games": games, "seed": seed}
-                try:
-                    point = Point(here, _scenario(game, deck, count, games), "", games, seed, ids)
-                except Impossible as error:
-                    point = Point(here, None, str(error))
-                yield point
+                found["free_space"] = usual_free_space(document)
+        for key in keys:
+            if key not in found:  # other points set it
+                group = KEYS[key].group
+                document = Option.of(group, row).document if group != key else {}
+                with blaming(str(row.get(group, ""))):
+                    found[key] = own_value(key, document, variant.document)
+        return {key: found[key] for key in keys}
 
-    def _card_counts(self, deck: Choice) -> list[int]:
-        sizes = [len(s.ids) for s in self._decks[deck.label].values() if isinstance(s, CardSet)]
-        return [n for cards in self._axes.cards for n in (sizes[:1] if cards is None else [cards])]
+    def point(self, row: Row, labels: dict[str, Label]) -> Point:
+        # The deck comes first among the columns of summary.csv that are not swept.
+        coordinates = {KEYS[key].coordinate: labels[key] for key in ("deck", *labels)}
+        cards, games, deck = int(labels["cards"]), int(labels["games"]), row["deck"]
+        options = [Option.of(group, row) for group in ("variant", "pattern", "calling")]
+        made = self._game(*options, deck, bool(labels["free_space"]))
+        if isinstance(made, Impossible):
+            return Point(coordinates, None, str(made))
+        game, card_ids = made
+        try:
+            with blaming(str(deck)):
+                scenario = Scenario(game, cards)
+        except Impossible as error:
+            return Point(coordinates, None, str(error))
+        if games and cards > MAX_SIMULATED_CARDS:
+            raise InputError(
+                f"cards={cards} is past the limit of {MAX_SIMULATED_CARDS:,} for simulation; "
+                "add games=0 for the exact answers alone"
+            )
+        return Point(coordinates, scenario, "", games, row["seed"], card_ids)
 
-    def _game(
+    def _make_game(
         self, variant: Option, pattern: Option, calling: Option, deck: Choice, free: bool
-    ) -> tuple[Game, tuple[str, ...]]:
-        grid = _variant(variant)
-        goal = self._goal(pattern, grid)
-        with blaming(str(calling.choice)):
-            order = parse_calling(calling.document, grid, goal, free)
-        with blaming(str(variant.choice if grid.centre is None else pattern.choice)):
-            game = Game(grid, goal, free, order)
-        card_set = self._decks[deck.label].get(grid)
-        if card_set is None:
-            return game, ()
-        if isinstance(card_set, InputError):
-            raise Impossible(str(card_set))
-        with blaming(str(deck)):
-            return Game(grid, goal, free, order, card_set.deck), card_set.ids
+    ) -> tuple[Game, tuple[str, ...]] | Impossible:
+        """The game and the ids of its deck's cards, or why there is no such game."""
+        # Read first, so that a broken file is refused even if all its points are skipped.
+        scheme = calling.document
+        shapes = pattern.without("need")
+        own_need = self._pattern(shapes).need
+        need = dict(pattern.settings).get("need", own_need)
+        try:
+            grid = self._variant(variant)
+            with blaming(str(pattern.choice)):
+                goal = replace(self._goal(shapes, grid), need=int(need))
+            with blaming(str(calling.choice)):
+                order = parse_calling(scheme, grid, goal, free)
+            with blaming(str(variant.choice if grid.centre is None else pattern.choice)):
+                game = Game(grid, goal, free, order)
+            card_set = self._decks[deck].get(variant)
+            if card_set is None:
+                return game, ()
+            if isinstance(card_set, InputError):
+                return Impossible(str(card_set))
+            with blaming(str(deck)):
+                return replace(game, deck=card_set.deck), card_set.ids
+        except Impossible as error:
+            return error
 
     def _lay_pattern(self, option: Option, variant: Variant) -> Goal:
-        pattern = self._pattern(option)
-        with blaming(str(option.choice)):
-            return pattern.on(variant)
+        """The shapes on one grid, which points that differ only in `need` all share."""
+        return replace(self._pattern(option), need=1).on(variant)
 
-    def _read(self, deck: Choice) -> dict[Variant, CardSet | InputError]:
+    def _read(self, deck: Choice, grids: Iterable[Option]) -> dict[Option, CardSet | InputError]:
         """The file's cards on each grid. A file that fits none of them is bad input."""
-        read: dict[Variant, CardSet | InputError] = {}
+        read: dict[Option, CardSet | InputError] = {}
         if deck.copy is None:
             return read
-        for option in self._options["variant"]:
+        for option in grids:
             try:
-                variant = _variant(option)
+                variant = self._variant(option)
             except Impossible:
                 continue
             try:
-                read[variant] = card_set = read_cards(deck.copy, str(deck.path), variant)
+                read[option] = card_set = read_cards(deck.copy, str(deck.path), variant)
                 self.warnings += card_set.warnings
             except InputError as error:
-                read[variant] = error
+                read[option] = error
         errors = [each for each in read.values() if isinstance(each, InputError)]
         if errors and len(errors) == len(read):
             raise errors[0]
@@ -101,23 +165,12 @@ class PointMaker:
 
 
 def _variant(option: Option) -> Variant:
+    document = option.document
     with blaming(str(option.choice)):
-        return parse_variant(option.document)
+        return parse_variant(document)
 
 
 def _pattern(option: Option) -> Pattern:
+    document = option.document
     with blaming(str(option.choice)):
-        return parse_pattern(option.document)
-
-
-def _scenario(game: Game | Impossible, deck: Choice, cards: int, games: int) -> Scenario:
-    if isinstance(game, Impossible):
-        raise Impossible(str(game))
-    with blaming(str(deck)):
-        scenario = Scenario(game, cards)
-    if games and cards > MAX_SIMULATED_CARDS:
-        raise InputError(
-            f"cards={cards} is past the limit of {MAX_SIMULATED_CARDS:,} for simulation; "
-            "add games=0 for the exact answers alone"
-        )
-    return scenario
+        return parse_pattern(document)

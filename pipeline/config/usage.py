@@ -3,8 +3,9 @@
 import textwrap
 from pathlib import Path
 
+from ..formats.values import spell
+from ..keys import ALWAYS_DIMENSIONS, GROUPS, KEYS
 from .catalog import Catalog
-from .keys import GROUPS, SETTINGS, SWEPT
 
 _USAGE = """\
 usage: python -m pipeline [key=value ...] [options]
@@ -16,8 +17,11 @@ Examples:
   python -m pipeline cards=200 pattern=blackout within=50,55,60 games=0
   python -m pipeline deck=cards.csv cards=all pattern=line_or_corners
 
-Keys that sweep, as 1,5,10 or 'range(1,101)' or 'glob(*)'; [defaults] in brackets:
+Keys that sweep, as 1,5,10 or 'range(1,101)', 'geomspace(1,1000,7)' or 'glob(*)' [default]:
 {swept}
+
+Choosing points:
+{shape}
 
 Settings:
 {settings}
@@ -26,9 +30,11 @@ Options:
   -m, --multirun      sweep; a list of values sweeps without it too
   --dry-run           list the points, what is already done, and the time it will take
   --show-patterns     draw every pattern, or those of pattern=
-  --cfg job           print the config that would run
+  --cfg job           print the config that would run; with -p KEY, just that part
+  --info              say which file or override each value comes from
   --config-dir DIR    your own configs, and folders pattern/ calling/ variant/ cluster/ sweep/
   --config-name NAME  start from DIR/NAME.yaml; a run's own config.yaml repeats it
+  -sc install=bash    tab completion, also for zsh: eval "$(bingo-sweep -sc install=bash)"
   --version, --help
 
 Exit status: 0 done, 1 a point or the cluster failed, 2 bad input, 130 or 143 interrupted."""
@@ -38,12 +44,16 @@ def usage(config_dir: Path | None) -> str:
     catalog = Catalog(config_dir)
     names = {group: ", ".join(catalog.files(group)) for group in (*GROUPS, "sweep")}
 
-    def section(keys: dict[str, str]) -> str:
-        return "\n".join(
-            textwrap.fill(
-                line.format(**names), 96, initial_indent=f"  {key:13}", subsequent_indent=" " * 15
-            )
-            for key, line in keys.items()
-        )
+    def section(*roles: str) -> str:
+        lines = []
+        for name in dict.fromkeys([*ALWAYS_DIMENSIONS, *KEYS]):
+            key = KEYS[name]
+            if key.help and key.role in roles:
+                default = "" if key.default is None else f"[{spell(key.default)}] "
+                line = f"  {name:13}{default}{key.help.format(**names)}"
+                lines.append(textwrap.fill(line, 98, subsequent_indent=" " * 15))
+        return "\n".join(lines)
 
-    return _USAGE.format(swept=section(SWEPT), settings=section(SETTINGS))
+    return _USAGE.format(
+        swept=section("swept"), shape=section("shape"), settings=section("setting", "text", "list")
+    )

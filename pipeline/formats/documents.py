@@ -1,4 +1,4 @@
-"""Read the YAML file of a pattern, variant, calling scheme or cluster."""
+"""Read YAML: a config, or the document of a pattern, variant, calling scheme or cluster."""
 
 import re
 from collections.abc import Collection, Hashable
@@ -10,13 +10,52 @@ from ..rules import InputError
 from .values import canonical, not_found
 
 Document = dict[str, Any]
+
+MAX_BYTES = 2 * 2**20
+_MAX_EXPANDED = 2 * MAX_BYTES  # characters, once aliases are written out
+_MAX_DEPTH = 50
 _ROWS = re.compile(r"[-Xx#1._0,\s]*")
 _COMMENT_OF_MARKS = re.compile(r" *(?:\n( *))?#[-Xx#1._0, ]*(?:$|\0)", re.MULTILINE)
+# Where YAML needs a plain space, and text copied from a page may have another kind.
+_LAYOUT = re.compile("^[ \N{NO-BREAK SPACE}-]+|[:,]\N{NO-BREAK SPACE}|\N{NO-BREAK SPACE}#", re.M)
 
 
-class _Loader(yaml.BaseLoader):
-    """Leaves every value as text: YAML's own guesses would turn the row 00100 into 64."""
+class _TextLoader(yaml.BaseLoader):
+    """Leaves values as text: YAML's guesses would turn 12:00:00 into 43200, and 00100 into 64."""
 
+    def construct_document(self, node: yaml.Node) -> Any:
+        if _expanded_size(node, {}, []) > _MAX_EXPANDED:
+            raise InputError(
+                f"its aliases expand past the limit of {_MAX_EXPANDED:,} characters; use fewer"
+            )
+        return super().construct_document(node)
+
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Hashable, Any]:
+        merged: dict[Hashable, Any] = {}
+        own: dict[Hashable, Any] = {}
+        for key_node, value_node in node.value:
+            line = key_node.start_mark.line + 1
+            key = canonical(super().construct_scalar(key_node))
+            value = self.construct_object(value_node, deep=deep)
+            if key in own:
+                raise InputError(f"line {line}: {key!r} is given twice")
+            if key != "<<":
+                own[key] = value
+                continue
+            for mapping in value if isinstance(value, list) else [value]:
+                if not isinstance(mapping, dict):
+                    raise InputError(f"line {line}: << takes the alias of a mapping, as in *base")
+                merged = mapping | merged
+        return merged | own
+
+
+class _ConfigLoader(_TextLoader):
+    def construct_scalar(self, node: Any) -> Any:
+        value = super().construct_scalar(node)
+        return None if node.style is None and value in ("", "~", "null") else value
+
+
+class _DrawingLoader(_TextLoader):
     def construct_scalar(self, node: Any) -> str:
         """Rows drawn one below the other stay rows, where YAML would fold them into one."""
         value = super().construct_scalar(node)
@@ -34,27 +73,52 @@ class _Loader(yaml.BaseLoader):
             return source[start.pointer : end.pointer].removeprefix(">").strip("\"'")
         return value
 
-    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Hashable, Any]:
-        mapping: dict[Hashable, Any] = {}
-        for key_node, value_node in node.value:
-            key = canonical(self.construct_scalar(key_node))
-            if key in mapping:
-                raise InputError(f"line {key_node.start_mark.line + 1}: {key!r} is given twice")
-            mapping[key] = self.construct_object(value_node, deep=deep)
-        return mapping
+
+def parse_config(text: str) -> Document:
+    """Values are text, None, or lists and mappings of them."""
+    return _load(text, _ConfigLoader)
 
 
-def parse_document(text: str) -> Document:
+def parse_document(text: str, has_drawings: bool = True) -> Document:
+    """Values are text, or lists and mappings of it."""
+    return _load(text, _DrawingLoader if has_drawings else _TextLoader)
+
+
+def _load(text: str, loader: type[_TextLoader]) -> Document:
+    text = _LAYOUT.sub(lambda found: found[0].replace("\N{NO-BREAK SPACE}", " "), text)
     try:
-        document = yaml.load(text.expandtabs(2).replace("\N{NO-BREAK SPACE}", " "), _Loader)
+        document = yaml.load(text.expandtabs(2), loader)
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         raise InputError(f"line {line} is not valid YAML: {error.problem}") from None
-    except (yaml.YAMLError, RecursionError):
+    except yaml.YAMLError:
         raise InputError("is not valid YAML") from None
+    except RecursionError:
+        raise _too_deep() from None
+    if document is None and loader is _ConfigLoader:
+        return {}
     if not isinstance(document, dict):
         raise InputError("should hold lines of the form key: value")
     return document
+
+
+def _expanded_size(node: yaml.Node, sizes: dict[yaml.Node, int], around: list[yaml.Node]) -> int:
+    """The characters in a node with its aliases written out. `around` are the nodes it is in."""
+    if isinstance(node, yaml.ScalarNode):
+        return len(node.value) + 1
+    if node in around:
+        raise InputError(f"the anchor at line {node.start_mark.line + 1} contains its own alias")
+    if len(around) > _MAX_DEPTH:
+        raise _too_deep()
+    if node not in sizes:
+        is_mapping = isinstance(node, yaml.MappingNode)
+        parts = [part for pair in node.value for part in pair] if is_mapping else node.value
+        sizes[node] = 1 + sum(_expanded_size(part, sizes, [*around, node]) for part in parts)
+    return sizes[node]
+
+
+def _too_deep() -> InputError:
+    return InputError(f"is nested more deeply than the limit of {_MAX_DEPTH} levels")
 
 
 def check_keys(document: Document, known: Collection[str]) -> None:

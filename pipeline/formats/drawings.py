@@ -10,6 +10,8 @@ from .values import blaming, shown
 _MARKED, _BLANK = "Xx#1", ".-_0"
 _SEPARATOR = re.compile(r"[,;\t]")
 _DECORATION = re.compile(r"""[\s,;|"']""")
+_WORD = re.compile(r"[^\W\d_]+")
+_HEADING = re.compile(r"[2-9] ?[x×] ?[2-9]|^\s*[xX]\s*:\s*$")  # such as "2x2" or "X:"
 
 Rows = list[tuple[int, str]]  # line numbers, and what stands there
 
@@ -37,8 +39,15 @@ def parse_drawings(text: str) -> list[Drawing]:
 
 
 def _is_title(line: str) -> bool:
-    """Words have several different letters; a row drawn with the wrong mark has one or two."""
-    return len({letter for letter in line.lower() if letter.isalpha()} - {"x"}) >= 3
+    """Whether a line is in words, and not a row that is drawn with a wrong mark or two."""
+    letters = [letter for letter in line.lower() if letter.isalpha()]
+    if len(set(letters) - {"x"}) >= 3 or _HEADING.search(line):
+        return True
+    # A short word, such as Box, repeats no letter.
+    return any(
+        len(set(word)) == len(word) and len(word.replace("x", "")) >= 2
+        for word in _WORD.findall(line.lower())
+    )
 
 
 def _squares(rows: Rows) -> list[Rows]:

@@ -22,6 +22,26 @@ def shape_entries(document: Document) -> list[Document]:
     return [shared | (entry if isinstance(entry, dict) else {"grid": entry}) for entry in entries]
 
 
+def with_settings(document: Document, settings: Document) -> Document:
+    """The document with `need` or modifiers set from outside, which no shape's own can undo."""
+    if not settings.keys() & MODIFIERS:
+        return document | settings
+    modifiers = {key: settings[key] for key in MODIFIERS if key in settings}
+    return document | settings | {"shapes": [each | modifiers for each in shape_entries(document)]}
+
+
+def with_included(document: Document, included: list[tuple[str, Document]]) -> Document:
+    """The document with the shapes of the patterns that it includes, by name, written out."""
+    modifiers = {key: document[key] for key in MODIFIERS if key in document}
+    shapes = []
+    for name, part in included:
+        if part.get("need", "1") != "1":
+            raise InputError(f"cannot include {name}, which needs several shapes")
+        shapes += shape_entries(with_settings(part, modifiers))
+    own = {key: value for key, value in document.items() if key != "include"}
+    return own | {"shapes": shapes + shape_entries(document)}
+
+
 def parse_pattern(document: Document) -> Pattern:
     check_keys(document, ("shapes", "include", "need", *_SHAPE_KEYS))
     entries, shapes = shape_entries(document), []

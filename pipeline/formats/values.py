@@ -1,7 +1,7 @@
 """Loose values from a command line, a YAML file or Python, parsed into checked ones."""
 
 import math
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from decimal import Decimal, InvalidOperation
 from difflib import get_close_matches
@@ -9,10 +9,14 @@ from numbers import Real
 from os import PathLike
 from os.path import expanduser
 from pathlib import Path
+from typing import Any, TypeVar
 
 from ..rules import InputError
 
-MAX_POINTS = 20_000
+T = TypeVar("T")
+Parser = Callable[[str, Any], T]  # takes the key, for its messages, and the value
+
+_LEAST_WORKER_BYTES = 10**8
 
 
 def canonical(name: object) -> str:
@@ -20,9 +24,17 @@ def canonical(name: object) -> str:
     return str(name).strip().lower().replace("-", "_")
 
 
+def spell(value: object) -> str:
+    """A value as the command line takes it."""
+    if value is None:
+        return "null"
+    return str(value).lower() if isinstance(value, bool) else str(value)
+
+
 def shown(value: object) -> str:
-    text = str(value).lower() if isinstance(value, bool) else str(value)
-    return "null" if value is None else text if len(text) <= 60 else f"{text[:57]}..."
+    """A value short enough for a message."""
+    spelled = spell(value)
+    return spelled if len(spelled) <= 60 else f"{spelled[:57]}..."
 
 
 def is_null(value: object) -> bool:
@@ -34,17 +46,19 @@ def not_found(what: str, name: object, known: Collection[str]) -> InputError:
     nearest = get_close_matches(word, known, n=1) or [k for k in known if k == f"letter_{word}"]
     if nearest:
         return InputError(f"{what} {shown(name)!r} not found; did you mean {nearest[0]!r}?")
-    fix = f"choose from {', '.join(known)}" if len(known) <= 16 else "--help lists them all"
+    fix = f"choose from {', '.join(known)}" if 0 < len(known) <= 16 else "--help lists them all"
     return InputError(f"{what} {shown(name)!r} not found; {fix}")
 
 
 @contextmanager
 def blaming(source: str) -> Iterator[None]:
-    """Put the name of the file or choice that is at fault before any input error."""
+    """Put the name of the file or choice that is at fault, if any, before any input error."""
     try:
         yield
     except InputError as error:
-        raise type(error)(f"{source}: {error}" if source else str(error)) from None
+        if not source or str(error).startswith(f"{source}: "):
+            raise
+        raise type(error)(f"{source}: {error}") from None
 
 
 def one_of(key: str, value: object, choices: Collection[str]) -> str:
@@ -101,8 +115,32 @@ def user_path(key: str, value: object) -> Path:
     return Path(expanduser(text(key, value)))
 
 
-def too_many_values(key: str, value: object) -> InputError:
-    return InputError(
-        f"{key}={shown(value)} has more than {MAX_POINTS:,} values, the limit for a sweep; "
-        "use fewer, such as a range with a step"
-    )
+def memory(key: str, value: object) -> str:
+    """An amount such as 4GB. A bare number is megabytes to Slurm, but bytes to Dask."""
+    amount = text(key, value)
+    try:
+        too_small = float(amount) < _LEAST_WORKER_BYTES
+    except ValueError:
+        return amount
+    if too_small:
+        raise InputError(
+            f"{key}={shown(amount)} would be bytes, too few for a worker; "
+            f"add a unit, as in {shown(amount)}MB or {shown(amount)}GB"
+        )
+    return amount
+
+
+def between(least: int, most: int) -> Parser[int]:
+    return lambda key, value: whole_number(key, value, least, most)
+
+
+def among(choices: Collection[str]) -> Parser[str]:
+    return lambda key, value: one_of(key, value, choices)
+
+
+def optional(parse: Parser[T]) -> Parser[T | None]:
+    return lambda key, value: None if is_null(value) else parse(key, value)
+
+
+def or_word(word: str, parse: Parser[T]) -> Parser[T | str]:
+    return lambda key, value: word if canonical(value) == word else parse(key, value)

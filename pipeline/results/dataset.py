@@ -59,7 +59,7 @@ def build_dataset(
     scalars = {
         name: label
         for name, label in plan.points[0].labels.items()
-        if name not in axes and name != "games"
+        if name not in axes and name not in plan.followers and name != "games"
     }
     return xr.Dataset(
         {
@@ -80,6 +80,7 @@ def build_dataset(
                 name: ((), _labels([label]).reshape(()), _coordinate_attrs(name))
                 for name, label in scalars.items()
             },
+            **{name: _follower(plan, name) for name in plan.followers},
         },
         attrs={
             "title": "bingo-sweep results",
@@ -119,7 +120,12 @@ def _own_axes(plan: Plan) -> dict[str, tuple[Label, ...]]:
 
 def _definitions(plan: Plan, places: Mapping[str, Mapping[Label, int]]) -> xr.Variable:
     """A pattern's shapes also depend on the grid and on its own keys, if those are swept."""
-    dims = [name for name in plan.axes if name.startswith(("pattern", "variant"))]
+    deciding = [
+        name for name in (*plan.axes, *plan.followers) if name.startswith(("pattern", "variant"))
+    ]
+    dims = [
+        name for name in plan.axes if name in {plan.followers.get(key, key) for key in deciding}
+    ]
     text = np.full([len(plan.axes[name]) for name in dims], "", object)
     to_text = cache(Goal.to_text)
 
@@ -129,6 +135,14 @@ def _definitions(plan: Plan, places: Mapping[str, Mapping[Label, int]]) -> xr.Va
     for at, goal in {place(p): p.scenario.game.goal for p in plan.points if p.scenario}.items():
         text[at] = to_text(goal)
     return xr.Variable(dims, text, _attrs(Variable("the shapes that win")))
+
+
+def _follower(plan: Plan, name: str) -> xr.Variable:
+    """A key that only follows another, as a coordinate along that one's dimension."""
+    leader = plan.followers[name]
+    by_leader = {point.labels[leader]: point.labels[name] for point in plan.points}
+    labels = _labels([by_leader[label] for label in plan.axes[leader]])
+    return xr.Variable(leader, labels, _coordinate_attrs(name))
 
 
 def _labels(labels: Sequence[Label]) -> NDArray[Any]:

@@ -12,9 +12,10 @@ from .dataset import NOT_SWEPT
 
 
 def point_keys(dataset: xr.Dataset) -> list[str]:
-    """The coordinates that name a point: the swept dimensions, then the scalar ones."""
-    scalars = [name for name, coordinate in dataset.coords.items() if not coordinate.dims]
-    return [str(name) for name in (*dataset["status"].dims, *scalars)]
+    """The coordinates that name a point: the swept dimensions, then the scalars and followers."""
+    dims = dataset["status"].dims
+    others = [name for name, each in dataset.coords.items() if set(each.dims) <= set(dims)]
+    return [str(name) for name in dict.fromkeys([*dims, *others])]
 
 
 def call_limits(dataset: xr.Dataset) -> list[int]:

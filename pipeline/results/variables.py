@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from ..engines.exact import Odds
 from ..engines.tally import Tally
+from ..keys import BY_COORDINATE
 
 
 class Variable(NamedTuple):
@@ -43,14 +44,7 @@ VARIABLES = {
 }
 
 COORDINATES = {
-    "cards": Variable("cards in play", "cards"),
-    "free_space": Variable("whether the centre is free"),
-    "pattern": Variable("winning pattern"),
-    "calling": Variable("calling scheme"),
-    "variant": Variable("card geometry"),
-    "deck": Variable("card set"),
-    "games": Variable("games asked for", "games"),
-    "seed": Variable("random seed"),
+    **{name: Variable(key.label, key.units or "1") for name, key in BY_COORDINATE.items()},
     "call": Variable("number of calls", "calls"),
     "winners": Variable("winning cards; the last bin holds that many or more", "cards"),
     "shape_kind": Variable("kind of shape"),

@@ -63,9 +63,9 @@ class Shape:
         if not placed:
             rows, columns = self.drawing.rows, self.drawing.columns
             smaller = rows <= variant.rows and columns <= variant.columns
+            fix = "; draw the whole card, or add pattern.any_position=true" if smaller else ""
             raise Impossible(
-                f"it is drawn {rows}×{columns}, which does not fit a {variant.size} card"
-                + "; draw the whole card, or add pattern.any_position=true" * smaller
+                f"it is drawn {rows}×{columns}, which does not fit a {variant.size} card{fix}"
             )
         return [cells for cells in placed if not (self.avoid_centre and variant.centre in cells)]
 

@@ -11,6 +11,7 @@ from .bad_input import Impossible, InputError
 from .calling import Calling
 from .deck import Deck
 from .goal import Goal
+from .live_shapes import LiveShapes, find_live_shapes, in_order
 from .variant import Variant
 
 MAX_STAGES = 20
@@ -98,20 +99,19 @@ class Game:
         return len(set(self.calling.pools)) * self.variant.pool_size
 
     @cached_property
+    def _live(self) -> LiveShapes:
+        goal, called = self.goal, frozenset(self.calling.pools)
+        return find_live_shapes(goal.shapes, goal.kinds, self.variant, called, self.free_cell)
+
+    @property
     def live_shapes(self) -> tuple[tuple[tuple[int, ...], str], ...]:
         """The last stage's shapes that calls can complete, as (cells to be called, kind)."""
-        pool_of, called = self.variant.pool_of, self.calling.pools
-        live = []
-        for shape, kind in sorted(zip(self.goal.shapes, self.goal.kinds, strict=True)):
-            cells = tuple(cell for cell in shape if cell != self.free_cell)
-            if all(pool_of(cell) in called for cell in cells):
-                live.append((cells, kind))
-        return tuple(live)
+        return self._live.shapes
 
     @cached_property
     def live_cells(self) -> tuple[int, ...]:
         """The cells that some live shape of any stage needs, pool by pool."""
-        cells = {cell for stage in self.stages for shape, _ in stage.live_shapes for cell in shape}
+        cells = {cell for stage in self.stages for cell in stage._live.cells}
         return tuple(sorted(cells, key=lambda cell: (self.variant.pool_of(cell), cell)))
 
     @property
@@ -128,9 +128,7 @@ class Game:
     def scoring_steps(self) -> int:
         """About how many comparisons it takes to score a card."""
         return sum(
-            len(cells) + 2 * stage.goal.need
-            for stage in self.stages
-            for cells, _ in stage.live_shapes
+            stage._live.size + 2 * stage.goal.need * len(stage.live_shapes) for stage in self.stages
         )
 
     @property
@@ -149,7 +147,7 @@ class Game:
         variant, calling = self.variant, self.calling
         content: list[object] = [
             [variant.rows, variant.columns, variant.pools, variant.pool_size],
-            [sorted(self.goal.shapes), self.goal.need, self.free_space],
+            [in_order(self.goal.shapes), self.goal.need, self.free_space],
             [calling.pools, calling.in_turn],
         ]
         if calling.wild:

@@ -32,5 +32,6 @@ def _draw(goal: Goal) -> str:
         )
         for first in range(0, len(grids), across)
     ]
-    more = len(goal.shapes) - len(grids)
-    return "\n\n".join(bands + [f"  and {more:,} more"] * bool(more))
+    if more := len(goal.shapes) - len(grids):
+        bands.append(f"  and {more:,} more")
+    return "\n\n".join(bands)

@@ -112,11 +112,12 @@ def _overlay(ax: Axes, curves: _Curves, markable: NDArray[np.bool_]) -> str:
         thinned |= step > 1
     exact = [bool(np.isfinite(curve).any()) for curve in curves.exact]
     names = [
-        name + " (simulated)" * (any(exact) and not known)
+        f"{name} (simulated)" if any(exact) and not known else name
         for name, known in zip(curves.names, exact, strict=True)
     ]
     style.legend(ax, names)
-    return curves.key("markers") + " Not every call has a marker." * thinned
+    key = curves.key("markers")
+    return f"{key} Not every call has a marker." if thinned else key
 
 
 def _stack(ax: Axes, curves: _Curves) -> str:

@@ -85,13 +85,13 @@ def _lines(ax: Axes, points: Points, measure: Measure, along: str) -> tuple[Poin
             ax.vlines(x[some], y.low[some], y.high[some], style.colour(series), linewidth=1)
             alone = np.isnan(y.simulated)
             ax.plot(x[alone], y.exact[alone], ".", color=style.colour(series))
-        names.append(name + " (simulated)" * (exact and not has_exact))
-    label = COORDINATES[along].long_name if along in COORDINATES else along.removeprefix("variant_")
+        names.append(f"{name} (simulated)" if exact and not has_exact else name)
+    label = COORDINATES[along].long_name if along in COORDINATES else along
     style.whole_numbers(ax, shown.labels[along].astype(float), style.plain(label))
     style.legend(ax, names)
     return shown, [
         _key("Lines", exact, simulated),
-        f"One point in {step} has a marker." * (step > 1),
+        f"One point in {step} has a marker." if step > 1 else "",
     ]
 
 

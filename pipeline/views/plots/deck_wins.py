@@ -34,7 +34,7 @@ def card_wins(dataset: xr.Dataset, ax: Axes) -> None:
         key = _by_name(ax, names, ids, shares, shown)
     else:
         key = _by_rank(ax, names, ids, shares)
-    left_out = "Cards with no win are left out." * bool(np.isnan(wins).any())
+    left_out = "Cards with no win are left out." if np.isnan(wins).any() else ""
     style.grid(ax)
     style.finish(ax, "Each card's share of the wins", [*shown.notes(points), key, left_out])
 

@@ -10,22 +10,16 @@ import pandas as pd
 import xarray as xr
 from numpy.typing import NDArray
 
-from ...plan import spell
+from ...formats.values import spell
+from ...keys import BY_COORDINATE
 from ...support.terminal import counted
 
 Floats = NDArray[np.float64]
 Indices = NDArray[np.intp]
 
 ANY_RESULT = "run with games above 0, or with exact=true"  # how to get a figure of either kind
-_PHRASES = {
-    "pattern": "{}",
-    "variant": "{}",
-    "shape_kind": "{}",
-    "calling": "{} calling",
-    "variant_balls": "{} balls",
-    "variant_size": "{0}×{0}",
-}
-_USUAL = {"deck": "random", "seed": 0, "variant": "us75"}  # these go without saying
+# These go without saying.
+_USUAL = {name: BY_COORDINATE[name].default for name in ("deck", "seed", "variant")}
 # How many of a key's values a selection keeps, for each one of an ordinary key's.
 _INTEREST = {"pattern": 3, "shape_kind": 3, "cards": 1.5, "seed": 0.1}
 
@@ -158,15 +152,12 @@ class Points:
         return list(zip(*columns, strict=True)) if keys else [()] * len(self)
 
 
-def phrase(key: str, value: Any) -> str:
-    """A key's value as a player would say it."""
-    if key == "free_space":
-        return "free centre" if value else "no free centre"
-    if key in ("cards", "games"):
-        return counted(value, key[:-1])
-    if key in _PHRASES:
-        return _PHRASES[key].format(value)
-    return f"{key}={spell(value)}"
+def phrase(name: str, value: Any) -> str:
+    """A coordinate's value as a player would say it."""
+    if name == "shape_kind":
+        return str(value)
+    key = BY_COORDINATE.get(name)
+    return key.phrase(value) if key and key.phrase else f"{name}={spell(value)}"
 
 
 def spread(count: int, most: int) -> Indices:

@@ -32,7 +32,7 @@ def patterns(dataset: xr.Dataset, ax: Axes) -> None:
             cells = _cells(goal) + np.array([column, row])
             marked.append(cells[list(shape)])
             blank.append(np.delete(cells, shape, axis=0))
-        cut = f" ({len(some)} shown)" * (len(some) < len(shapes))
+        cut = f" ({len(some)} shown)" if len(some) < len(shapes) else ""
         labels.append(f"{style.short(name)}\n{style.plain(summary)}{cut}")
         widest = max(widest, len(some))
 
@@ -45,7 +45,7 @@ def patterns(dataset: xr.Dataset, ax: Axes) -> None:
     ax.tick_params(length=0)
     ax.set_frame_on(False)
     selection = f"A selection: {len(shown)} of {len(definitions):,} patterns."
-    style.finish(ax, "The shapes that win", [selection * (len(shown) < len(definitions))])
+    style.finish(ax, "The shapes that win", [selection if len(shown) < len(definitions) else ""])
 
 
 def _definitions(dataset: xr.Dataset) -> list[tuple[str, str]]:

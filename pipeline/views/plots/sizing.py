@@ -25,10 +25,10 @@ def fit(figure: Figure, ax: Axes) -> None:
     # Text keeps its size and its distance from the plot, so one measurement is enough.
     pixels = ax.get_tightbbox(bbox_extra_artists=[*ax.texts, *filter(None, [legend])])
     assert pixels is not None
-    whole = Bbox(pixels.get_points() / figure.dpi).padded(_MARGIN)
-    figure.set_size_inches(whole.width, whole.height)
-    across, up = 1 / whole.width, 1 / whole.height
-    ax.set_position((-whole.x0 * across, -whole.y0 * up, width * across, height * up))
+    bounds = Bbox(pixels.get_points() / figure.dpi).padded(_MARGIN)
+    figure.set_size_inches(bounds.width, bounds.height)
+    across, up = 1 / bounds.width, 1 / bounds.height
+    ax.set_position((-bounds.x0 * across, -bounds.y0 * up, width * across, height * up))
 
 
 def _plot_size(ax: Axes) -> tuple[float, float]:

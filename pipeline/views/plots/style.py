@@ -137,4 +137,4 @@ def whole_numbers(ax: Axes, values: Floats, label: str) -> None:
         )
     ax.xaxis.set_minor_locator(NullLocator())
     ax.xaxis.set_major_formatter(number)
-    ax.set_xlabel(label + " (log scale)" * bool(logarithmic))
+    ax.set_xlabel(f"{label} (log scale)" if logarithmic else label)

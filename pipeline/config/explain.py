@@ -1,0 +1,63 @@
+"""What --cfg and --info print."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from ..formats.values import canonical, not_found, one_of, shown
+from ..keys import GROUPS
+from ..plan import config_text
+from .grid import without_stale_sub_keys
+from .planner import make_plan, merged
+
+_TOPICS = ("all", "config", "defaults", "defaults_tree", "plugins", "searchpath")  # as Hydra's
+
+
+def config(
+    part: str | None, package: str | None, overrides: Sequence[str], folder: Path | None, name: str
+) -> str:
+    """The checked config of the `part` "job", "hydra" or "all"; or one `package` of it."""
+    plan = make_plan(overrides, config_dir=folder, config_name=name)
+    resolver, _ = merged(overrides, {}, folder, name)
+    output = plan.settings.output and str(plan.settings.output)
+    job = {key: resolver.look_up(f"hydra.job.{key}") for key in ("name", "override_dirname")}
+    parts: dict[str, Any] = {} if part == "hydra" else dict(plan.config)
+    if part in ("hydra", "all") or package == "hydra":
+        parts["hydra"] = {"run": {"dir": output}, "job": job}
+    elif output:
+        parts["output"] = output
+    if package in (None, "_global_"):
+        return config_text(parts).rstrip()
+
+    wanted = canonical(package)
+    found = {key: value for key, value in parts.items() if f"{key}.".startswith(f"{wanted}.")}
+    if not found:
+        raise not_found("package", package, list(parts))
+    if wanted in GROUPS and not isinstance(found[wanted], list):  # what the choice's file says
+        (choice,) = set(resolver.values(wanted, {}))
+        settings = {key.partition(".")[2]: value for key, value in found.items() if key != wanted}
+        found = {wanted: {"name": choice.label, **choice.document, **settings}}
+    return config_text(found).rstrip()
+
+
+def info(topic: str, overrides: Sequence[str], folder: Path | None, name: str) -> str:
+    """Where configs are looked for, and where each key's value comes from."""
+    if "=" in topic:  # the option's value is optional, so it has swallowed the first override
+        topic, overrides = "all", [topic, *overrides]
+    topic = one_of("--info", topic, _TOPICS)
+    make_plan(overrides, config_dir=folder, config_name=name)
+    resolver, _ = merged(overrides, {}, folder, name)
+    assignments = without_stale_sub_keys(resolver)
+
+    sections = {
+        "searchpath": ["Folders searched, in order:", *map(str, resolver.catalog.folders)],
+        "plugins": ["Plugins:", "none; Dask runs the points"],
+        "config": ["Keys as written, and where:"],
+    }
+    values = {key: f"{key}={shown(given.value)}" for key, given in assignments.items()}
+    width = max(map(len, values.values()))
+    for key, given in assignments.items():
+        source = given.source or ("command line" if given.layer else "default")
+        sections["config"].append(f"{values[key]:{width}}  {source}")
+    chosen = sections.values() if topic == "all" else [sections.get(topic, sections["config"])]
+    return "\n\n".join("\n  ".join(lines) for lines in chosen)

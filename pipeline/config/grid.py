@@ -1,0 +1,194 @@
+"""Which combinations of the swept keys are points: all, but for `points`, `zip` and followers."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from itertools import product
+from math import prod
+from typing import Any
+
+from ..formats.values import blaming, canonical, is_null, shown
+from ..keys import GROUPS, KEYS
+from ..plan import MAX_POINTS
+from ..rules import InputError
+from .catalog import Choice
+from .key_names import own_spelling, references, unknown_key
+from .merge import Assignments, Given, flatten, overlay
+from .resolve import Resolver, Row
+
+
+@dataclass(frozen=True, eq=False)
+class Axis:
+    """Keys that move together: one key alone, those of a `zip`, or a key and its followers."""
+
+    keys: tuple[str, ...]
+    rows: list[Row]
+
+
+Grid = list[Axis]  # each row of an axis meets each row of the others
+
+
+def make_grids(resolver: Resolver) -> list[Grid]:
+    """A grid for each entry of `points`, or the one grid if there are none."""
+    assignments = resolver.assignments
+    points = assignments["points"]
+    grids, size = [], 0
+    for entry in entries(resolver, "points") or [{}]:
+        for key in entry.keys() & assignments.keys():
+            if assignments[key].layer >= points.layer and key != "zip":
+                raise InputError(f"{key} is given twice, in points and on its own; keep one")
+        layer = {key: replace(points, value=value, typed=False) for key, value in entry.items()}
+        own = resolver.over(overlay(assignments, layer, points.layer))
+        grids.append(_GridMaker(own.over(without_stale_sub_keys(own))).grid())
+        size += prod(len(axis.rows) for axis in grids[-1])
+        _check_size(size)
+    return grids
+
+
+def rows_of(grid: Grid) -> Iterator[dict[str, Any]]:
+    for parts in product(*(axis.rows for axis in grid)):
+        yield {key: value for part in parts for key, value in part.items()}
+
+
+def entries(resolver: Resolver, key: str) -> list[dict[str, Any]]:
+    """The mappings under `points` or `exclude`, with their keys checked."""
+    given = resolver.assignments[key]
+    if is_null(given.value):
+        return []
+    found = []
+    with blaming(given.source):
+        for entry in resolver.written(key, {}, given):
+            if not isinstance(entry, Mapping):
+                raise InputError(
+                    f"{key} takes a list of mappings such as [{{cards: 1, pattern: x}}], "
+                    f"not {shown(entry)}"
+                )
+            pairs = list(flatten(entry))
+            names = [name for name, _ in pairs]
+            for name in names:
+                if name not in KEYS:
+                    raise InputError(f"{key}: {unknown_key(name)}")
+                if KEYS[name].role != "swept" and (key, name) != ("points", "zip"):
+                    raise InputError(f"{key}: {name} is the same for every point; set it apart")
+                if names.count(name) > 1:
+                    raise InputError(f"{key}: {name} is given twice in one entry; keep one")
+            found.append(dict(pairs))
+    return found
+
+
+def without_stale_sub_keys(resolver: Resolver) -> Assignments:
+    """A new choice brings its own sub-keys. The same choice, however spelled, keeps those set."""
+
+    def labels(group: str, given: Given) -> set[str]:
+        with suppress(InputError):  # an overridden choice need not be valid
+            return {canonical(choice.label) for choice in resolver.values(group, {}, given)}
+        return set()
+
+    def is_stale(key: str, given: Given) -> bool:
+        group = key.partition(".")[0]
+        if given.meant_for is None or given.layer >= resolver.assignments[group].layer:
+            return False
+        return labels(group, given.meant_for) != labels(group, resolver.assignments[group])
+
+    return {key: given for key, given in resolver.assignments.items() if not is_stale(key, given)}
+
+
+def identity(value: Any) -> Any:
+    """What makes two checked values the same."""
+    return (canonical(value.label), value.copy) if isinstance(value, Choice) else repr(value)
+
+
+class _GridMaker:
+    def __init__(self, resolver: Resolver) -> None:
+        self._resolver, self._assignments = resolver, resolver.assignments
+        # The table's order, with each group's sub-keys in the order given.
+        heads = [name for name, key in KEYS.items() if key.role == "swept" and name == key.group]
+        self._swept = [
+            key
+            for head in heads
+            for key in self._assignments
+            if key in KEYS and KEYS[key].group == head
+        ]
+        self._zipped = self._read_zip()
+        self._axes: dict[str, Axis] = {}
+        self._under_way: set[str] = set()
+
+    def grid(self) -> Grid:
+        for key in self._swept:
+            self._place(key)
+        return [self._tidy(axis) for axis in dict.fromkeys(self._axes[key] for key in self._swept)]
+
+    def _read_zip(self) -> dict[str, tuple[str, ...]]:
+        """For each zipped key, all those that it moves with."""
+        given = self._assignments["zip"]
+        names = [] if is_null(given.value) else self._resolver.written("zip", {}, given)
+        several = all(isinstance(each, list | tuple) for each in names)
+        zipped: dict[str, tuple[str, ...]] = {}
+        for group in names if several else [names]:
+            keys = tuple(map(own_spelling, group))
+            if len(keys) < 2:
+                raise InputError(
+                    f"zip={','.join(keys)} needs two keys or more, as in zip=cards,games"
+                )
+            for key in keys:
+                if key not in KEYS:
+                    raise InputError(f"zip: {unknown_key(key)}")
+                if key not in self._swept:
+                    raise InputError(f"zip: {key} is not swept here; give it a list of values")
+                if key in zipped:
+                    raise InputError(f"zip: {key} is given twice; name it once")
+                zipped[key] = keys
+        return zipped
+
+    def _place(self, key: str) -> None:
+        """Give a key its axis: its own, or that of the keys that it follows."""
+        if key in self._axes or key in self._under_way:  # the resolver reports a true circle
+            return
+        together = self._zipped.get(key, (key,))
+        self._under_way.update(together)
+        leaders = [leader for member in together for leader in self._leaders(member)]
+        for leader in leaders:
+            self._place(leader)
+        axes = list(dict.fromkeys(self._axes[each] for each in leaders if each in self._axes))
+        _check_size(prod(len(axis.rows) for axis in axes))
+
+        rows: list[Row] = []
+        for row in rows_of(axes):
+            lists = [self._resolver.values(member, row) for member in together]
+            if len({len(values) for values in lists}) > 1:
+                lengths = (f"{k} has {len(v)}" for k, v in zip(together, lists, strict=True))
+                raise InputError(f"zip needs lists of one length, but {' and '.join(lengths)}")
+            rows += [row | dict(zip(together, v, strict=True)) for v in zip(*lists, strict=True)]
+            _check_size(len(rows))
+        joined = Axis((*(name for axis in axes for name in axis.keys), *together), rows)
+        self._axes |= dict.fromkeys(joined.keys, joined)
+        self._under_way.difference_update(together)
+
+    def _leaders(self, key: str) -> Iterator[str]:
+        """The swept keys and the helpers that a key's value refers to."""
+        for name in references(key, self._assignments[key].value):
+            group = name.partition(".")[0]
+            if name in self._assignments:
+                named = [name]
+            elif group in GROUPS:
+                named = [group]
+            else:
+                named = [each for each in self._assignments if each.startswith(f"{name}.")]
+            yield from (each for each in named if each in self._swept or each not in KEYS)
+
+    def _tidy(self, axis: Axis) -> Axis:
+        """Without helpers, and with a repeated row counted once."""
+        keys = tuple(key for key in self._swept if key in axis.keys)
+        distinct: dict[tuple[Any, ...], Row] = {}
+        for row in axis.rows:
+            kept = {key: row[key] for key in keys}
+            distinct.setdefault(tuple(map(identity, kept.values())), kept)
+        return Axis(keys, list(distinct.values()))
+
+
+def _check_size(points: int) -> None:
+    if points > MAX_POINTS:
+        raise InputError(
+            f"the sweep has {points:,} points or more; the limit is {MAX_POINTS:,}. "
+            "Split it into several runs and join them with combine"
+        )
