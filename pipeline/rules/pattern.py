@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from .bad_input import Impossible, InputError
 from .goal import Goal
+from .separate_shapes import join_separate
 from .strokes import Cells, draw_strokes, read_strokes
 from .variant import Variant
 
@@ -97,10 +98,11 @@ class Shape:
 
 @dataclass(frozen=True)
 class Pattern:
-    """Shapes, any `need` of which win."""
+    """Shapes, any `need` of which win. Without `overlap`, those must share no cell."""
 
     shapes: tuple[Shape, ...]
     need: int = 1
+    overlap: bool = True
 
     def __post_init__(self) -> None:
         if not self.shapes:
@@ -122,4 +124,7 @@ class Pattern:
                     raise Impossible(f"{which}{error}") from None
             if len(kinds) > MAX_SHAPES:
                 raise InputError(f"it makes more than {MAX_SHAPES:,} shapes, which is the limit")
+        if self.need > 1 and not self.overlap:
+            joined = join_separate(kinds, self.need, MAX_SHAPES)
+            return Goal(variant.rows, variant.columns, tuple(joined), tuple(joined.values()))
         return Goal(variant.rows, variant.columns, tuple(kinds), tuple(kinds.values()), self.need)
