@@ -1,6 +1,8 @@
 """Shared by the tests: scenarios by name, a slow referee, and statistical verdicts."""
 
 import csv
+from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -8,6 +10,7 @@ import numpy as np
 from scipy import stats
 
 from pipeline.config.planner import make_plan
+from pipeline.rules import Calling, Scenario
 
 ROOT = Path(__file__).parents[1]
 DATA = ROOT / "tests" / "data"
@@ -26,6 +29,26 @@ def scenarios(*overrides, **keys):
 def scenario(*overrides, **keys):
     (only,) = scenarios(*overrides, **keys)
     return only
+
+
+def with_rules(pattern="line", cards=1, calling=None, **rules):
+    """A 75-ball scenario, with stages as "a+b", and any further fields of `Game`."""
+    *earlier, last = (_plain_game(name) for name in pattern.split("+"))
+    goals = tuple(game.goal for game in earlier)
+    return Scenario(replace(last, earlier=goals, calling=calling or last.calling, **rules), cards)
+
+
+@cache
+def _plain_game(pattern):
+    return scenario(pattern=pattern).game
+
+
+def in_turn(order):
+    return Calling(tuple(map("BINGO".index, order)), in_turn=True)
+
+
+def wild(numbers):
+    return Calling((0, 1, 2, 3, 4), wild=numbers)
 
 
 def reference_rows():

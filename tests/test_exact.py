@@ -1,15 +1,17 @@
 from collections import Counter
+from dataclasses import replace
 from fractions import Fraction
-from itertools import permutations, product
-from math import comb
+from itertools import chain, permutations, product
+from math import comb, prod
 
 import numpy as np
 import pytest
-from helpers import DATA, referee, reference_rows, scenario, scenarios
+from helpers import DATA, referee, reference_rows, scenario, scenarios, wild, with_rules
+from scipy import stats
 
 import pipeline
 from pipeline.engines.exact import exact_odds, one_card_mean, why_not_exact
-from pipeline.rules import Calling, Game, Goal, Variant
+from pipeline.rules import Calling, Game, Goal, Impossible, Variant
 
 
 def odds(*overrides, **keys):
@@ -30,11 +32,11 @@ def every_card(variant):
 
 
 def every_order(game):
-    pools = [game.variant.balls_of(pool) for pool in game.calling.pools]
+    """Equally likely orders of the called balls. In turn, only the order within a pool matters."""
+    pools = [game.variant.balls_of(pool) for pool in set(game.calling.pools)]
     if not game.calling.in_turn:
-        return list(permutations(ball for pool in pools for ball in pool))
-    turns = product(*map(permutations, pools))
-    return [[ball for turn in zip(*each, strict=True) for ball in turn] for each in turns]
+        return list(permutations(chain(*pools)))
+    return [list(chain(*each)) for each in product(*map(permutations, pools))]
 
 
 LINES = ((0, 1), (2, 3), (0, 2), (1, 3), (0, 3))
@@ -68,6 +70,114 @@ def test_equals_enumeration_of_all_cards_and_calls(variant, shapes, need, free, 
     tie = (first == second).mean()
     assert (one.p_tie, one.mean_winners) == (0, 1)
     assert (two.p_tie, two.mean_winners) == pytest.approx((tie, 1 + tie), rel=1e-12)
+
+
+def every_table(game, cards):
+    """How often each card in play gets each stage's pattern at which call, as (card, stage)."""
+    alone = [replace(game, goal=goal, earlier=()) for goal in game.goals]
+    by_order = Counter()
+    for order in every_order(game):
+        times = Counter(
+            tuple(referee(stage, [card], order)[0].calls for stage in alone)
+            for card in every_card(game.variant)
+        )
+        by_order[frozenset(times.items())] += 1
+    tables = Counter()
+    for times, orders in by_order.items():
+        for table in product(times, repeat=cards):
+            tables[tuple(time for time, _ in table)] += orders * prod(n for _, n in table)
+    return np.array(list(tables)), np.array(list(tables.values())) / tables.total()
+
+
+ENDS, PAIRS = ((0,), (2,)), ((0, 1), (1, 2))
+
+
+@pytest.mark.parametrize(
+    ("variant", "stages", "calling"),
+    [
+        (Variant(1, 3, 3, 2), [PAIRS], Calling((0, 1, 2))),
+        (Variant(1, 3, 3, 2), [ENDS, PAIRS], Calling((0, 0, 2, 1), in_turn=True)),
+        (Variant(1, 3, 3, 2), [((0, 2),)], Calling((0, 1, 2), wild="parity")),
+        (Variant(1, 2, 2, 3), [((0,), (1,)), ((0, 1),)], Calling((0, 1), wild="parity")),
+        (Variant(1, 3, 1, 5), [PAIRS], Calling((0,), wild="parity")),
+        (Variant(1, 2, 1, 4), [((0, 1),)], Calling((0,), wild="digit")),
+        (Variant(2, 2, 2, 3), [LINES], Calling((1, 1, 0), in_turn=True)),
+        (Variant(2, 2, 2, 3), [LINES], Calling((1,))),
+    ],
+)
+def test_prizes_my_cards_stages_and_callings_equal_enumeration(variant, stages, calling):
+    *earlier, goal = (Goal(variant.rows, variant.columns, s, ("",) * len(s)) for s in stages)
+    game, cards = Game(variant, goal, False, calling, earlier=tuple(earlier)), 4
+    times, chances = every_table(game, cards)
+    earlier_end = times[..., :-1].min(axis=1).max(axis=1, initial=0)
+    for prizes, mine in [(1, 1), (1, 4), (2, 1), (2, 3), (3, 2), (4, 1), ("all", 2)]:
+        (found,) = exact_odds(replace(game, prizes=prizes, my_cards=mine), [cards], max_winners=3)
+        needed = cards if prizes == "all" else prizes
+        ended = np.maximum(np.sort(times[..., -1])[:, needed - 1], earlier_end)
+        won = times[..., -1] <= ended[:, None]
+        winners, my_winners = won.sum(axis=1), won[:, :mine].sum(axis=1)
+        pmf = np.bincount(ended - 1, chances, game.calls)
+        assert found.pmf == pytest.approx(pmf, rel=1e-12, abs=0)
+        assert found.cdf == pytest.approx(pmf.cumsum(), rel=1e-12, abs=0)
+        assert found.winners_pmf == pytest.approx(np.bincount(winners.clip(1, 3) - 1, chances))
+        figures = [winners, winners > needed, my_winners > 0, my_winners / winners]
+        assert [found.mean_winners, found.p_tie, found.p_my_win, found.my_share] == pytest.approx(
+            [chances @ figure for figure in figures], abs=1e-12
+        )
+
+
+@pytest.mark.parametrize("prizes", [1, 3, 30])
+def test_many_winners_match_the_binomial_for_one_column(prizes):
+    counts, winners = [40, 41, 42, 9000, 200_000], np.arange(1, 200)
+    game = replace(scenario(calling="column_b").game, prizes=prizes)
+    won = np.array([comb(calls, 5) for calls in range(4, 16)])[:, None] / comb(15, 5)
+    for cards, found in zip(counts, exact_odds(game, counts, max_winners=200), strict=True):
+        just_ended = stats.binom.cdf(prizes - 1, winners, won[:-1] / won[1:]) * (winners >= prizes)
+        expected = (stats.binom.pmf(winners, cards, won[1:]) * just_ended).sum(axis=0)
+        assert found.winners_pmf == pytest.approx([*expected, 1 - expected.sum()], abs=1e-12)
+        over = stats.binom.sf(prizes - 1, cards, won[:, 0])
+        assert found.cdf[3:] == pytest.approx(over, rel=1e-9, abs=1e-290)
+        assert found.independent_mean == pytest.approx(found.mean, rel=1e-12)
+
+
+def test_the_winners_do_not_depend_on_the_other_card_counts_asked_for():
+    game, counts = with_rules("x").game, [10**12, 3, *range(15, 60), 3]
+    together = exact_odds(game, counts)
+    for place in (0, 1, 6, 7, 40, -1):
+        (alone,) = exact_odds(game, [counts[place]])
+        assert together[place].winners_pmf == pytest.approx(alone.winners_pmf, abs=1e-13)
+    assert together[1].winners_pmf @ np.arange(1, 21) == pytest.approx(together[1].mean_winners)
+    assert not together[1].winners_pmf[3:].any()
+
+
+def test_a_first_call_can_win_with_wild_numbers():
+    (found,) = exact_odds(with_rules("four_corners", calling=wild("parity")).game, [1])
+    odd, even = comb(8, 2) / comb(15, 2), comb(7, 2) / comb(15, 2)
+    assert found.pmf[0] == pytest.approx(38 / 75 * odd**2 + 37 / 75 * even**2, rel=1e-12)
+    assert (found.pmf > 0).tolist() == [call <= 39 for call in range(1, 76)]
+
+
+@pytest.mark.parametrize(
+    ("pattern", "stage_not_contained"),
+    [
+        ("line+double_line+blackout", None),
+        ("line+four_corners+x", None),
+        ("four_corners+line+frame", None),
+        ("double_line+plus", None),
+        ("four_corners+line", 1),
+        ("double_line+line", 1),
+        ("line+triple_line+x", 2),
+        ("six_pack+nine_pack+double_line", 1),
+    ],
+)
+def test_a_stage_is_exact_only_if_it_contains_the_earlier_ones(pattern, stage_not_contained):
+    game = with_rules(pattern).game
+    if stage_not_contained is None:
+        assert why_not_exact(game) == ""
+    else:
+        assert why_not_exact(game).endswith(f"without that of stage {stage_not_contained}")
+        with pytest.raises(Impossible, match="no exact answer"):
+            exact_odds(game, [5])
 
 
 def test_published_figures_for_one_card():
@@ -144,3 +254,6 @@ def test_past_its_size_the_engine_says_why(tmp_path):
     assert "49 cells" in why_not_exact(
         scenario("variant.size=7", "variant.balls=60", variant="classroom", free_space=False).game
     )
+    assert "1,000 prizes" in why_not_exact(with_rules(cards=2000, prizes=1001).game)
+    staged = with_rules("line+six_pack").game
+    assert "too many shapes" in why_not_exact(replace(staged, goal=replace(staged.goal, need=12)))

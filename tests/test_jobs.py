@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from helpers import DATA, scenario
+from helpers import DATA, in_turn, scenario, wild, with_rules
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -103,6 +103,20 @@ def test_where_precision_stops_depends_on_no_order_or_checkpoint():
     assert all(job.precise and job.tally == tally for job in jobs)
     assert 0.015 < np.sqrt(tally.variance / tally.games) <= 0.02
     assert Job(all_games(10**12), 0.02, jobs[0].to_save()).finished
+
+
+def test_every_stage_reaches_the_precision_in_any_order_and_resumes(tmp_path):
+    staged = with_rules("line+blackout", cards=40, prizes=2, my_cards=7)
+    play, store = Play(staged, 0, 0, 10**12, "numpy", True, 30), Checkpoints(tmp_path)
+    jobs = [Job(play, 0.02, store.load(play)) for _ in range(2)]
+    for seed, job in enumerate(jobs):
+        finish(job, random.Random(seed))
+    line, blackout = (np.sqrt(stage.variance / stage.games) for stage in jobs[0].tally.stages)
+    assert blackout < 0.015 < line <= 0.02
+    store.save(play, jobs[0].to_save())
+    resumed = Job(play, 0.02, Checkpoints(tmp_path).load(play))
+    assert resumed.precise
+    assert resumed.tally == jobs[0].tally == jobs[1].tally
 
 
 def test_games_that_are_all_alike_do_not_end_a_precision_run():
@@ -202,9 +216,8 @@ def test_a_checkpoint_with_an_unknown_count_is_used_and_kept(tmp_path, monkeypat
 def stored_plays():
     """What tests/data/format_1 and format_2 hold."""
     plain = Play(scenario(cards=2), 0, 0, 40_000, "numba", True)
-    line, blackout = plain.scenario.game, scenario(pattern="blackout").game
-    staged = replace(blackout, earlier=(line.goal,), prizes=2, my_cards=1)
-    return plain, Play(Scenario(staged, 3), 0, 0, 1000, "numpy", True, max_winners=5)
+    staged = with_rules("line+blackout", cards=3, prizes=2, my_cards=1)
+    return plain, Play(staged, 0, 0, 1000, "numpy", True, max_winners=5)
 
 
 @pytest.mark.parametrize(("folder", "which"), [("format_1", 0), ("format_2", 0), ("format_2", 1)])
@@ -227,6 +240,19 @@ def test_the_key_is_the_content_and_not_the_name_or_the_budget():
     assert key(corners) == checkpoint_key(named) != key(corners.replace(".", "X", 1))
     changes = [{}, {"seed": 1}, {"kernel": "numpy"}, {"won_by": True}]
     assert len({checkpoint_key(replace(named, **change)) for change in changes}) == 4
+
+
+def test_whatever_changes_a_count_changes_the_key():
+    rules = [{}, {"prizes": 2}, {"prizes": "all"}, {"my_cards": 1}, {"my_cards": 2}]
+    rules += [{"pattern": "x+line"}, {"pattern": "plus+line"}, {"calling": wild("digit")}]
+    rules += [{"calling": wild("parity")}, {"calling": in_turn("BBINGO")}]
+    plays = [replace(all_games(5), scenario=with_rules(cards=3, **each)) for each in rules]
+    plays.append(replace(plays[0], max_winners=21))
+    staged = with_rules("line+x").game
+    renamed = replace(staged.earlier[0], kinds=("line",) * 12)
+    for game in (staged, replace(staged, earlier=(renamed,))):
+        plays.append(replace(all_games(5), scenario=Scenario(game, 3), won_by=True))
+    assert len(set(map(checkpoint_key, plays))) == len(plays)
 
 
 @pytest.mark.parametrize("threads", [1, 64, 1000, 10_000])

@@ -62,11 +62,14 @@ class Play:
 
 @dataclass(frozen=True)
 class Solve:
+    """The exact odds of a game's last stage, for each number of cards."""
+
     game: Game
     cards: Sequence[int]
+    max_winners: int = WINNER_BINS
 
     def __call__(self) -> list[Odds]:
-        return exact_odds(self.game, self.cards)
+        return exact_odds(self.game, self.cards, self.max_winners)
 
 
 Task = Play | Solve

@@ -82,6 +82,15 @@ class Game:
         return (*self._before_last_stage.stages, self) if self.earlier else (self,)
 
     @property
+    def last_stage_alone(self) -> "Game":
+        """The game as if no stage came before its last."""
+        return self._without_earlier if self.earlier else self
+
+    @cached_property
+    def _without_earlier(self) -> "Game":
+        return replace(self, earlier=())
+
+    @property
     def first_card_wins(self) -> bool:
         """Whether this is the plain game: one stage, one prize, and nobody's cards told apart."""
         return not self.earlier and self.prizes == 1 and not self.my_cards

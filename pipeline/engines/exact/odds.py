@@ -4,18 +4,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from math import comb, prod
+from math import comb
 
 import numpy as np
 
-from ...rules import Game, InputError
+from ...rules import Game, Impossible, InputError, Scenario
+from ..tally import WINNER_BINS, check_max_winners
+from .binomial import Floats, exp_or_zero, log_chance, opposite_of, tails
 from .markings import count_markings
-from .states import Floats, States, count_states, states
-
-MAX_CELLS = 28
-MAX_STATES = 6_000_000
-MAX_CLASSES = 300_000  # of markings, by the marks in each column
-_TINY = np.finfo(float).tiny
+from .reach import MAX_CELLS, why_not_exact
+from .states import States, states
+from .winners import my_win_chances, winners_chances
 
 
 @dataclass(frozen=True)
@@ -23,8 +22,11 @@ class Odds:
     pmf: Floats  # (call,) the chance that the game ends on the 1st, 2nd, ... call
     cdf: Floats  # (call,) the chance that it has ended by then
     mean_winners: float
-    p_tie: float
+    p_tie: float  # of more winners than prizes
     independent_mean: float  # the mean calls if cards were independent
+    winners_pmf: Floats  # (max_winners,) of 1, 2, ... winners; the last entry also holds more
+    p_my_win: float  # NaN without my_cards, as is the next
+    my_share: float
 
     @cached_property
     def mean(self) -> float:
@@ -37,72 +39,95 @@ class Odds:
         return float(np.sqrt(self.pmf @ (np.arange(1, len(self.pmf) + 1) - self.mean) ** 2))
 
 
-def why_not_exact(game: Game) -> str:
-    """Why a game that can be won has no exact answer, or "" if it has one."""
-    if game.deck is not None:
-        return "no exact answer for a deck, whose cards need not be random"
-    if (cells := len(game.live_cells)) > MAX_CELLS:
-        return f"no exact answer: the pattern spans {cells} cells, and the limit is {MAX_CELLS}"
-    if (count := count_states(game)) > MAX_STATES:
-        return f"no exact answer: the calling has {count:,} states, and the limit is {MAX_STATES:,}"
-    if prod(cells + 1 for cells in game.cells_by_pool.values()) > MAX_CLASSES:
-        return "no exact answer: the pattern spans too many columns"
-    return ""
+def exact_odds(game: Game, cards: Sequence[int], max_winners: int = WINNER_BINS) -> list[Odds]:
+    """The odds of the last stage for each number of cards. Many numbers share most of the work."""
+    check_max_winners(max_winners)
+    if not game.first_card_wins:
+        for card_count in cards:
+            Scenario(game, card_count)  # refuses more prizes, or more of mine, than cards
+        if why_not := why_not_exact(game):
+            raise Impossible(why_not)
+    if len(cards) == 0:
+        return []
+    game = game.last_stage_alone
+    card_counts = sorted(set(map(int, cards)))
+    most_winners = max(max_winners - 1, 1 if game.prizes == "all" else game.prizes)
 
-
-def exact_odds(game: Game, cards: Sequence[int]) -> list[Odds]:
-    """The odds for each number of cards. One call for many numbers shares most of the work."""
-    counts = [1, *cards]
-    sums = np.zeros((len(counts), 4, game.calls + 1))
+    one_card = np.zeros((2, game.calls + 1))
+    lengths = np.zeros((len(card_counts), 3, game.calls + 1))
+    winners = np.zeros((len(card_counts), most_winners + 1))
+    my_wins = np.zeros(len(card_counts))
     for slab in states(game):
-        _add_states(slab, counts, sums)
-    one_card = _log_lost(*sums[0, :2])
-    return [_odds(k, one_card, *each) for k, each in zip(cards, sums[1:], strict=True)]
+        one_card += slab.sum_by_call([slab.won, slab.lost], game.calls)
+        lengths += _length_figures(slab, game, card_counts)
+        if game.prizes != "all":
+            winners += winners_chances(slab, card_counts, game.prizes, most_winners)
+            if game.my_cards:
+                my_wins += my_win_chances(slab, card_counts, game.prizes, game.my_cards)
+
+    found = {
+        count: _odds(game, count, one_card, lengths[row], winners[row], my_wins[row], max_winners)
+        for row, count in enumerate(card_counts)
+    }
+    return [found[count] for count in cards]
 
 
-def _log_lost(won: Floats, lost: Floats) -> Floats:
-    """log(lost), from whichever of the two is small and so holds all its digits."""
-    log: Floats = np.where(won < 0.5, np.log1p(-won.clip(max=0.5)), np.log(lost.clip(_TINY)))
-    return log
+def _length_figures(slab: States, game: Game, card_counts: list[int]) -> Floats:
+    """These states' part in three chances, as (card count, figure, calls made from 0).
 
-
-def _add_states(slab: States, counts: list[int], sums: Floats) -> None:
-    """Add to `sums`, (count, figure, call): see the arguments of `_odds` for the figures."""
-    starts = np.flatnonzero(np.diff(slab.calls, prepend=-1))
-    log_lost = _log_lost(slab.won, slab.lost)
-    lost, last, following = (slab.chance * p for p in (slab.lost, slab.won_last, slab.wins_next))
-    for cards, out in zip(counts, sums, strict=True):
-        # exp() is slow where it underflows, and nothing that small can matter.
-        exponent = ((cards - 1) * log_lost).clip(-700)
-        others_lost = np.exp(exponent) * (exponent > -700)
-        terms = (
-            -np.expm1(exponent + log_lost) * slab.chance,
-            others_lost * lost,
-            others_lost * last,
-            others_lost * following,
-        )
-        out[:, slab.calls[starts]] += [np.add.reduceat(term, starts) for term in terms]
+    over, going: the game has ended, or has not
+    among: a given card gets the pattern on the next call, while a prize is left
+    """
+    figures = []
+    for cards in card_counts:
+        prizes = game.prizes_among(cards)
+        if prizes == 1:  # the same as below, with one power for all three
+            prize_left = exp_or_zero((cards - 1) * slab.log_lost)
+            going = prize_left * slab.lost
+            over = opposite_of(going, cards * slab.log_lost)
+        else:
+            prize_left, _ = tails(prizes, cards - 1, slab.log_won, slab.log_lost)
+            going, over = tails(prizes, cards, slab.log_won, slab.log_lost)
+        figures.append(slab.sum_by_call([over, going, prize_left * slab.wins_next], game.calls))
+    return np.array(figures)
 
 
 def _odds(
-    cards: int, one_card: Floats, over: Floats, going: Floats, alone: Floats, among: Floats
+    game: Game,
+    cards: int,
+    one_card: Floats,
+    lengths: Floats,
+    winners: Floats,
+    my_win: float,
+    max_winners: int,
 ) -> Odds:
-    """Combine the figures, each (calls made from 0,), that `_add_states` summed.
-
-    over, going: the game has ended, or has not
-    alone: a given card, and no other, ended it on this call
-    among: a given card is among those that end it on the next call
-    """
+    """Combine the sums over all states that `exact_odds` made for one number of cards."""
+    prizes, (over, going, among), (won, lost) = game.prizes_among(cards), lengths, one_card
     pmf = np.where(over[1:] < 0.5, np.diff(over), -np.diff(going))
     # The game ends on a call at most as often as the expected winners there, which is exactly 0
     # for an impossible call.
     pmf = pmf.clip(0, cards * among[:-1])
+    going_if_independent, _ = tails(prizes, cards, log_chance(won, lost), log_chance(lost, won))
+
+    winners_pmf = np.zeros(max_winners)
+    if prizes == cards:
+        winners_pmf[min(cards, max_winners) - 1] = 1
+        mean_winners, p_tie, my_win = float(cards), 0.0, 1.0
+    else:
+        winners_pmf[:-1] = winners[1:max_winners]
+        if cards >= max_winners:
+            winners_pmf[-1] = max(1 - winners_pmf.sum(), 0)
+        mean_winners = max(cards * float(among.sum()), float(prizes))
+        p_tie = max(1 - float(winners[prizes]), 0.0)
     return Odds(
         pmf=pmf,
         cdf=np.where(over < 0.5, over, 1 - going)[1:],
-        mean_winners=max(cards * float(among.sum()), 1.0) if cards > 1 else 1.0,
-        p_tie=max(1 - cards * float(alone.sum()), 0.0) if cards > 1 else 0.0,
-        independent_mean=float(np.exp(cards * one_card).sum()),
+        mean_winners=mean_winners,
+        p_tie=p_tie,
+        independent_mean=float(going_if_independent.sum()),
+        winners_pmf=winners_pmf.clip(max=1),
+        p_my_win=min(float(my_win), 1.0) if game.my_cards else np.nan,
+        my_share=game.my_cards / cards if game.my_cards else np.nan,
     )
 
 
@@ -112,6 +137,8 @@ def one_card_mean(game: Game) -> Fraction:
     The card's c live cells are marked in a random order, and the j-th of them comes on average at
     call j(calls + 1)/(c + 1). So it is enough to know the mean number of marks that a win takes.
     """
+    if game.earlier or game.calling.in_turn or game.calling.wild:
+        raise InputError("an exact fraction needs one stage, and plainly shuffled balls")
     if (cells := len(game.live_cells)) > MAX_CELLS:
         raise InputError(why_not_exact(game))
     _, losses = count_markings(game)

@@ -5,40 +5,82 @@ independent. Every figure here is a sum of non-negative terms, so even the small
 relative accuracy. docs/method.md has the derivation.
 """
 
+from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, fields, replace
+from functools import cached_property
 from math import comb, perm, prod
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ...rules import Game
+from .binomial import Floats, log_chance
 from .markings import count_markings, count_turning_marks
 
-Floats = NDArray[np.float64]
 _SLAB = 2**16  # states at a time, to stay in cache
 
 
 @dataclass(frozen=True)
 class States:
-    """Some states, sorted by the number of calls. Arrays are (state,)."""
+    """Some states, sorted by the number of calls. Arrays are (state,) unless they say otherwise.
+
+    A step is one of the ways into a state: a last call from one of the pools that the pattern uses.
+    """
 
     calls: NDArray[np.int64]
     chance: Floats  # that the calling passes through the state
     won: Floats  # that a card has won by then
     lost: Floats  # that it has not
-    won_last: Floats  # that it won on the call that led here
     wins_next: Floats  # that it wins on the next call
+    step_chance: Floats  # (step, state) that the calling came by this step, given the state
+    step_wins: Floats  # (step, state) that a card won on that step, given the step
+
+    @cached_property
+    def log_won(self) -> Floats:
+        return log_chance(self.won, self.lost)
+
+    @cached_property
+    def log_lost(self) -> Floats:
+        return log_chance(self.lost, self.won)
+
+    def select(self, mask: NDArray[np.bool_]) -> "States":
+        arrays = (getattr(self, field.name) for field in fields(self))
+        return States(*(array.compress(mask, axis=-1) for array in arrays))
+
+    @cached_property
+    def _first_of_each_call(self) -> NDArray[np.intp]:
+        return np.flatnonzero(np.diff(self.calls, prepend=-1))
+
+    def sum_by_call(self, figures: list[Floats], most_calls: int) -> Floats:
+        """Each figure, (state,), weighed by the states' chances: (figure, calls made from 0)."""
+        sums, starts = np.zeros((len(figures), most_calls + 1)), self._first_of_each_call
+        sums[:, self.calls[starts]] = [
+            np.add.reduceat(figure * self.chance, starts) for figure in figures
+        ]
+        return sums
 
 
 def count_states(game: Game) -> int:
+    """How many states the last stage has."""
+    game = game.last_stage_alone
     if game.calling.in_turn:
         return game.calls + 1
-    return prod(balls + 1 for balls, _ in _axes(game))
+    sizes = [balls for balls, _ in _axes(game)]
+    starts = _wild_starts(game) if game.calling.wild else [(0,) * len(sizes)]
+    return sum(
+        prod(balls - marked + 1 for balls, marked in zip(sizes, start, strict=True))
+        for start in starts
+    )
 
 
 def states(game: Game) -> Iterator[States]:
-    return _in_turn(game) if game.calling.in_turn else _shuffled(game)
+    """All the states of a game of one stage, a slab at a time."""
+    if game.calling.in_turn:
+        return _in_turn(game)
+    if game.calling.wild:
+        return _wild(game)
+    return _shuffled(game, start=(0,) * len(_axes(game)))
 
 
 def _axes(game: Game) -> list[tuple[int, int]]:
@@ -58,49 +100,104 @@ def _marking_chance(balls: int, cells: int) -> Floats:
     )
 
 
-def _shuffled(game: Game) -> Iterator[States]:
-    """Every state can occur, with a multivariate hypergeometric chance."""
+def _shuffled(game: Game, start: tuple[int, ...]) -> Iterator[States]:
+    """Every state from `start` on can occur, with a multivariate hypergeometric chance.
+
+    `start` has the balls already marked on each axis, and calls are counted from there.
+    """
     wins, losses = count_markings(game)
     turning = [count_turning_marks(wins, axis) for axis in range(wins.ndim)]
     turned = [np.roll(counts, 1, axis) for axis, counts in enumerate(turning)]
-    odds = np.stack([wins, losses, sum(turned), sum(turning)], axis=-1)[..., None, :].astype(float)
+    figures = [wins, losses, sum(turning), *turned]
+    odds = np.stack(figures, axis=-1)[..., None, :].astype(float)
+    first_marking, *other_markings = [
+        _marking_chance(balls, cells)[marked:]
+        for (balls, cells), marked in zip(_axes(game), start, strict=True)
+    ]
 
     # Sum over the marks of every pool but the first, which leaves (marks, figure, rest of state).
-    (balls, cells), *others = _axes(game)
     ways: Floats = np.ones(1)
-    for other_balls, other_cells in others:
-        odds = np.tensordot(odds, _marking_chance(other_balls, other_cells), (1, 1))
-        ways = np.outer(ways, _binomials(other_balls)).ravel()
-    odds = odds.reshape(cells + 1, 4, -1)
+    for marking in other_markings:
+        odds = np.tensordot(odds, marking, (1, 1))
+        ways = np.outer(ways, _binomials(len(marking) - 1)).ravel()
+    odds = odds.reshape(len(wins), len(figures), -1)
 
     # Where pools play the same part in the pattern, one state stands for all its reorderings.
-    lengths = [balls + 1 for balls, _ in others]
-    called = np.indices(lengths, np.uint8).reshape(len(others), -1)
-    for group in _alike(wins):
+    lengths = [len(marking) for marking in other_markings]
+    called = np.indices(lengths, np.uint8).reshape(len(lengths), -1)
+    for group in _alike(wins, start):
         called[group] = np.sort(called[group], axis=0)
     ways = np.bincount(np.ravel_multi_index(tuple(called), lengths), ways, len(ways)).astype(float)
-    calls, (kept,) = called.sum(axis=0, dtype=np.int64), ways.nonzero()
+    other_calls, (kept,) = called.sum(axis=0, dtype=np.int64), ways.nonzero()
+    in_order = kept[np.argsort(other_calls[kept], kind="stable")]
 
-    total, marking, first_ways = game.calls, _marking_chance(balls, cells), _binomials(balls)
-    all_ways, in_order = _binomials(total), kept[np.argsort(calls[kept], kind="stable")]
-    for start in range(0, len(in_order), _SLAB):
-        rest = in_order[start : start + _SLAB]
-        slab = odds.take(rest, axis=2)
-        for n in range(balls + 1):
-            won, lost, last, following = np.tensordot(marking[n], slab, 1)
-            t = n + calls[rest]
-            chance = first_ways[n] * ways[rest] / all_ways[t]
-            # Any of the t balls called is as likely to be the last, and any other to be the next.
-            yield States(t, chance, won, lost, last / t.clip(1), following / (total - t).clip(1))
+    to_call, marked_at_start = game.calls - sum(start), np.array(start[:-1])[:, None]
+    first_ways, all_ways = _binomials(len(first_marking) - 1), _binomials(to_call)
+    for slab_start in range(0, len(in_order), _SLAB):
+        rest = in_order[slab_start : slab_start + _SLAB]
+        slab, by_pool = odds.take(rest, axis=2), np.zeros((wins.ndim, len(rest)))
+        by_pool[1:] = called[:-1, rest]
+        for first_calls, marking in enumerate(first_marking):
+            by_pool[0], calls = first_calls, first_calls + other_calls[rest]
+            sums = np.tensordot(marking, slab, 1)
+            # Any ball called is as likely to have been the last, and any other to be the next.
+            yield States(
+                calls=calls,
+                chance=first_ways[first_calls] * ways[rest] / all_ways[calls],
+                won=sums[0],
+                lost=sums[1],
+                wins_next=sums[2] / (to_call - calls).clip(1),
+                step_chance=by_pool / calls.clip(1),
+                step_wins=sums[3:] / (by_pool + marked_at_start).clip(1),
+            )
 
 
-def _alike(wins: NDArray[np.int64]) -> list[list[int]]:
-    """Groups of the pools after the first, counted from 0, that can swap places in the pattern."""
+def _alike(wins: NDArray[np.int64], start: tuple[int, ...]) -> list[list[int]]:
+    """Groups of the pools after the first, counted from 0, that can swap places in the game."""
+
+    def can_swap(one: int, other: int) -> bool:
+        return start[one] == start[other] and np.array_equal(wins, wins.swapaxes(one, other))
+
     groups: dict[int, list[int]] = {}
     for axis in range(1, wins.ndim):
-        twin = next((k for k in groups if np.array_equal(wins, wins.swapaxes(k, axis))), axis)
+        twin = next((earlier for earlier in groups if can_swap(earlier, axis)), axis)
         groups.setdefault(twin, []).append(axis - 1)
     return list(groups.values())
+
+
+def _wild_starts(game: Game) -> dict[tuple[int, ...], float]:
+    """The states that the first call can lead to, and the chance of each."""
+    calling, live_pools = game.calling, list(game.cells_by_pool)
+    pools_by_group: dict[int, list[int]] = {}
+    for pool in calling.pools:
+        for ball in game.variant.balls_of(pool):
+            pools_by_group.setdefault(calling.wild_group(ball), []).append(pool)
+    first_balls: Counter[tuple[int, ...]] = Counter()
+    for pools in pools_by_group.values():
+        marked = [pools.count(pool) for pool in live_pools]
+        first_balls[*marked, len(pools) - sum(marked)] += len(pools)
+    return {start: balls / game.calls for start, balls in first_balls.items()}
+
+
+def _wild(game: Game) -> Iterator[States]:
+    """A mixture of shuffled games, each of which starts where one first call leads."""
+    for start, chance in _wild_starts(game).items():
+        for slab in _shuffled(game, start):
+            if slab.calls[0] == 0:  # the start itself, which is one step from nothing marked
+                slab.step_chance[0, 0], slab.step_wins[0, 0] = 1, slab.won[0]
+                yield _certain(np.array([0]), chance, won=0, wins_next=slab.won[0])
+            yield replace(slab, calls=slab.calls + 1, chance=slab.chance * chance)
+        last_call = 1 + game.calls - sum(start)
+        if last_call < game.calls:
+            yield _certain(np.arange(last_call + 1, game.calls + 1), chance, won=1, wins_next=0)
+
+
+def _certain(calls: NDArray[np.int64], chance: float, won: int, wins_next: float) -> States:
+    """States before the first ball or after the last, where no card has won or every card has."""
+    each, no_step = np.ones(len(calls)), np.zeros((1, len(calls)))
+    return States(
+        calls, chance * each, won * each, (1 - won) * each, wins_next * each, no_step, no_step
+    )
 
 
 def _binomials(n: int) -> Floats:
@@ -110,21 +207,27 @@ def _binomials(n: int) -> Floats:
 def _in_turn(game: Game) -> Iterator[States]:
     """The number of calls fixes the state."""
     wins, losses = count_markings(game)
-    size, order, cells = game.variant.pool_size, game.calling.pools, game.cells_by_pool
-    t = np.arange(game.calls + 1)
-    called = [(t + len(order) - 1 - order.index(pool)) // len(order) for pool in cells]
+    size, cells = game.variant.pool_size, game.cells_by_pool
+    calls, pool_called = np.arange(game.calls + 1), np.array(game.calling.pool_of_each_call(size))
+    called = [np.cumsum([0, *(pool_called == pool)]) for pool in cells]
     marking = [_marking_chance(size, m)[n] for m, n in zip(cells.values(), called, strict=True)]
 
     def chance_of(counts: NDArray[np.int64]) -> Floats:
-        odds = np.broadcast_to(counts, (len(t), *counts.shape))
+        odds = np.broadcast_to(counts, (len(calls), *counts.shape))
         for weights in marking:
             odds = np.einsum("tm...,tm->t...", odds, weights)
         return odds.astype(float)
 
-    wins_next = np.zeros(len(t))
+    wins_next = np.zeros(len(calls))
     for axis, n in enumerate(called):
         turns = np.flatnonzero(np.diff(n))
         wins_next[turns] = chance_of(count_turning_marks(wins, axis))[turns] / (size - n[turns])
     yield States(
-        t, np.ones(len(t)), chance_of(wins), chance_of(losses), np.roll(wins_next, 1), wins_next
+        calls=calls,
+        chance=np.ones(len(calls)),
+        won=chance_of(wins),
+        lost=chance_of(losses),
+        wins_next=wins_next,
+        step_chance=np.ones((1, len(calls))),
+        step_wins=np.roll(wins_next, 1)[None],
     )

@@ -1,0 +1,123 @@
+"""Who wins: how many cards, and whether one of mine is among them.
+
+These are sums over the steps that lead into each state. Steps with a chance under NEGLIGIBLE are
+left out, so the figures are right to about 1e-13, rather than to so many digits.
+"""
+
+from collections.abc import Iterator, Sequence
+from functools import cache
+from itertools import count, groupby, islice, pairwise
+from math import comb
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .binomial import Floats, exactly, exp_or_zero, log_chance, tails
+from .states import States
+
+NEGLIGIBLE = 1e-24
+# Up to so many winners, C(cards, winners) is a float for any number of cards. More need logarithms.
+_FEW_WINNERS = 19
+_CARD_COUNTS_AT_ONCE = 32
+
+
+def winners_chances(slab: States, card_counts: Sequence[int], prizes: int, most: int) -> Floats:
+    """(card count, winners from 0 to `most`): the chance of ending here with so many winners.
+
+    `card_counts` must be in rising order.
+    """
+    chances = np.zeros((len(card_counts), most + 1))
+    most = min(most, max(card_counts))
+    slab = slab.select(_can_end_here(slab, min(card_counts), prizes))
+    endings = _just_ended(slab, prizes)
+
+    few = range(prizes, min(most, _FEW_WINNERS) + 1)
+    if few:
+        weights = np.zeros((few.stop, len(slab.won)))  # all but the losers' part of each term
+        all_won = slab.won**prizes
+        for winners in few:
+            weights[winners] = next(endings) * all_won
+            all_won *= slab.won
+        chances[:, : few.stop] = _with_losers(weights, card_counts, slab)
+
+    for winners in range(max(prizes, few.stop), most + 1):
+        ended = next(endings)
+        matter = ended > NEGLIGIBLE
+        if not matter.any():  # and with more winners it is less still
+            break
+        logs = slab.log_won[matter], slab.log_lost[matter]
+        for row, cards in enumerate(card_counts):
+            chances[row, winners] = ended[matter] @ exactly(winners, cards, *logs)
+    return chances
+
+
+def _can_end_here(slab: States, cards: int, prizes: int) -> NDArray[np.bool_]:
+    """A mask of the states in which a game of `cards` or more has any real chance to end."""
+    most_wins = slab.step_wins.max(axis=0)
+    bound = slab.chance
+    if prizes == 1 and cards > 1:  # nobody can have won before the step
+        bound = bound * (slab.lost + most_wins).clip(max=1) ** float(cards)
+    return np.asarray((most_wins > 0) & (bound > NEGLIGIBLE))
+
+
+def _just_ended(slab: States, prizes: int) -> Iterator[Floats]:
+    """For `prizes`, `prizes` + 1, ... cards that have won in a state: the chance, (state,), of
+    reaching it with fewer than `prizes` of them having won before its last call.
+    """
+    steps = slab.chance * slab.step_chance
+    won_just_now = (slab.step_wins / slab.won).clip(max=1)  # given that the card has won
+    if prizes == 1:
+        while True:
+            steps *= won_just_now
+            yield steps.sum(axis=0)
+    # Look at the winners one by one, until the last prize goes to one who had won before.
+    last_prize_here = steps * (1 - won_just_now) ** prizes
+    for winners in count(prizes):
+        steps -= last_prize_here
+        yield steps.sum(axis=0).clip(0)
+        last_prize_here *= won_just_now * (winners / (winners - prizes + 1))
+
+
+def _with_losers(weights: Floats, card_counts: Sequence[int], slab: States) -> Floats:
+    """Σ over states of C(K, j) · weights[j] · lost^(K − j), as (card count K, winners j).
+
+    With t the most winners, lost^(K − j) is lost^(K − t) · lost^(t − j). One factor is free of j
+    and the other of K, so many card counts are one matrix product.
+    """
+    sums, lost = np.zeros((len(card_counts), len(weights))), slab.lost
+    tops = [min(cards, len(weights) - 1) for cards in card_counts]
+    for top, same_top in groupby(range(len(card_counts)), tops.__getitem__):
+        scaled, lost_power = np.empty((top + 1, len(lost))), np.ones_like(lost)
+        for winners in range(top, -1, -1):
+            np.multiply(weights[winners], lost_power, out=scaled[winners])
+            lost_power *= lost
+        while rows := list(islice(same_top, _CARD_COUNTS_AT_ONCE)):
+            sure_losers = [card_counts[row] - top for row in rows]
+            sums[rows, : top + 1] = _powers(slab, sure_losers) @ scaled.T
+    ways = [[comb(cards, winners) for winners in range(len(weights))] for cards in card_counts]
+    return np.asarray(sums * np.array(ways, float))
+
+
+def _powers(slab: States, exponents: list[int]) -> Floats:
+    """lost to each exponent, (exponent, state). Evenly spaced ones take a multiplication each."""
+    power_of_lost = cache(lambda exponent: exp_or_zero(exponent * slab.log_lost))
+    powers = np.empty((len(exponents), len(slab.lost)))
+    powers[0] = power_of_lost(exponents[0]) if exponents[0] else 1
+    for row, (smaller, larger) in enumerate(pairwise(exponents), 1):
+        np.multiply(powers[row - 1], power_of_lost(larger - smaller), out=powers[row])
+    return powers
+
+
+def my_win_chances(slab: States, card_counts: Sequence[int], prizes: int, my_cards: int) -> Floats:
+    """(card count,): the chance that the first of my cards wins here, while a prize is left."""
+    steps = slab.chance * slab.step_chance
+    step, state = np.nonzero(steps * slab.step_wins > NEGLIGIBLE / my_cards)
+    wins, lost = slab.step_wins[step, state], slab.lost[state]
+    won_before, lost_before = (slab.won[state] - wins).clip(0), lost + wins
+    log_won, log_lost = log_chance(won_before, lost_before), log_chance(lost_before, won_before)
+
+    log_still_lost = log_chance(lost / lost_before, wins / lost_before)
+    none_before, some_now = exp_or_zero(my_cards * log_lost), -np.expm1(my_cards * log_still_lost)
+    my_first_win = steps[step, state] * none_before * some_now
+    prize_left = (tails(prizes, cards - my_cards, log_won, log_lost)[0] for cards in card_counts)
+    return np.array([my_first_win @ chance for chance in prize_left])
