@@ -8,8 +8,9 @@ from pathlib import Path
 
 import openpyxl
 import pytest
+import yaml
 
-from pipeline.formats.cards import read_cards
+from pipeline.formats.cards import hints, read_cards
 from pipeline.rules import InputError, Variant
 
 DATA = Path(__file__).parent / "data" / "cards"
@@ -27,6 +28,10 @@ NUMBERS = bytes(number or 0 for grid in GRIDS for row in grid for number in row)
 HEADER, *LINES = sample("by_column.csv").splitlines()
 CSV, BLOCKS = "\n".join(LINES), sample("blocks.txt")
 BARE_BLOCKS = BLOCKS.replace(" B  I  N  G  O\n", "")
+BAND = "B,I,N,G,O,,B,I,N,G,O\n" + "\n".join(
+    ",".join(str(cell or "") for cell in [*left, "", *right])
+    for left, right in zip(*GRIDS[:2], strict=True)
+)
 
 
 def cards(content, variant=US):
@@ -56,6 +61,25 @@ def workbook(*sheets, first_column_format="General", **cells):
     return file.getvalue()
 
 
+def strict(content):
+    """The workbook with the namespaces of Strict Open XML."""
+    old_root, new_root = b"http://schemas.openxmlformats.org/", b"http://purl.oclc.org/ooxml/"
+    names = {
+        b"spreadsheetml/2006/main": b"spreadsheetml/main",
+        b"officeDocument/2006/relationships": b"officeDocument/relationships",
+    }
+    with (
+        zipfile.ZipFile(io.BytesIO(content)) as old,
+        zipfile.ZipFile(file := io.BytesIO(), "w") as new,
+    ):
+        for part in old.namelist():
+            xml = old.read(part)
+            for usual, other in names.items():
+                xml = xml.replace(old_root + usual, new_root + other)
+            new.writestr(part, xml)
+    return file.getvalue()
+
+
 def archive(content):
     with zipfile.ZipFile(file := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as packed:
         packed.writestr("xl/worksheets/sheet1.xml", content)
@@ -82,6 +106,45 @@ def test_other_workbooks(name):
     found = cards((DATA / name).read_bytes())
     assert (found.deck.numbers, found.warnings) == (NUMBERS, ())
     assert found.ids == tuple(f"A-00{n}" for n in range(1, 7))
+
+
+def layout(name, variant=US):
+    return cards((DATA / "layouts" / name).read_bytes(), variant)
+
+
+@cases(
+    "name ids",
+    {
+        "title as id": ("title_as_id.json", "014 208 311 450"),
+        "side by side": ("side_by_side.xlsx", "1 2 3 4"),
+        "rows by number": ("rows_by_number.json", "701 702 703 704"),
+        "centre word": ("centre_word.json", "1 2 3 4"),
+        "label and colon": ("label_colon.txt", "1 2 3 4"),
+        "id first": ("id_first.json", "1 2 3 4"),
+    },
+)
+def test_sample_layouts_hold_the_same_cards(name, ids):
+    found = layout(name)
+    assert found.deck == layout("clean.csv").deck
+    assert (found.ids, found.warnings) == (tuple(ids.split()), ())
+
+
+def test_notes_beside_cards_that_stand_side_by_side_are_ignored():
+    assert cards(BAND.replace("\n", ",,sold\n")).deck.numbers == NUMBERS[:50]
+
+
+def test_calls_before_the_cards_are_skipped_with_a_warning():
+    found = layout("calls_then_blocks.txt")
+    [warning] = found.warnings
+    assert found.deck == layout("clean.csv").deck
+    assert re.match("f: line 1 .* looks like a list of calls", warning)
+
+
+def test_sample_layouts_that_are_refused():
+    with pytest.raises(InputError, match=r"line 4 .* has cells that mix a number and text"):
+        layout("number_and_name.csv")
+    with pytest.raises(InputError, match=r"card 2 \(line 7\) has 0 .*balls start at 1.*cell G2$"):
+        layout("zero_is_a_ball.txt", Variant(5, 5, 1, 99))
 
 
 def test_the_limit_on_unpacking(monkeypatch):
@@ -129,6 +192,11 @@ def test_bad_samples_are_refused(name, message):
             for row, cells in enumerate(grid)
         ),
         "a note beside no card": f"{HEADER},note\n{CSV}\n{',' * 25}all sold",
+        "notes of several lines": labelled('{1},"sold on 12 May,\n\nto ""Jo"""'),
+        "ditto marks": labelled('{1},"'),
+        "words in the centre": CSV.replace("FREE", "Joker gratuit"),
+        "Strict xlsx": strict(workbook(HEADER + "\n" + CSV)),
+        "a title that repeats": json.dumps([{"title": "Red", "grid": grid} for grid in GRIDS]),
         "fenced JSON": f"```json\n{json.dumps(GRIDS)}\n```\n",
         "JSON lines": "\n".join(map(json.dumps, GRIDS)),
         "two sheets": workbook("\n".join(LINES[:2]), "\n".join(LINES[2:])),
@@ -149,6 +217,14 @@ def test_other_layouts(content):
         "before a colon": (labelled("Card {}: {}").replace(",", " "), "Card {}"),
         "above a block": (titled("Card no. 0{}\nSpring fête\n{}\n"), "0{}"),
         "block titles": (titled("Table {}\n{}\n"), "Table {}"),
+        "label and colon": (labelled("Round {}:{}"), "Round {}"),
+        "colon in an id": (labelled("A:{},{}"), "A:{}"),
+        "label column": (HEADER + ",note,label\n" + labelled("{1},sold,L{0}"), "L{}"),
+        "JSON code": (
+            json.dumps([{"code": f"0{n}", "grid": GRIDS[n - 1]} for n in range(1, 7)]),
+            "0{}",
+        ),
+        "Strict zeros": (strict(workbook(labelled("{},{}"), first_column_format="00")), "0{}"),
         "JSON keys": (json.dumps({f"k{n}": grid for n, grid in enumerate(GRIDS, 1)}), "k{}"),
     },
 )
@@ -178,6 +254,15 @@ def test_thousands_of_duplicates_give_one_short_warning():
         "title with digits": ("Bingo night, 12 May\n" + CSV, "line 1 'Bingo night 12 May'"),
         "block of words": ("v w x y z\n" * 5 + BLOCKS, "line 1 'v w x y z'"),
         "sheet of notes": (workbook("Read me", CSV), "'Read me'"),
+        "calls": ("Calls: " + " ".join(map(str, range(75, 9, -1))) + "\n" + CSV, "list of calls"),
+        "possible ids": (
+            json.dumps([{"carton": n, "grid": grid} for n, grid in enumerate(GRIDS)]),
+            "key 'carton' was ignored; if it holds ids",
+        ),
+        "stray byte": (
+            labelled("é{},{}").encode().replace(b"\xa93", b"\xa9\xff3"),
+            "line 3 has a byte",
+        ),
         "other JSON key": (json.dumps({"cards": GRIDS, "spare": GRIDS}), "key 'spare'"),
     },
 )
@@ -192,6 +277,12 @@ def test_without_ranges_the_header_decides_the_order():
     assert list(cards(line, CLASSROOM).deck.numbers) == [9, 8, 7, 6, 5, 4, 3, 2, 1]
     found = cards(f"B1,B2,B3,I1,I2,I3,N1,N2,N3\n{line}", CLASSROOM)
     assert list(found.deck.numbers) == [9, 6, 3, 8, 5, 2, 7, 4, 1]
+
+
+def test_without_ranges_a_colon_could_be_part_of_an_id():
+    found = cards("Round 1:9,8,7,6,5,4,3,2,1", CLASSROOM)
+    assert (list(found.deck.numbers), found.ids) == ([9, 8, 7, 6, 5, 4, 3, 2, 1], ("Round 1",))
+    assert "what follows the colon was read as a cell" in found.warnings[0]
 
 
 def test_a_card_that_could_be_a_header_is_kept_with_a_warning():
@@ -239,12 +330,23 @@ def test_a_damaged_first_card_is_not_a_title(first):
         "long block": ("2 17 32 48 62\n" + BARE_BLOCKS, "card 1 (line 1) has 6 rows"),
         "block of errors": ("#N/A #N/A #N/A #N/A #N/A\n" * 5 + BLOCKS, "card 1 (line 1)"),
         "id below its block": (titled("{1}\nCard {0}\n"), "names a card, but no numbers follow"),
-        "side by side": (re.sub(r"(.+)", r"\1   \1", BLOCKS), "not beside it"),
+        "a cell short in a band": (BAND.replace("28,", "", 1), "card 1 (line 2) has"),
+        "a row short in a band": (BAND.rsplit("\n", 1)[0], "neither a 5×5 card nor a row"),
+        "a word among numbered centres": (
+            CSV.replace("FREE", "31", 1).replace("FREE", "oops", 1),
+            "card 2 (line 2) has 'oops' in the centre, which may not be a free space",
+        ),
+        "a slip in the centre": (CSV.replace("FREE", "4o", 1), "mixes a number and text"),
+        "stray byte": (
+            CSV.replace(",", "\xa0,").encode() + b"\xff",
+            "line 6 has a byte that is not UTF-8",
+        ),
         "only an id": ("A-0\n" + labelled("A-{},{}"), "card 1 (line 1) has 1 cell"),
         "two grids in one": (json.dumps({"card": GRIDS[0], "b": GRIDS[1]}), "both 'card' and 'b'"),
         "null card": (json.dumps([None, *GRIDS]), "card 1 is not a card"),
         "repeated key": (f'{{"a": {GRIDS[0]}, "a": 1}}'.replace("None", "0"), "key 'a' twice"),
         "bad JSON": ("[[1, 2,]]", "not valid JSON at line 1, column 8"),
+        "JSON under a comment": ("// cards\n" + json.dumps(GRIDS), "look there for a comment"),
         "deep JSON": ("[" * 100_000, "nested too deeply"),
         "id with NUL": (json.dumps({"a\0": GRIDS[0]}), "not printable"),
         "id with a surrogate": (json.dumps({"\ud800": GRIDS[0]}), "not printable"),
@@ -286,8 +388,35 @@ def test_what_only_ranges_could_settle_is_refused(content, message):
     "variant", [SMALL, Variant(4, 4, 4, 20), Variant(4, 4, 1, 80), Variant(5, 5, 1, 40)], ids=str
 )
 def test_cards_of_another_grid_point_to_the_variant(name, variant):
-    with pytest.raises(InputError, match="variant="):
+    with pytest.raises(InputError, match=r"reads with variant=us75$"):
         cards(sample(name), variant)
+
+
+def test_cards_without_ranges_point_to_enough_balls():
+    with pytest.raises(InputError, match=r"variant=classroom variant.size=5 variant.balls=99$"):
+        cards(sample("layouts/zero_is_a_ball.txt").replace(" 0 ", "99 "))
+
+
+@cases(
+    "content variant",
+    {
+        "90-ball tickets": (sample("tickets.json"), US),
+        "a slip in the first card": (CSV.replace("8,", "70,", 1), US),
+        "another grid and a slip": (sample("bad_ragged.json"), SMALL),
+    },
+)
+def test_no_variant_is_suggested_that_would_not_help(content, variant):
+    with pytest.raises(InputError) as caught:
+        cards(content, variant)
+    assert "variant" not in str(caught.value)
+
+
+@pytest.mark.parametrize("name", hints.USUAL_VARIANTS)
+def test_suggested_variants_are_the_shipped_ones(name):
+    path = Path(__file__).parents[1] / "conf" / "variant" / f"{name}.yaml"
+    shipped = yaml.safe_load(path.read_bytes())
+    rows, columns, per_column = shipped["rows"], shipped["columns"], shipped["balls_per_column"]
+    assert hints.USUAL_VARIANTS[name] == Variant(rows, columns, columns, per_column)
 
 
 @cases(

@@ -76,7 +76,9 @@ def table(draw, variant, cards, ids, centre):
 
 def as_text(draw, variant, cards, ids):
     separator = draw(st.sampled_from([",", ";", "\t", "|", ", ", " ", "   "]))
-    centres = [["FREE"], ["*"], [0], ["null"], []] + [[""]] * (separator.strip(" ") != "")
+    centres = [["FREE"], ["*"], [0], ["null"], ["LIBRE"], []] + [[""]] * (
+        separator.strip(" ") != ""
+    )
     rows = table(draw, variant, cards, ids, draw(st.sampled_from(centres)))
     cell = draw(st.sampled_from(["{}", '"{}"']))
     end = draw(st.sampled_from(["\n", "\r\n", "\r"]))
@@ -94,21 +96,55 @@ def as_xlsx(draw, variant, cards, ids):
 
 
 def as_json(draw, variant, cards, ids):
-    centre = draw(st.sampled_from([["FREE"], [0], [None], []]))
+    centre = draw(st.sampled_from([["FREE"], ["Joker"], [0], [None], []]))
     turn = np.transpose if variant.pools > 1 and draw(flags) else np.asarray
     forms = [
         lambda card: written(turn(card), centre),
         lambda card: flat(written(turn(card), centre)),
         lambda card: dict(zip(variant.letters, written(card.T, centre), strict=True)),
         lambda card: {f"r{r}c{c}": int(n) for (r, c), n in np.ndenumerate(card)},
+        lambda card: dict(enumerate(written(card, centre))),
+        lambda card: {f"col{c}": line for c, line in enumerate(written(card.T, centre), 1)},
     ]
     found = list(map(draw(st.sampled_from(forms)), cards))
     if ids and draw(flags):
         found = dict(zip(ids, found, strict=True))
     elif ids:
-        found = [{"id": id_, "numbers": card} for id_, card in zip(ids, found, strict=True)]
+        key = draw(st.sampled_from(["id", "title", "code"] if len(ids) > 1 else ["id"]))
+        found = [{key: id_, "numbers": card} for id_, card in zip(ids, found, strict=True)]
     document = {"title": "Spring", "cards": found} if draw(flags) else found
     return json.dumps(document, indent=draw(st.sampled_from([None, 2]))).encode()
+
+
+def as_bands(draw, variant, cards, ids):
+    """Cards side by side, with an empty column between them."""
+    across, lettered = draw(st.integers(2, 5)), draw(flags)
+    centre = [draw(st.sampled_from(["FREE", "LIBRE", ""]))]
+    separator = draw(st.sampled_from([",", "\t"]))
+    if centre != [""] and min(across, len(cards)) != variant.rows and draw(flags):
+        separator = " "
+    panels = [
+        [[f"Card {id_}"] + [""] * (variant.columns - 1) for id_ in ids[n : n + 1]]
+        + ([list(variant.letters)] if lettered else [])
+        + written(card, centre)
+        for n, card in enumerate(cards)
+    ]
+    rows, gap = [], [[]] * draw(st.integers(0, 1))
+    for first in range(0, len(panels), across):
+        band = zip(*panels[first : first + across], strict=True)
+        rows += [flat([*part, ""] for part in parts) for parts in band] + gap
+    return "\n".join(separator.join(map(str, row)) for row in rows).encode()
+
+
+def as_labelled_lines(draw, variant, cards, ids):
+    """Lines with an id first, as JSON lists or as text with a label and a colon or a long note."""
+    lines = [flat(written(card, ["FREE"])) for card in cards]
+    ids = ids or [str(n + 1) for n in range(len(cards))]
+    if draw(flags):
+        return json.dumps([[id_, *line] for id_, line in zip(ids, lines, strict=True)]).encode()
+    form = draw(st.sampled_from(["{}:{}", "{},T4,Round 1: {}", '{},{},"sold,\nto table 4"']))
+    cells = [",".join(map(str, line)) for line in lines]
+    return "\n".join(map(form.format, ids, cells)).encode()
 
 
 @st.composite
@@ -126,6 +162,27 @@ def test_a_deck_is_read_back(file):
     found = read_cards(data, "cards", variant)
     assert found.deck.numbers == cards.tobytes()
     assert list(found.ids) == (ids or [str(n + 1) for n in range(len(cards))])
+
+
+@seeded
+@given(files([as_bands, as_labelled_lines]))
+def test_cards_side_by_side_or_after_a_label_are_read_back(file):
+    variant, cards, ids, data = file
+    found = read_cards(data, "cards", variant)
+    assert found.deck.numbers == cards.tobytes()
+    assert list(found.ids) == (ids or [str(n + 1) for n in range(len(cards))])
+
+
+@settings(seeded, max_examples=60)
+@given(decks(), st.integers(0, 99), st.sampled_from(", "))
+def test_calls_before_the_cards_are_reported(deck, seed, separator):
+    variant, cards = deck
+    calls = np.random.default_rng(seed).permutation(variant.balls) + 1
+    grids = (" ".join(map(str, row)) for card in cards for row in written(card, ["*"]))
+    text = "\n".join([separator.join(map(str, calls)), *grids])
+    found = read_cards(text.encode(), "cards", variant)
+    assert found.deck.numbers == cards.tobytes()
+    assert "looks like a list of calls" in found.warnings[0]
 
 
 def mangle(draw, content):
@@ -163,7 +220,7 @@ def assert_other_cards_survive(content, variant, cards):
 
 
 @seeded
-@given(files([as_text, as_json]), st.data())
+@given(files([as_text, as_json, as_bands, as_labelled_lines]), st.data())
 def test_mangled_text_is_refused_or_keeps_its_other_cards(file, data):
     variant, cards, _, content = file
     assert_other_cards_survive(mangle(data.draw, content), variant, cards)

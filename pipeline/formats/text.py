@@ -45,6 +45,19 @@ def decode(data: bytes) -> str:
     return text.replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
 
 
+def mixed_encodings(data: bytes) -> str:
+    """A warning if a stray byte made `decode` garble the rest of a UTF-8 file, or else ""."""
+    try:
+        data.decode()
+    except UnicodeDecodeError as error:
+        if b"\0" not in data and not data.decode(errors="ignore").isascii():
+            return (
+                f"line {len(data[: error.start + 1].splitlines())} has a byte that is not UTF-8, "
+                "so accents and signs may be garbled throughout; retype that line and save as UTF-8"
+            )
+    return ""
+
+
 def _plainness(reading: CharsetMatch) -> tuple[float, bool]:
     """Our files are mostly ASCII, which a wrong encoding dilutes, hides or laces with NULs."""
     text = str(reading)

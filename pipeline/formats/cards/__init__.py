@@ -1,9 +1,10 @@
 """Read a file of real cards, in any of the layouts that people save.
 
-Each format yields cards as they were written (`entry`), and all are checked alike (`check`):
+Libraries turn bytes into rows of cells. The rows are sorted into cards as they were written
+(entries), and all entries are checked alike:
 
-    delimited, workbook → rows → table → one_line, blocks → entries → check → CardSet
-    json_cards ───────────────────────────────────────────↗
+    delimited, workbook → rows → layouts → one_line, grids → entries → check → CardSet
+    json_cards ────────────↗─────────────────────────────────↗
 """
 
 from .limits import MAX_BYTES

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from itertools import islice
 
 from ...rules import InputError
-from .entry import count_balls
-from .limits import MAX_LINE_LENGTH, MAX_LINES, too_many
-from .rows import Row
+from .cells import BLANK, numbered_ball
+from .limits import MAX_LINE_LENGTH, MAX_LINES, MAX_NOTE_LINES, too_many
+from .rows import DIGITS, Row
 
 _SEPARATORS = "\t;,|│ "
 _SPACED_CELL = re.compile(
@@ -26,19 +26,40 @@ def text_rows(text: str) -> Iterator[Row]:
             "characters; give each card a line of its own"
         )
     separator = _separator(list(islice(filter(str.strip, lines), 200)))
-    for number, line in enumerate(lines, 1):
-        yield Row(f"line {number}", _split(line, separator))
+    at = 0
+    while at < len(lines):
+        span = _span(lines[at : at + MAX_NOTE_LINES], separator) if '"' in lines[at] else 1
+        yield Row(f"line {at + 1}", _split(" ".join(lines[at : at + span]), separator))
+        at += span
+
+
+def _span(lines: list[str], separator: str) -> int:
+    """How many lines the first row takes. A stray quote must not swallow the cards below it."""
+    if lines[0].count('"') % 2 == 0:
+        return 1
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
+    try:
+        swallowed = max(_count_numbers(cell, separator) for cell in next(reader))
+    except csv.Error:
+        return 1
+    return reader.line_num if swallowed < 3 else 1
 
 
 def _separator(lines: list[str]) -> str:
     """The first separator to uncover a good share of the numbers. Spaces also occur in ids."""
-    found = {
-        separator: sum(count_balls(_split(line, separator)) for line in lines)
-        for separator in _SEPARATORS
-    }
+    numbers = [len(DIGITS.findall(line)) for line in lines] or [0]
+    longest = numbers.index(max(numbers))
+    below = [count for count in numbers[longest + 1 :] if count > 1]
+    if len(below) >= 3 and numbers[longest] > 2 * max(below):
+        lines = lines[longest + 1 :]  # a list of calls may have another separator than the cards
+    found = {each: sum(_count_numbers(line, each) for line in lines) for each in _SEPARATORS}
     if not any(found.values()):
         return max(_SEPARATORS, key="".join(lines).count)
     return next(each for each, count in found.items() if count >= 0.6 * max(found.values()))
+
+
+def _count_numbers(line: str, separator: str) -> int:
+    return sum(numbered_ball(cell) > BLANK for cell in _split(line, separator))
 
 
 def _split(line: str, separator: str) -> list[str]:
@@ -47,7 +68,6 @@ def _split(line: str, separator: str) -> list[str]:
         cells = [cell.strip('"') for cell in _SPACED_CELL.findall(rest if colon else line)]
         return [label.strip(), *cells] if colon else cells
     if '"' in line:
-        # A line at a time, so that a stray quote cannot swallow the cards below it.
         cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
     else:
         cells = line.split(separator)

@@ -1,169 +1,135 @@
-"""Tables in which each card is a grid, one below the other."""
+"""Tables in which each card is a grid, below the last or beside it."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator
+from itertools import chain, groupby, islice
+from statistics import mode
 
 from ...rules import InputError, Variant
-from .entry import BLANK, Entry, Order, ball, count_balls, quote, usual
-from .header import id_column, letter_columns, plain
-from .hints import other_grid
-from .rows import Notes, Row, holds_numbers, margin
+from .cells import BLANK, quote
+from .header import Header, grid_header
+from .rows import DIGITS, Entry, Order, Reading, Row, margin
 
 _CARD_ID = re.compile(
     r"(?:(?:bingo|card|ticket|board|serial|id|number|no|nr)\b[\s.:]*|#\s*)+([^\s:]*\d[^\s:]*)[\s:]*",
     re.IGNORECASE,
 )
 
-
-class _Line(NamedTuple):
-    """A row or a column of a card."""
-
-    place: str
-    cells: Sequence[str]
-    id: str = ""
-    letter: str = ""  # as in "B: 8 10 7 15 1"
-    row: str = ""  # from a column named "row"
+Block = tuple[list[Row], list[Row]]  # the rows of text above a grid, and the grid's rows
 
 
-class _Columns(NamedTuple):
-    """What a B I N G O header says about the lines below it."""
-
-    cells: list[int]
-    id: int | None
-    row: int | None
-    width: int
-
-
-def block_entries(
-    rows: Iterable[Row], sample: list[Row], variant: Variant, notes: Notes
+def grid_entries(
+    head: list[Row], rest: Iterator[Row], sample: list[Row], reading: Reading, side_by_side: bool
 ) -> Iterator[Entry]:
-    """The cards in `rows`, where `sample` is the first of the rows that hold numbers."""
-    width = usual(count_balls(row.cells) for row in sample)
-    if width > max(variant.rows, variant.columns) + 2:
-        raise InputError(
-            f"{sample[0]} has {width} numbers, which is neither a {variant.size} card nor a row "
-            "of one; put each card on one line, or in a block below the last and not beside it"
-            + other_grid(width, variant)
-        )
-    start = margin(sample)
-    height = variant.rows
-    if width == variant.rows != variant.columns:
+    """The cards in `head` and the `rest` of a table. `sample` is the rows of `head` with balls."""
+    variant, height, start = reading.variant, reading.variant.rows, margin(sample)
+    lettered = any(grid_header(row, variant) for row in head)
+    if mode(len(reading.balls(row.cells)) for row in sample) == variant.rows and not lettered:
         height = variant.columns  # each line is a column of the card
-    columns = None
-    block: list[_Line] = []
-    titles: list[Row] = []
-    for run in _runs(rows, variant):
-        if isinstance(run, list):
+    blocks = _blocks(chain(head, rest), height, reading)
+    if side_by_side:
+        blocks, start = (card for band in blocks for card in _cut_apart(*band, reading)), 0
+    header = None
+    for texts, grid in blocks:
+        titles = []
+        for row in texts:
+            if letters := grid_header(row, variant):
+                header = letters
+            else:
+                titles.append(row)
+        if len(titles) >= len(grid) > 2:  # enough lines to have been a card of words
+            reading.skipped += map(str, titles)
+        named = [title for title in titles if _CARD_ID.fullmatch(title.text)]
+        own = (named or titles)[-1] if titles and grid else None
+        for title in titles:
+            if title is not own and title in named:
+                raise InputError(
+                    f"{title} names a card, but no numbers follow; put each id above its card"
+                )
+            if title is not own:
+                reading.skip(title)
+        if grid:
+            yield _entry(grid, own.text if own else "", header, start, variant)
+
+
+def _blocks(rows: Iterable[Row], height: int, reading: Reading) -> Iterator[Block]:
+    """Each grid, of `height` rows unless it is damaged. The last may have none."""
+    texts: list[Row] = []
+    grid: list[Row] = []
+    for kind, run in groupby(rows, lambda row: _kind(row, reading)):
+        while kind != "blank" and (some := list(islice(run, 10 * height))):  # to keep memory flat
             # A blank line may fall inside a card, but the lines after it must then complete it:
             # otherwise a card with a row too few would take one from the next.
-            if block and len(block) + len(run) > height:
-                yield _entry(block, titles, columns, variant, notes)
-                block, titles = [], []
-            for index, row in enumerate(run, 1):
-                block.append(_line(row, start, columns, variant))
-                if len(block) == height and not 0 < len(run) - index < height - 1:
-                    yield _entry(block, titles, columns, variant, notes)
-                    block, titles = [], []
-            continue
-        if block:
-            yield _entry(block, titles, columns, variant, notes)
-            block, titles = [], []
-        if header := _columns(run, variant):
-            columns, height = header, variant.rows
+            if grid and (kind == "text" or len(grid) + len(some) > height):
+                yield texts, grid
+                texts, grid = [], []
+            (texts if kind == "text" else grid).extend(some)
+            while len(grid) == height or len(grid) >= 2 * height - 1:  # else it has rows too many
+                yield texts, grid[:height]
+                texts, grid = [], grid[height:]
+    yield texts, grid
+
+
+def _kind(row: Row, reading: Reading) -> str:
+    if row.is_blank:
+        return "blank"
+    if reading.holds_balls(row):
+        return "grid"
+    cells = list(filter(None, row.cells))
+    damaged = sum(c[0].isdigit() or c[0] == "#" or reading.ball(c) == BLANK for c in cells)
+    return "grid" if len(cells) >= reading.variant.columns and damaged > len(cells) / 2 else "text"
+
+
+def _cut_apart(texts: list[Row], grid: list[Row], reading: Reading) -> list[Block]:
+    """The cards of a band in which they stand side by side, from left to right."""
+    used = sorted({at for row in grid for at, c in enumerate(row.cells) if reading.ball(c) > BLANK})
+    across = max(round(len(used) / reading.variant.columns), 1)
+
+    def parts(row: Row, cells: list[str]) -> list[Row]:
+        edges = [len(cells) * card // across for card in range(across + 1)]
+        return [Row(row.place, cells[edges[card] : edges[card + 1]]) for card in range(across)]
+
+    above = []
+    for row in texts:
+        cells = list(filter(None, row.cells))
+        cut = parts(row, cells)
+        # Text that was only split at its spaces may be one title for the whole band.
+        named = all(DIGITS.search(each.text) or grid_header(each, reading.variant) for each in cut)
+        if len(cells) % across == 0 and (named or len(cells) < row.width or across == 1):
+            above.append(cut)
         else:
-            titles.append(run)
-    if block:
-        yield _entry(block, titles, columns, variant, notes)
-    else:
-        _pass_titles(titles, notes)
-
-
-def _runs(rows: Iterable[Row], variant: Variant) -> Iterator[Row | list[Row]]:
-    """Each row of text, and each unbroken run of rows of numbers."""
-    run: list[Row] = []
-    for row in rows:
-        blank = row.is_blank
-        if not blank and (holds_numbers(row, variant) or _fills_a_row(row, variant)):
-            run.append(row)
-            if len(run) == 2 * variant.cells:  # whole cards are handed on, to keep memory flat
-                yield run[: variant.cells]
-                del run[: variant.cells]
-            continue
-        if run:
-            yield run
-            run = []
-        if not blank:
-            yield row
-    if run:
-        yield run
-
-
-def _fills_a_row(row: Row, variant: Variant) -> bool:
-    """Whether a row with too few numbers has as many cells as a card's, most of them no words."""
-    cells = [cell for cell in row.cells if cell]
-    damaged = sum(cell[0].isdigit() or cell[0] == "#" or ball(cell) == BLANK for cell in cells)
-    return len(cells) >= variant.columns and damaged > len(cells) / 2
-
-
-def _columns(row: Row, variant: Variant) -> _Columns | None:
-    cells = letter_columns(row.cells, variant)
-    if cells is None:
-        return None
-    names = [plain(name) for name in row.cells]
-    numbered = names.index("row") if "row" in names else None
-    return _Columns(cells, id_column(row.cells), numbered, row.width)
-
-
-def _line(row: Row, start: int, columns: _Columns | None, variant: Variant) -> _Line:
-    if columns and len(row.cells) >= columns.width >= row.width:
-        cells = [row.cells[column] for column in columns.cells]
-        return _Line(row.place, cells, row.at(columns.id), row=row.at(columns.row))
-    cells = row.cells[start : max(row.width, start + min(variant.rows, variant.columns))]
-    if any(row.cells[:start]):
-        cells = row.cells[: row.width]
-    letter = cells[0].rstrip(":").upper()
-    if len(letter) == 1 and letter in variant.letters:
-        return _Line(row.place, cells[1:], letter=letter)
-    return _Line(row.place, cells)
+            reading.skip(row)
+    below = [parts(row, [row.cells[at] for at in used if at < len(row.cells)]) for row in grid]
+    return [([cut[n] for cut in above], [cut[n] for cut in below]) for n in range(across)]
 
 
 def _entry(
-    block: list[_Line], titles: list[Row], columns: _Columns | None, variant: Variant, notes: Notes
+    grid: list[Row], title: str, header: Header | None, start: int, variant: Variant
 ) -> Entry:
-    order: Order | None = "row" if columns else None
-    fault = ""
-    if letters := "".join(line.letter for line in block):
-        order = "column"
-        if letters != variant.letters:
-            fault = f"has lines marked {quote(letters)}; mark them {variant.letters}, in that order"
-    ids = list(dict.fromkeys(line.id for line in block if line.id))
+    """`start` is the number of empty columns to the left of the cards."""
+    lines, ids, row_numbers = [], [], []
+    letters = fault = ""
+    for row in grid:
+        if header and len(row.cells) >= header.width >= row.width:
+            lines.append([row.cells[column] for column in header.cells])
+            ids.append(row.at(header.id))
+            row_numbers.append(row.at(header.row).zfill(2))
+            continue
+        cells = row.cells[start : max(row.width, start + min(variant.rows, variant.columns))]
+        if any(row.cells[:start]):
+            cells = row.cells[: row.width]
+        letter = cells[0].rstrip(":").upper() if cells else ""
+        if len(letter) == 1 and letter in variant.letters:  # as in "B: 8 10 7 15 1"
+            letters, cells = letters + letter, cells[1:]
+        lines.append(cells)
+    ids = list(dict.fromkeys(filter(None, ids)))
+    if letters not in ("", variant.letters):
+        fault = f"has lines marked {quote(letters)}; mark them {variant.letters}, in that order"
     if len(ids) > 1:
         fault = f"has a row too few or too many: id {quote(ids[0])} runs into {quote(ids[1])}"
-    numbers = [line.row.zfill(2) for line in block]
-    if numbers != sorted(numbers):
+    if row_numbers != sorted(row_numbers):
         fault = "has its rows out of order; sort the file by card and row"
-    if len(titles) >= len(block) > 2:  # enough lines to have been a card of words
-        notes.skipped += map(str, titles)
-    own = _own_title(titles)
-    _pass_titles([title for title in titles if title is not own], notes)
-    title = own.text if own else ""
     if match := _CARD_ID.fullmatch(title):
         ids.append(match[1])
-    lines = [line.cells for line in block]
-    return Entry(lines, block[0].place, ids[0] if ids else "", title, order, fault)
-
-
-def _own_title(titles: list[Row]) -> Row | None:
-    """Of the lines above a card, the one that names it."""
-    named = [title for title in titles if _CARD_ID.fullmatch(title.text)]
-    return next(reversed(named or titles), None)
-
-
-def _pass_titles(titles: list[Row], notes: Notes) -> None:
-    for title in titles:
-        if _CARD_ID.fullmatch(title.text):
-            raise InputError(
-                f"{title} names a card, but no numbers follow; put each id above its card"
-            )
-        notes.skip(title)
+    order: Order | None = "column" if letters else header.order if header else None
+    return Entry(lines, grid[0].place, ids[0] if ids else "", title, order, fault)

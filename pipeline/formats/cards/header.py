@@ -3,16 +3,21 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from ...rules import InputError, Variant
+from .cells import quote
 from .check import card_sizes, cell_name
-from .entry import Order, quote
-from .hints import other_grid
+from .rows import Order, Row
 
 _ID = re.compile(
     r"(bingo)?(card|ticket|board)?(id|serial(number|no)?)"
     r"|(bingo)?(card|ticket|board)(number|num|no|nr|name)?|number|no|nr|name"
+)
+_TITLE = re.compile(
+    r"(bingo)?(card|ticket|board)?"
+    r"(title|label|tag|key|(bar)?code|ref(erence)?|[gu]?uid|sku|index|idx|num(ero)?)"
 )
 _ROW_COLUMN = re.compile(r"r(?:ow)?(\d{1,2})c(?:ol|olumn)?(\d{1,2})")
 _LETTER_ROW = re.compile(r"([^\W\d])(\d{0,2})")
@@ -20,10 +25,17 @@ _NUMBERED = re.compile(r"([^\W\d]*)(\d{1,3})")
 
 
 class Header(NamedTuple):
-    cells: Sequence[int]  # the columns that hold a card's cells
+    """Which columns of a table hold what."""
+
+    cells: Sequence[int]
     order: Order | None
+    id: int | None = None
+    title: int | None = None
+    row: int | None = None  # the number of each row of a grid
+    width: int = 0  # nothing may stand beyond this many columns
 
 
+@lru_cache(maxsize=1024)
 def plain(name: str) -> str:
     """A name without its case, spaces and punctuation."""
     return re.sub(r"[\W_]", "", name.replace("#", "no")).lower()
@@ -36,6 +48,11 @@ def id_column(names: Sequence[str]) -> int | None:
     return None if best is None else found[best]
 
 
+def title_column(names: Sequence[str]) -> int | None:
+    """A column that may hold ids, or may describe the cards."""
+    return next((at for at, name in enumerate(names) if _TITLE.fullmatch(plain(name))), None)
+
+
 def letter_columns(names: Sequence[str], variant: Variant) -> list[int] | None:
     """Where B, I, N, G and O are, if each is there once and no other letter is."""
     letters = [name.strip(" *:").upper() for name in names]
@@ -45,10 +62,24 @@ def letter_columns(names: Sequence[str], variant: Variant) -> list[int] | None:
     return [letters.index(letter) for letter in variant.letters]
 
 
-def read_header(names: Sequence[str], variant: Variant) -> Header | None:
-    """The header of a table with one card a line, or None if `names` is something else."""
-    names = [plain(name) for name in names]
-    return _numbered(names, variant) or _positioned(names, variant) or _other(names, variant)
+def grid_header(row: Row, variant: Variant) -> Header | None:
+    """The B I N G O above a grid, or None if `row` is something else."""
+    if (cells := letter_columns(row.cells, variant)) is None:
+        return None
+    number = next((at for at, name in enumerate(row.cells) if plain(name) == "row"), None)
+    return Header(cells, "row", id_column(row.cells), row=number, width=row.width)
+
+
+def line_header(written: Sequence[str], variant: Variant) -> Header | None:
+    """The header of a table with one card a line, or None if the names are something else."""
+    names = [plain(name) for name in written]
+    header = _numbered(names, variant) or _positioned(names, variant) or _other(names, variant)
+    if header is None:
+        return None
+    id_ = id_column(names)
+    if id_ is None and 0 not in header.cells:
+        id_ = min(header.cells) - 1
+    return header._replace(id=id_, title=title_column(names))
 
 
 def _numbered(names: Sequence[str], variant: Variant) -> Header | None:
@@ -84,8 +115,8 @@ def _positioned(names: Sequence[str], variant: Variant) -> Header | None:
         if row - top >= variant.rows or column - left >= variant.columns:
             raise InputError(
                 f"names a cell {quote(names[place].upper())}, but a {variant.size} card has cells "
-                f"{cell_name(0, variant)} to {cell_name(variant.cells - 1, variant)}"
-                + (other_grid(len(found), variant) or "; rename the column")
+                f"{cell_name(0, variant)} to {cell_name(variant.cells - 1, variant)}; "
+                "rename the column"
             )
         if columns.setdefault(cell, place) != place:
             raise InputError(f"names cell {cell_name(cell, variant)} twice; rename one column")
@@ -100,7 +131,7 @@ def _positioned(names: Sequence[str], variant: Variant) -> Header | None:
     if missing:
         raise InputError(
             f"has no column for cell {cell_name(missing[0], variant)}, which a {variant.size} "
-            f"card needs{other_grid(len(found), variant) or '; add it'}"
+            "card needs; add it"
         )
     return Header([columns[cell] for cell in sorted(columns)], "row")
 

@@ -1,29 +1,33 @@
-"""Guess that the cards are sound and the variant is wrong. Each hint ends a message, or is ""."""
+"""Find the variant that a refused file was written for."""
 
-from collections.abc import Sequence
+from collections.abc import Callable
+from contextlib import suppress
 
-from ...rules import Variant
-from .entry import BLANK, JUNK
+from ...rules import InputError, Variant
+from ...rules.variant import MAX_BALLS
+from .rows import Reading
 
-# A row of a block, or a card on one line with or without its centre and an id.
-_SIDE_BY_WIDTH = {3: 3, 8: 3, 9: 3, 10: 3, 4: 4, 16: 4, 17: 4, 5: 5, 24: 5, 25: 5, 26: 5}
-_VARIANT_BY_SIDE = {3: "speed30", 4: "uk80", 5: "us75"}
-
-
-def other_grid(width: int, variant: Variant) -> str:
-    """For lines of `width` cells that do not fit the variant."""
-    side = _SIDE_BY_WIDTH.get(width)
-    if side is None or side == variant.rows == variant.columns:
-        return ""
-    return f"; {side}×{side} cards need their own grid, such as variant={_VARIANT_BY_SIDE[side]}"
+CLASSROOM_BALLS = 40
+USUAL_VARIANTS = {
+    "us75": Variant(5, 5, 5, 15),
+    "uk80": Variant(4, 4, 4, 20),
+    "speed30": Variant(3, 3, 3, 10),
+}
 
 
-def other_ranges(numbers: Sequence[int], variant: Variant) -> str:
-    """For a card with many numbers out of range."""
-    if JUNK in numbers or numbers.count(BLANK) > 1:
-        return ""
-    return (
-        f", or check the order of the cells: many do not fit this {variant.balls}-ball card. "
-        "Cards with other ranges need their own variant, such as variant="
-        + ("classroom" if variant.pools > 1 else "us75")
-    )
+def fitting_settings(read: Callable[[Reading], list[bytes]], failed: Reading) -> str:
+    """Settings under which `read` gives every card of the file, or else ""."""
+    asked = failed.variant
+    for name, variant in USUAL_VARIANTS.items():
+        with suppress(InputError):
+            if variant != asked and read(Reading(variant)):
+                return f"variant={name}"
+    for size in (5, 4, 3):
+        # Given enough balls, a card with a slip of the pen would be a sound classroom card too.
+        same_grid = size == asked.rows == asked.columns
+        most = MAX_BALLS if same_grid or asked.pools == 1 else CLASSROOM_BALLS
+        with suppress(InputError):
+            if failed.doubts_ranges or not same_grid:
+                balls = max(CLASSROOM_BALLS, *map(max, read(Reading(Variant(size, size, 1, most)))))
+                return f"variant=classroom variant.size={size} variant.balls={balls}"
+    return ""

@@ -5,18 +5,21 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
+from statistics import mode
 from sys import intern
 from typing import Any
 
 from ...rules import InputError, Variant
 from ...rules.variant import MAX_SIDE
-from .entry import Entry, quote, usual
-from .header import Header, id_column, letter_columns, plain, read_header
-from .layouts import is_whole_card
-from .limits import MAX_CARDS_IN_FILE, check_values, too_many
-from .rows import Notes
+from .cells import quote
+from .check import closest_fit
+from .header import Header, id_column, letter_columns, line_header, plain, title_column
+from .layouts import is_whole_card, table_entries
+from .limits import MAX_CARDS_IN_FILE, too_many
+from .rows import Entry, Reading, Row
 
 _GRID_KEYS = ("grid", "numbers", "cells", "rows", "columns", "cols", "squares", "card", "board")
+_LINE_KEY = re.compile(r"(?:|r|row|line|c|col|column)(\d{1,2})")
 _SPACE = re.compile(r"\s*")
 _NOT_A_CARD = (
     "is not a card; write a list of numbers, a list of rows, "
@@ -24,28 +27,19 @@ _NOT_A_CARD = (
 )
 
 
-def json_entries(text: str, variant: Variant, notes: Notes) -> Iterator[Entry]:
-    check_values(sum(map(text.count, ",[{")), variant)
-    try:
-        documents = list(_documents(text))
-        cards = _cards(documents[0] if len(documents) == 1 else documents, variant, notes)
-        if len(cards) > MAX_CARDS_IN_FILE:
-            raise too_many()
-        for key, card in cards:
-            entry = _entry(card, variant)
-            yield entry if entry.id else entry._replace(id=key)
-    except RecursionError:
-        raise InputError("is nested too deeply; write a list of cards") from None
-
-
-def _documents(text: str) -> Iterator[Any]:
+def read_json(text: str, variant: Variant) -> Any:
+    """The document, or a list of them if there are several."""
+    most_values = MAX_CARDS_IN_FILE * (2 * variant.cells + 10)
+    if sum(map(text.count, ",[{")) > most_values:  # far cheaper than parsing them
+        raise too_many(f"values (enough for {MAX_CARDS_IN_FILE:,} cards)", most_values)
     # Numbers stay text, as in the other formats. Interning stores each ball once.
     decoder = json.JSONDecoder(
         parse_int=intern, parse_float=intern, parse_constant=intern, object_pairs_hook=_object
     )
-    end = count = 0
+    documents: list[Any] = []
+    end = 0
     while (space := _SPACE.match(text, end)) and space.end() < len(text):
-        if (count := count + 1) > MAX_CARDS_IN_FILE:
+        if len(documents) == MAX_CARDS_IN_FILE:
             raise too_many()
         try:
             document, end = decoder.raw_decode(text, space.end())
@@ -54,7 +48,50 @@ def _documents(text: str) -> Iterator[Any]:
                 f"is not valid JSON at line {error.lineno}, column {error.colno} ({error.msg}); "
                 "look there for a comment, a stray comma or a missing bracket"
             ) from None
-        yield document
+        documents.append(document)
+    return documents[0] if len(documents) == 1 else documents
+
+
+def json_entries(document: Any, reading: Reading) -> Iterator[Entry]:
+    keyed = _cards(document, reading)
+    if len(keyed) > MAX_CARDS_IN_FILE:
+        raise too_many()
+    cards = [card for _, card in keyed]
+    unnamed = bool(cards) and not any(key for key, _ in keyed)
+    if unnamed and _is_table(cards, reading):
+        rows = (Row(f"list {n}", list(map(_text, card))) for n, card in enumerate(cards, 1))
+        yield from table_entries(rows, reading)
+        return
+    title = _title_key(cards, reading) if unnamed else None
+    for key, card in keyed:
+        entry = _entry(card, reading.variant)
+        if title:
+            entry = entry._replace(title=_text(card[title]))
+        yield entry if entry.id else entry._replace(id=key)
+
+
+def _is_table(cards: list[Any], reading: Reading) -> bool:
+    """Whether these are lists that hold more than cells, such as an id, as lines of CSV may."""
+    size = reading.variant.cells
+    if not all(map(_is_line, cards)) or mode(map(len, cards)) < size:
+        return False
+    first = list(map(_text, cards[0]))
+    return len(first) > size or len(closest_fit(first, None, reading)[1]) > 1
+
+
+def _title_key(cards: list[Any], reading: Reading) -> str | None:
+    """Among objects with a grid and no id, a key whose text differs on every card."""
+    if len(cards) < 2 or not all(isinstance(card, dict) for card in cards):
+        return None
+    keys = [key for key, value in cards[0].items() if not isinstance(value, list | dict)]
+    if len(keys) == len(cards[0]) or id_column(keys) is not None:
+        return None
+    keys = [key for key in keys if len({_text(c.get(key)) for c in cards} - {""}) == len(cards)]
+    if (title := title_column(keys)) is not None:
+        return str(keys[title])
+    if keys:
+        reading.warnings.append(f"key {quote(keys[0])} was ignored; if it holds ids, rename it id")
+    return None
 
 
 def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -66,14 +103,15 @@ def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return found
 
 
-def _cards(document: Any, variant: Variant, notes: Notes) -> list[tuple[str, Any]]:
+def _cards(document: Any, reading: Reading) -> list[tuple[str, Any]]:
     """Each card, with the key that it is stored under, if any."""
+    variant = reading.variant
     if isinstance(document, dict) and not _is_card(document, variant):
         nested = [key for key, value in document.items() if isinstance(value, list | dict)]
         keys = [key for key in nested if plain(key) in ("cards", "data", "deck")] or nested
         if len(keys) != 1 or (plain(keys[0]) != "cards" and _is_card(document[keys[0]], variant)):
             return list(document.items())
-        notes.skipped += [f"key {quote(key)}" for key in nested if key != keys[0]]
+        reading.skipped += [f"key {quote(key)}" for key in nested if key != keys[0]]
         document = document[keys[0]]
     if document in ([], {}):
         return []
@@ -88,18 +126,29 @@ def _is_card(value: Any, variant: Variant) -> bool:
         key = _grid_key(value)
         if key is not None:
             return _is_card(value[key], variant)
+        if lines := _numbered_lines(value):
+            return _is_card(lines, variant)
         lettered = letter_columns(list(value), variant) is not None
         return lettered or not any(isinstance(item, list | dict) for item in value.values())
     if _is_line(value):
         return True
     lines = [line for line in value if _is_line(line)]
     return len(lines) == len(value) <= MAX_SIDE and not is_whole_card(
-        usual(map(len, lines)), variant
+        mode(map(len, lines)), variant
     )
 
 
 def _is_line(value: Any) -> bool:
     return isinstance(value, list) and {list, dict}.isdisjoint(map(type, value))
+
+
+def _numbered_lines(card: dict[str, Any]) -> list[Any]:
+    """The lists in order, if they are under keys such as 0, 1, 2 … or row1, row2, row3 …"""
+    keys = [key for key, value in card.items() if isinstance(value, list)]
+    lines = {int(n[1]): card[key] for key in keys if (n := _LINE_KEY.fullmatch(plain(key)))}
+    if len(keys) < 2 or len(lines) < len(keys) or max(lines) > len(keys):
+        return []
+    return [lines[number] for number in sorted(lines)]
 
 
 def _is_numbers(value: Any, variant: Variant) -> bool:
@@ -144,6 +193,9 @@ def _keyed(card: dict[str, Any], variant: Variant) -> Entry:
     values = list(card.values())
     if columns := letter_columns(list(card), variant):
         return _grid([values[column] for column in columns])._replace(order="column")
+    if lines := _numbered_lines(card):
+        by_column = any(re.fullmatch(r"c[a-z]*1", plain(key)) for key in card)
+        return _grid(lines)._replace(order="column" if by_column else None)
     if len(lists := [value for value in values if isinstance(value, list)]) == 1:
         return _grid(lists[0])
     try:
@@ -158,7 +210,7 @@ def _keyed(card: dict[str, Any], variant: Variant) -> Entry:
 @lru_cache(maxsize=16)
 def _header(keys: tuple[str, ...], variant: Variant, _letters: str) -> Header | None:
     """Cached, as every card has the same keys. Variants that differ in letters compare equal."""
-    return read_header(keys, variant)
+    return line_header(keys, variant)
 
 
 @lru_cache(maxsize=16)

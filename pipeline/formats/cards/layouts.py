@@ -1,49 +1,103 @@
-"""Tell a table with one card a line from a table of blocks."""
+"""Tell from a table's first rows how its cards are laid out. The other rows must keep to that."""
 
+import re
 from collections.abc import Iterator
-from itertools import chain
+from itertools import groupby
+from statistics import mode
 
 from ...rules import InputError, Variant
-from .entry import Entry, count_balls, usual
-from .grids import block_entries
+from .grids import grid_entries
 from .limits import MAX_TITLES
 from .one_line import line_entries
-from .rows import Notes, Row, holds_numbers
+from .rows import DIGITS, Entry, Reading, Row
 
 _SAMPLE = 60
+_NUMBER_AND_NAME = re.compile(r"\b\d{1,3}[\s\-–.:)]+[^\W\d]")
 
 
-def table_entries(rows: Iterator[Row], variant: Variant, notes: Notes) -> Iterator[Entry]:
-    """The cards in `rows`, if any. The first rows decide the layout, and the rest must keep it."""
-    head: list[Row] = []
-    sample: list[Row] = []
-    titles = 0
-    for row in rows:
-        if row.is_blank:
-            if head and not head[-1].is_blank:
-                head.append(row)
-            continue
-        head.append(row)
-        if holds_numbers(row, variant):
-            sample.append(row)
-        elif not sample and (titles := titles + 1) > MAX_TITLES:
-            raise InputError(
-                f"has no numbers in its first {MAX_TITLES} lines, from {head[0]}; "
-                "write the cards as numbers, near the top"
-            )
-        if len(sample) == _SAMPLE or len(head) > 10 * _SAMPLE:
-            break
+def table_entries(rows: Iterator[Row], reading: Reading) -> Iterator[Entry]:
+    variant = reading.variant
+    head, sample = _first_rows(rows, reading)
     if not sample:
-        notes.skipped += [str(row) for row in head if not row.is_blank]
+        reading.skipped += [str(row) for row in head if not row.is_blank]
         return
-    widths = [width for row in sample if (width := count_balls(row.cells))]
-    if not widths or is_whole_card(usual(widths), variant):
-        yield from line_entries(head, rows, variant, notes)
+    if len(sample) > 1 and _is_calls(sample[0], _usual_width(sample[1:], reading), reading):
+        reading.warnings.append(f"{sample[0]} looks like a list of calls, and was skipped")
+        head.remove(sample.pop(0))
+    width = _usual_width(sample, reading)
+    side_by_side = _is_side_by_side(head[: head.index(sample[0])], sample, width, reading)
+    if not side_by_side and (not width or is_whole_card(width, variant)):
+        yield from line_entries(head, rows, reading)
+    elif side_by_side or width <= max(variant.rows, variant.columns) + 2:  # an id and a row number
+        yield from grid_entries(head, rows, sample, reading, side_by_side)
     else:
-        yield from block_entries(chain(head, rows), sample, variant, notes)
+        raise InputError(
+            f"{sample[0]} has {width} numbers, which is neither a {variant.size} card nor a row of "
+            f"one; give each card one line, or {variant.rows} lines of {variant.columns} numbers"
+        )
 
 
 def is_whole_card(width: int, variant: Variant) -> bool:
     """Whether a line of `width` cells is nearer to a whole card than to a line of a grid."""
     side = max(variant.rows, variant.columns)
     return side == variant.cells or width > (side + variant.cells) / 2
+
+
+def _first_rows(rows: Iterator[Row], reading: Reading) -> tuple[list[Row], list[Row]]:
+    """The top of the table, and those of its rows that hold balls."""
+    head: list[Row] = []
+    sample: list[Row] = []
+    titles = 0
+    for row in rows:
+        if not row.is_blank or (head and not head[-1].is_blank):
+            head.append(row)
+        if row.is_blank:
+            continue
+        if reading.holds_balls(row):
+            sample.append(row)
+        elif not sample:
+            titles += 1
+        if len(sample) == _SAMPLE or len(head) > 10 * _SAMPLE or titles > MAX_TITLES:
+            break
+    named = [row for row in head if len(_NUMBER_AND_NAME.findall(row.text)) >= 3]
+    if not sample and len(named) >= reading.variant.rows:
+        raise InputError(f"{named[0]} has cells that mix a number and text; keep only the numbers")
+    if titles > MAX_TITLES:
+        raise InputError(
+            f"has no numbers in its first {MAX_TITLES} lines, from {head[0]}; "
+            "write the cards as numbers, near the top"
+        )
+    return head, sample
+
+
+def _usual_width(sample: list[Row], reading: Reading) -> int:
+    """The commonest count of balls, so that one damaged card does not decide for the rest."""
+    return mode([width for row in sample if (width := len(reading.balls(row.cells)))] or [0])
+
+
+def _is_calls(row: Row, width: int, reading: Reading) -> bool:
+    """Whether a row lists different balls, far more than `width` and not as many as a card."""
+    numbers, variant = DIGITS.findall(row.text), reading.variant
+    if len(set(reading.balls(numbers))) < len(numbers) or abs(len(numbers) - variant.cells) <= 1:
+        return False
+    return width > 0 and len(numbers) > 2 * width
+
+
+def _is_side_by_side(titles: list[Row], sample: list[Row], width: int, reading: Reading) -> bool:
+    """Whether rows that usually hold `width` balls are the rows of several cards."""
+    variant, first = reading.variant, sample[0].cells
+    sides, balls = (variant.rows, variant.columns), len(reading.balls(first))
+    across, extra = divmod(balls, variant.columns)
+    whole_bands = len(sample) == _SAMPLE or len(sample) % variant.rows == 0
+    if extra or not whole_bands or not max(sides) < width <= balls or 1 in sides:
+        return False
+    if balls == variant.cells:  # only gaps can show that these are not one card's
+        groups = [len(list(cells)) for filled, cells in groupby(first, bool) if filled]
+        return groups == [variant.columns] * across
+    # Under the header of a single card, the other numbers are ids or notes.
+    if any(len(DIGITS.findall(row.text)) >= max(variant.cells, across + 1) for row in titles):
+        return False
+    letters = [
+        sum(cell.strip(" *:").upper() == variant.letters[0] for cell in row.cells) for row in titles
+    ]
+    return all(count in (0, across) for count in letters)

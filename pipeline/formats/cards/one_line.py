@@ -3,152 +3,148 @@
 import re
 from collections.abc import Iterator, Sequence
 from itertools import chain
-from typing import NamedTuple
+from statistics import mode
 
-from ...rules import InputError, Variant
+from ...rules import InputError
 from ...support.terminal import counted
-from .check import card_sizes, misfits, places, possible_orders
-from .entry import BLANK, Entry, Order, ball, count_balls, quote, usual
-from .header import id_column, read_header
-from .hints import other_grid
-from .rows import Notes, Row, holds_numbers, margin
+from .cells import BLANK, quote
+from .check import card_sizes, closest_fit
+from .header import Header, id_column, line_header
+from .rows import Entry, Reading, Row, margin
 
 
-class _Layout(NamedTuple):
-    cells: Sequence[int]  # the columns that hold a card's cells
-    id: int | None
-    order: Order | None
-    width: int  # nothing may stand beyond this many columns
-
-
-def line_entries(
-    head: list[Row], rest: Iterator[Row], variant: Variant, notes: Notes
-) -> Iterator[Entry]:
+def line_entries(head: list[Row], rest: Iterator[Row], reading: Reading) -> Iterator[Entry]:
     """The cards in `head`, which shows the layout, and in the `rest` of the table."""
-    head = [row for row in head if not row.is_blank]
-    layout, header, body = _split(head, variant, notes)
-    sample = [row for row in body if count_balls(row.cells) > variant.cells / 2] or body
+    header, names, body = _pass_titles([row for row in head if not row.is_blank], reading)
+    sample = [row for row in body if _is_card(row, reading)] or body
     if not sample:
         return
-    layout = layout or _guess(sample, header, variant)
+    rows: Iterator[Row] = chain(body, rest)
+    if header is None and (column := _labelled_column(sample, reading)) is not None:
+        if reading.variant.pools == 1:  # nothing rules out an id with a colon, and no centre
+            reading.warnings.append(f"{sample[0]}: what follows the colon was read as a cell")
+        sample = [_split_label(row, column) for row in sample]
+        rows = (_split_label(row, column) for row in rows)
+    header = header or _guess(sample, names, reading)
+    if len({row.at(header.title) for row in sample}) < len(sample):
+        header = header._replace(title=None)
     # A line that stops short of the others' numbers may have lost a cell anywhere.
-    needed = max(max(layout.cells) + 1, usual(map(_end_of_numbers, sample)))
-    for row in chain(body, rest):
-        if row.is_blank or (header and row.cells == header.cells):
+    needed = max(max(header.cells) + 1, mode(_end_of_balls(row, reading) for row in sample))
+    for row in rows:
+        if row.is_blank or (names and row.cells == names.cells):
             continue
-        cells, id_ = [row.at(column) for column in layout.cells], row.at(layout.id)
-        if not (any(cells) or id_ or holds_numbers(row, variant)):
-            notes.skip(row)  # a note beside the table
+        cells, id_ = [row.at(column) for column in header.cells], row.at(header.id)
+        if not (any(cells) or id_ or reading.holds_balls(row)):
+            reading.skip(row)  # a note beside the table
             continue
         fault = ""
         if id_.lower().rstrip("s:") in ("total", "sum"):
             fault = "is a row of totals; delete it"
-        elif len(row.cells) < needed or any(row.cells[layout.width :]):
+        elif len(row.cells) < needed or any(row.cells[header.width :]):
             fault = (
                 f"has {counted(row.width, 'cell')} ({quote(row.text)}), but this file's cards have "
-                f"{layout.width}; correct the line, or delete it if it is not a card"
+                f"{header.width}; correct the line, or delete it if it is not a card"
             )
             id_ = ""
-        yield Entry([cells], row.place, id_, order=layout.order, fault=fault)
+        yield Entry([cells], row.place, id_, row.at(header.title), header.order, fault)
 
 
-def _split(
-    head: list[Row], variant: Variant, notes: Notes
-) -> tuple[_Layout | None, Row | None, list[Row]]:
-    """Pass the titles. Returns the layout if a header gives it, any header, and the rows below."""
-    header = None
+def _pass_titles(head: list[Row], reading: Reading) -> tuple[Header | None, Row | None, list[Row]]:
+    """A header that names the cells, any row of column names, and the rows below."""
+    names = None
     for index, row in enumerate(head):
-        if layout := _from_header(row, variant, notes):
-            return layout, row, head[index + 1 :]
-        if holds_numbers(row, variant) or _starts_like_a_card(row, head[index + 1 :], variant):
-            return None, header, head[index:]
-        header = row if sum(map(bool, row.cells)) >= variant.cells - 1 else None
-        notes.skip(row)
+        try:
+            header = line_header(row.cells, reading.variant)
+        except InputError as error:
+            raise InputError(f"the header ({row.place}) {error}") from None
+        if header and id_column(row.cells) is None and not _misfits([row], header.cells, reading):
+            reading.warnings.append(f"{row} was read as a card; if it is a header, delete it")
+        elif header:
+            return header._replace(width=row.width), row, head[index + 1 :]
+        if reading.holds_balls(row) or _starts_like_a_card(row, head[index + 1 :], reading):
+            return None, names, head[index:]
+        names = row if sum(map(bool, row.cells)) >= reading.variant.cells - 1 else None
+        reading.skip(row)
     return None, None, []
 
 
-def _starts_like_a_card(row: Row, below: list[Row], variant: Variant) -> bool:
+def _is_card(row: Row, reading: Reading) -> bool:
+    return len(reading.balls(row.cells)) > reading.variant.cells / 2
+
+
+def _starts_like_a_card(row: Row, below: list[Row], reading: Reading) -> bool:
     """Whether a row that has lost most of its numbers begins as the card below it does."""
-    if not below or count_balls(below[0].cells) <= variant.cells / 2:
+    if not below or not _is_card(below[0], reading):
         return False
     mine, next_ = (each.at(margin([each])) for each in (row, below[0]))
-    return ball(mine) > BLANK or re.sub(r"\d", "0", mine) == re.sub(r"\d", "0", next_)
+    return reading.ball(mine) > BLANK or re.sub(r"\d", "0", mine) == re.sub(r"\d", "0", next_)
 
 
-def _from_header(row: Row, variant: Variant, notes: Notes) -> _Layout | None:
-    try:
-        header = read_header(row.cells, variant)
-    except InputError as error:
-        raise InputError(f"the header ({row.place}) {error}") from None
-    if header is None:
+def _labelled_column(sample: list[Row], reading: Reading) -> int | None:
+    """The column in which a label and a colon come before each card's first ball: "Round 1:15"."""
+    column = max((at for at, cell in enumerate(sample[0].cells) if ":" in cell), default=None)
+    if column is None or column + min(card_sizes(reading.variant)) > sample[0].width:
         return None
-    id_ = id_column(row.cells)
-    names = [row.cells[column] for column in header.cells]
-    if id_ is None and not _misfit_count(names, variant):
-        notes.warnings.append(f"{row} was read as a card; if it is a header, delete it")
+    split = [_split_label(row, column) for row in sample]
+    size = mode(_end_of_balls(row, reading) for row in split) - column - 1
+    # An id such as "A:1" counts up, and so does not pass for a label and a ball.
+    if size not in card_sizes(reading.variant) or _counts_up(split, column + 1, reading):
         return None
-    if id_ is None and 0 not in header.cells:
-        id_ = min(header.cells) - 1
-    return _Layout(header.cells, id_, header.order, row.width)
+    wrong = _misfits(split, range(column + 1, column + 1 + size), reading)
+    return column if wrong <= len(sample) / 2 else None
 
 
-def _guess(sample: list[Row], header: Row | None, variant: Variant) -> _Layout:
+def _split_label(row: Row, column: int) -> Row:
+    label, _, first = row.at(column).rpartition(":")
+    return Row(row.place, [*row.cells[:column], label, first.strip(), *row.cells[column + 1 :]])
+
+
+def _guess(sample: list[Row], names: Row | None, reading: Reading) -> Header:
     """The run of columns that fits a card best. Beside it may stand one id, and any text."""
-    start, width = margin(sample), usual(row.width for row in sample)
-    named = id_column(header.cells) if header else None
+    variant, start, width = reading.variant, margin(sample), mode(row.width for row in sample)
+    id_ = id_column(names.cells) if names else None
     numeric = {
         column
         for column in range(start, width)
-        if column != named and count_balls(row.at(column) for row in sample) > len(sample) / 2
-    }
+        if len(reading.balls(row.at(column) for row in sample)) > len(sample) / 2
+    } - {start if id_ is None else id_}
     runs = [
-        range(first, first + size)
+        run
         for size in card_sizes(variant)
-        for first in reversed(range(start, min(start + 3, width - size) + 1))
+        for first in reversed(range(start, width - size + 1))
+        if id_ not in (run := range(first, first + size)) and numeric <= set(run)
     ]
-    may_be_id = {start} if named is None else set()
-    runs = [run for run in runs if named not in run and numeric - may_be_id <= set(run)]
     if not runs:
-        fix = "; give each card one line, under a header that names its cells"
         raise InputError(
-            f"{sample[0]} starts a table of {width - start} columns, but a {variant.size} card "
-            f"has {variant.cells} cells" + (other_grid(width - start, variant) or fix)
+            f"{sample[0]} starts a table of {width - start} columns, but a {variant.size} card has "
+            f"{variant.cells} cells; give each card one line, under a header that names its cells"
         )
-
-    def cost(run: range) -> int:
-        return sum(_misfit_count([row.at(at) for at in run], variant) for row in sample)
-
     # An id and no centre must fit clearly better than a whole card, or a bad first cell would pass.
-    run = min(runs, key=lambda run: cost(run) + len(sample) * (len(run) < variant.cells) / 2)
-    if variant.pools == 1 and named is None:
-        _refuse_doubtful_ids(sample, run)
-    id_ = named
+    run = min(runs, key=lambda run: _misfits(sample, run, reading) - len(run) * len(sample) / 2)
+    for column in (run[0], run[-1]):  # without column ranges, ids can pass for a card's numbers
+        if variant.pools == 1 and id_ is None and _counts_up(sample, column, reading):
+            raise InputError(
+                f"column {column + 1} counts up from {sample[0].at(column)} ({sample[0].place}), "
+                "so it may hold ids or the cards' numbers; add a header that names the cells"
+            )
     if id_ is None and start < run[0]:
         id_ = start
     elif id_ is None and len({row.at(run.stop) for row in sample}) == len(sample):
         id_ = run.stop  # text after the cells is a note, unless it differs on every line
-    return _Layout(run, id_, None, max(width, header.width if header else 0))
+    return Header(run, None, id_, width=max(width, names.width if names else 0))
 
 
-def _refuse_doubtful_ids(sample: list[Row], run: range) -> None:
-    """Without column ranges, ids that count up can pass for a card's first or last number."""
-    for column in (run[0], run[-1]):
-        numbers = [ball(row.at(column)) for row in sample]
-        counts_up = numbers == list(range(numbers[0], numbers[0] + len(numbers)))
-        if counts_up and len(numbers) > (1 if numbers[0] == 1 else 2):
-            raise InputError(
-                f"column {column + 1} counts up from {numbers[0]} ({sample[0].place}), so it may "
-                "hold ids or the cards' numbers; add a header that names the cells"
-            )
+def _counts_up(sample: list[Row], column: int, reading: Reading) -> bool:
+    numbers = [reading.ball(row.at(column)) for row in sample]
+    enough = len(numbers) > (1 if numbers[0] == 1 else 2)
+    return enough and numbers == list(range(numbers[0], numbers[0] + len(numbers)))
 
 
-def _misfit_count(cells: list[str], variant: Variant) -> int:
-    """How many of a card's cells are wrong, in the order that suits it best."""
-    if len(cells) < variant.cells:
-        cells = [*cells[: variant.cells // 2], "", *cells[variant.cells // 2 :]]
-    readings = ([cells[at] for at in places(variant, order)] for order in possible_orders(variant))
-    return min(len(misfits(reading, variant)) for reading in readings)
+def _misfits(sample: list[Row], columns: Sequence[int], reading: Reading) -> int:
+    """How many cells would be wrong if the cards were in these columns."""
+    cards = ([row.at(column) for column in columns] for row in sample)
+    return sum(len(closest_fit(cells, None, reading)[1]) for cells in cards)
 
 
-def _end_of_numbers(row: Row) -> int:
-    return max((at for at, cell in enumerate(row.cells, 1) if ball(cell) > BLANK), default=0)
+def _end_of_balls(row: Row, reading: Reading) -> int:
+    return max((at for at, c in enumerate(row.cells, 1) if reading.ball(c) > BLANK), default=0)

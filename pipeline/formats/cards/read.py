@@ -1,26 +1,23 @@
 """From a file's bytes to a deck with ids."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 from ...rules import Deck, InputError, Variant
-from ..text import decode
+from ..text import decode, mixed_encodings
+from .cells import quote
 from .check import check
 from .delimited import text_rows
-from .entry import Entry, quote
-from .json_cards import json_entries
+from .hints import fitting_settings
+from .json_cards import json_entries, read_json
 from .layouts import table_entries
 from .limits import MAX_BYTES, MAX_CARDS_IN_FILE, MAX_ID_LENGTH, too_many
-from .rows import Notes
+from .rows import Entry, Reading
 from .workbook import OLD_OFFICE, ZIP, read_sheets, sheet_rows
 
-_JSON = re.compile(r'\s*(\{|\[\s*([\[{"]|null|\d+\s*,))')
-_OTHER_FORMATS = {
-    b"%PDF": "a PDF",
-    b"{\\rtf": "rich text",
-    b"\x1f\x8b": "compressed",
-}
+_JSON = re.compile(r'(\s*(//|/\*|#).*\n)*+\s*(\{|\[\s*([\[{"]|null|\d+\s*,))')
+_OTHER_FORMATS = {b"%PDF": "a PDF", b"{\\rtf": "rich text", b"\x1f\x8b": "compressed"}
 
 
 @dataclass(frozen=True)
@@ -35,21 +32,36 @@ class CardSet:
 def read_cards(data: bytes, name: str, variant: Variant) -> CardSet:
     """Read a file's content, or raise InputError. Errors and warnings begin with its `name`."""
     shown = name if name.isprintable() else repr(name)
-    notes = Notes()
+    reading = Reading(variant)
     try:
-        cards, ids = _collect(_entries(data, name, variant, notes), variant, notes)
+        cards, ids = _read(data, name, reading)
     except InputError as error:
         raise InputError(f"{shown}: {error}") from None
-    if notes.skipped:
-        notes.warnings.append(f"skipped, as not cards: {_some(list(dict.fromkeys(notes.skipped)))}")
-    ids = _distinct(ids, notes)
-    _note_duplicates(cards, ids, notes)
-    warnings = tuple(f"{shown}: {warning}" for warning in dict.fromkeys(notes.warnings))
+    except RecursionError:
+        raise InputError(f"{shown}: is nested too deeply; write a list of cards") from None
+    if skipped := list(dict.fromkeys(reading.skipped)):
+        reading.warnings.append(f"skipped, as not cards: {_some(skipped)}")
+    ids = _distinct(ids, reading)
+    _note_duplicates(cards, ids, reading)
+    warnings = tuple(f"{shown}: {warning}" for warning in dict.fromkeys(reading.warnings))
     return CardSet(Deck(variant, b"".join(cards)), tuple(ids), warnings)
 
 
-def _entries(data: bytes, name: str, variant: Variant, notes: Notes) -> Iterator[Entry]:
-    """The content decides the format, since files are often saved under the wrong suffix."""
+def _read(data: bytes, name: str, reading: Reading) -> tuple[list[bytes], list[str]]:
+    entries = _open(data, name, reading.variant)
+    if garbled := mixed_encodings(data):
+        reading.warnings.append(garbled)
+    try:
+        return _collect(entries(reading), reading)
+    except InputError as error:
+        if settings := fitting_settings(lambda other: _collect(entries(other), other)[0], reading):
+            cause = str(error).rsplit("; ", 1)[0]
+            raise InputError(f"{cause}; the whole file reads with {settings}") from None
+        raise InputError(f"{error}. Also, {garbled}" if garbled else str(error)) from None
+
+
+def _open(data: bytes, name: str, variant: Variant) -> Callable[[Reading], Iterable[Entry]]:
+    """Parse the file once, for any number of readings. Its content decides the format."""
     if len(data) > MAX_BYTES:
         raise too_many("MB", MAX_BYTES // 2**20)
     for start, kind in _OTHER_FORMATS.items():
@@ -57,54 +69,50 @@ def _entries(data: bytes, name: str, variant: Variant, notes: Notes) -> Iterator
             raise InputError(f"is {kind}; save it as CSV, xlsx, JSON or plain text")
     if data.startswith((ZIP, OLD_OFFICE)):
         sheets = read_sheets(data)
-        for sheet in sheets:
-            yield from table_entries(sheet_rows(sheet, len(sheets) > 1), variant, notes)
-        return
-    text = _unfenced(decode(data))
+        return lambda reading: (
+            entry
+            for sheet in sheets
+            for entry in table_entries(sheet_rows(sheet, len(sheets) > 1), reading)
+        )
+    text = decode(data)
+    if fence := re.match(r"(\s*)```\w*", text):  # as copied from a README or a chat
+        text = fence[1] + text[fence.end() :].rstrip().removesuffix("```")
     if _JSON.match(text) or name.lower().endswith((".json", ".jsonl", ".ndjson")):
-        yield from json_entries(text, variant, notes)
-    else:
-        yield from table_entries(text_rows(text), variant, notes)
+        document = read_json(text, variant)
+        return lambda reading: json_entries(document, reading)
+    return lambda reading: table_entries(text_rows(text), reading)
 
 
-def _unfenced(text: str) -> str:
-    """Without the code fence that comes along when text is copied from a README or a chat."""
-    fence = re.match(r"\s*```\w*", text)
-    if fence is None:
-        return text
-    return "\n" * fence[0].count("\n") + text[fence.end() :].rstrip().removesuffix("```")
-
-
-def _collect(
-    entries: Iterable[Entry], variant: Variant, notes: Notes
-) -> tuple[list[bytes], list[str]]:
+def _collect(entries: Iterable[Entry], reading: Reading) -> tuple[list[bytes], list[str]]:
     """The numbers of each card, and its id or ""."""
-    cards: list[bytes] = []
-    ids, titles = [], []
-    left_out = numbered = ""
+    variant = reading.variant
+    cards, ids, titles = [], [], []
+    doubtful = numbered = ""  # the first card whose centre may be free, and the first with a number
     for number, entry in enumerate(entries, 1):
         if number > MAX_CARDS_IN_FILE:
             raise too_many()
-        id_ = " ".join(entry.id.split())
         try:
-            card = check(entry, variant)
-            _check_id(id_)
+            card, doubt = check(entry, reading)
         except InputError as error:
             raise InputError(f"{_name(number, entry)} {error}") from None
-        if card.centre_left_out:
-            left_out = left_out or _name(number, entry)
-        elif card.numbers[variant.cells // 2]:
-            numbered = numbered or _name(number, entry)
-        if left_out and numbered:
+        if (id_ := " ".join(entry.id.split())) and not _is_id(id_):
             raise InputError(
-                f"{left_out} is a cell short, and it may not be the centre, since {numbered} has "
-                "a number there; add the missing number, or FREE"
+                f"{_name(number, entry)} has an id that is not printable text of up to "
+                f"{MAX_ID_LENGTH} characters; change it"
             )
-        cards.append(card.numbers)
+        if doubt:
+            doubtful = doubtful or f"{_name(number, entry)} {doubt}"
+        elif card[variant.cells // 2]:
+            numbered = numbered or _name(number, entry)
+        if doubtful and numbered:
+            raise InputError(
+                f"{doubtful}, since {numbered} has a number there; add the missing number, or FREE"
+            )
+        cards.append(card)
         ids.append(id_)
         titles.append(entry.title)
     if not cards:
-        found = f", only {_some(notes.skipped)}" if notes.skipped else ""
+        found = f", only {_some(reading.skipped)}" if reading.skipped else ""
         raise InputError(
             f"has no cards{found}; write each card's {variant.cells} cells on a line, "
             f"or as a {variant.size} block, as numbers (give each word of a word card a number)"
@@ -125,18 +133,11 @@ def _is_id(text: str) -> bool:
     return 0 < len(text) <= MAX_ID_LENGTH and text.isprintable()
 
 
-def _check_id(text: str) -> None:
-    if text and not _is_id(text):
-        raise InputError(
-            f"has an id that is not printable text of up to {MAX_ID_LENGTH} characters; change it"
-        )
-
-
-def _distinct(ids: list[str], notes: Notes) -> list[str]:
+def _distinct(ids: list[str], reading: Reading) -> list[str]:
     """A card without an id takes its position, and a repeated id gains a count: "7 (2)"."""
     missing = [str(number) for number, id_ in enumerate(ids, 1) if not id_]
     if 0 < len(missing) < len(ids):
-        notes.warnings.append(f"cards without an id are named by position: {_some(missing)}")
+        reading.warnings.append(f"cards without an id are named by position: {_some(missing)}")
     ids = [id_ or str(number) for number, id_ in enumerate(ids, 1)]
     taken = set(ids)
     counts: dict[str, int] = {}
@@ -150,11 +151,11 @@ def _distinct(ids: list[str], notes: Notes) -> list[str]:
             ids[index] = new
             renamed.append(f"card {index + 1} is now {quote(new)}")
     if renamed:
-        notes.warnings.append(f"repeated ids were made distinct: {_some(renamed)}")
+        reading.warnings.append(f"repeated ids were made distinct: {_some(renamed)}")
     return ids
 
 
-def _note_duplicates(cards: list[bytes], ids: list[str], notes: Notes) -> None:
+def _note_duplicates(cards: list[bytes], ids: list[str], reading: Reading) -> None:
     first: dict[bytes, str] = {}
     copies = [
         f"{quote(id_)} repeats {quote(first[card])}"
@@ -162,7 +163,7 @@ def _note_duplicates(cards: list[bytes], ids: list[str], notes: Notes) -> None:
         if first.setdefault(card, id_) != id_
     ]
     if copies:
-        notes.warnings.append(f"duplicate cards, which always win together: {_some(copies)}")
+        reading.warnings.append(f"duplicate cards, which always win together: {_some(copies)}")
 
 
 def _some(items: Sequence[str]) -> str:

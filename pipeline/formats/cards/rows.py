@@ -1,19 +1,24 @@
-"""A row of a text file or a sheet, and whether it may be passed over."""
+"""What the steps of the reader hand to each other."""
 
 import re
 from collections import Counter
-from collections.abc import Iterable
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
 
 from ...rules import Variant
-from .entry import BLANK, ball, count_balls, quote
+from .cells import BLANK, numbered_ball, quote
 
+Order = Literal["row", "column"]
+
+DIGITS = re.compile(r"\d+")
 _TOKEN = re.compile(r"""[^\s,;|"]+""")
-_DIGITS = re.compile(r"\d+")
 _RULE = re.compile(r"[\s\-=+_|:~─-╿]*")
 
 
 class Row(NamedTuple):
+    """A line of a text file or a row of a sheet."""
+
     place: str  # such as "line 5"
     cells: list[str]  # without spaces around them
 
@@ -41,33 +46,49 @@ class Row(NamedTuple):
         return f"{self.place} {quote(self.text)}"
 
 
-def holds_numbers(row: Row, variant: Variant) -> bool:
-    """Whether this is a card or a part of one, however damaged, and so can never be a title."""
-    if count_balls(row.cells) > max(len(row.cells) / 2, 1):
-        return True
-    tokens = _TOKEN.findall(row.text)  # split again, in case the line has the wrong separator
-    balls = count_balls(tokens)
-    words = sum(ball(token) < BLANK or token in ("-", "–") for token in tokens)
-    if balls >= 2 and (balls > words or balls >= variant.cells / 2):
-        return True
-    enough = max(variant.cells - 1, 8)  # more than in a date and a time
-    alike = max(Counter(tokens).values(), default=0)  # a row of #REF!
-    return max(len(_DIGITS.findall(row.text)), alike) >= enough
+class Entry(NamedTuple):
+    """A card as it was written, not yet checked."""
+
+    lines: Sequence[Sequence[str]]  # the lines of a grid, or a single one with every cell
+    place: str = ""
+    id: str = ""
+    title: str = ""  # serves as the id if no card has an id and every card has a title
+    order: Order | None = None  # None leaves it to the column ranges
+    fault: str = ""  # what is already known to be wrong, worded to follow "card 4"
+
+
+@dataclass
+class Reading:
+    """One attempt to read a file as cards of a variant, and what the user should hear of it."""
+
+    variant: Variant
+    ball: Callable[[str], int] = numbered_ball  # what the text of a cell means
+    warnings: list[str] = field(default_factory=list)
+    skipped: list[str] = field(default_factory=list)
+    doubts_ranges: bool = False  # a card had more numbers out of range than a slip explains
+
+    def balls(self, cells: Iterable[str]) -> list[int]:
+        return [ball for ball in map(self.ball, cells) if ball > BLANK]
+
+    def holds_balls(self, row: Row) -> bool:
+        """Whether this is a card or a part of one, however damaged, and so can never be a title."""
+        if len(self.balls(row.cells)) > max(len(row.cells) / 2, 1):
+            return True
+        tokens = _TOKEN.findall(row.text)  # split again, in case the line has the wrong separator
+        balls = len(self.balls(tokens))
+        words = sum(self.ball(token) < BLANK or token in ("-", "–") for token in tokens)
+        if balls >= 2 and (balls > words or balls >= self.variant.cells / 2):
+            return True
+        enough = max(self.variant.cells - 1, 8)  # more than in a date and a time
+        alike = max(Counter(tokens).values(), default=0)  # a row of #REF!
+        return max(len(DIGITS.findall(row.text)), alike) >= enough
+
+    def skip(self, row: Row) -> None:
+        """Pass over a title. One with digits might be what is left of a card, so it is reported."""
+        if DIGITS.search(row.text):
+            self.skipped.append(str(row))
 
 
 def margin(rows: Iterable[Row]) -> int:
     """The number of empty columns to the left of every row."""
     return min(next(at for at, cell in enumerate(row.cells) if cell) for row in rows)
-
-
-class Notes:
-    """Things that the user should hear about a file that was read all the same."""
-
-    def __init__(self) -> None:
-        self.warnings: list[str] = []
-        self.skipped: list[str] = []
-
-    def skip(self, row: Row) -> None:
-        """Pass over a title. One with digits might be what is left of a card, so it is reported."""
-        if _DIGITS.search(row.text):
-            self.skipped.append(str(row))

@@ -11,7 +11,7 @@ from zipfile import ZipFile
 from python_calamine import CalamineSheet, CalamineWorkbook
 
 from ...rules import InputError
-from .entry import quote
+from .cells import quote
 from .limits import MAX_SHEET_CELLS, MAX_UNPACKED_BYTES, too_many
 from .rows import Row
 
