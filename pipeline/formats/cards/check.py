@@ -12,7 +12,7 @@ from .rows import Entry, Order, Reading
 
 Cell = TypeVar("Cell")
 
-_WORDS = ("none", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
+_SPELLED = ("none", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 
 
 def check(entry: Entry, reading: Reading) -> tuple[bytes, str]:
@@ -121,7 +121,7 @@ def _ragged(lengths: list[int], variant: Variant) -> tuple[str, str]:
 
 
 def _spell(count: int) -> str:
-    return _WORDS[count] if count < len(_WORDS) else str(count)
+    return _SPELLED[count] if count < len(_SPELLED) else str(count)
 
 
 def _explain(cells: list[str], wrong: list[int], reading: Reading) -> str:

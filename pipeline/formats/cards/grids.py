@@ -76,13 +76,14 @@ def _kind(row: Row, reading: Reading) -> str:
     if reading.holds_balls(row):
         return "grid"
     cells = list(filter(None, row.cells))
-    damaged = sum(c[0].isdigit() or c[0] == "#" or reading.ball(c) == BLANK for c in cells)
+    damaged = sum(cell[0] in "#0123456789" or reading.ball(cell) == BLANK for cell in cells)
     return "grid" if len(cells) >= reading.variant.columns and damaged > len(cells) / 2 else "text"
 
 
 def _cut_apart(texts: list[Row], grid: list[Row], reading: Reading) -> list[Block]:
     """The cards of a band in which they stand side by side, from left to right."""
-    used = sorted({at for row in grid for at, c in enumerate(row.cells) if reading.ball(c) > BLANK})
+    placed = (each for row in grid for each in enumerate(row.cells))
+    used = sorted({column for column, cell in placed if reading.ball(cell) > BLANK})
     across = max(round(len(used) / reading.variant.columns), 1)
 
     def parts(row: Row, cells: list[str]) -> list[Row]:
@@ -100,7 +101,7 @@ def _cut_apart(texts: list[Row], grid: list[Row], reading: Reading) -> list[Bloc
         else:
             reading.skip(row)
     below = [parts(row, [row.cells[at] for at in used if at < len(row.cells)]) for row in grid]
-    return [([cut[n] for cut in above], [cut[n] for cut in below]) for n in range(across)]
+    return [([cut[at] for cut in above], [cut[at] for cut in below]) for at in range(across)]
 
 
 def _entry(

@@ -132,10 +132,8 @@ def _is_card(value: Any, variant: Variant) -> bool:
         return lettered or not any(isinstance(item, list | dict) for item in value.values())
     if _is_line(value):
         return True
-    lines = [line for line in value if _is_line(line)]
-    return len(lines) == len(value) <= MAX_SIDE and not is_whole_card(
-        mode(map(len, lines)), variant
-    )
+    is_grid = len(value) <= MAX_SIDE and all(map(_is_line, value))
+    return is_grid and not is_whole_card(mode(map(len, value)), variant)
 
 
 def _is_line(value: Any) -> bool:

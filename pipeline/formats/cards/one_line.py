@@ -147,4 +147,4 @@ def _misfits(sample: list[Row], columns: Sequence[int], reading: Reading) -> int
 
 
 def _end_of_balls(row: Row, reading: Reading) -> int:
-    return max((at for at, c in enumerate(row.cells, 1) if reading.ball(c) > BLANK), default=0)
+    return max((at for at, cell in enumerate(row.cells, 1) if reading.balls([cell])), default=0)
