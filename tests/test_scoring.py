@@ -26,15 +26,9 @@ from pipeline.rules import Calling, Deck, Game, Goal, Impossible, Variant
 MAX_WINNERS = 3  # so that small games reach the open last bin
 
 
-def from_python(step):
-    """A step of the Numba kernel, which only jitted code can call."""
-    return numba.njit(lambda *arguments: step(*arguments))
-
-
-numba_turns_to_times = from_python(numba_call.turns_to_times)
-numba_mark = from_python(numba_deal.mark)
-numba_plain_round = from_python(plain_round)
-numba_staged_round = from_python(staged_round)
+@numba.njit
+def numba_mark(dealer, memory):
+    numba_deal.mark(dealer, memory)
 
 
 def turn_of(game, ball, shuffled):
@@ -61,13 +55,13 @@ def score(kernel, game, orders):
     counts = empty_counts(tally.stages)
     memory = allocate(program, cards, counts.won_by.shape[1])
     memory.called_at[: len(balls), :games] = turns
-    numba_turns_to_times(program.caller, memory)
+    numba_call.turns_to_times(program.caller, memory)
     steps = (program.dealer, program.scorer)
     if game.first_card_wins:
-        numba_plain_round(*steps, cards, games, memory, counts)
+        plain_round(*steps, cards, games, memory, counts)
     else:
         prizes = game.prizes_among(cards)
-        numba_staged_round(*steps, cards, prizes, game.my_cards, games, memory, counts)
+        staged_round(*steps, cards, prizes, game.my_cards, games, memory, counts)
     add_to_tallies(counts, tally.stages)
     return tally
 

@@ -84,6 +84,8 @@ class Tally:
     @property
     def stages(self) -> list["Tally"]:
         """A tally for each stage, under the names in COUNTS. They share this one's arrays."""
+        if len(self.counts) == len(COUNTS):
+            return [self]
         earlier = [
             Tally({name: self[_earlier_name(number, name)] for name in COUNTS})
             for number in range(1, len(self.counts) // len(COUNTS))

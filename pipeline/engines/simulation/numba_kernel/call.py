@@ -1,20 +1,20 @@
 """Call: give every ball the time of its call."""
 
 from ..program import NEVER, Bytes, Caller, WildBalls
-from .jit import inline
+from .jit import glue, inline
 from .lanes import full, load, store, where
 from .memory import Memory
 from .sampling import sample
 
 
-@inline
+@glue
 def call(caller: Caller, memory: Memory) -> None:
     """Fill `called_at`."""
     sample(memory.rng, caller.draws, memory.called_at)
     turns_to_times(caller, memory)
 
 
-@inline
+@glue
 def turns_to_times(caller: Caller, memory: Memory) -> None:
     """Replace the turn that each ball drew, in `called_at`, by the time of its call."""
     if caller.stride > 1:

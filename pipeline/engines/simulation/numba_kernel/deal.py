@@ -3,20 +3,20 @@
 from typing import Any
 
 from ..program import Bytes, Dealer
-from .jit import inline
+from .jit import glue, inline
 from .lanes import LANES, load, store, where
 from .memory import LOOK_UP_ROWS, Memory
 from .sampling import choose, sample
 
 
-@inline
+@glue
 def begin_dealing(memory: Memory) -> None:
     """Once a round, before its first card: choose the cards in play from a larger deck."""
     if len(memory.chosen):
         choose(memory.rng, memory.spare_bits, memory.deck_order, memory.chosen)
 
 
-@inline
+@glue
 def deal(dealer: Dealer, memory: Memory, card: int) -> tuple[Bytes, Bytes]:
     """The next card of the round, as (times, rows): its cell c is marked at times[rows[c]]."""
     times, rows = memory.marked_at, memory.cell_numbers[0]

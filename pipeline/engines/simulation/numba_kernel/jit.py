@@ -25,6 +25,15 @@ def inline(function: Function) -> Function:
     return cast(Function, numba.njit(**_OPTIONS, **_INLINE)(function))
 
 
+def glue(function: Function) -> Function:
+    """The same for a function that mostly calls large helpers.
+
+    It is pasted into its caller before it is compiled. Otherwise each layer of such functions
+    would optimise all the code below it once more, and a first run would wait for that.
+    """
+    return cast(Function, numba.njit(**_OPTIONS, inline="always")(function))
+
+
 def entry(function: Function) -> Function:
     """Compile a function that Python calls, and cache it on disk.
 

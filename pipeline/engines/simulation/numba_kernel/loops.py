@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from ...tally import Counts, Tally
 from ..program import Caller, Dealer, Program, Scorer
 from .call import call
-from .jit import entry, inline
+from .jit import entry, glue
 from .lanes import LANES, STREAMS
 from .memory import Memory, allocate
 from .record import add_to_tallies, empty_counts, record, record_beyond_first_card
@@ -69,7 +69,7 @@ def _play_stages(
             staged_round(dealer, scorer, cards, prizes, my_cards, wanted, memory, counts)
 
 
-@inline
+@glue
 def _begin_block(seeds: Seeds, block: int, memory: Memory) -> None:
     for word in range(memory.rng.size):
         memory.rng[word // STREAMS, word % STREAMS] = seeds[block, word]
@@ -77,7 +77,7 @@ def _begin_block(seeds: Seeds, block: int, memory: Memory) -> None:
         memory.deck_order[card] = card
 
 
-@inline
+@glue
 def plain_round(
     dealer: Dealer, scorer: Scorer, cards: int, games: int, memory: Memory, counts: Any
 ) -> None:
@@ -86,7 +86,7 @@ def plain_round(
     record(memory, 0, cards, games, counts)
 
 
-@inline
+@glue
 def staged_round(
     dealer: Dealer,
     scorer: Scorer,

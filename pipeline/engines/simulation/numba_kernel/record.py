@@ -7,7 +7,7 @@ import numpy as np
 
 from ...tally import COUNTS, PARTS, Tally
 from ..program import NEVER
-from .jit import inline
+from .jit import glue, inline
 from .lanes import count, full, load, where
 from .memory import Memory
 from .settle import count_winners
@@ -26,10 +26,11 @@ def empty_counts(stages: list[Tally]) -> Any:
 def add_to_tallies(counts: Any, stages: list[Tally]) -> None:
     for stage, tally in enumerate(stages):
         for name, total in tally.counts.items():
-            total += getattr(counts, name)[stage, : len(total)]
+            if len(total):
+                total += getattr(counts, name)[stage, : len(total)]
 
 
-@inline
+@glue
 def record(memory: Memory, stage: int, cards: int, games: int, counts: Any) -> None:
     """Add the stage just settled, in the first `games` games of the round, to `counts`."""
     most_winners, all_winners = counts.winners_histogram.shape[1], 0
@@ -56,7 +57,7 @@ def record(memory: Memory, stage: int, cards: int, games: int, counts: Any) -> N
                     counts.card_wins[stage, memory.chosen[card, game]] += won
 
 
-@inline
+@glue
 def record_beyond_first_card(
     memory: Memory, stage: int, cards: int, prizes: int, my_cards: int, games: int, counts: Any
 ) -> None:

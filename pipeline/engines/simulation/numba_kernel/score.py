@@ -3,12 +3,12 @@
 from typing import Any
 
 from ..program import NEVER, Bytes, Scorer
-from .jit import inline
+from .jit import glue, inline
 from .lanes import full, load, store, where
 from .memory import Memory
 
 
-@inline
+@glue
 def begin_scoring(memory: Memory) -> None:
     """Once a round, before its first card."""
     for row in range(len(memory.kind_at)):

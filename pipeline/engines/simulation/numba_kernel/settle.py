@@ -5,7 +5,7 @@ from typing import Any
 from ...tally import Counts
 from ..program import NEVER, Dealer, Scorer
 from .deal import begin_dealing, deal
-from .jit import inline
+from .jit import glue, inline
 from .lanes import LANES, count, full, load, store, where
 from .memory import Memory
 from .score import begin_scoring, note_kinds, score
@@ -13,7 +13,7 @@ from .score import begin_scoring, note_kinds, score
 _BATCH = 255  # cards that one byte can count
 
 
-@inline
+@glue
 def play_to_first_card(dealer: Dealer, scorer: Scorer, cards: int, memory: Memory) -> None:
     """Deal and score the plain game's cards, and fill `ended_at` and `winners` on the way."""
     begin_dealing(memory)
@@ -40,7 +40,7 @@ def play_to_first_card(dealer: Dealer, scorer: Scorer, cards: int, memory: Memor
     store(memory.ended_at, stage, ended_at)
 
 
-@inline
+@glue
 def play_every_card(dealer: Dealer, scorer: Scorer, cards: int, memory: Memory) -> None:
     """Deal each card once and score it in every stage, to fill `won_at`."""
     begin_dealing(memory)
