@@ -1,4 +1,4 @@
-"""Stages, prizes, my cards and other callings, against figures from a separate program."""
+"""Stages, prizes, my cards and other callings, against the reference figures."""
 
 import csv
 from dataclasses import replace
