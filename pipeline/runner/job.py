@@ -41,10 +41,6 @@ class Job:
         self._advance()
 
     @property
-    def whole(self) -> Play:
-        return self.all_games
-
-    @property
     def tally(self) -> Tally:
         """The games played so far. `tally.stages` has a tally for each stage."""
         last = self._ahead.get(self._head.stop)
