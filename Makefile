@@ -2,9 +2,11 @@
 PYTHON ?= python3
 ARGS ?= cards=1,5,10 pattern=line,plus,x --multirun
 
-BIN := .venv/bin
-UV := .tools/bin/uv
-SYNC := UV_PROJECT_ENVIRONMENT=.venv $(UV) sync --quiet --frozen --python .tools/bin/python
+SCRIPTS := $(if $(filter Windows_NT,$(OS)),Scripts,bin)
+BIN := .venv/$(SCRIPTS)
+TOOLS := .tools/$(SCRIPTS)
+UV := $(TOOLS)/uv$(if $(filter Windows_NT,$(OS)),.exe)
+SYNC := UV_PROJECT_ENVIRONMENT=.venv $(UV) sync --quiet --frozen --python $(TOOLS)/python
 
 .PHONY: run test test-slow lint bench
 
@@ -32,7 +34,7 @@ $(UV):
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: make PYTHON=...")'
 	@echo "Fetching uv into .tools" >&2
 	@$(PYTHON) -m venv .tools
-	@.tools/bin/python -m pip install --quiet --disable-pip-version-check "uv>=0.8"
+	@$(TOOLS)/python -m pip install --quiet --disable-pip-version-check "uv>=0.8"
 
 .venv/.run: pyproject.toml uv.lock | $(UV)
 	@echo "Building .venv from uv.lock" >&2

@@ -5,7 +5,7 @@ import os
 import platform
 from importlib import import_module
 
-SECTIONS = ("kernels", "patterns", "growth", "exact", "commands", "cluster")
+SECTIONS = ("kernels", "patterns", "growth", "exact", "commands", "cluster", "large")
 
 
 def main() -> None:

@@ -2,6 +2,7 @@
 
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -39,3 +40,43 @@ def test_an_installed_package(source):
     run(UV, "pip", "install", "--python", "venv/bin/python", package)
     assert "41.368574" in run("venv/bin/bingo-sweep", *JOB)
     assert Path("outputs/latest/report.html").exists()
+
+
+@pytest.mark.parametrize(
+    ("platform", "without"),
+    [
+        ("x86_64-manylinux_2_28", "h5netcdf"),
+        ("aarch64-manylinux_2_28", "h5netcdf"),
+        ("aarch64-apple-darwin", "netcdf4"),
+        ("x86_64-apple-darwin", "numba"),
+        ("x86_64-pc-windows-msvc", "h5netcdf"),
+    ],
+)
+@pytest.mark.parametrize("python", ["3.11", "3.12", "3.13", "3.14"])
+def test_the_lock_has_wheels_for_every_platform(monkeypatch, platform, without, python):
+    monkeypatch.setenv("MACOSX_DEPLOYMENT_TARGET", "13.0")
+    # Hydra's parser is published only as source, but is plain Python and needs no compiler.
+    export = [
+        "--frozen",
+        "--no-dev",
+        "--no-emit-project",
+        "--no-emit-package=antlr4-python3-runtime",
+    ]
+    Path("pylock.toml").write_text(
+        run(UV, "export", "--project", ROOT, "--format=pylock.toml", *export)
+    )
+    target = [f"--python-platform={platform}", f"--python-version={python}", "--target=unused"]
+    install = [
+        "pip",
+        "install",
+        "--dry-run",
+        "--offline",
+        "--no-build",
+        f"--python={sys.executable}",
+    ]
+    done = subprocess.run(
+        [UV, *install, *target, "-r", "pylock.toml"], capture_output=True, text=True
+    )
+    assert done.returncode == 0, done.stderr
+    assert "+ xarray==" in done.stderr
+    assert f"+ {without}==" not in done.stderr

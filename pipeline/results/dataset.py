@@ -4,7 +4,6 @@ import json
 import platform
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import UTC, datetime
-from functools import cache
 from importlib.metadata import PackageNotFoundError, version
 from typing import Any
 
@@ -15,8 +14,7 @@ from numpy.typing import NDArray
 from ..engines.simulation import STREAM_VERSION
 from ..engines.tally import WINNER_BINS
 from ..outcome import Answer, Outcome
-from ..plan import RESULTS_FORMAT, Label, Plan, Point
-from ..rules import Goal
+from ..plan import RESULTS_FORMAT, Label, Plan
 from ..version import __version__
 from .variables import COORDINATES, VARIABLES, Variable, exact_figures, simulated_figures, z_score
 
@@ -37,7 +35,7 @@ def build_dataset(
     shape = tuple(map(len, axes.values()))
     variables = {name: v for name, v in VARIABLES.items() if v.along is None or v.along in own_axes}
     data = {
-        name: np.full(shape + ((len(own_axes[v.along]),) if v.along else ()), v.blank)
+        name: _blank((*shape, len(own_axes[v.along])) if v.along else shape, v.blank)
         for name, v in variables.items()
     }
     status, reason = np.full(shape, "skipped", object), np.full(shape, NOT_SWEPT, object)
@@ -95,6 +93,11 @@ def build_dataset(
     )
 
 
+def _blank(shape: tuple[int, ...], value: float) -> NDArray[Any]:
+    """Zeros take no time or memory until they are written, which in a sparse sweep few are."""
+    return np.zeros(shape, np.int64) if value == 0 else np.full(shape, value)
+
+
 def _figures(answer: Answer, calls: int, exact: bool) -> dict[str, Any]:
     if answer.status == "never":
         return {"exact_pmf": 0, "exact_cdf": 0} if exact else {}
@@ -102,7 +105,8 @@ def _figures(answer: Answer, calls: int, exact: bool) -> dict[str, Any]:
     figures = simulated_figures(tally, calls) if tally else {}
     if answer.odds:
         figures |= exact_figures(answer.odds, calls)
-        figures |= {"z_score": z_score(tally, answer.odds)} if tally else {}
+        if tally:
+            figures["z_score"] = z_score(tally, answer.odds)
     return figures
 
 
@@ -127,13 +131,18 @@ def _definitions(plan: Plan, places: Mapping[str, Mapping[Label, int]]) -> xr.Va
         name for name in plan.axes if name in {plan.followers.get(key, key) for key in deciding}
     ]
     text = np.full([len(plan.axes[name]) for name in dims], "", object)
-    to_text = cache(Goal.to_text)
-
-    def place(point: Point) -> tuple[int, ...]:
-        return tuple(places[name][point.labels[name]] for name in dims)
-
-    for at, goal in {place(p): p.scenario.game.goal for p in plan.points if p.scenario}.items():
-        text[at] = to_text(goal)
+    goals = {
+        tuple(places[name][point.labels[name]] for name in dims): point.scenario.game.goal
+        for point in plan.points
+        if point.scenario
+    }
+    # Drawing thousands of shapes is slow, and a sweep of `need` has the same ones throughout.
+    drawings: dict[object, str] = {}
+    for at, goal in goals.items():
+        picture = goal.rows, goal.columns, goal.shapes, goal.kinds
+        if (drawing := drawings.get(picture)) is None:
+            drawing = drawings[picture] = goal.to_text().removeprefix(goal.summary)
+        text[at] = goal.summary + drawing
     return xr.Variable(dims, text, _attrs(Variable("the shapes that win")))
 
 

@@ -4,43 +4,145 @@ import errno
 import tempfile
 import threading
 from collections.abc import Hashable
+from importlib import import_module
+from importlib.util import find_spec
+from math import prod
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
+import numpy as np
 import xarray as xr
+from numpy.typing import NDArray
 
 from ..plan import RESULTS_FORMAT
 from ..rules import InputError
 
+# Both write the same format. netCDF4 is the faster, but has no wheels for older Macs.
+ENGINE: Literal["netcdf4", "h5netcdf"] = "netcdf4" if find_spec("netCDF4") else "h5netcdf"
 _netcdf_library = threading.Lock()  # netCDF-C crashes if two threads are in it at once
+
+_LARGE = 10**6  # numbers or characters in a variable
+_CHUNK = 2000  # numbers, at most, unless the last axis is longer
+_MOST_CHUNKS_USED = 1 / 8  # beyond this share, writing them one by one is no quicker
+_COMPRESSED: dict[str, Any] = {"zlib": True, "complevel": 1}
 
 
 def to_netcdf(dataset: xr.Dataset) -> bytes:
-    """The file's content. HDF5 makes it in scratch space, as it locks files and hides errno."""
-    encoding: dict[Hashable, dict[str, Any]] = {}
-    for name, variable in dataset.variables.items():
-        text = variable.dtype == object
-        # xarray reads variable-length strings at a fixed width, to which it cuts the longer labels
-        # of a joined run on saving. Character arrays come back as Python strings, and stay whole.
-        encoding[name] = {"dtype": "S1", "char_dim_name": f"{name}_chars"} if text else {}
-        if variable.size > (1 if text else 10_000):
-            encoding[name] |= {"zlib": True, "complevel": 1}
+    """The file's content. HDF5 makes it in scratch space, as it locks files and hides errno.
+
+    xarray would compress every blank of a sparse sweep, and make several copies of long text. So
+    such variables are added afterwards, a piece at a time.
+    """
+    variables = dataset.data_vars.variables
+    long_text = [name for name, variable in variables.items() if _is_long_text(variable)]
+    sparse = {
+        name: chunks
+        for name, variable in variables.items()
+        if (chunks := _few_used_chunks(variable)) is not None
+    }
+    ordinary = dataset.drop_vars([*long_text, *sparse])
+    encoding = {name: _encoding(name, variable) for name, variable in ordinary.variables.items()}
     with _netcdf_library, tempfile.TemporaryDirectory() as scratch:
         path = Path(scratch, "results.nc")
         try:
-            dataset.to_netcdf(path, engine="netcdf4", encoding=encoding)
+            ordinary.to_netcdf(path, engine=ENGINE, encoding=encoding)
+            if long_text or sparse:
+                library = import_module("netCDF4" if ENGINE == "netcdf4" else "h5netcdf.legacyapi")
+                with library.Dataset(str(path), "a") as file:
+                    for name, (chunk_shape, used) in sparse.items():
+                        _add_sparse(file, dataset[name], chunk_shape, used)
+                    for name in long_text:
+                        _add_long_text(file, dataset[name])
         except RuntimeError as error:
             raise OSError(errno.EIO, f"{error}; is {tempfile.gettempdir()} full?") from None
         return path.read_bytes()
 
 
+def _encoding(name: Hashable, variable: xr.Variable) -> dict[str, Any]:
+    if variable.dtype != object:
+        return dict(_COMPRESSED) if variable.size > 10_000 else {}
+    # xarray reads variable-length strings at a fixed width, to which it cuts the longer labels
+    # of a joined run on saving. Character arrays come back as Python strings, and stay whole.
+    characters = {"dtype": "S1", "char_dim_name": f"{name}_chars"}
+    return characters | _COMPRESSED if variable.size > 1 else characters
+
+
+def _is_long_text(variable: xr.Variable) -> bool:
+    """Whether it has few texts, but very long ones, as the shapes of a large pattern are."""
+    if variable.dtype != object or not 0 < variable.size < _LARGE / 100:
+        return False
+    return variable.size * max(map(len, variable.values.flat)) > _LARGE
+
+
+def _add_long_text(file: Any, array: xr.DataArray) -> None:
+    width = max(len(text.encode()) for text in array.values.flat)
+    characters = f"{array.name}_chars"
+    file.createDimension(characters, width)
+    chunk_shape = (1,) * array.ndim + (width,)
+    stored = file.createVariable(
+        array.name, "S1", (*array.dims, characters), chunksizes=chunk_shape, **_COMPRESSED
+    )
+    for place, text in np.ndenumerate(array.values):
+        stored[(*place, slice(None))] = np.frombuffer(text.encode().ljust(width, b"\0"), "S1")
+    _describe(stored, array, _Encoding="utf-8")
+
+
+def _few_used_chunks(variable: xr.Variable) -> tuple[tuple[int, ...], NDArray[np.intp]] | None:
+    """For a large variable that is mostly blank: the shape of a chunk, and which chunks are not.
+
+    A chunk spans the last axes. The second array is (chunk, its index along each other axis).
+    """
+    if variable.size < _LARGE or variable.dtype.kind not in "if":
+        return None
+    values, outer = variable.values, variable.ndim - 1
+    while outer and prod(values.shape[outer - 1 :]) <= _CHUNK:
+        outer -= 1
+    inner = tuple(range(outer, values.ndim))
+    used = ~np.isnan(values).all(inner) if values.dtype.kind == "f" else values.any(inner)
+    if used.mean() > _MOST_CHUNKS_USED:
+        return None
+    return (1,) * outer + values.shape[outer:], np.argwhere(used)
+
+
+def _add_sparse(
+    file: Any, array: xr.DataArray, chunk_shape: tuple[int, ...], used: NDArray[np.intp]
+) -> None:
+    """A chunk that is never written takes no room, and reads as the fill value."""
+    is_count = array.dtype.kind == "i"
+    stored = file.createVariable(
+        array.name,
+        array.dtype,
+        array.dims,
+        chunksizes=chunk_shape,
+        fill_value=0 if is_count else np.nan,
+        **_COMPRESSED,
+    )
+    values = array.values
+    for place in map(tuple, used.tolist()):
+        stored[place] = values[place]
+    # HDF5 keeps the fill value. With the attribute too, xarray would read every count of 0 as NaN.
+    if is_count and ENGINE == "netcdf4":
+        stored.delncattr("_FillValue")
+    elif is_count:
+        del stored.attrs["_FillValue"]
+    _describe(stored, array)
+
+
+def _describe(stored: Any, array: xr.DataArray, **more: str) -> None:
+    """Give a variable the attributes that xarray would have."""
+    if others := [str(name) for name in array.coords if name not in array.dims]:
+        more["coordinates"] = " ".join(others)
+    for name, value in (array.attrs | more).items():
+        stored.setncattr(name, value)
+
+
 def load_results(path: Path) -> xr.Dataset:
     try:
         with _netcdf_library:
-            dataset = xr.load_dataset(path, engine="netcdf4")
+            dataset = xr.load_dataset(path, engine=ENGINE)
     except (OSError, ValueError, RuntimeError) as error:
         raise InputError(
-            f"{path} cannot be read as NetCDF: {getattr(error, 'strerror', error)}"
+            f"{path} cannot be read as NetCDF: {getattr(error, 'strerror', None) or error}"
         ) from None
     if not {"status", "histogram", "exact_pmf"} <= set(dataset.data_vars):
         raise InputError(f"{path} does not hold the results of a bingo-sweep run")

@@ -29,15 +29,17 @@ def summarise(dataset: xr.Dataset) -> pd.DataFrame:
     names = [
         name for name, variable in dataset.data_vars.items() if set(variable.dims) == set(dims)
     ]
-    figures = dataset[[name for name in names if name != "pattern_definition"]]
+    # Pick the points out first: a sparse sweep has a hundred blank places for each of them.
+    status = dataset["status"]
+    is_point = status.notnull() & (status != "") & (dataset["reason"] != NOT_SWEPT)
+    indices = is_point.transpose(*dims).values.nonzero()
+    places = {dim: xr.Variable("point", index) for dim, index in zip(dims, indices, strict=True)}
+    figures = dataset[[name for name in names if name != "pattern_definition"]].isel(places)
     for limit in call_limits(dataset):
         by_then = dataset[["cdf", "exact_cdf"]].sel(call=limit, method="ffill", drop=True)
-        figures[f"within_{limit}"] = by_then["cdf"]
-        figures[f"exact_within_{limit}"] = by_then["exact_cdf"]
-    frame = figures.to_dataframe(dims).reset_index()
-    frame = frame[
-        frame["status"].notna() & (frame["status"] != "") & (frame["reason"] != NOT_SWEPT)
-    ]
+        figures[f"within_{limit}"] = by_then["cdf"].isel(places)
+        figures[f"exact_within_{limit}"] = by_then["exact_cdf"].isel(places)
+    frame = figures.to_dataframe()
     for limit in call_limits(dataset):
         best = frame[f"exact_within_{limit}"].fillna(frame[f"within_{limit}"])
         frame = frame.assign(**{f"within_{limit}_odds": best.map(chance)})

@@ -4,9 +4,11 @@ Effort is in seconds of one ordinary core. It only sizes tasks and feeds estimat
 depend on it.
 """
 
+from dataclasses import replace
+
 from ..engines.exact import count_states
-from ..engines.simulation import KernelName
-from ..engines.tasks import Solve
+from ..engines.simulation import KernelName, block_size
+from ..engines.tasks import Play, Solve
 from ..rules import Game, Scenario
 
 # benchmarks/cluster.py measures the first; it is what the scheduler and the client spend.
@@ -14,6 +16,7 @@ SECONDS_PER_TASK = 0.005
 _SECONDS_PER_BYTE = 2e-8
 _SCHEDULER_LOAD = 0.25
 _USUAL_TASK, _SHORTEST_TASK = 1.0, 0.1
+_SLICE = 0.2  # seconds
 _USUAL_DEVIATION = 7  # calls
 _SECONDS_PER_STEP = {"numba": 1.6e-10, "numpy": 1.5e-9}
 
@@ -47,6 +50,16 @@ def task_seconds(game: Game, threads: int, seconds_left: float) -> float:
     overhead = SECONDS_PER_TASK + _SECONDS_PER_BYTE * travelling
     longest = max(_USUAL_TASK, threads * overhead / _SCHEDULER_LOAD)
     return min(longest, max(seconds_left / (2 * threads), _SHORTEST_TASK, threads * overhead))
+
+
+def slices(task: Play) -> list[Play]:
+    """The same games in short stretches, between which a worker can give up a withdrawn task."""
+    block = block_size(task.scenario)
+    blocks = max(round(_SLICE / (block * game_effort(task.scenario, task.kernel))), 1)
+    return [
+        replace(task, start=start, stop=min(start + blocks * block, task.stop))
+        for start in range(task.start, task.stop, blocks * block)
+    ]
 
 
 def tasks_per_thread(seconds_each: float) -> int:

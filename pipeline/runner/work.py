@@ -125,15 +125,16 @@ class Work:
                 return task, job
         return None
 
-    def finish(self, assignment: Assignment, result: Any, seconds: float) -> None:
-        """Take in what a task returned after so many seconds."""
+    def finish(self, assignment: Assignment, results: list[Any], seconds: float) -> None:
+        """Take in what the steps of a task returned, after so many seconds."""
         task, job = assignment
         self._forecast.tasks_done += 1
         if isinstance(task, Solve):
-            self._note_odds(task, result)
+            self._note_odds(task, results[0])
             self._forecast.exact.note(solve_effort(task), seconds)
         elif job is not None and not job.error:
-            self.add_games(task, job, *result)
+            spans = [span for some_spans, _ in results for span in some_spans]
+            self.add_games(task, job, spans, sum(playing for _, playing in results))
 
     def add_games(self, task: Play, job: Job, spans: list[Span], kernel_seconds: float) -> None:
         games, was_ready = task.stop - task.start, job.ready

@@ -42,7 +42,10 @@ def install(module_name: str, digest: str, archive: bytes) -> None:
 
 
 def _serve(digest: str, archive: bytes, libraries: list[str], task: bytes) -> tuple[str, Any]:
-    """Run a task: ("done", pickled (result, seconds)), ("failed", why) or ("unfit", why)."""
+    """Run a task, which is a pickled list of steps to call.
+
+    Returns ("done", pickled (their results, seconds)), ("failed", why) or ("unfit", why).
+    """
     from distributed import get_worker
 
     worker = get_worker()
@@ -51,10 +54,14 @@ def _serve(digest: str, archive: bytes, libraries: list[str], task: bytes) -> tu
             return "unfit", f"worker {worker.address} {problem}"
     try:
         package = _load_package(digest, archive, Path(worker.local_directory))
-        call = unpickle(task, PACKAGE, package)
-        began = time.perf_counter()
-        result = call()
-        return "done", pickle.dumps((result, time.perf_counter() - began))
+        steps = unpickle(task, PACKAGE, package)
+        results, began = [], time.perf_counter()
+        for step in steps:
+            # Dask cannot interrupt a thread, so a task that nobody wants has to give up by itself.
+            if worker.state.tasks[worker.get_current_task()].state == "cancelled":
+                return "failed", "it was withdrawn"
+            results.append(step())
+        return "done", pickle.dumps((results, time.perf_counter() - began))
     except Exception as error:
         return "failed", f"{type(error).__name__}: {error}"
 

@@ -15,6 +15,7 @@ from distributed import KilledWorker
 from ...engines.simulation import KernelName
 from ...engines.tasks import DIGEST, Play, Task
 from ...support.logs import RunLogger
+from ..effort import slices
 from ..stop import TICK, Stop
 from . import on_worker
 from .delivery import Delivery
@@ -103,12 +104,13 @@ class Workers:
 
     def submit(self, task: Task) -> Future[Any]:
         """Start a task. Pass the future to `result` or to `withdraw`."""
-        libraries: list[str] = ["numpy", task.kernel] if isinstance(task, Play) else ["numpy"]
-        name = f"bingo_{type(task).__name__.lower()}"
-        return self._start(self._delivery.run(name, libraries, pickle.dumps(task)))
+        if isinstance(task, Play):
+            steps = pickle.dumps(slices(task))
+            return self._start(self._delivery.run("bingo_play", ["numpy", task.kernel], steps))
+        return self._start(self._delivery.run("bingo_solve", ["numpy"], pickle.dumps([task])))
 
-    def result(self, task: Task, future: Future[Any]) -> tuple[Any, float]:
-        """What a finished task returned, and the seconds that it took."""
+    def result(self, task: Task, future: Future[Any]) -> tuple[list[Any], float]:
+        """What each step of a finished task returned, and the seconds that they took."""
         try:
             state, value = future.result()
         except KilledWorker:
@@ -127,10 +129,10 @@ class Workers:
         self._watch.tasks_done += 1
         if isinstance(task, Play):
             self._watch.games_came_back = True
-        result, seconds = on_worker.unpickle(
+        results, seconds = on_worker.unpickle(
             value, on_worker.private_name(DIGEST), on_worker.PACKAGE
         )
-        return result, seconds
+        return results, seconds
 
     def withdraw(self, futures: list[Future[Any]]) -> None:
         """Take tasks off the cluster, which may be the caller's and have other work to do."""
