@@ -14,7 +14,7 @@ from .errors import SweepError, SweepInterrupted
 from .outcome import Outcome
 from .plan import Plan
 from .results.agreement import disagreements
-from .results.dataset import build_dataset
+from .results.dataset import build_dataset, warm_up
 from .results.folder import (
     OUTPUTS,
     check_folder,
@@ -56,6 +56,7 @@ def run_and_save(
     writes = always_write or settings.output is not None
     check_cluster(settings.cluster, client)
     _prepare_folders(plan, started, writes)
+    warm_up()
 
     with recorded_log() as run_log, Stop() as stop:
         log.debug(command)

@@ -24,6 +24,11 @@ NOT_SWEPT = "not part of the sweep"
 _LIBRARIES = ("numpy", "numba", "dask", "distributed", "xarray", "hydra-core")
 
 
+def warm_up() -> None:
+    """xarray's first Dataset imports dask.array, which must not delay the answer to a Ctrl-C."""
+    xr.Dataset({"status": ("cards", _labels(["done"]))}, {"cards": _labels([1])})
+
+
 def build_dataset(
     plan: Plan, outcome: Outcome, config: Mapping[str, Any], command: str
 ) -> xr.Dataset:
