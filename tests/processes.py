@@ -60,6 +60,7 @@ class Processes:
         return process
 
     def worker(self, *arguments, **env):
+        """Start one, and wait until the scheduler knows it."""
         options = ["--no-nanny", "--nthreads=1", "--local-directory=scratch", *LOOPBACK, *arguments]
         process = self.python("-m", "dask", "worker", self.address, *options, **env)
         wait_until(lambda: "Registered to" in process.said)

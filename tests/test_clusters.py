@@ -1,10 +1,13 @@
 """Real `dask scheduler` and `dask worker` processes on loopback, and what can befall them."""
 
+import gzip
+import json
 import os
 import signal
 import socket
 import subprocess
 import sys
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
@@ -35,6 +38,18 @@ def results(folder="run"):
 
 def wait_for_progress():
     wait_until(lambda: list(Path("outputs/checkpoints").glob("*.gz")))
+
+
+def wait_for_the_first_games():
+    """Tasks finish in any order, and only an unbroken run of games from the first is a result."""
+
+    def is_saved():
+        with suppress(FileNotFoundError):  # the run has just replaced it
+            files = Path("outputs/checkpoints").glob("*.gz")
+            saved = [json.loads(gzip.decompress(file.read_bytes())) for file in files]
+            return any(span["start"] == 0 for each in saved for span in each["spans"])
+
+    wait_until(is_saved)
 
 
 def fake_module(name, code):
@@ -101,12 +116,19 @@ def test_two_runs_share_a_checkpoint_folder_and_one_is_then_truncated(processes)
     assert same_counts(results(), undisturbed(*LONG))
 
 
-@pytest.mark.parametrize("kind", ["false", "true"])
-@pytest.mark.parametrize("blow", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.parametrize(
+    ("blow", "kind"),
+    [
+        (signal.SIGINT, "false"),
+        (signal.SIGINT, "true"),
+        (signal.SIGTERM, "true"),
+        (signal.SIGHUP, "false"),
+    ],
+)
 def test_an_interrupted_run_saves_its_work_and_leaves_no_process(processes, blow, kind):
-    run = processes.run("cards=5", "games=1e12,1000", f"cluster.processes={kind}")
+    run = processes.run("cards=5", "games=1e12", f"cluster.processes={kind}")
     wait_until(lambda: "this will take about" in run.said)
-    wait_until(lambda: len({p.name[:32] for p in Path("outputs/checkpoints").glob("*.gz")}))
+    wait_for_the_first_games()
     family = [psutil.Process(run.pid), *psutil.Process(run.pid).children(recursive=True)]
     listening = [c for member in family for c in member.net_connections() if c.status == "LISTEN"]
     assert {connection.laddr.ip for connection in listening} == {"127.0.0.1"}
@@ -114,11 +136,15 @@ def test_an_interrupted_run_saves_its_work_and_leaves_no_process(processes, blow
     os.killpg(run.pid, blow)  # as a terminal does
     assert run.finish() == 128 + blow
     assert "Run the same command again" in run.said
+    logged = Path("run/run.log").read_text()
+    assert f"stopped by {blow.name}" in logged
+    assert "finished" not in logged
     assert not any(member.is_running() for member in family)
-    stopped = results().sel(games=10**12, drop=True)
+    stopped = results()
     assert stopped.status == "partial"
-    if games := stopped.games_played.item():
-        assert same_counts(stopped, pipeline.sweep(cards=5, games=games))
+    games = stopped.games_played.item()
+    assert games > 0
+    assert same_counts(stopped, pipeline.sweep(cards=5, games=games, exact=False))
 
 
 @pytest.mark.parametrize("kernel", ["numba", "numpy"])

@@ -1,6 +1,7 @@
-# Whatever is null or absent here comes from Dask's own config, under jobqueue.slurm.
+# A key from cores to host that is null comes from Dask's own config, under jobqueue.slurm (for host,
+# from its scheduler-options). So does whatever has no key here, such as job-extra-directives.
 kind: slurm
-workers: 1  # batch jobs
+workers: 1  # batch jobs at a time
 cores: 4  # for each job
 memory: 4GB  # for each job
 walltime: "01:00:00"

@@ -76,8 +76,8 @@ def cluster_options(spec: SlurmSpec) -> dict[str, Any]:
     if spec.host:
         scheduler["host"] = spec.host
     return {
-        "cores": spec.cores,
-        "memory": spec.memory,
+        "cores": _setting(spec, "cores"),
+        "memory": _setting(spec, "memory"),
         "walltime": spec.walltime,
         "queue": spec.queue,
         "account": spec.account,
