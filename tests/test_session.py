@@ -29,9 +29,9 @@ def test_at_no_moment_does_a_folder_mix_two_runs(sweep, monkeypatch):
     sweep(output="run", pattern=DATA / "two_shapes.txt", **QUICK)
     Path("run/report.html").write_text("of the first run")
     first, moments = contents("run"), []
-    for step in ("replace", "unlink"):
+    for step, real in {"replace": Path.replace, "unlink": Path.unlink}.items():
 
-        def watched(*arguments, real=getattr(Path, step), **options):
+        def watched(*arguments, real=real, **options):
             real(*arguments, **options)
             moments.append(contents("run"))
 
