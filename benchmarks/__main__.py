@@ -5,7 +5,17 @@ import os
 import platform
 from importlib import import_module
 
-SECTIONS = ("kernels", "patterns", "growth", "exact", "commands", "cluster", "large")
+SECTIONS = (
+    "kernels",
+    "rules",
+    "patterns",
+    "growth",
+    "exact",
+    "commands",
+    "cluster",
+    "large",
+    "studies",
+)
 
 
 def main() -> None:

@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from .api import exact_fraction, sweep
+from .api import combine, exact_fraction, sweep, to_frame
 from .errors import SweepError, SweepInterrupted
 from .version import __version__ as __version__
 
@@ -11,7 +11,16 @@ if TYPE_CHECKING:
     from . import plot
     from .rules import InputError
 
-__all__ = ["InputError", "SweepError", "SweepInterrupted", "exact_fraction", "plot", "sweep"]
+__all__ = [
+    "InputError",
+    "SweepError",
+    "SweepInterrupted",
+    "combine",
+    "exact_fraction",
+    "plot",
+    "sweep",
+    "to_frame",
+]
 
 
 def __getattr__(name: str) -> Any:

@@ -3,7 +3,7 @@
 import os
 import shlex
 import signal
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -12,6 +12,7 @@ from .errors import SweepInterrupted
 
 if TYPE_CHECKING:
     from distributed import Client
+    from pandas import DataFrame
     from xarray import Dataset
 
 
@@ -76,10 +77,46 @@ def _folder_and_name(config: str | os.PathLike[str] | None) -> tuple[Path | None
     if config is None:
         return None, "config"
     path = user_path("config", config)
+    path = path.parent if path.name == "results.nc" else path
     file = path / "config.yaml" if os.path.isdir(path) else path
     if not os.path.isfile(file):
         raise InputError(f"config={path}: there is no file {file}; give a config or a run's folder")
     return file.parent, file.name
+
+
+def combine(
+    runs: "Iterable[str | os.PathLike[str] | Dataset]", pool_seeds: bool = False
+) -> "Dataset":
+    """Join runs into one dataset.
+
+    >>> combine(["outputs/monday", "tuesday/results.nc", sweep(cards=20)])  # doctest: +SKIP
+
+    Parameters
+    ----------
+    runs
+        Run folders, results files or datasets. Where several have the same point and seed, the one
+        with more games is kept, since it contains the others.
+    pool_seeds
+        Add up the counts of different seeds, and work the figures out again from the sums.
+
+    Raises
+    ------
+    InputError
+        If a run cannot be read, or one label means different things in two runs.
+    """
+    from .study.combining import combine_runs
+
+    is_one = isinstance(runs, str | os.PathLike) or hasattr(runs, "data_vars")
+    command = f"pipeline.combine(pool_seeds={pool_seeds})"
+    return combine_runs([runs] if is_one else runs, pool_seeds, None, command)
+
+
+def to_frame(dataset: "Dataset") -> "DataFrame":
+    """A row for each point, with the columns of summary.csv."""
+    from .results.netcdf import as_results
+    from .results.summary import summarise
+
+    return summarise(as_results(dataset, "the dataset"))
 
 
 def exact_fraction(

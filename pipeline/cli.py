@@ -5,11 +5,12 @@ import os
 import shlex
 import signal
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, NoReturn
 
+from .commands import COMMANDS
 from .errors import SweepError, SweepInterrupted
 from .support.logs import log_to_terminal
 from .support.terminal import complain, say
@@ -62,11 +63,18 @@ def main() -> NoReturn:
 
 def run(argv: Sequence[str]) -> int:
     """Do what the arguments ask, and return the exit status."""
+    if argv and argv[0] in COMMANDS:
+        return _with_messages(lambda: COMMANDS[argv[0]](argv[1:]))
     arguments = _parser().parse_intermixed_args(argv)
+    command = shlex.join(["python", "-m", "pipeline", *argv])
+    return _with_messages(lambda: _act(arguments, command))
+
+
+def _with_messages(action: Callable[[], int | None]) -> int:
     from .rules import InputError
 
     try:
-        _act(arguments, shlex.join(["python", "-m", "pipeline", *argv]))
+        return action() or 0
     except InputError as error:
         complain(f"error: {error}")
         return 2
@@ -76,7 +84,6 @@ def run(argv: Sequence[str]) -> int:
     except SweepInterrupted as stopped:
         complain(str(stopped))
         return 128 + stopped.signal
-    return 0
 
 
 def _act(arguments: argparse.Namespace, command: str) -> None:

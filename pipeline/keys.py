@@ -24,7 +24,7 @@ Role = Literal[
     "setting",  # one value for the whole run
     "text",  # likewise, and taken as typed, commas and all
     "list",  # several values for the whole run
-    "shape",  # says which combinations of the swept keys are points
+    "selection",  # says which combinations of the swept keys are points
 ]
 
 
@@ -149,11 +149,19 @@ _TABLE = [
     Key("seed", "swept", between(0, 2**63 - 1), 0, help="a whole number", label="random seed"),
     # Which combinations to play
     Key(
-        "points", "shape", help="chosen combinations: 'points=[{{cards:1}},{{cards:5,pattern:x}}]'"
+        "points",
+        "selection",
+        help="chosen combinations: 'points=[{{cards:1}},{{cards:5,pattern:x}}]'",
     ),
-    Key("zip", "shape", help="keys that move together: cards=1,100 games=1e6,1e4 zip=cards,games"),
-    Key("exclude", "shape", help="combinations to leave out: 'exclude=[{{cards:1,pattern:x}}]'"),
-    Key("sweep", "shape", help="a preset: {sweep}"),
+    Key(
+        "zip",
+        "selection",
+        help="keys that move together: cards=1,100 games=1e6,1e4 zip=cards,games",
+    ),
+    Key(
+        "exclude", "selection", help="combinations to leave out: 'exclude=[{{cards:1,pattern:x}}]'"
+    ),
+    Key("sweep", "selection", help="a preset: {sweep}"),
     # Settings; each is a field of `plan.Settings`
     Key("exact", "setting", flag, True, "work out exact answers too"),
     Key(

@@ -4,12 +4,12 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, TypedDict
 
 import yaml
 
 from .engines.simulation import KernelName
-from .formats.values import spell as spell
+from .formats.values import spell
 from .rules import Scenario
 
 Label = bool | int | str
@@ -19,6 +19,17 @@ RESULTS_FORMAT = 1
 CONFIG_FORMAT = 1
 
 MAX_POINTS = 20_000
+
+
+class ChoiceRecord(TypedDict):
+    """What a dataset records of a variant, pattern, calling scheme or deck."""
+
+    stored_as: str  # its name in the run's config
+    meaning: str  # a digest that changes with what it stands for, and not with how it is written
+    settings: dict[str, Any]  # its keys, which tell what an unset sub-key came to
+
+
+Records = dict[str, dict[str, ChoiceRecord]]  # by key, then by label
 
 
 @dataclass(frozen=True)
@@ -90,6 +101,7 @@ class Plan:
     overrides: tuple[str, ...]  # what the user gave, in command-line form
     # Keys that only follow another, each with the dimension that it lies along.
     followers: Mapping[str, str] = field(default_factory=dict)
+    choices: Records = field(default_factory=dict)
 
     @property
     def simulates(self) -> bool:

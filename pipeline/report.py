@@ -1,17 +1,16 @@
 """`python -m pipeline.report`: rebuild a report from its results file."""
 
 import argparse
-import os
 from collections.abc import Sequence
 from pathlib import Path
 
 from .support.terminal import complain, say
 
 
-def main(argv: Sequence[str] | None = None) -> int:
+def main(argv: Sequence[str] | None = None, prog: str = "python -m pipeline.report") -> int:
     """Do what the arguments ask, and return the exit status."""
     parser = argparse.ArgumentParser(
-        prog="python -m pipeline.report",
+        prog=prog,
         description="Rebuild report.html and plots/ from a run's results, playing no games.",
         allow_abbrev=False,
     )
@@ -36,20 +35,15 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _rebuild(results: Path, output: Path | None) -> Path:
+    from .results.folder import replace_report
+    from .results.netcdf import load_results, results_file
     from .rules import InputError
     from .support.files import check_writable
-
-    if os.path.isdir(results):
-        results /= "results.nc"
-    if not os.path.isfile(results):
-        raise InputError(f"{results} is not a file; give a run's folder or its results.nc")
-    folder = output or results.parent
-    check_writable("--output", folder)
-
-    from .results.folder import replace_report
-    from .results.netcdf import load_results
     from .views.report_page import report_files
 
+    results = results_file(results)
+    folder = output or results.parent
+    check_writable("--output", folder)
     dataset = load_results(results)
     if not dataset["status"].size:
         raise InputError(f"{results} holds no points; save a selection that has some")

@@ -1,8 +1,9 @@
 """One run, from its plan to its files: what the command line and `sweep()` have in common."""
 
+import json
 import threading
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from datetime import datetime
 from io import StringIO
@@ -83,7 +84,15 @@ def run_and_save(
             folder = settings.output
             try:
                 folder = folder or new_folder(started)
-                _save(folder, plan, dataset, run_log, stop)
+                save_run(
+                    folder,
+                    dataset,
+                    plan.inputs,
+                    run_log,
+                    stop,
+                    is_latest=settings.output is None,
+                    with_report=settings.report,
+                )
             except OSError as error:
                 raise SweepError(
                     f"cannot write to {folder or OUTPUTS} ({error.strerror}); earlier files there "
@@ -94,7 +103,7 @@ def run_and_save(
     if stop.signal:
         advice = _how_to_go_on(plan)
         if writes and not outcome.signal:
-            advice = f"The results are whole; `python -m pipeline.report {folder}` draws them."
+            advice = f"The results are whole; `python -m pipeline report {folder}` draws them."
         raise SweepInterrupted(f"stopped. {advice}", dataset, stop.signal)
     if problem:
         raise SweepError(problem, dataset)
@@ -126,9 +135,19 @@ def _as_it_ran(plan: Plan, outcome: Outcome, on_callers_client: bool) -> Plan:
     return replace(plan, config=config, inputs=inputs)
 
 
-def _save(folder: Path, plan: Plan, dataset: "Dataset", run_log: StringIO, stop: Stop) -> None:
-    stamp = write_results(folder, dataset, plan.config, plan.inputs, run_log.getvalue())
-    if plan.settings.output is None:
+def save_run(
+    folder: Path,
+    dataset: "Dataset",
+    inputs: Mapping[str, bytes],
+    run_log: StringIO,
+    stop: Stop,
+    *,
+    is_latest: bool,
+    with_report: bool = True,
+) -> None:
+    config = json.loads(dataset.attrs["config"])
+    stamp = write_results(folder, dataset, config, inputs, run_log.getvalue())
+    if is_latest:
         try:
             point_latest_at(folder)
         except OSError as error:
@@ -138,7 +157,7 @@ def _save(folder: Path, plan: Plan, dataset: "Dataset", run_log: StringIO, stop:
             )
     log.info(f"results: {folder / 'results.nc'}")
 
-    report = _draw_report(dataset, stop) if plan.settings.report and not stop.signal else {}
+    report = _draw_report(dataset, stop) if with_report and not stop.signal else {}
     if results_stamp(folder) != stamp:
         log.warning(f"another run has since replaced these results in {folder}")
         return

@@ -4,6 +4,7 @@ import shutil
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 import xarray as xr
 from files import write
@@ -107,7 +108,7 @@ def test_a_point_has_the_same_counts_however_it_was_chosen(sweep):
     others = [
         sweep(points=[{"cards": 7, "pattern": "plus"}], games=999),
         sweep(cards=[2, 7], games=[5, 999], zip="cards,games", pattern="plus").sel(cards=[7]),
-        sweep(cards=7, pattern=PLUS, games=999),
+        sweep(cards=7, pattern=pd.DataFrame(PLUS), games=999),
         sweep(cards=7, pattern="..X..\n..X..\nXXXXX\n..X..\n..X..", games=999),
         sweep(cards=7, pattern={"name": "mine", "shapes": [PLUS]}, games=999),
     ]
@@ -174,6 +175,9 @@ def test_a_repeated_run_finds_its_checkpoints_from_anywhere(sweep, monkeypatch, 
         ("cards=1,2 exclude=[{cards:1},{cards:3}]", "no point has cards=3"),
         ("exclude=[{pattern:lin}]", "no point has pattern=lin"),
         ("exclude=[{cards:1}]", "leaves no point"),
+        ("pattern=x,line exclude=[{pattern:[x,lien]}]", "no point has pattern=lien"),
+        ("cards=1,2 seed=1,2 exclude=[{cards:'${seed}'}]", "cannot compare cards with ${seed}"),
+        ("cards=1,2,3 exclude=[{cards:1}] exclude=[{cards:2}]", "exclude is given twice"),
         ("exclude=[{}]", "empty entry"),
         ("cards=${__import__('os')}", "cards=${"),
     ],
@@ -193,6 +197,7 @@ def test_bad_choices(cli, overrides, message):
         ({"pattern": 2 * PLUS}, "only true and false"),
         ({"pattern": ["x", {"name": "x", "include": "plus"}]}, "both be labelled 'x'"),
         ({"deck": np.ones((2, 5, 5), int)}, "card 1"),
+        ({"points": [{"cards": 10**5000}]}, "past the limit"),
         ({"config": "nowhere"}, "there is no file nowhere"),
     ],
 )

@@ -71,6 +71,12 @@ def test_each_point_has_its_own_interpolation():
         ("a: &a {cards: 4}\nb: &b {cards: 5}\n<<: [*a, *b]", [4]),
         ("cards: 1  # 100\nfree_space:\n", [1]),
         ("# only a comment", [1]),
+        ("cards: 0x10", [16]),
+        ("for: {1: 10, 5: 50}\nseed: [1, 5]\ncards: ${for.${seed}}", [10, 50]),
+        ("k: seed\nseed: [1, 5]\ncards: ${${k}}", [1, 5]),
+        ("cards: 500,geomspace(1,100,3)", [500, 1, 10, 100]),
+        ("cards: sort(geomspace(1,1000,4),reverse=true)", [1000, 100, 10, 1]),
+        ("points: '[{cards:range(1,3)}]'", [1, 2]),
     ],
 )
 def test_helpers_resolvers_and_anchors(text, expected, monkeypatch):
@@ -152,6 +158,35 @@ def test_experiments_and_other_groups_of_the_users():
         plan(text, "+experiment=bare")
 
 
+@pytest.mark.parametrize(
+    ("text", "overrides", "pattern"),
+    [
+        ("defaults: [{pattern: line}, {experiment: e}, _self_]", [], "x"),
+        ("defaults: [{experiment: e}, {pattern: line}, _self_]", [], "x"),
+        ("defaults: [{pattern: line}, {experiment: null}, _self_]", ["experiment=e"], "x"),
+        ("defaults: [{pattern: row}, base, _self_]", [], "plus"),
+        ("defaults: [base, {pattern: row}, _self_]", [], "row"),
+        ("defaults: [_self_, {pattern: x}]\npattern: row", [], "x"),
+        ("defaults: [{sweep: jackpot}]", ["~sweep"], "line"),
+        ("defaults: [two_rows]\npattern: line", [], "line"),
+        ("defaults: [two_rows]", ["+experiment=e"], "x"),
+    ],
+)
+def test_a_defaults_list_applies_in_its_order(text, overrides, pattern):
+    write("conf/experiment/e.yaml", "# @package _global_\ndefaults: [{override /pattern: x}]")
+    write("conf/base.yaml", "pattern: plus")
+    write("conf/two_rows.yaml", "defaults: [{pattern: row}, _self_]\npattern: {need: 2}")
+    assert plan(text, *overrides).points == make_plan([f"pattern={pattern}"]).points
+
+
+def test_a_sub_key_is_kept_for_the_choice_that_has_it_or_dropped_with_a_warning():
+    kept = plan("variant: {size: 4}", "variant=classroom")
+    assert (kept.points[0].scenario.game.variant.rows, kept.warnings) == (4, ())
+    dropped = plan("calling: cyclic\ncalling.order: ONGIB", "calling=cyclic,random")
+    assert "calling_order" not in dropped.points[0].labels
+    assert "calling.order from conf/mine.yaml does not apply" in dropped.warnings[0]
+
+
 ALIAS_BOMB = "a0: &a0 [x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for n in range(40))
 TEXT_BOMB = "note: ${a40}\na0: x\n" + "".join(f"a{n + 1}: ${{a{n}}}${{a{n}}}\n" for n in range(40))
 
@@ -181,6 +216,7 @@ TEXT_BOMB = "note: ${a40}\na0: x\n" + "".join(f"a{n + 1}: ${{a{n}}}${{a{n}}}\n" 
         ("cards: " + "9" * 5000, "past the limit"),
         ("cards: " + "${" * 600 + "a" + "}" * 600, "nested too deeply"),
         (ALIAS_BOMB, "its aliases expand past the limit"),
+        ("cards: ${oc.select:a," + "9" * 5000 + "}", "cards=${oc.select"),
         (TEXT_BOMB, "expands past the limit"),
     ],
     ids=lambda value: value[:24],

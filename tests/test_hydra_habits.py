@@ -87,6 +87,8 @@ def test_info_says_where_each_value_comes_from(cli):
         ("-cd conf +expe", ["+experiment="]),
         ("-cd conf +experiment=", ["+experiment=big"]),
         ("deck=my", []),
+        ("zip=cards,ga", ["zip=cards,games"]),
+        ("-cd s", []),
     ],
 )
 def test_what_tab_offers(typed, expected):

@@ -24,7 +24,11 @@ def test_the_dataset_keeps_the_contract(sweep, tmp_path):
     assert found.status.dims == ("cards", "free_space", "pattern", "calling")
     assert (found.sizes["call"], found.sizes["winners"]) == (75, 20)
     assert [found[name].item() for name in ("variant", "deck", "seed")] == ["us75", "random", 0]
-    assert all({"long_name", "units"} <= each.attrs.keys() for each in found.variables.values())
+    assert all("long_name" in each.attrs for each in found.variables.values())
+    labels = {"free_space", "pattern", "calling", "variant", "deck", "seed"}
+    without_units = {name for name, each in found.variables.items() if "units" not in each.attrs}
+    assert without_units == labels | {"status", "reason", "pattern_definition"}
+    assert found.history == f"{found.created}: {found.command}"
     assert json.loads(found.attrs["config"])["kernel"] == found.attrs["kernel"] == "numba"
     assert not list(tmp_path.iterdir())
 

@@ -13,6 +13,7 @@ from ..formats.patterns import with_included
 from ..formats.python_values import as_file, is_written_out
 from ..formats.text import decode, read_bytes
 from ..formats.values import blaming, canonical, is_null, not_found, text
+from ..keys import KEYS
 from ..rules import InputError
 
 _PACKAGE = Path(__file__).parents[1]
@@ -35,6 +36,13 @@ class Choice:
     def __str__(self) -> str:
         """How to name it in a message."""
         return f"{self.group} {self.label if self.copy is None else self.path}"
+
+    @property
+    def sub_keys(self) -> list[str]:
+        """Those that can be set for it, without the name of its group."""
+        if self.group == "pattern":
+            return [key.partition(".")[2] for key in KEYS if key.startswith("pattern.")]
+        return [name for name in self.document if name != "description"]
 
     @property
     def stored_as(self) -> str:

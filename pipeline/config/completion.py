@@ -73,12 +73,18 @@ def shell_completion(words: Sequence[str]) -> str:
 
 def completions(line: str) -> list[str]:
     """What the last word of a command line may become."""
-    word = line.rpartition(" ")[2]
+    *_, before, word = ["", *line.split(" ")]
     folder = _FOLDER.search(line)
     user_folder = Path(os.path.expanduser(folder[1])) if folder else None
     catalog = Catalog(user_folder if user_folder and os.path.isdir(user_folder) else None)
 
-    if word.startswith("-"):
+    if before in ("--config-name", "-cn"):
+        candidates = [name for name in catalog.files(".") if _NEEDS_NO_QUOTES.fullmatch(name)]
+    elif before in ("--cfg", "-c"):
+        candidates = ["job", "hydra", "all"]
+    elif before in ("--config-dir", "-cd", "--config-path", "-cp"):
+        candidates = []
+    elif word.startswith("-"):
         candidates = list(_OPTIONS)
     elif "=" not in word:
         sign = word[:1] if word.startswith(("+", "~")) else ""
@@ -91,7 +97,9 @@ def completions(line: str) -> list[str]:
     else:
         name = word.partition("=")[0].lstrip("+~")
         values = [*catalog.files(name)]
-        if name in KEYS:
+        if name == "zip":
+            values += [key for key in KEYS if KEYS[key].role == "swept"]
+        elif name in KEYS:
             values += ("true", "false") if KEYS[name].parse is flag else KEYS[name].words
         start = word[: max(word.rfind(","), word.find("=")) + 1]
         candidates = [start + value for value in values if _NEEDS_NO_QUOTES.fullmatch(value)]

@@ -9,7 +9,7 @@ from ..keys import FILE_KEYS, KEYS
 from ..plan import Label
 from ..rules import InputError
 from .grid import entries
-from .merge import Given
+from .layers import Given
 from .resolve import Resolver, Row
 
 
@@ -26,6 +26,9 @@ class Exclusions:
         if not all(self._entries):
             raise InputError("exclude has an empty entry, which would drop every point")
         self._unused = set(range(len(self._entries)))
+        self._unseen = {
+            (key, each) for entry in self._entries for key in entry for each in entry[key]
+        }
 
     @property
     def keys(self) -> set[str]:
@@ -37,27 +40,33 @@ class Exclusions:
     def drop(self, row: Row, labels: Mapping[str, Label]) -> bool:
         """Whether to drop a point. `labels`, by key, say what a value such as cards=all came to."""
 
-        def matches(key: str, values: list[Any]) -> bool:
-            if key in FILE_KEYS:
-                return canonical(labels[key]) in values
-            return labels[key] in values or (key in row and row[key] in values)
-
+        # A point has its label for a key, and also the value as given, such as "all".
+        has = {
+            key: {canonical(labels[key])}
+            if key in FILE_KEYS
+            else {labels[key], row.get(key, labels[key])}
+            for key in self.keys
+        }
+        self._unseen -= {(key, value) for key in has for value in has[key]}
         found = {
             number
             for number, entry in enumerate(self._entries)
-            if all(matches(key, values) for key, values in entry.items())
+            if all(has[key].intersection(values) for key, values in entry.items())
         }
         self._unused -= found
         return bool(found)
 
     def check_all_used(self) -> None:
-        for number in sorted(self._unused):
-            entry = self._entries[number]
+        unseen = [{key: [value]} for key, value in sorted(self._unseen, key=str)]
+        for entry in [*unseen, *(self._entries[number] for number in sorted(self._unused))]:
             words = " ".join(f"{key}={','.join(map(spell, each))}" for key, each in entry.items())
             raise InputError(f"exclude: no point has {shown(words)}; correct or remove that entry")
 
     def _values(self, key: str, given: Given) -> list[Any]:
+        self._resolver.asked.clear()
         written = self._resolver.written(key, {}, given)
+        if swept := [name for name in self._resolver.asked if name in KEYS]:
+            raise InputError(f"exclude takes values, and cannot compare {key} with ${{{swept[0]}}}")
         if key not in FILE_KEYS:
             return [KEYS[key].parse(key, each) for each in written]
         return list(dict.fromkeys(self._label(key, each) for each in written))

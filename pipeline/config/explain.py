@@ -5,10 +5,12 @@ from pathlib import Path
 from typing import Any
 
 from ..formats.values import canonical, not_found, one_of, shown
-from ..keys import GROUPS
+from ..keys import GROUPS, KEYS
 from ..plan import config_text
-from .grid import without_stale_sub_keys
-from .planner import make_plan, merged
+from .layers import flatten
+from .planner import make_plan
+from .request import read_request
+from .sub_keys import with_fitting_sub_keys
 
 _TOPICS = ("all", "config", "defaults", "defaults_tree", "plugins", "searchpath")  # as Hydra's
 
@@ -18,11 +20,11 @@ def config(
 ) -> str:
     """The checked config of the `part` "job", "hydra" or "all"; or one `package` of it."""
     plan = make_plan(overrides, config_dir=folder, config_name=name)
-    resolver, _ = merged(overrides, {}, folder, name)
+    resolver, _ = read_request(overrides, {}, folder, name)
     output = plan.settings.output and str(plan.settings.output)
     job = {key: resolver.look_up(f"hydra.job.{key}") for key in ("name", "override_dirname")}
     parts: dict[str, Any] = {} if part == "hydra" else dict(plan.config)
-    if part in ("hydra", "all") or package == "hydra":
+    if part in ("hydra", "all") or str(package).startswith("hydra"):
         parts["hydra"] = {"run": {"dir": output}, "job": job}
     elif output:
         parts["output"] = output
@@ -30,13 +32,21 @@ def config(
         return config_text(parts).rstrip()
 
     wanted = canonical(package)
+    if wanted.startswith("hydra."):
+        parts = dict(flatten(parts))
     found = {key: value for key, value in parts.items() if f"{key}.".startswith(f"{wanted}.")}
     if not found:
         raise not_found("package", package, list(parts))
     if wanted in GROUPS and not isinstance(found[wanted], list):  # what the choice's file says
         (choice,) = set(resolver.values(wanted, {}))
         settings = {key.partition(".")[2]: value for key, value in found.items() if key != wanted}
-        found = {wanted: {"name": choice.label, **choice.document, **settings}}
+        own = {
+            key: KEYS[f"{wanted}.{key}"].parse(key, value)
+            if wanted == "cluster" and f"cluster.{key}" in KEYS
+            else value
+            for key, value in choice.document.items()
+        }
+        found = {wanted: {"name": choice.label, **own, **settings}}
     return config_text(found).rstrip()
 
 
@@ -46,8 +56,8 @@ def info(topic: str, overrides: Sequence[str], folder: Path | None, name: str) -
         topic, overrides = "all", [topic, *overrides]
     topic = one_of("--info", topic, _TOPICS)
     make_plan(overrides, config_dir=folder, config_name=name)
-    resolver, _ = merged(overrides, {}, folder, name)
-    assignments = without_stale_sub_keys(resolver)
+    resolver, _ = read_request(overrides, {}, folder, name)
+    assignments = with_fitting_sub_keys(resolver).assignments
 
     sections = {
         "searchpath": ["Folders searched, in order:", *map(str, resolver.catalog.folders)],

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from ..formats.python_values import as_file, is_written_out
-from ..formats.values import canonical, shown, spell
+from ..formats.values import canonical, check_digits, shown, spell
 from ..keys import FILE_KEYS
 from ..plan import MAX_POINTS
 from ..rules import InputError
@@ -17,11 +17,10 @@ from .catalog import Catalog
 
 _FUNCTION = r"(?:range|geomspace|glob|choice|sort|shuffle|tag|interval|int|float|str|bool) *\("
 _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
-_NEEDS_HYDRA = re.compile(rf"[\[{{]|{_FUNCTION}")
+_NEEDS_HYDRA = re.compile(rf"[\[{{]|(?:[^'\"]*,)? *{_FUNCTION}")
 # Hydra would reject the accents of an ordinary name, and read 007 as 7, so lists are split here.
 _ITEM = re.compile(rf"\s*((?:{_QUOTED})(?=\s*(?:,|$))|[^,]*)\s*(?:,|$)")
 _THOUSANDS = re.compile(r"\d{1,3}(,\d{3})*,0\d\d(,\d{3})*")
-_MOST_BITS = 1000  # far past any limit, and short of where Python refuses to print a number
 
 
 def split(key: str, text: str, catalog: Catalog) -> list[Any]:
@@ -58,8 +57,8 @@ def listed(key: str, value: Any, written: str = "") -> list[Any]:
     values = [value] if is_one else list(islice(value, MAX_POINTS + 1))
     if len(values) > MAX_POINTS:
         raise _too_many(key, written or value)
-    if any(isinstance(each, int) and each.bit_length() > _MOST_BITS for each in values):
-        raise InputError(f"{key} has a number of hundreds of digits, which is past the limit")
+    for each in values:
+        check_digits(each)
     return values
 
 

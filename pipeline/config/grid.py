@@ -1,20 +1,20 @@
 """Which combinations of the swept keys are points: all, but for `points`, `zip` and followers."""
 
-from collections.abc import Iterator, Mapping
-from contextlib import suppress
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from itertools import product
 from math import prod
 from typing import Any
 
 from ..formats.values import blaming, canonical, is_null, shown
-from ..keys import GROUPS, KEYS
+from ..keys import KEYS
 from ..plan import MAX_POINTS
 from ..rules import InputError
 from .catalog import Choice
-from .key_names import own_spelling, references, unknown_key
-from .merge import Assignments, Given, flatten, overlay
+from .key_names import own_spelling, unknown_key
+from .layers import flatten, overlay
 from .resolve import Resolver, Row
+from .sub_keys import with_fitting_sub_keys
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,7 +39,7 @@ def make_grids(resolver: Resolver) -> list[Grid]:
                 raise InputError(f"{key} is given twice, in points and on its own; keep one")
         layer = {key: replace(points, value=value, typed=False) for key, value in entry.items()}
         own = resolver.over(overlay(assignments, layer, points.layer))
-        grids.append(_GridMaker(own.over(without_stale_sub_keys(own))).grid())
+        grids.append(_GridMaker(with_fitting_sub_keys(own)).grid())
         size += prod(len(axis.rows) for axis in grids[-1])
         _check_size(size)
     return grids
@@ -76,23 +76,6 @@ def entries(resolver: Resolver, key: str) -> list[dict[str, Any]]:
     return found
 
 
-def without_stale_sub_keys(resolver: Resolver) -> Assignments:
-    """A new choice brings its own sub-keys. The same choice, however spelled, keeps those set."""
-
-    def labels(group: str, given: Given) -> set[str]:
-        with suppress(InputError):  # an overridden choice need not be valid
-            return {canonical(choice.label) for choice in resolver.values(group, {}, given)}
-        return set()
-
-    def is_stale(key: str, given: Given) -> bool:
-        group = key.partition(".")[0]
-        if given.meant_for is None or given.layer >= resolver.assignments[group].layer:
-            return False
-        return labels(group, given.meant_for) != labels(group, resolver.assignments[group])
-
-    return {key: given for key, given in resolver.assignments.items() if not is_stale(key, given)}
-
-
 def identity(value: Any) -> Any:
     """What makes two checked values the same."""
     return (canonical(value.label), value.copy) if isinstance(value, Choice) else repr(value)
@@ -122,7 +105,7 @@ class _GridMaker:
         """For each zipped key, all those that it moves with."""
         given = self._assignments["zip"]
         names = [] if is_null(given.value) else self._resolver.written("zip", {}, given)
-        several = all(isinstance(each, list | tuple) for each in names)
+        several = all(not isinstance(each, str) and isinstance(each, Iterable) for each in names)
         zipped: dict[str, tuple[str, ...]] = {}
         for group in names if several else [names]:
             keys = tuple(map(own_spelling, group))
@@ -146,35 +129,47 @@ class _GridMaker:
             return
         together = self._zipped.get(key, (key,))
         self._under_way.update(together)
-        leaders = [leader for member in together for leader in self._leaders(member)]
-        for leader in leaders:
-            self._place(leader)
-        axes = list(dict.fromkeys(self._axes[each] for each in leaders if each in self._axes))
-        _check_size(prod(len(axis.rows) for axis in axes))
+        leaders: list[Axis] = []
+        while True:  # each try may show more keys that its interpolations ask for
+            self._resolver.asked.clear()
+            try:
+                rows = self._rows(together, leaders)
+            except InputError:
+                if not (more := self._more_leaders(leaders)):
+                    raise
+            else:
+                if not (more := self._more_leaders(leaders)):
+                    break
+            leaders = more
+        joined = Axis((*(name for axis in leaders for name in axis.keys), *together), rows)
+        self._axes |= dict.fromkeys(joined.keys, joined)
+        self._under_way.difference_update(together)
 
+    def _more_leaders(self, leaders: Grid) -> Grid:
+        """`leaders` with the axes of the keys just asked for, or nothing if none of them is new."""
+        known = [key for axis in leaders for key in axis.keys]
+        new = [
+            key
+            for key in self._assignments
+            if key in self._resolver.asked
+            and (key in self._swept or key not in KEYS)
+            and key not in (*known, *self._under_way)
+        ]
+        for key in new:
+            self._place(key)
+        return list(dict.fromkeys(self._axes[key] for key in (*known, *new))) if new else []
+
+    def _rows(self, together: tuple[str, ...], leaders: Grid) -> list[Row]:
+        _check_size(prod(len(axis.rows) for axis in leaders))
         rows: list[Row] = []
-        for row in rows_of(axes):
+        for row in rows_of(leaders):
             lists = [self._resolver.values(member, row) for member in together]
             if len({len(values) for values in lists}) > 1:
                 lengths = (f"{k} has {len(v)}" for k, v in zip(together, lists, strict=True))
                 raise InputError(f"zip needs lists of one length, but {' and '.join(lengths)}")
             rows += [row | dict(zip(together, v, strict=True)) for v in zip(*lists, strict=True)]
             _check_size(len(rows))
-        joined = Axis((*(name for axis in axes for name in axis.keys), *together), rows)
-        self._axes |= dict.fromkeys(joined.keys, joined)
-        self._under_way.difference_update(together)
-
-    def _leaders(self, key: str) -> Iterator[str]:
-        """The swept keys and the helpers that a key's value refers to."""
-        for name in references(key, self._assignments[key].value):
-            group = name.partition(".")[0]
-            if name in self._assignments:
-                named = [name]
-            elif group in GROUPS:
-                named = [group]
-            else:
-                named = [each for each in self._assignments if each.startswith(f"{name}.")]
-            yield from (each for each in named if each in self._swept or each not in KEYS)
+        return rows
 
     def _tidy(self, axis: Axis) -> Axis:
         """Without helpers, and with a repeated row counted once."""

@@ -6,6 +6,7 @@ Importing them is slow, so other modules import this one only when they have wor
 """
 
 from collections.abc import Callable, Sequence
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -19,7 +20,7 @@ from omegaconf import OmegaConf, grammar_parser
 from omegaconf.errors import OmegaConfBaseException
 from omegaconf.grammar_visitor import GrammarVisitor
 
-from ..formats.values import canonical
+from ..formats.values import canonical, spell
 from ..plan import MAX_POINTS
 from ..rules import InputError
 from .config_files import ConfigFiles
@@ -33,16 +34,20 @@ def parse_value(text: str, names: Callable[[], Sequence[str]]) -> Any:
     `names` gives what a glob chooses from. Errors are worded to follow "key=text".
     """
     functions = create_functions()
-    functions.register("geomspace", _Geomspace)
+    functions.register("geomspace", _geomspace)
     try:
         value: Any = OverridesParser(functions).parse_overrides([f"key={text}"])[0].value()
     except (HydraException, RecursionError, ValueError):
-        raise InputError(
-            "cannot be read; write one value, a list such as 1,5,10, or range(1,11), "
-            "and put names with accents or brackets in quotes"
-        ) from None
-    if isinstance(value, _Geomspace):
-        return value.numbers()
+        fix = "write one value, a list such as 1,5,10, or range(1,11)"
+        if "geomspace" in text:
+            fix = f"geomspace needs two numbers above 0, and a count from 1 to {MAX_POINTS:,}"
+        elif not text.isascii():
+            fix = "put names with accents in quotes"
+        raise InputError(f"cannot be read; {fix}") from None
+    return _plain(value, names)
+
+
+def _plain(value: Any, names: Callable[[], Sequence[str]]) -> Any:
     if isinstance(value, types.RangeSweep):
         return _range(value)
     if isinstance(value, types.Glob):
@@ -52,14 +57,18 @@ def parse_value(text: str, names: Callable[[], Sequence[str]]) -> Any:
         raise InputError("matches no name; --help lists them")
     if isinstance(value, types.IntervalSweep):
         raise InputError("is not a list of values; use 1,5,10 or range(1,11)")
-    return _unquoted(value.list if isinstance(value, types.ChoiceSweep) else value)
-
-
-def _unquoted(value: Any) -> Any:
+    if isinstance(value, types.ChoiceSweep):  # a sweep within it, as in range(1,5),10, joins it
+        values: list[Any] = []
+        for each in value.list:
+            is_sweep = isinstance(each, types.Sweep | types.Glob)
+            values += (
+                islice(_plain(each, names), MAX_POINTS + 1) if is_sweep else [_plain(each, names)]
+            )
+        return values
     if isinstance(value, list):
-        return [_unquoted(each) for each in value]
+        return [_plain(each, names) for each in value]
     if isinstance(value, dict):
-        return {name: _unquoted(each) for name, each in value.items()}
+        return {name: _plain(each, names) for name, each in value.items()}
     return value.text if isinstance(value, types.QuotedString) else value
 
 
@@ -72,27 +81,15 @@ def _range(sweep: types.RangeSweep) -> range:
     raise InputError("is empty; a range stops before its second number")
 
 
-class _Geomspace(types.ChoiceSweep):
-    """NumPy's geomspace as a function of the grammar: rounded, with repeats dropped."""
-
-    def __init__(self, start: Any, stop: Any, num: Any = 50) -> None:
-        super().__init__(list=[start, stop, num])
-
-    def numbers(self) -> list[int]:
-        start, stop, count = self.list
-        if not (
-            isinstance(start, int | float)
-            and isinstance(stop, int | float)
-            and isinstance(count, int)
-            and 0 < start < 1e100
-            and 0 < stop < 1e100
-            and 0 < count <= MAX_POINTS
-        ):
-            raise InputError(f"needs two numbers above 0, and a count from 1 to {MAX_POINTS:,}")
-        return list(dict.fromkeys(map(round, np.geomspace(float(start), float(stop), count))))
+def _geomspace(start: Any, stop: Any, num: Any = 50) -> types.ChoiceSweep:
+    """NumPy's, as a function of the grammar: rounded, with repeats dropped."""
+    if not (0 < start < 1e100 and 0 < stop < 1e100 and 0 < num <= MAX_POINTS):
+        raise ValueError("out of range")
+    numbers = np.geomspace(float(start), float(stop), num)
+    return types.ChoiceSweep(list=list(dict.fromkeys(map(round, numbers))))
 
 
-def compose(files: ConfigFiles, name: str, overrides: Sequence[str]) -> list[tuple[str, str]]:
+def defaults_list(files: ConfigFiles, name: str, overrides: Sequence[str]) -> list[tuple[str, str]]:
     """The configs that `name` is made of, in merging order, each with the package that it fills."""
     try:
         parsed = OverridesParser.create().parse_overrides(list(overrides))
@@ -142,13 +139,22 @@ def _endless() -> InputError:
 
 def interpolate(text: str, look_up: Callable[[str], Any], call: Callable[..., Any]) -> Any:
     """`text` with `look_up(key)` for each ${key}, and `call(name, *args)` for each ${name:args}."""
-    visitor = GrammarVisitor(
+    visitor = _Visitor(
         lambda key, _memo: look_up(key), lambda name, args, args_str: call(name, *args), None
     )
     try:
         return visitor.visit(grammar_parser.parse(text))
-    except OmegaConfBaseException as error:
+    except InputError:
+        raise
+    except (OmegaConfBaseException, ValueError) as error:
         raise _one_line(error) from None
+
+
+class _Visitor(GrammarVisitor):
+    def visitConfigKey(self, ctx: Any) -> str:
+        """Part of a key may be a number, as in ${games_for.${cards}}."""
+        inner = ctx.interpolation()
+        return spell(self.visitInterpolation(inner)) if inner else super().visitConfigKey(ctx)
 
 
 def call_resolver(name: str, *arguments: Any) -> Any:

@@ -1,27 +1,26 @@
 """Step 3: from what the user gave to a `Plan` in which every point has been checked."""
 
-import os
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from datetime import datetime
 from pathlib import Path
 from typing import Any
 
 from ..formats.values import blaming, canonical
 from ..keys import FILE_KEYS, GROUPS, KEYS
+from ..layout import check_size, lay_out
 from ..plan import Plan, Point, Settings
 from ..rules import InputError
-from .catalog import Catalog, Choice
-from .dimensions import check_size, lay_out
+from .catalog import Choice
 from .exclusions import Exclusions
-from .grammar import as_override, listed
-from .grid import make_grids, rows_of, without_stale_sub_keys
-from .key_names import JOB_DEFAULTS, is_among, own_spelling, unknown_key
-from .merge import Assignments, Request, merge
+from .grid import make_grids, rows_of
+from .key_names import JOB_DEFAULTS, is_among, unknown_key
 from .points import PointMaker
+from .records import record_choices
+from .request import read_request
 from .resolve import Resolver, Row
 from .saved import saved_config
 from .settings import make_settings, setting_values
+from .sub_keys import with_fitting_sub_keys
 
 
 def make_plan(
@@ -36,12 +35,12 @@ def make_plan(
 
     `defaults` stand in for those of the table of keys.
     """
-    resolver, as_typed = merged(overrides, keys, config_dir, config_name, defaults)
+    resolver, as_typed = read_request(overrides, keys, config_dir, config_name, defaults)
     try:
         grids = make_grids(resolver)
         rows = [row for grid in grids for row in rows_of(grid)]
         swept = {key: [row[key] for row in rows if key in row] for key in _keys_in(rows)}
-        values = setting_values(resolver.over(without_stale_sub_keys(resolver)), swept)
+        values = setting_values(with_fitting_sub_keys(resolver), swept)
     finally:  # a misspelt key is the likelier cause of whatever else went wrong
         _check_names(resolver)
     settings = make_settings(values)
@@ -53,8 +52,10 @@ def make_plan(
     maker = PointMaker(rows, settings.precision)
     points = _points(rows, list(swept), maker, exclusions)
     _check_worth_running(points, settings)
-    axes, followers = lay_out(points, list(swept), [axis.keys for grid in grids for axis in grid])
-    check_size(points, axes)
+    ties = {frozenset(_coordinates(axis.keys)) for grid in grids for axis in grid}
+    axes, followers = lay_out([point.labels for point in points], _coordinates(swept), ties)
+    decks = {point.labels["deck"]: point.card_ids for point in points if point.card_ids}
+    check_size(axes, len({card for ids in decks.values() for card in ids}))
     return Plan(
         points,
         axes,
@@ -66,57 +67,13 @@ def make_plan(
             for choice in choices
             if choice.group == "pattern"
         },
-        warnings=tuple(dict.fromkeys([*maker.warnings, *_warnings(points, swept["cards"])])),
+        warnings=tuple(
+            dict.fromkeys([*resolver.warnings, *maker.warnings, *_warnings(points, swept["cards"])])
+        ),
         overrides=as_typed,
         followers=followers,
+        choices=record_choices(choices, maker),
     )
-
-
-def merged(
-    overrides: Sequence[str],
-    keys: Mapping[str, Any] | None,
-    config_dir: Path | None,
-    config_name: str,
-    defaults: Mapping[str, Any] | None = None,
-) -> tuple[Resolver, tuple[str, ...]]:
-    """A resolver over all that was given, and the overrides and keys in command-line form."""
-    keys = {own_spelling(key): _settled(key, value) for key, value in (keys or {}).items()}
-    catalog = Catalog(config_dir)
-    assignments = merge(Request(overrides, keys, catalog, config_name, defaults or {}))
-    as_typed = (*(as_override(key, value) for key, value in keys.items()), *overrides)
-    job = _job(assignments, as_typed, config_name)
-    return Resolver(assignments, catalog, job, datetime.now()), as_typed
-
-
-def _settled(key: str, value: Any) -> Any:
-    """A Python value that can be read more than once, which a generator cannot."""
-    if isinstance(value, str | Mapping):
-        return value
-    values = listed(own_spelling(key), value)
-    return values if isinstance(value, Iterable) else value
-
-
-def _job(assignments: Assignments, overrides: Sequence[str], config_name: str) -> dict[str, str]:
-    """What Hydra would know of the run."""
-
-    def option(name: str) -> Any:
-        key = f"hydra.job.config.override_dirname.{name}"
-        return assignments[key].value if key in assignments else JOB_DEFAULTS[key]
-
-    left_out = option("exclude_keys")
-    left_out = left_out.strip("[]").split(",") if isinstance(left_out, str) else left_out or []
-    left_out = {"output", *map(own_spelling, left_out)}
-    words = [
-        override.replace("=", str(option("kv_sep"))).replace(os.sep, "_")
-        for override in sorted(overrides)
-        if (key := own_spelling(override.partition("=")[0].lstrip("+~"))) not in left_out
-        and not key.startswith("hydra")
-    ]
-    return {
-        "hydra.job.override_dirname": str(option("item_sep")).join(words),
-        "hydra.job.config_name": config_name,
-        "hydra.runtime.cwd": str(Path.cwd()),
-    }
 
 
 def _check_names(resolver: Resolver) -> None:
@@ -135,6 +92,10 @@ def _keys_in(rows: Iterable[Row]) -> list[str]:
     heads = list(KEYS)
     keys = dict.fromkeys(key for row in rows for key in row)
     return sorted(keys, key=lambda key: (heads.index(KEYS[key].group), key not in GROUPS))
+
+
+def _coordinates(keys: Iterable[str]) -> list[str]:
+    return [KEYS[key].coordinate for key in keys]
 
 
 def _distinct(choices: Iterable[Choice]) -> list[Choice]:

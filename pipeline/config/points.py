@@ -8,7 +8,7 @@ from ..formats.callings import parse_calling
 from ..formats.cards import CardSet, read_cards
 from ..formats.documents import Document
 from ..formats.patterns import MODIFIERS, parse_pattern, with_settings
-from ..formats.values import blaming
+from ..formats.values import blaming, canonical
 from ..formats.variants import parse_variant, usual_free_space
 from ..keys import KEYS, MAX_GAMES
 from ..plan import Label, Point
@@ -40,10 +40,9 @@ class Option:
     @property
     def document(self) -> Document:
         choice = self.choice
-        known = ["need", *MODIFIERS] if choice.group == "pattern" else list(choice.document)
         for name, _ in self.settings:
-            if name not in known:
-                keys = ", ".join(each for each in known if each != "description")
+            if name not in choice.sub_keys:
+                keys = ", ".join(choice.sub_keys)
                 raise InputError(
                     f"{choice.group}.{name} does not apply to {choice}, whose keys are {keys}; "
                     "drop it, or give it to just the choices that have it with points="
@@ -111,6 +110,28 @@ class PointMaker:
                 "add games=0 for the exact answers alone"
             )
         return Point(coordinates, scenario, "", games, row["seed"], card_ids)
+
+    def meaning(self, choice: Choice) -> object:
+        """What a choice stands for, however its file is written; None for a deck not read."""
+        if choice.group == "deck":
+            read = self._decks.get(choice, {}).values()
+            cards = [(each.deck.numbers, each.ids) for each in read if isinstance(each, CardSet)]
+            return "random" if choice.copy is None else next(iter(cards), None)
+        if choice.group == "pattern":
+            pattern = self._pattern(Option(choice, ()))
+            shapes = (
+                (
+                    shape.drawing.rows,
+                    shape.drawing.columns,
+                    sorted(shape.drawing.cells),
+                    shape.kind,
+                    *(getattr(shape, modifier) for modifier in MODIFIERS),
+                )
+                for shape in pattern.shapes
+            )
+            return sorted(shapes), pattern.need
+        settings = choice.document.items()
+        return sorted((key, canonical(value)) for key, value in settings if key != "description")
 
     def _make_game(
         self, variant: Option, pattern: Option, calling: Option, deck: Choice, free: bool

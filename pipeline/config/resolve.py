@@ -17,7 +17,7 @@ from ..rules import InputError
 from .catalog import Catalog, Choice, as_yaml
 from .grammar import listed, split, unquote
 from .key_names import JOB_DEFAULTS, full_name, own_spelling
-from .merge import Assignments, Given
+from .layers import Assignments, Given
 
 Row = Mapping[str, Any]  # checked values by key, one each
 
@@ -31,12 +31,12 @@ class _Missing(InputError):
 class Resolver:
     """`job` holds what Hydra would know of the run, such as "hydra.job.override_dirname"."""
 
-    def __init__(
-        self, assignments: Assignments, catalog: Catalog, job: Row, started: datetime
-    ) -> None:
+    def __init__(self, assignments: Assignments, catalog: Catalog, job: Row) -> None:
         self.assignments, self.catalog = assignments, catalog
-        self._job, self._started = job, started
+        self.warnings: list[str] = []
         self.used: set[str] = set()  # every key that an interpolation has asked for
+        self.asked: set[str] = set()  # likewise, since the caller last cleared it
+        self._job, self._started = job, datetime.now()
         self._under_way: list[str] = []
         self._looked_up: dict[str, Any] = {}  # on the way to one value
 
@@ -58,21 +58,19 @@ class Resolver:
     def written(self, key: str, row: Row, given: Given) -> list[Any]:
         """The values of a key, interpolated and taken apart, but not yet checked."""
         value, role = given.value, KEYS[key].role if key in KEYS else "swept"
-        if not isinstance(value, str) or self._is_one_file(key, value, given):
-            values = listed(key, value)
-            if role == "shape" or isinstance(value, str):
-                return values
-            return [self._fill_unless_file(key, each, row, given) for each in values]
-        if role == "text":
-            return [
-                self._fill(key, unquote(key, value, self.catalog) if given.typed else value, row)
-            ]
-        if role == "shape" and not value.startswith("${"):  # each entry is interpolated later
+        if role == "selection":  # its entries are interpolated one by one, where they are used
+            is_whole = isinstance(value, str) and value.startswith("${")
+            value = self._fill(key, value, row) if is_whole else value
+        elif not isinstance(value, str):  # a list is taken apart already
+            return [self._fill_unless_file(key, each, row, given) for each in listed(key, value)]
+        elif role == "text":
+            text = unquote(key, value, self.catalog) if given.typed else value
+            return [self._fill_unless_file(key, text, row, given)]
+        else:
+            value = self._fill_unless_file(key, value, row, given)
+        if isinstance(value, str) and not self._is_one_file(key, value, given):
             return split(key, value, self.catalog)
-        filled = self._fill(key, value, row)
-        if isinstance(filled, str) and not self._is_one_file(key, filled, given):
-            return split(key, filled, self.catalog)
-        return listed(key, filled)
+        return listed(key, value)
 
     def _is_one_file(self, key: str, text: str, given: Given) -> bool:
         """A file's name may hold commas, quotes and ${, and so may a drawing."""
@@ -151,6 +149,7 @@ class Resolver:
         """A key's value in `row`; failing that, all its values, as in 1,5,10."""
         name = name.removeprefix("hydra.runtime.choices.")
         self.used.add(name)
+        self.asked.add(name)
         if name not in self._looked_up:
             value = self._find(name, row)
             if isinstance(value, list) and not any(isinstance(each, Mapping) for each in value):
@@ -173,6 +172,7 @@ class Resolver:
         parent, _, last = name.rpartition(".")
         with suppress(KeyError, IndexError):
             if parent in GROUPS:
+                self.asked.add(parent)
                 chosen = row[parent] if parent in row else self.values(parent, row)
                 chosen = chosen if isinstance(chosen, list) else [chosen]
                 return [choice.document[last] for choice in chosen]

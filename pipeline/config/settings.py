@@ -25,7 +25,7 @@ def setting_values(resolver: Resolver, swept: Row) -> dict[str, Any]:
     """The value of each setting. In one of them, ${cards} stands for all the cards in `swept`."""
     found: dict[str, Any] = {}
     for name, key in KEYS.items():
-        if name not in resolver.assignments or key.role in ("swept", "shape"):
+        if name not in resolver.assignments or key.role in ("swept", "selection"):
             continue
         values = resolver.values(name, swept)
         if key.role == "list":

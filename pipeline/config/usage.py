@@ -9,6 +9,7 @@ from .catalog import Catalog
 
 _USAGE = """\
 usage: python -m pipeline [key=value ...] [options]
+       python -m pipeline runs [DIR] | combine RUN... | report RUN     each has its own --help
 
 How long a bingo game lasts and who wins: exact odds beside simulated ones.
 
@@ -55,5 +56,7 @@ def usage(config_dir: Path | None) -> str:
         return "\n".join(lines)
 
     return _USAGE.format(
-        swept=section("swept"), shape=section("shape"), settings=section("setting", "text", "list")
+        swept=section("swept"),
+        shape=section("selection"),
+        settings=section("setting", "text", "list"),
     )

@@ -12,7 +12,7 @@ from .values import canonical, not_found
 Document = dict[str, Any]
 
 MAX_BYTES = 2 * 2**20
-_MAX_EXPANDED = 2 * MAX_BYTES  # characters, once aliases are written out
+_MAX_COPIED = 500_000  # characters that aliases may add
 _MAX_DEPTH = 50
 _ROWS = re.compile(r"[-Xx#1._0,\s]*")
 _COMMENT_OF_MARKS = re.compile(r" *(?:\n( *))?#[-Xx#1._0, ]*(?:$|\0)", re.MULTILINE)
@@ -24,9 +24,9 @@ class _TextLoader(yaml.BaseLoader):
     """Leaves values as text: YAML's guesses would turn 12:00:00 into 43200, and 00100 into 64."""
 
     def construct_document(self, node: yaml.Node) -> Any:
-        if _expanded_size(node, {}, []) > _MAX_EXPANDED:
+        if _expanded_size(node, {}, []) > node.end_mark.index + _MAX_COPIED:
             raise InputError(
-                f"its aliases expand past the limit of {_MAX_EXPANDED:,} characters; use fewer"
+                f"its aliases expand past the limit of {_MAX_COPIED:,} characters; use fewer"
             )
         return super().construct_document(node)
 

@@ -80,7 +80,7 @@ def _is_grid(value: object) -> bool:
 def _as_text(value: Any) -> Any:
     """A value as it would stand in a YAML file, with a grid of booleans drawn."""
     if _is_grid(value):
-        rows = [np.asarray(row).tolist() for row in value]
+        rows = np.asarray(value).tolist() if hasattr(value, "__array__") else value
         if any(cell not in (0, 1) for row in rows for cell in row):
             raise InputError("a pattern's array holds only true and false, or 1 and 0")
         return "".join("".join("X" if cell else "." for cell in row) + "\n" for row in rows)

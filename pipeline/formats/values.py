@@ -24,8 +24,15 @@ def canonical(name: object) -> str:
     return str(name).strip().lower().replace("-", "_")
 
 
+def check_digits(value: object) -> None:
+    """Python refuses even to print a number of thousands of digits."""
+    if isinstance(value, int) and value.bit_length() > 1000:
+        raise InputError("a number has hundreds of digits, which is past the limit")
+
+
 def spell(value: object) -> str:
     """A value as the command line takes it."""
+    check_digits(value)
     if value is None:
         return "null"
     return str(value).lower() if isinstance(value, bool) else str(value)
@@ -70,7 +77,7 @@ def one_of(key: str, value: object, choices: Collection[str]) -> str:
 def whole_number(key: str, value: object, least: int, most: int) -> int:
     """An integer, which may be written 1e6 or 1_000_000."""
     try:
-        number = Decimal(str(value))
+        number = Decimal(int(str(value), 16) if str(value).startswith("0x") else str(value))
     except (InvalidOperation, ValueError):
         number = Decimal("NaN")
     if not number.is_finite() or number != number.to_integral_value():

@@ -1,9 +1,10 @@
 """results.nc, written and read."""
 
 import errno
+import os
 import tempfile
 import threading
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from importlib import import_module
 from importlib.util import find_spec
 from math import prod
@@ -136,16 +137,33 @@ def _describe(stored: Any, array: xr.DataArray, **more: str) -> None:
         stored.setncattr(name, value)
 
 
-def load_results(path: Path) -> xr.Dataset:
+def results_file(path: Path) -> Path:
+    """The results.nc of a run's folder, or else the file itself."""
+    file = path / "results.nc" if os.path.isdir(path) else path
+    if not os.path.isfile(file):
+        raise InputError(f"{file} is not a file; give a run's folder or its results.nc")
+    return file
+
+
+def load_results(path: Path, only: Sequence[str] = ()) -> xr.Dataset:
+    """Every variable, or `only` some."""
     try:
-        with _netcdf_library:
-            dataset = xr.load_dataset(path, engine=ENGINE)
+        with _netcdf_library, xr.open_dataset(path, engine=ENGINE) as opened:
+            dataset = as_results(opened, str(path))
+            return (dataset[list(only)] if only else dataset).load()
+    except InputError:
+        raise
     except (OSError, ValueError, RuntimeError) as error:
         raise InputError(
             f"{path} cannot be read as NetCDF: {getattr(error, 'strerror', None) or error}"
         ) from None
-    if not {"status", "histogram", "exact_pmf"} <= set(dataset.data_vars):
-        raise InputError(f"{path} does not hold the results of a bingo-sweep run")
+
+
+def as_results(dataset: object, name: str) -> xr.Dataset:
+    """`dataset`, if it is one that a run of this release or an earlier one made."""
+    needed = {"status", "histogram", "exact_pmf"}
+    if not isinstance(dataset, xr.Dataset) or not needed <= set(dataset.data_vars):
+        raise InputError(f"{name} does not hold the results of a bingo-sweep run")
     if dataset.attrs.get("format_version", RESULTS_FORMAT) > RESULTS_FORMAT:
-        raise InputError(f"{path} was written by a newer bingo-sweep; upgrade to read it")
+        raise InputError(f"{name} was written by a newer bingo-sweep; upgrade to read it")
     return dataset

@@ -5,10 +5,11 @@ import json
 import numpy as np
 import pandas as pd
 import xarray as xr
+from numpy.typing import NDArray
 
-from ..plan import spell
+from ..formats.values import spell
 from ..support.terminal import printable
-from .dataset import NOT_SWEPT
+from .shape import NOT_SWEPT
 
 
 def point_keys(dataset: xr.Dataset) -> list[str]:
@@ -18,6 +19,14 @@ def point_keys(dataset: xr.Dataset) -> list[str]:
     return [str(name) for name in dict.fromkeys([*dims, *others])]
 
 
+def point_indices(dataset: xr.Dataset) -> dict[str, NDArray[np.intp]]:
+    """For each swept dimension, the index of every point along it. Holes are no points."""
+    status = dataset["status"].variable
+    is_point = status.notnull() & (status != "") & (dataset["reason"].variable != NOT_SWEPT)
+    indices = np.argwhere(is_point.transpose(*status.dims).values).T
+    return dict(zip(map(str, status.dims), indices, strict=True))
+
+
 def call_limits(dataset: xr.Dataset) -> list[int]:
     """The run's `within`."""
     return list(json.loads(dataset.attrs.get("config", "{}")).get("within", []))
@@ -25,15 +34,14 @@ def call_limits(dataset: xr.Dataset) -> list[int]:
 
 def summarise(dataset: xr.Dataset) -> pd.DataFrame:
     """The keys, every figure that a point has one of, and the chance of a win within each limit."""
+    if not dataset["status"].dims:  # a selection of one point
+        dataset = dataset.expand_dims("cards")
     dims = dataset["status"].dims
     names = [
         name for name, variable in dataset.data_vars.items() if set(variable.dims) == set(dims)
     ]
     # Pick the points out first: a sparse sweep has a hundred blank places for each of them.
-    status = dataset["status"]
-    is_point = status.notnull() & (status != "") & (dataset["reason"] != NOT_SWEPT)
-    indices = is_point.transpose(*dims).values.nonzero()
-    places = {dim: xr.Variable("point", index) for dim, index in zip(dims, indices, strict=True)}
+    places = {dim: xr.Variable("point", index) for dim, index in point_indices(dataset).items()}
     figures = dataset[[name for name in names if name != "pattern_definition"]].isel(places)
     for limit in call_limits(dataset):
         by_then = dataset[["cdf", "exact_cdf"]].sel(call=limit, method="ffill", drop=True)

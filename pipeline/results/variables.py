@@ -1,5 +1,6 @@
 """The dataset's variables, and how each follows from a point's answer."""
 
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,15 +13,22 @@ from ..keys import BY_COORDINATE
 
 class Variable(NamedTuple):
     long_name: str
-    units: str = "1"
+    units: str = "1"  # a label has none
     along: str | None = None  # its own dimension, after the swept ones
-    blank: Any = np.nan  # where there is no figure; 0 makes it a count
+    is_count: bool = False  # then it is 0 where there is no figure, and not NaN
+
+
+def is_exact(name: str) -> bool:
+    """Whether a variable is worked out, and so the same in every run that has it."""
+    return name.startswith(("exact_", "independent_"))
 
 
 VARIABLES = {
-    "games_played": Variable("games simulated", "games", blank=0),
-    "histogram": Variable("games that ended on this call", "games", "call", 0),
-    "winners_histogram": Variable("games with this many winning cards", "games", "winners", 0),
+    "games_played": Variable("games simulated", "games", is_count=True),
+    "histogram": Variable("games that ended on this call", "games", "call", is_count=True),
+    "winners_histogram": Variable(
+        "games with this many winning cards", "games", "winners", is_count=True
+    ),
     "mean_calls": Variable("mean calls in a game", "calls"),
     "stderr_calls": Variable("standard error of the mean calls", "calls"),
     "std_calls": Variable("standard deviation of the calls", "calls"),
@@ -30,7 +38,7 @@ VARIABLES = {
     "mean_winners": Variable("mean cards that win on the last call", "cards"),
     "p_tie": Variable("share of games with more than one winning card"),
     "won_by": Variable("share of games won by this kind of shape", along="shape_kind"),
-    "card_wins": Variable("games that this card won or shared", "games", "card_id", 0),
+    "card_wins": Variable("games that this card won or shared", "games", "card_id", is_count=True),
     "exact_mean_calls": Variable("exact mean calls in a game", "calls"),
     "exact_std_calls": Variable("exact standard deviation of the calls", "calls"),
     "exact_median_calls": Variable("exact median calls", "calls"),
@@ -43,13 +51,22 @@ VARIABLES = {
     "z_score": Variable("simulated minus exact mean calls, in standard errors"),
 }
 
+CUMULATIVE = ("cdf", "exact_cdf")
+
+TEXTS = {
+    "status": Variable("done, partial, failed, never or skipped", units=""),
+    "reason": Variable("why the status is what it is", units=""),
+    "pattern_definition": Variable("the shapes that win", units=""),
+}
+
 COORDINATES = {
-    **{name: Variable(key.label, key.units or "1") for name, key in BY_COORDINATE.items()},
+    **{name: Variable(key.label, key.units) for name, key in BY_COORDINATE.items()},
     "call": Variable("number of calls", "calls"),
     "winners": Variable("winning cards; the last bin holds that many or more", "cards"),
-    "shape_kind": Variable("kind of shape"),
-    "card_id": Variable("card of the deck"),
+    "shape_kind": Variable("kind of shape", units=""),
+    "card_id": Variable("card of the deck", units=""),
 }
+NUMBERED_AXES = {"call": 1, "winners": 1}  # those that count up, each with its first label
 
 
 def _padded(values: NDArray[Any], length: int, last: float) -> NDArray[Any]:
@@ -64,19 +81,27 @@ def _quantile(cdf: NDArray[np.float64], share: float) -> int:
 
 def simulated_figures(tally: Tally, calls: int) -> dict[str, Any]:
     games = tally.games
-    cdf = _padded(tally["histogram"].cumsum() / games, calls, 1)
-    return {
+    counts = {
         "games_played": games,
         "histogram": _padded(tally["histogram"], calls, 0),
         "winners_histogram": tally["winners_histogram"],
+    }
+    # Where seeds are pooled, these are averaged over the games.
+    means = {"mean_winners": tally["winners"][0] / games, "p_tie": tally.ties / games}
+    return counts | means | figures_from_counts(counts)
+
+
+def figures_from_counts(counts: Mapping[str, Any]) -> dict[str, Any]:
+    """The figures that follow from a point's counts, as the dataset holds them."""
+    tally = Tally({"histogram": counts["histogram"]})
+    cdf, variance = counts["histogram"].cumsum() / tally.games, tally.variance
+    return {
         "mean_calls": tally.mean,
-        "stderr_calls": np.sqrt(tally.variance / games),
-        "std_calls": np.sqrt(tally.variance),
+        "stderr_calls": np.sqrt(variance / tally.games),
+        "std_calls": np.sqrt(variance),
         "median_calls": _quantile(cdf, 0.5),
         "p90_calls": _quantile(cdf, 0.9),
         "cdf": cdf,
-        "mean_winners": tally["winners"][0] / games,
-        "p_tie": tally["winners_histogram"][1:].sum() / games,
     }
 
 
@@ -94,6 +119,6 @@ def exact_figures(odds: Odds, calls: int) -> dict[str, Any]:
     }
 
 
-def z_score(tally: Tally, odds: Odds) -> float:
-    error = odds.std / np.sqrt(tally.games)
-    return float((tally.mean - odds.mean) / error) if error else np.nan
+def z_score(figures: Mapping[str, Any]) -> float:
+    error = figures["exact_std_calls"] / np.sqrt(figures["games_played"])
+    return float((figures["mean_calls"] - figures["exact_mean_calls"]) / error) if error else np.nan

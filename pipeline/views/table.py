@@ -6,14 +6,15 @@ from typing import Any
 
 import xarray as xr
 
-from ..plan import spell
+from ..formats.values import spell
+from ..keys import KEYS
 from ..results.summary import call_limits, chance, point_keys, summarise
 from ..support.terminal import printable
 
 _HEADER_EVERY = 40  # rows
 _MOST_NOTES = 8
 _MOST_BLANK_ROWS = 10
-_USUAL = {"deck": "random", "seed": 0}
+_USUAL = {name: KEYS[name].default for name in ("deck", "seed")}
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,200 @@
+"""Several runs as one dataset."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+import xarray as xr
+from numpy.typing import NDArray
+
+from ..keys import BY_COORDINATE
+from ..layout import Axes, check_size, decides, lay_out
+from ..plan import Label
+from .parts import Part
+from .shape import Shape
+from .variables import CUMULATIVE, NUMBERED_AXES, VARIABLES, figures_from_counts, is_exact, z_score
+
+_BEST_FIRST = ("done", "never", "partial", "failed", "skipped")
+
+
+class Source(NamedTuple):
+    """A point of a part."""
+
+    part: Part
+    row: int
+    games: int
+    has_exact: bool
+    status: str
+    reason: str
+
+    @property
+    def labels(self) -> dict[str, Label]:
+        return self.part.points[self.row]
+
+    @property
+    def merit(self) -> tuple[Any, ...]:
+        """Of two with one seed, that with more games holds the other. The rest only breaks ties."""
+        has_kinds = "won_by" in self.part.dataset
+        is_numba = self.part.dataset.attrs.get("kernel") == "numba"
+        rank = -_BEST_FIRST.index(self.status)
+        return self.games, rank, has_kinds, is_numba, self.has_exact, self.reason
+
+
+class Merged(NamedTuple):
+    """A point of the combined dataset."""
+
+    labels: dict[str, Label]
+    played: list[Source]  # one, or one for each seed if those are pooled
+    solved: Source  # where its exact figures come from
+
+
+def merge_points(parts: Sequence[Part], pool_seeds: bool) -> list[Merged]:
+    """Every part's points must have the same keys by now, `games` apart."""
+    names = [name for name in coordinate_order(parts) if name != "games"]
+    if any("games" in part.dataset.dims for part in parts):
+        names.append("games")
+    if pool_seeds:
+        names.remove("seed")
+
+    alike: dict[tuple[Label, ...], list[Source]] = defaultdict(list)
+    for part in parts:
+        columns = (
+            part.values("games_played").tolist(),
+            np.isfinite(part.values("exact_pmf")[:, 0]).tolist(),
+            part.values("status").tolist(),
+            part.values("reason").tolist(),
+        )
+        for row, facts in enumerate(zip(*columns, strict=True)):
+            alike[tuple(part.points[row][name] for name in names)].append(Source(part, row, *facts))
+
+    merged = []
+    for labels, sources in alike.items():
+        sources.sort(key=lambda source: source.merit)
+        best_by_seed = {source.labels["seed"]: source for source in sources}
+        played = [source for _, source in sorted(best_by_seed.items())]
+        solved = max(sources, key=lambda source: (source.has_exact, source.merit))
+        own = dict(zip(names, labels, strict=True))
+        merged.append(Merged({"games": played[0].labels["games"]} | own, played, solved))
+    return merged
+
+
+def coordinate_order(parts: Sequence[Part]) -> list[str]:
+    """That of a sweep: the table of keys, with the sub-keys of a choice as the runs had them."""
+    names = _in_one_order(list(part.points[0]) for part in parts)
+    heads = list(BY_COORDINATE)
+
+    def place(name: str) -> tuple[int, bool]:
+        group = BY_COORDINATE[name].group if name in BY_COORDINATE else None
+        return heads.index(group) if group else len(heads), name != group
+
+    return sorted(names, key=place)
+
+
+def build_combined(
+    parts: Sequence[Part], points: Sequence[Merged], attrs: Mapping[str, Any]
+) -> xr.Dataset:
+    shape = _shape(parts, points)
+    check_size(shape.axes, len(shape.own_axes.get("card_id", ())))
+    names = [name for name in VARIABLES if any(name in part.dataset for part in parts)]
+    data = shape.blank_data(names)
+    places = np.array([shape.place(point.labels) for point in points]).T
+
+    for name in names:
+        if is_exact(name):
+            sources = [[point.solved] for point in points]
+        else:
+            sources = [point.played for point in points]
+        data[name][tuple(places)] = _gather(name, sources, shape.own_axes)
+    for point, at in zip(points, map(tuple, places.T), strict=True):
+        # Pooled seeds are done only if all of them are.
+        worst = max(point.played, key=lambda source: _BEST_FIRST.index(source.status))
+        data["status"][at], data["reason"][at] = worst.status, worst.reason
+        if data["games_played"][at] and point.played != [point.solved]:
+            figures = {name: data[name][at] for name in names}
+            figures |= figures_from_counts(figures)
+            figures["z_score"] = z_score(figures)
+            for name in names:
+                data[name][at] = figures[name]
+
+    definitions = {part: part.values("pattern_definition") for part in parts}
+    for point in points:
+        if text := definitions[point.solved.part][point.solved.row]:
+            data["pattern_definition"][shape.place(point.labels, shape.definition_dims)] = text
+    return shape.dataset(data, attrs)
+
+
+def _shape(parts: Sequence[Part], points: Sequence[Merged]) -> Shape:
+    labels = [point.labels for point in points]
+    ties = {tie for part in parts for tie in part.ties}
+    names = [name for name in coordinate_order(parts) if name in labels[0]]
+    games_follow = any(
+        "games" in tie and decides(min(tie - {"games"}), "games", labels) for tie in ties
+    )
+    if not (games_follow or any("games" in part.dataset.dims for part in parts)):
+        names.remove("games")
+    axes, followers = lay_out(labels, names, ties)
+    for name, present in axes.items():
+        if type(present[0]) is not int:
+            known = _in_one_order([*(part.labels_along(name) for part in parts)])
+            in_order = [*known, *sorted(set(present) - set(known))]
+            axes[name] = tuple(label for label in in_order if label in present)
+
+    own_axes: Axes = {}
+    for name in dict.fromkeys(variable.along for variable in VARIABLES.values() if variable.along):
+        each = [part.labels_along(name) for part in parts if name in part.dataset.dims]
+        if name == "winners":  # its last bin is open, so it cannot be lengthened
+            each = sorted(each, key=len)[:1]
+        if each:
+            own_axes[name] = tuple(_in_one_order(each))
+    # As in a sweep, the deck comes first among the coordinates that are not swept.
+    in_order_of_a_sweep = ["deck", *names]
+    labels = [{name: point[name] for name in in_order_of_a_sweep} for point in labels]
+    return Shape(labels, axes, followers, own_axes)
+
+
+def _in_one_order(lists: Iterable[Sequence[Any]]) -> list[Any]:
+    """All the labels, in the longest list's order and then the others', however the lists come."""
+    longest_first = sorted(lists, key=lambda labels: (-len(labels), labels))
+    return list(dict.fromkeys(label for labels in longest_first for label in labels))
+
+
+def _gather(name: str, sources: Sequence[Sequence[Source]], own_axes: Axes) -> NDArray[Any]:
+    """A variable for each point: the sum of its sources' counts, or the mean over their games."""
+    variable = VARIABLES[name]
+    own_shape = (len(own_axes[variable.along]),) if variable.along else ()
+    found = np.zeros((len(sources), *own_shape), np.int64 if variable.is_count else float)
+    by_part: dict[Part, list[tuple[int, int, float]]] = defaultdict(list)
+    for number, several in enumerate(sources):
+        games = sum(source.games for source in several)
+        for source in several if games else several[:1]:
+            if source.games or not games:
+                weight = source.games / games if games else 1
+                by_part[source.part].append((number, source.row, weight))
+
+    for part, triples in by_part.items():
+        numbers, rows, weights = map(np.array, zip(*triples, strict=True))
+        if name not in part.dataset:
+            found[numbers] += 0 if variable.is_count else np.nan
+            continue
+        values = _on_axis(name, part, part.values(name)[rows], own_axes)
+        np.add.at(found, numbers, values if variable.is_count else (values.T * weights).T)
+    return found
+
+
+def _on_axis(name: str, part: Part, values: NDArray[Any], own_axes: Axes) -> NDArray[Any]:
+    """A part's values, (point, its own labels), along the combined dataset's labels."""
+    variable = VARIABLES[name]
+    if variable.along is None:
+        return values
+    labels, held = own_axes[variable.along], values.shape[1]
+    if held > len(labels):  # fold the further winners into the open last bin
+        last = values[:, len(labels) - 1 :].sum(axis=1, keepdims=True)
+        return np.concatenate([values[:, : len(labels) - 1], last], axis=1)
+    if variable.along in NUMBERED_AXES:  # beyond a game's last ball, nothing more happens
+        beyond = values[:, -1:] if name in CUMULATIVE else 0 * values[:, -1:]
+        return np.concatenate([values, beyond.repeat(len(labels) - held, axis=1)], axis=1)
+    places = {label: place for place, label in enumerate(labels)}
+    widened = np.full((len(values), len(labels)), 0 if variable.is_count else np.nan)
+    widened[:, [places[label] for label in part.labels_along(variable.along)]] = values
+    return widened
