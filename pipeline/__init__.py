@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from .api import combine, exact_fraction, sweep, to_frame
+from .api import combine, exact_fraction, sample, sweep, to_frame
 from .errors import SweepError, SweepInterrupted
 from .version import __version__ as __version__
 
@@ -18,6 +18,7 @@ __all__ = [
     "combine",
     "exact_fraction",
     "plot",
+    "sample",
     "sweep",
     "to_frame",
 ]

@@ -3,7 +3,7 @@
 import os
 import shlex
 import signal
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -68,6 +68,52 @@ def sweep(
         # The work is saved; now let the signal do what it would have done.
         signal.raise_signal(stopped.signal)
         raise
+
+
+def sample(
+    games: int | float,
+    chunks: int | float | str | Mapping[str, int | str] | None = None,
+    *,
+    overrides: Sequence[str] = (),
+    config: str | os.PathLike[str] | None = None,
+    **keys: Any,
+) -> "Dataset":
+    """Play single games of one point, and return each with its cards and calls.
+
+    >>> sample(1000, cards=5, pattern="x").won_at.shape
+    (1000, 5)
+
+    Parameters
+    ----------
+    games
+        How many. A seed's first games are the same whatever `games` and `chunks` are.
+    chunks
+        The games in a chunk, or ``"auto"``, for lazy Dask arrays. Needed past 1 GB.
+    overrides, config, **keys
+        As for `sweep`, with one value for each key that defines the game, and for `seed`.
+
+    Returns
+    -------
+    xarray.Dataset
+        ``calls(game)``, ``winners(game)``, ``won_at(game, card)``, ``ball(game, call)``, and
+        ``numbers`` and ``marked_at``, both ``(game, card, row, column)``. Calls count from 1,
+        and 0 is "none". The calling goes on to the last ball, whenever the game ended. With
+        stages, the first three also have a ``stage``. With a deck, ``deck_index(game, card)``
+        gives the place along ``card_id`` of each card in play.
+
+    Raises
+    ------
+    InputError
+        For bad input, or more games than fit in memory.
+    """
+    from .config.planner import make_plan
+    from .sampler import only_point, sample_point
+
+    overrides = [overrides] if isinstance(overrides, str) else list(overrides)
+    folder, name = _folder_and_name(config)
+    # One game is enough for the planner to check the point, whatever a config file asks for.
+    plan = make_plan(overrides, keys | {"games": 1}, config_dir=folder, config_name=name)
+    return sample_point(only_point(plan), games, chunks)
 
 
 def _folder_and_name(config: str | os.PathLike[str] | None) -> tuple[Path | None, str]:

@@ -1,0 +1,237 @@
+"""Games one by one, with their cards and calls, from the NumPy kernel's own steps.
+
+The kernel deals only the cells and times only the balls that can decide a game. To get all of them,
+the cards are dealt and the balls called as for a blackout, and then scored for the real pattern.
+
+A seed's endless sequence of games is cut into blocks. A block is always played whole, so a game is
+the same whichever stretch of the sequence is asked for.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from math import prod
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...rules import Calling, Game, Goal, Scenario, Variant
+from ..tally import Counts
+from .numpy_kernel.call import turns_to_times
+from .numpy_kernel.deal import MOST_BYTES, Chosen, deal, mark
+from .numpy_kernel.sampling import choose, flat_indexes, sample
+from .numpy_kernel.score import Score, score
+from .numpy_kernel.settle import Ending, settle_stages
+from .program import NEVER, Bytes, compile_game, timed_balls
+
+# These three decide which games a seed gives.
+_USUAL_BLOCK = 2**16  # card-games
+_LARGEST_BLOCK = 2**21  # card-games
+_FEWEST_GAMES = 128  # in a block, unless it would pass the largest: NumPy is slow on short rows
+
+
+class Layout(NamedTuple):
+    """A variable's dimensions after `game`, and its type."""
+
+    dims: tuple[str, ...]
+    dtype: type[np.integer[Any]]
+
+
+# Each is the property of `Block` with the same name.
+LAYOUTS = {
+    "calls": Layout(("stage",), np.int64),
+    "winners": Layout(("stage",), np.int64),
+    "won_at": Layout(("stage", "card"), np.int16),
+    "ball": Layout(("call",), np.uint8),
+    "numbers": Layout(("card", "row", "column"), np.uint8),
+    "marked_at": Layout(("card", "row", "column"), np.uint8),
+    "deck_index": Layout(("card",), np.int32),
+}
+
+
+@dataclass(frozen=True)
+class SingleGames:
+    """The endless sequence of games that a seed gives."""
+
+    scenario: Scenario
+    seed: int
+
+    @property
+    def variables(self) -> list[str]:
+        has_deck = self.scenario.game.deck is not None
+        return [name for name in LAYOUTS if has_deck or name != "deck_index"]
+
+    @property
+    def block_size(self) -> int:
+        cards = self.scenario.cards
+        return max(_USUAL_BLOCK // cards, min(_FEWEST_GAMES, _LARGEST_BLOCK // cards), 1)
+
+    def shape(self, name: str) -> tuple[int, ...]:
+        """Of a variable, for one game."""
+        game = self.scenario.game
+        sizes = {
+            "stage": len(game.goals),
+            "card": self.scenario.cards,
+            "call": game.calls,
+            "row": game.variant.rows,
+            "column": game.variant.columns,
+        }
+        return tuple(sizes[dim] for dim in LAYOUTS[name].dims)
+
+    def bytes_per_game(self, name: str) -> int:
+        return prod(self.shape(name)) * np.dtype(LAYOUTS[name].dtype).itemsize
+
+    def play(self, names: Iterable[str], start: int, stop: int) -> dict[str, NDArray[Any]]:
+        """These variables, (game, ...), for games `start` to `stop`. No other is worked out."""
+        # Games stay along the last axis in memory, as in the kernel, which saves reordering them.
+        arrays = {
+            name: np.empty((*self.shape(name), stop - start), LAYOUTS[name].dtype) for name in names
+        }
+        size = self.block_size
+        for first in range(start - start % size, stop, size):
+            block = Block(self.scenario, self.seed, first // size, size)
+            low, high = max(first, start), min(first + size, stop)
+            for name, array in arrays.items():
+                values = getattr(block, name)
+                array[..., low - start : high - start] = values[..., low - first : high - first]
+        return {name: np.moveaxis(array, -1, 0) for name, array in arrays.items()}
+
+
+class Block:
+    """One block of games. Each step is taken once, and only if a variable needs it."""
+
+    def __init__(self, scenario: Scenario, seed: int, number: int, games: int) -> None:
+        self._game, self._cards, self._games = scenario.game, scenario.cards, games
+        # The rules are no part of the seed, so that patterns can be compared on the same games.
+        streams = np.random.SeedSequence(seed, spawn_key=(scenario.cards, number)).spawn(2)
+        self._calling_rng, self._dealing_rng = map(np.random.SFC64, streams)
+        self._every_call = _blackout(self._game.variant, self._game.calling)
+
+    # The variables. Calls and balls count from 1, and 0 is "none".
+
+    @property
+    def calls(self) -> Counts:
+        """(stage, game)"""
+        calls = np.zeros((len(self._game.goals), self._games), np.int64)
+        for stage, ending in enumerate(self._endings):
+            calls[stage] = _as_calls(ending.ended_at)
+        return calls
+
+    @property
+    def winners(self) -> Counts:
+        """(stage, game)"""
+        winners = np.zeros((len(self._game.goals), self._games), np.int64)
+        for stage, ending in enumerate(self._endings):
+            winners[stage] = ending.winners
+        return winners
+
+    @property
+    def won_at(self) -> Bytes:
+        """(stage, card, game)"""
+        won_at = np.zeros((len(self._game.goals), self._cards, self._games), np.uint8)
+        for stage, hands in enumerate(self._scores):
+            won_at[stage] = _as_calls(np.concatenate([hand.won_at for hand in hands]))
+        return won_at
+
+    @property
+    def ball(self) -> Bytes:
+        """(call, game)"""
+        numbers = np.array(timed_balls(self._every_call), np.uint8)
+        ball = np.zeros((self._game.calls, self._games), np.uint8)
+        places, flat = flat_indexes(self._called_at[numbers - 1], ball), ball.reshape(-1)
+        for number, place in zip(numbers, places, strict=True):
+            flat[place] = number
+        if self._game.calling.wild:  # many balls share the first call, and only one was drawn
+            ball[0] = np.where(self._turns == 0, numbers[:, None], 0).max(axis=0)
+        return ball
+
+    @property
+    def numbers(self) -> Bytes:
+        """(card, row, column, game)"""
+        return self._as_grids(self._dealt + 1)
+
+    @property
+    def marked_at(self) -> Bytes:
+        """(card, row, column, game)"""
+        return self._as_grids(_as_calls(self._marks))
+
+    @cached_property
+    def deck_index(self) -> Chosen:
+        """(card, game)"""
+        assert self._game.deck is not None
+        deck_size = len(self._game.deck)
+        if self._cards < deck_size:
+            return choose(self._dealing_rng, deck_size, self._cards, self._games)
+        in_order = np.arange(deck_size, dtype=np.uint32)
+        return np.broadcast_to(in_order[:, None], (deck_size, self._games))
+
+    def _as_grids(self, cells: Bytes) -> Bytes:
+        """From (cell, card, game), which it changes, to (card, row, column, game)."""
+        variant = self._game.variant
+        if self._game.free_cell is not None:
+            cells[self._game.free_cell] = 0
+        return np.moveaxis(cells.reshape(variant.rows, variant.columns, *cells.shape[1:]), 2, 0)
+
+    # The steps. As in the kernel, times and balls count from 0.
+
+    @cached_property
+    def _turns(self) -> Bytes:
+        """The turn that each of the caller's balls drew, (ball, game)."""
+        return sample(self._calling_rng, compile_game(self._every_call).caller.draws, self._games)
+
+    @cached_property
+    def _called_at(self) -> Bytes:
+        """When each of the variant's balls is called, if ever, (ball, game)."""
+        called_at = np.full((self._game.variant.balls, self._games), NEVER, np.uint8)
+        times = turns_to_times(compile_game(self._every_call).caller, self._turns.copy())
+        called_at[np.array(timed_balls(self._every_call)) - 1] = times
+        return called_at
+
+    @cached_property
+    def _dealt(self) -> Bytes:
+        """The balls on whole cards, (cell, card, game), with the cells row by row."""
+        variant, deck = self._game.variant, self._game.deck
+        if deck is not None:
+            # A centre without a number is free, so any ball can stand in for it.
+            return np.take(deck.cards.T.clip(min=1) - 1, self.deck_index, axis=1)
+        every_cell = _blackout(variant, Calling(tuple(range(variant.pools))))
+        balls = deal(self._dealing_rng, compile_game(every_cell), self._cards, self._games)
+        return balls[np.argsort(every_cell.live_cells)]
+
+    @cached_property
+    def _marks(self) -> Bytes:
+        """When each cell is marked, (cell, card, game)."""
+        return mark(self._called_at, self._dealt)
+
+    @cached_property
+    def _scores(self) -> list[list[Score]]:
+        """For each stage that can end, the scores of a few cards at a time."""
+        game = self._game.winnable_part
+        if game is None:
+            return []
+        scorer = compile_game(game).scorer
+        marked_at = self._marks[list(game.live_cells)]
+        hand_size = max(MOST_BYTES // len(scorer.shape_kinds) // self._games, 1)
+        hands = np.split(marked_at, range(hand_size, self._cards, hand_size), axis=1)
+        return [
+            [score(scorer, stage, 0, hand) for hand in hands] for stage in range(len(game.goals))
+        ]
+
+    @cached_property
+    def _endings(self) -> list[Ending]:
+        """Of each stage that can end."""
+        game = self._game.winnable_part
+        return [] if game is None else settle_stages(self._scores, game.prizes_among(self._cards))
+
+
+@lru_cache(maxsize=8)
+def _blackout(variant: Variant, calling: Calling) -> Game:
+    """A game on random cards that needs every cell which this calling can mark."""
+    cells = tuple(cell for cell in range(variant.cells) if variant.pool_of(cell) in calling.pools)
+    return Game(variant, Goal(variant.rows, variant.columns, (cells,), ("",)), False, calling)
+
+
+def _as_calls(times: Bytes) -> Bytes:
+    """Times as calls counted from 1. NEVER is the largest byte, so it wraps round to 0."""
+    return times + 1
