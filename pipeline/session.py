@@ -15,7 +15,7 @@ from .errors import SweepError, SweepInterrupted
 from .outcome import Outcome
 from .plan import Plan
 from .results.agreement import disagreements
-from .results.dataset import build_dataset, warm_up
+from .results.dataset import build_dataset, warm_up_xarray
 from .results.folder import (
     OUTPUTS,
     check_folder,
@@ -57,7 +57,7 @@ def run_and_save(
     writes = always_write or settings.output is not None
     check_cluster(settings.cluster, client)
     _prepare_folders(plan, started, writes)
-    warm_up()
+    _warm_up(plan)
 
     with recorded_log() as run_log, Stop() as stop:
         log.debug(command)
@@ -121,6 +121,13 @@ def _prepare_folders(plan: Plan, started: datetime, writes: bool) -> None:
         remove_leftovers(checkpoints)
     if output is not None:
         clear_leftovers(output)
+
+
+def _warm_up(plan: Plan) -> None:
+    """Take the slow first steps now, while a Ctrl-C has nothing to save and so need not wait."""
+    warm_up_xarray()
+    for point in plan.points:
+        hash(point.scenario)  # a game keeps its digest, which is slow for thousands of shapes
 
 
 def _as_it_ran(plan: Plan, outcome: Outcome, on_callers_client: bool) -> Plan:

@@ -23,7 +23,7 @@ from .variables import VARIABLES, exact_figures, simulated_figures, z_score
 _LIBRARIES = ("numpy", "numba", "dask", "distributed", "xarray", "hydra-core")
 
 
-def warm_up() -> None:
+def warm_up_xarray() -> None:
     """xarray's first Dataset imports dask.array, which must not delay the answer to a Ctrl-C."""
     xr.Dataset({"status": ("cards", np.array(["done"], object))}, {"cards": [1]})
 

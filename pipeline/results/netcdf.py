@@ -83,6 +83,8 @@ def _add_long_text(file: Any, array: xr.DataArray) -> None:
     stored = file.createVariable(
         array.name, "S1", (*array.dims, characters), chunksizes=chunk_shape, **_COMPRESSED
     )
+    if ENGINE == "netcdf4":
+        stored.set_var_chunk_cache(size=width)  # by default it holds on to 64 MB
     for place, text in np.ndenumerate(array.values):
         stored[(*place, slice(None))] = np.frombuffer(text.encode().ljust(width, b"\0"), "S1")
     _describe(stored, array, _Encoding="utf-8")
