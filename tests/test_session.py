@@ -3,6 +3,7 @@
 import importlib.util
 import json
 import logging
+from functools import cache
 from pathlib import Path
 
 import dask
@@ -14,6 +15,8 @@ from helpers import DATA, same_counts
 import pipeline
 from pipeline.config.planner import make_plan
 from pipeline.results import netcdf
+from pipeline.runner.clusters import on_worker
+from pipeline.runner.clusters.delivery import Packer
 from pipeline.runner.work import Work
 from pipeline.support import files
 
@@ -148,3 +151,13 @@ def test_sparse_variables_and_long_texts_are_saved_whole(monkeypatch, writer):
         xr.testing.assert_identical(loaded, made)
         assert loaded.histogram.dtype == np.int64
         assert loaded.histogram.encoding["chunksizes"] == (1, 1, 8, 75)
+
+
+def test_tasks_share_their_long_tuples_on_a_worker():
+    shapes, packer = tuple((cell, cell + 1) for cell in range(5000)), Packer()
+    unpack = cache(on_worker._unpack)
+    first, second = (
+        on_worker.unpickle(packer.pack([need, shapes]), "ours", "theirs", unpack) for need in (1, 2)
+    )
+    assert (first, second) == ([1, shapes], [2, shapes])
+    assert first[1] is second[1]

@@ -10,6 +10,7 @@ The coroutines here run on the client's own event loop.
 
 import asyncio
 import hashlib
+import io
 import operator
 import pickle
 import pkgutil
@@ -31,9 +32,39 @@ from .failures import ClusterError
 
 cloudpickle.register_pickle_by_value(on_worker)
 
+_LONG_TUPLE = 1000
 _ARCHIVE = zlib.compress(pickle.dumps(source_files()))
 _LOADER_DIGEST = hashlib.sha256(Path(on_worker.__file__).read_bytes()).hexdigest()[:8]
 _MODULE = f"{on_worker.private_name(DIGEST)}_{_LOADER_DIGEST}"
+
+
+class Packer:
+    """Pickles tasks. Many may share thousands of shapes, so a long tuple is packed only once.
+
+    It travels as a "persistent id", by which a worker knows that it has unpacked it before.
+    """
+
+    def __init__(self) -> None:
+        # By the id of a tuple, which is kept so that no other can take that id.
+        self._packed: dict[int, tuple[object, bytes]] = {}
+
+    def pack(self, steps: list[Any]) -> bytes:
+        pack_if_long = self._pack_if_long
+
+        class Sharing(pickle.Pickler):
+            def persistent_id(self, value: object) -> bytes | None:
+                return pack_if_long(value)
+
+        file = io.BytesIO()
+        Sharing(file).dump(steps)
+        return file.getvalue()
+
+    def _pack_if_long(self, value: object) -> bytes | None:
+        if type(value) is not tuple or len(value) < _LONG_TUPLE:
+            return None
+        if id(value) not in self._packed:
+            self._packed[id(value)] = value, zlib.compress(pickle.dumps(value), level=1)
+        return self._packed[id(value)][1]
 
 
 class Delivery:
@@ -75,7 +106,7 @@ class Delivery:
         return next((f"worker {address} {why}" for address, why in problems.items() if why), "")
 
     async def run(self, name: str, libraries: list[str], task: bytes) -> tuple[str, Any]:
-        """What `serve` makes of a pickled task, on whichever worker Dask chooses."""
+        """What `serve` makes of a packed task, on whichever worker Dask chooses."""
         while True:
             key, rounds_before = f"{name}-{uuid.uuid4().hex}", self._rounds
             serve = (pkgutil.resolve_name, f"{_MODULE}:serve")

@@ -10,7 +10,8 @@ import sys
 import tempfile
 import time
 import zlib
-from functools import partial
+from collections.abc import Callable
+from functools import lru_cache, partial
 from importlib import import_module
 from pathlib import Path
 from types import ModuleType
@@ -37,11 +38,17 @@ def library_problem(name: str) -> str:
 def install(module_name: str, digest: str, archive: bytes) -> None:
     """Make a module whose `serve(libraries, task)` runs tasks on the code in the archive."""
     module = ModuleType(module_name)
-    vars(module)["serve"] = partial(_serve, digest, archive)
+    vars(module)["serve"] = partial(_serve, digest, archive, lru_cache(maxsize=8)(_unpack))
     sys.modules.setdefault(module_name, module)
 
 
-def _serve(digest: str, archive: bytes, libraries: list[str], task: bytes) -> tuple[str, Any]:
+def _unpack(packed: bytes) -> Any:
+    return pickle.loads(zlib.decompress(packed))
+
+
+def _serve(
+    digest: str, archive: bytes, unpack: Callable[[bytes], Any], libraries: list[str], task: bytes
+) -> tuple[str, Any]:
     """Run a task, which is a pickled list of steps to call.
 
     Returns ("done", pickled (their results, seconds)), ("failed", why) or ("unfit", why).
@@ -54,7 +61,7 @@ def _serve(digest: str, archive: bytes, libraries: list[str], task: bytes) -> tu
             return "unfit", f"worker {worker.address} {problem}"
     try:
         package = _load_package(digest, archive, Path(worker.local_directory))
-        steps = unpickle(task, PACKAGE, package)
+        steps = unpickle(task, PACKAGE, package, unpack)
         results, began = [], time.perf_counter()
         for step in steps:
             # Dask cannot interrupt a thread, so a task that nobody wants has to give up by itself.
@@ -71,14 +78,22 @@ def private_name(digest: str) -> str:
     return f"_bingo_sweep_{digest}"
 
 
-def unpickle(data: bytes, their_name: str, our_name: str) -> Any:
-    """Load a pickle made by a process that knows the package under another name."""
+def unpickle(
+    data: bytes, their_name: str, our_name: str, unpack: Callable[[bytes], Any] = _unpack
+) -> Any:
+    """Load a pickle made by a process that knows the package under another name.
+
+    `unpack` gives the long tuples that were packed apart, which hold only numbers and text.
+    """
 
     class Renaming(pickle.Unpickler):
         def find_class(self, module: str, name: str) -> object:
             if module.partition(".")[0] == their_name:
                 module = our_name + module.removeprefix(their_name)
             return super().find_class(module, name)
+
+        def persistent_load(self, packed: bytes) -> object:
+            return unpack(packed)
 
     return Renaming(io.BytesIO(data)).load()
 
@@ -87,7 +102,7 @@ def _load_package(digest: str, archive: bytes, scratch: Path) -> str:
     """The name under which exactly the client's code can be imported here."""
     name = private_name(digest)
     if name not in sys.modules:
-        files: dict[str, bytes] = pickle.loads(zlib.decompress(archive))
+        files: dict[str, bytes] = _unpack(archive)
         if _is_installed(files, digest):  # then its compiled kernel is probably cached too
             package = import_module(PACKAGE)
         else:

@@ -4,7 +4,6 @@ Nothing here blocks on the cluster: a frozen scheduler would hang any such call 
 """
 
 import asyncio
-import pickle
 import time
 from collections.abc import Coroutine
 from concurrent.futures import CancelledError, Future, wait
@@ -18,7 +17,7 @@ from ...support.logs import RunLogger
 from ..effort import slices
 from ..stop import TICK, Stop
 from . import on_worker
-from .delivery import Delivery
+from .delivery import Delivery, Packer
 from .failures import ClusterError, TaskError, WorkersDied
 from .watch import Census, Watch, WorkerSource
 
@@ -33,6 +32,7 @@ class Workers:
         self._timeout, self._source = timeout, source
         self._name = f"the scheduler at {client.scheduler.address}"
         self._delivery = Delivery(client, timeout)
+        self._packer = Packer()
         self._watch = Watch(self._name, lambda: self._start(self._census()), source, timeout)
 
     @property
@@ -105,9 +105,9 @@ class Workers:
     def submit(self, task: Task) -> Future[Any]:
         """Start a task. Pass the future to `result` or to `withdraw`."""
         if isinstance(task, Play):
-            steps = pickle.dumps(slices(task))
+            steps = self._packer.pack(slices(task))
             return self._start(self._delivery.run("bingo_play", ["numpy", task.kernel], steps))
-        return self._start(self._delivery.run("bingo_solve", ["numpy"], pickle.dumps([task])))
+        return self._start(self._delivery.run("bingo_solve", ["numpy"], self._packer.pack([task])))
 
     def result(self, task: Task, future: Future[Any]) -> tuple[list[Any], float]:
         """What each step of a finished task returned, and the seconds that they took."""
