@@ -49,12 +49,12 @@ def dataset_megabytes(path: Path) -> float:
 
 
 def seconds_to_stop(command: list[str], folder: Path) -> float:
-    """From a Ctrl-C amid the games to the exit, with the partial results written."""
+    """From a Ctrl-C amid the work to the exit, with the partial results written."""
     with subprocess.Popen(
         command, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True
     ) as process:
         assert process.stderr
-        next(line for line in process.stderr if " games, ETA" in line)
+        next(line for line in process.stderr if "ETA" in line)
         time.sleep(1.5)
         began = time.perf_counter()
         process.send_signal(signal.SIGINT)
