@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, Literal, get_args
 
 from .engines.simulation import KernelName
+from .engines.tally import MOST_WINNER_BINS, WINNER_BINS
 from .formats import values
 from .formats.patterns import MODIFIERS
 from .formats.values import Parser, between, flag, optional, or_word, positive, text, user_path
@@ -89,11 +90,12 @@ _TABLE = [
         "pattern",
         "swept",
         default="line",
-        help="a .txt or .yaml file, or {pattern}",
+        help="a .txt or .yaml file, stages as in line+blackout, or {pattern}",
         label="winning pattern",
         phrase=str,
     ),
     _sub_key("pattern.need", between(1, MAX_SHAPES), "shapes needed", default=1),
+    _sub_key("pattern.overlap", flag, "whether the shapes may share cells", default=True),
     *(_sub_key(f"pattern.{name}", flag, name.replace("_", " ")) for name in MODIFIERS),
     Key(
         "calling",
@@ -108,6 +110,7 @@ _TABLE = [
     _sub_key("calling.column", _letters, "column called"),
     _sub_key("calling.columns", _letters, "columns called"),
     _sub_key("calling.skip_unused", flag, "whether unused columns are skipped", default=False),
+    _sub_key("calling.wild", _letters, "what makes a number wild"),
     Key(
         "deck",
         "swept",
@@ -147,6 +150,29 @@ _TABLE = [
         phrase=partial(counted, noun="game"),
     ),
     Key("seed", "swept", between(0, 2**63 - 1), 0, help="a whole number", label="random seed"),
+    Key(
+        "prizes",
+        "swept",
+        or_word("all", between(1, MAX_CARDS)),
+        default=1,
+        help="call until so many cards have won; also all",
+        label="prizes",
+        units="cards",
+        phrase=partial(counted, noun="prize"),
+        words=("all",),
+        only_if_set=True,
+    ),
+    Key(
+        "my_cards",
+        "swept",
+        between(0, MAX_CARDS),
+        default=0,
+        help="how many of the cards one player holds: adds that player's chances",
+        label="my cards",
+        units="cards",
+        phrase="{:,} mine".format,
+        only_if_set=True,
+    ),
     # Which combinations to play
     Key(
         "points",
@@ -176,6 +202,14 @@ _TABLE = [
         "list",
         optional(between(1, MAX_BALLS)),
         help="add the chance of a win within so many calls, as in within=50,60",
+    ),
+    Key(
+        "max_winners",
+        "setting",
+        between(2, MOST_WINNER_BINS),
+        default=WINNER_BINS,
+        help="count a game's winners up to this many",
+        only_if_set=True,
     ),
     Key("kernel", "setting", values.among(_KERNELS), "auto", "numba, numpy", words=_KERNELS),
     Key(

@@ -9,6 +9,7 @@ from typing import Any, Literal, TypedDict
 import yaml
 
 from .engines.simulation import KernelName
+from .engines.tally import WINNER_BINS
 from .formats.values import spell
 from .rules import Scenario
 
@@ -34,7 +35,11 @@ Records = dict[str, dict[str, ChoiceRecord]]  # by key, then by label
 
 @dataclass(frozen=True)
 class Point:
-    """One combination of the swept keys. `scenario` is None if it cannot exist."""
+    """One combination of the swept keys. `scenario` is None if it cannot exist.
+
+    Each stage of a game is a point, whose scenario is the game up to that stage. They share the
+    games that are `played`: those of the last stage that can end.
+    """
 
     labels: Mapping[str, Label]
     scenario: Scenario | None
@@ -42,6 +47,7 @@ class Point:
     games: int = 0
     seed: int = 0
     card_ids: tuple[str, ...] = ()
+    played: Scenario | None = None
 
 
 @dataclass(frozen=True)
@@ -87,6 +93,7 @@ class Settings:
     checkpoints: Path | None
     report: bool
     note: str | None = None
+    max_winners: int = WINNER_BINS
 
 
 @dataclass(frozen=True)

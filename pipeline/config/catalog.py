@@ -9,10 +9,10 @@ import yaml
 
 from ..formats import cards
 from ..formats.documents import MAX_BYTES, Document, parse_document
-from ..formats.patterns import with_included
+from ..formats.patterns import with_included, with_stages
 from ..formats.python_values import as_file, is_written_out
 from ..formats.text import decode, read_bytes
-from ..formats.values import blaming, canonical, is_null, not_found, text
+from ..formats.values import blaming, canonical, is_null, not_found, shown, text
 from ..keys import KEYS
 from ..rules import InputError
 
@@ -82,7 +82,7 @@ class Catalog:
         self.user_folder = user_folder
         self.folders = [BUILT_IN] if user_folder is None else [user_folder, BUILT_IN]
         self._listed: dict[str, dict[str, Path]] = {}
-        self._chosen: dict[tuple[str, str, Path], Choice] = {}
+        self._chosen: dict[tuple[str, str, Path | None], Choice] = {}
 
     def files(self, group: str) -> dict[str, Path]:
         """The files in a group's folders, by name."""
@@ -109,6 +109,8 @@ class Catalog:
         if group == "deck" and (is_null(value) or canonical(value) == "random"):
             return RANDOM_DECK
         name = text(group, value)
+        if group == "pattern" and "+" in name and not self._is_one_pattern(name, beside):
+            return self._staged(name, beside, chain)
         label, spelling, path = self._locate(group, name, beside)
         real_path = os.path.realpath(path)
         if real_path in chain or len(chain) > _MAX_CHAIN:
@@ -119,6 +121,31 @@ class Catalog:
                 unread = Choice(group, label, {}, path, content, spelling)
                 self._chosen[group, spelling, path] = self._read(unread, (*chain, real_path))
         return self._chosen[group, spelling, path]
+
+    def _is_one_pattern(self, name: str, beside: Path | None) -> bool:
+        """A file with + in its name is still that file."""
+        path = Path(os.path.expanduser(name))
+        return canonical(name) in self.files("pattern") or any(
+            map(is_file, (path, Path(beside or "", path)))
+        )
+
+    def _staged(self, name: str, beside: Path | None, chain: tuple[str, ...]) -> Choice:
+        """Patterns one after another, as in line+blackout."""
+        if ("pattern", name, beside) not in self._chosen:
+            with blaming(f"pattern {shown(name)}"):
+                if not all(part.strip() for part in name.split("+")):
+                    raise InputError("a stage is missing beside a +; write it as line+blackout")
+                parts = [
+                    self.choose("pattern", part.strip(), beside, chain) for part in name.split("+")
+                ]
+                document = with_stages({}, [part.document for part in parts])
+            label, spelling = "+".join(p.label for p in parts), "+".join(p.spelling for p in parts)
+            copy = None if all(part.copy is None for part in parts) else as_yaml(document)
+            path = Path(f"{label}.yaml")
+            self._chosen["pattern", name, beside] = Choice(
+                "pattern", label, document, path, copy, spelling
+            )
+        return self._chosen["pattern", name, beside]
 
     def _locate(self, group: str, name: str, beside: Path | None) -> tuple[str, str, Path]:
         """The label, the spelling and the file."""
@@ -139,13 +166,18 @@ class Catalog:
             return unread
         assert unread.copy is not None
         if group == "pattern" and path.suffix.lower() not in YAML_SUFFIXES:
-            written = {"shapes": decode(unread.copy)}
+            written: Document = {"shapes": decode(unread.copy)}
         else:
             written = parse_document(decode(unread.copy), has_drawings=group == "pattern")
 
         def named_by(key: str) -> list[Choice]:
             names: Any = written.get(key, [])
             names = names if isinstance(names, list) else [names]
+            # A stage that is written out in place needs no name of its own.
+            names = [
+                {"name": key} | each if isinstance(each, dict) and key == "stages" else each
+                for each in names
+            ]
             return [self.choose(group, n, path.parent, chain) for n in names if n != "_self_"]
 
         if "same_as" in written:
@@ -158,7 +190,13 @@ class Catalog:
         if included:
             document = with_included(document, [(part.label, part.document) for part in included])
 
-        parts = bases + included
+        stages = named_by("stages") if group == "pattern" else []
+        if group == "pattern" and "stages" in written:
+            document = with_stages(document, [part.document for part in stages])
+        elif group == "pattern" and "stages" in document:  # by way of its defaults list
+            document = with_stages(document, document["stages"])
+
+        parts = bases + included + stages
         if path.is_relative_to(BUILT_IN) and all(part.copy is None for part in parts):
             copy = None
         else:

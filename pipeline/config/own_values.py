@@ -1,7 +1,7 @@
 """What a key comes to where it is not set, so that points that leave it alone have a true label."""
 
 from ..formats.documents import Document
-from ..formats.patterns import MODIFIERS, shape_entries
+from ..formats.patterns import MODIFIERS, shape_entries, stages_of
 from ..formats.values import is_null
 from ..formats.variants import parse_variant, usual_free_space
 from ..keys import KEYS
@@ -16,7 +16,11 @@ def own_value(key: str, document: Document, variant_document: Document) -> Label
     if group == "variant":
         return _of_variant(name, document)
     if group == "pattern" and name in MODIFIERS:
-        values = {parse(key, shape.get(name, False)) for shape in shape_entries(document)}
+        values = {
+            parse(key, shape.get(name, False))
+            for stage in stages_of(document)
+            for shape in shape_entries(stage)
+        }
         if len(values) > 1:
             raise InputError(
                 f"only some of its shapes have {name}, so it has no one label for {key}; "
@@ -27,7 +31,7 @@ def own_value(key: str, document: Document, variant_document: Document) -> Label
         order = document.get("order") or document.get("columns")
         value = parse_variant(variant_document).letters if is_null(order) else order
     else:
-        value = document.get(name, KEYS[key].default)
+        value = stages_of(document)[-1].get(name, KEYS[key].default)
     label: Label = parse(key, "".join(value) if isinstance(value, list) else value)
     return label
 

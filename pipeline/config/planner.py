@@ -53,7 +53,10 @@ def make_plan(
     points = _points(rows, list(swept), maker, exclusions)
     _check_worth_running(points, settings)
     ties = {frozenset(_coordinates(axis.keys)) for grid in grids for axis in grid}
-    axes, followers = lay_out([point.labels for point in points], _coordinates(swept), ties)
+    if "all" in swept.get("prizes", ()):
+        ties.add(frozenset({"cards", "prizes"}))
+    names = [*_coordinates(swept), "stage"] if maker.is_staged else _coordinates(swept)
+    axes, followers = lay_out([point.labels for point in points], names, ties)
     decks = {point.labels["deck"]: point.card_ids for point in points if point.card_ids}
     check_size(axes, len({card for ids in decks.values() for card in ids}))
     return Plan(
@@ -122,8 +125,8 @@ def _points(
         if exclusions.drop(row, labels):
             any_dropped = True
             continue
-        point = maker.point(row, {key: labels[key] for key in keys})
-        points.setdefault(tuple(point.labels.values()), point)
+        for point in maker.points(row, {key: labels[key] for key in keys}):
+            points.setdefault(tuple(point.labels.values()), point)
     if not points and not any_dropped:
         raise InputError("cards=all needs a file of cards; add deck=FILE, or give a number")
     exclusions.check_all_used()

@@ -1,13 +1,15 @@
 """From a row of checked values to a point, with the reason if that combination cannot exist."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from functools import cache
+from typing import Any
 
+from ..engines.simulation import why_not_simulated
 from ..formats.callings import parse_calling
 from ..formats.cards import CardSet, read_cards
 from ..formats.documents import Document
-from ..formats.patterns import MODIFIERS, parse_pattern, with_settings
+from ..formats.patterns import MODIFIERS, parse_stages, stages_of, with_settings
 from ..formats.values import blaming, canonical
 from ..formats.variants import parse_variant, usual_free_space
 from ..keys import KEYS, MAX_GAMES
@@ -19,6 +21,10 @@ from .resolve import Row
 
 MAX_SIMULATED_CARDS = 10**6
 USUAL_GAMES = 10**6
+# These go straight to the field of the same name.
+_GAME_KEYS = {
+    each.name for each in fields(Game) if each.name in KEYS and KEYS[each.name].only_if_set
+}
 
 
 @dataclass(frozen=True)
@@ -58,8 +64,10 @@ class PointMaker:
     def __init__(self, rows: Sequence[Row], precision: float | None) -> None:
         self.auto_games = USUAL_GAMES if precision is None else MAX_GAMES
         self._variant, self._pattern = cache(_variant), cache(_pattern)
-        self._goal, self._game = cache(self._lay_pattern), cache(self._make_game)
+        self._goal, self._game = cache(Pattern.on), cache(self._make_game)
         self.warnings: list[str] = []
+        patterns = {row["pattern"] for row in rows if "pattern" in row}
+        self.is_staged = any(len(stages_of(choice.document)) > 1 for choice in patterns)
         grids: dict[Choice, dict[Option, None]] = {}
         for row in rows:
             grids.setdefault(row["deck"], {})[Option.of("variant", row)] = None
@@ -76,6 +84,8 @@ class PointMaker:
             if not sets:
                 return None
             found["cards"] = len(sets[0].ids)
+        if found.get("prizes") == "all":
+            found["prizes"] = found["cards"]
         if found["games"] == "auto":
             found["games"] = self.auto_games
         if found["free_space"] is None:
@@ -90,26 +100,45 @@ class PointMaker:
                     found[key] = own_value(key, document, variant.document)
         return {key: found[key] for key in keys}
 
-    def point(self, row: Row, labels: dict[str, Label]) -> Point:
+    def points(self, row: Row, labels: dict[str, Label]) -> list[Point]:
+        """A point for each stage of the game, with the label `stage` if any game has several."""
         # The deck comes first among the columns of summary.csv that are not swept.
         coordinates = {KEYS[key].coordinate: labels[key] for key in ("deck", *labels)}
-        cards, games, deck = int(labels["cards"]), int(labels["games"]), row["deck"]
-        options = [Option.of(group, row) for group in ("variant", "pattern", "calling")]
-        made = self._game(*options, deck, bool(labels["free_space"]))
-        if isinstance(made, Impossible):
-            return Point(coordinates, None, str(made))
-        game, card_ids = made
+        stages = range(1, len(stages_of(row["pattern"].document)) + 1)
+        labelled = [coordinates | {"stage": n} if self.is_staged else coordinates for n in stages]
+        games = int(labels["games"])
         try:
-            with blaming(str(deck)):
-                scenario = Scenario(game, cards)
+            scenario, card_ids = self._scenario(row, labels)
         except Impossible as error:
-            return Point(coordinates, None, str(error))
-        if games and cards > MAX_SIMULATED_CARDS:
+            return [Point(each, None, str(error)) for each in labelled]
+
+        winnable = scenario.game.winnable_part
+        played = None if winnable is None else Scenario(winnable, scenario.cards)
+        if games and scenario.cards > MAX_SIMULATED_CARDS:
             raise InputError(
-                f"cards={cards} is past the limit of {MAX_SIMULATED_CARDS:,} for simulation; "
-                "add games=0 for the exact answers alone"
+                f"cards={scenario.cards} is past the limit of {MAX_SIMULATED_CARDS:,} for "
+                "simulation; add games=0 for the exact answers alone"
             )
-        return Point(coordinates, scenario, "", games, row["seed"], card_ids)
+        if games and played and (why_not := why_not_simulated(played)):
+            raise InputError(why_not)
+        return [
+            Point(each, Scenario(game, scenario.cards), "", games, row["seed"], card_ids, played)
+            for each, game in zip(labelled, scenario.game.stages, strict=True)
+        ]
+
+    def _scenario(self, row: Row, labels: dict[str, Label]) -> tuple[Scenario, tuple[str, ...]]:
+        """The whole game among its cards, and the ids of its deck's cards."""
+        cards, deck = int(labels["cards"]), row["deck"]
+        rules = {key: label for key, label in labels.items() if key in _GAME_KEYS}
+        if rules.get("prizes") == cards > 1:  # one spelling, so that equal games share their counts
+            rules["prizes"] = "all"
+        options = [Option.of(group, row) for group in ("variant", "pattern", "calling")]
+        made = self._game(*options, deck, bool(labels["free_space"]), tuple(rules.items()))
+        if isinstance(made, Impossible):
+            raise Impossible(str(made))
+        game, card_ids = made
+        with blaming(str(deck) if game.deck and cards > len(game.deck) else ""):
+            return Scenario(game, cards), card_ids
 
     def meaning(self, choice: Choice) -> object:
         """What a choice stands for, however its file is written; None for a deck not read."""
@@ -118,38 +147,32 @@ class PointMaker:
             cards = [(each.deck.numbers, each.ids) for each in read if isinstance(each, CardSet)]
             return "random" if choice.copy is None else next(iter(cards), None)
         if choice.group == "pattern":
-            pattern = self._pattern(Option(choice, ()))
-            shapes = (
-                (
-                    shape.drawing.rows,
-                    shape.drawing.columns,
-                    sorted(shape.drawing.cells),
-                    shape.kind,
-                    *(getattr(shape, modifier) for modifier in MODIFIERS),
-                )
-                for shape in pattern.shapes
-            )
-            return sorted(shapes), pattern.need
+            return [_in_one_order(stage) for stage in self._pattern(Option(choice, ()))]
         settings = choice.document.items()
         return sorted((key, canonical(value)) for key, value in settings if key != "description")
 
     def _make_game(
-        self, variant: Option, pattern: Option, calling: Option, deck: Choice, free: bool
+        self,
+        variant: Option,
+        pattern: Option,
+        calling: Option,
+        deck: Choice,
+        free: bool,
+        rules: tuple[tuple[str, Any], ...],
     ) -> tuple[Game, tuple[str, ...]] | Impossible:
         """The game and the ids of its deck's cards, or why there is no such game."""
         # Read first, so that a broken file is refused even if all its points are skipped.
         scheme = calling.document
-        shapes = pattern.without("need")
-        own_need = self._pattern(shapes).need
-        need = dict(pattern.settings).get("need", own_need)
+        *earlier, last = self._pattern(pattern.without("need"))
+        need = int(dict(pattern.settings).get("need", last.need))
         try:
             grid = self._variant(variant)
             with blaming(str(pattern.choice)):
-                goal = replace(self._goal(shapes, grid), need=int(need))
+                goals = self._goals([*earlier, replace(last, need=need)], grid)
             with blaming(str(calling.choice)):
-                order = parse_calling(scheme, grid, goal, free)
+                order = parse_calling(scheme, grid, goals, free)
             with blaming(str(variant.choice if grid.centre is None else pattern.choice)):
-                game = Game(grid, goal, free, order)
+                game = Game(grid, goals[-1], free, order, earlier=goals[:-1], **dict(rules))
             card_set = self._decks[deck].get(variant)
             if card_set is None:
                 return game, ()
@@ -160,9 +183,17 @@ class PointMaker:
         except Impossible as error:
             return error
 
-    def _lay_pattern(self, option: Option, variant: Variant) -> Goal:
-        """The shapes on one grid, which points that differ only in `need` all share."""
-        return replace(self._pattern(option), need=1).on(variant)
+    def _goals(self, stages: list[Pattern], variant: Variant) -> tuple[Goal, ...]:
+        """Patterns that differ only in `need` share their shapes, of which there may be many."""
+        goals = []
+        for number, pattern in enumerate(stages, 1):
+            with blaming(f"stage {number}" if len(stages) > 1 else ""):
+                if pattern.overlap:
+                    shapes = self._goal(replace(pattern, need=1), variant)
+                    goals.append(replace(shapes, need=pattern.need))
+                else:
+                    goals.append(self._goal(pattern, variant))
+        return tuple(goals)
 
     def _read(self, deck: Choice, grids: Iterable[Option]) -> dict[Option, CardSet | InputError]:
         """The file's cards on each grid. A file that fits none of them is bad input."""
@@ -191,7 +222,19 @@ def _variant(option: Option) -> Variant:
         return parse_variant(document)
 
 
-def _pattern(option: Option) -> Pattern:
+def _pattern(option: Option) -> tuple[Pattern, ...]:
+    """The pattern of each stage."""
     document = option.document
     with blaming(str(option.choice)):
-        return parse_pattern(document)
+        return parse_stages(document)
+
+
+def _in_one_order(pattern: Pattern) -> object:
+    shapes = [
+        (
+            (shape.drawing.rows, shape.drawing.columns, sorted(shape.drawing.cells)),
+            [getattr(shape, name) for name in ("kind", *MODIFIERS)],
+        )
+        for shape in pattern.shapes
+    ]
+    return sorted(shapes), pattern.need, pattern.overlap

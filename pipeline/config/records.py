@@ -90,6 +90,8 @@ def own_label(key: str, labels: Mapping[str, Label], records: Records) -> Label:
 def _settings(document: Document) -> Document:
     """The document without its words and drawings: each mix of modifiers stands for its shapes."""
     settings = {key: value for key, value in document.items() if key != "description"}
+    if "stages" in document:
+        settings["stages"] = [_settings(stage) for stage in document["stages"]]
     if "shapes" in document:
         mixes = (
             json.dumps({key: entry[key] for key in MODIFIERS if key in entry})

@@ -1,12 +1,19 @@
 """A calling scheme's document as a `Calling`."""
 
+from collections.abc import Sequence
+from typing import Any
+
 from ..rules import Calling, Goal, Impossible, InputError, Variant
+from ..rules.calling import WILD_DIVISORS
+from ..rules.variant import MAX_BALLS
 from .documents import Document, check_keys
-from .values import flag, is_null, one_of, text
+from .values import among, flag, is_null, one_of, optional, text
 
 
-def parse_calling(document: Document, variant: Variant, goal: Goal, free_space: bool) -> Calling:
-    check_keys(document, ("draw", "order", "column", "columns", "skip_unused"))
+def parse_calling(
+    document: Document, variant: Variant, goals: Sequence[Goal], free_space: bool
+) -> Calling:
+    check_keys(document, ("draw", "order", "column", "columns", "skip_unused", "wild"))
     in_turn = one_of("draw", document.get("draw", "shuffled"), ("shuffled", "in_turn")) == "in_turn"
     named = [key for key in ("order", "column", "columns") if not is_null(document.get(key))]
     if len(named) > 1:
@@ -19,20 +26,27 @@ def parse_calling(document: Document, variant: Variant, goal: Goal, free_space: 
     pools = _pools(named[0], document[named[0]], variant) if named else [*range(variant.pools)]
     if flag("skip_unused", document.get("skip_unused", False)):
         free = variant.centre if free_space else None
-        used = {variant.pool_of(cell) for shape in goal.shapes for cell in shape if cell != free}
+        used = {
+            variant.pool_of(cell)
+            for goal in goals
+            for shape in goal.shapes
+            for cell in shape
+            if cell != free
+        }
         pools = [pool for pool in pools if pool in used] or pools
-    return Calling(tuple(pools), in_turn)
+    wild: Any = optional(among(WILD_DIVISORS))("wild", document.get("wild"))
+    return Calling(tuple(pools), in_turn, wild)
 
 
 def _pools(key: str, value: object, variant: Variant) -> list[int]:
     letters = text(key, "".join(map(str, value)) if isinstance(value, list) else value).upper()
-    if len(set(letters)) != len(letters):
-        raise InputError(f"{key}={letters} names a column twice")
+    if len(letters) > MAX_BALLS:
+        raise InputError(f"{key} has {len(letters):,} letters; the limit is {MAX_BALLS}")
     if key == "column" and len(letters) != 1:
         raise InputError(f"column={letters} should be one letter of {variant.letters}")
     for letter in letters:
         if letter not in variant.letters:
             raise Impossible(f"the card has no column {letter}; its columns are {variant.letters}")
-    if key == "order" and len(letters) != variant.columns:
-        raise Impossible(f"order={letters} must name each of the columns {variant.letters} once")
+    if key == "order" and len(set(letters)) != variant.columns:
+        raise Impossible(f"order={letters} must name each of the columns {variant.letters}")
     return [variant.letters.index(letter) for letter in letters]

@@ -4,12 +4,29 @@ from typing import Any
 
 from ..rules import InputError, Pattern, Shape
 from ..rules.pattern import MAX_SHAPES
+from ..rules.scenario import MAX_STAGES
 from .documents import Document, check_keys
 from .drawings import parse_drawings
 from .values import blaming, flag, text, whole_number
 
 MODIFIERS = ("rotations", "mirrors", "any_position", "any_corner", "avoid_centre", "follow_grid")
 _SHAPE_KEYS = ("kind", *MODIFIERS)
+
+
+def stages_of(document: Document) -> list[Document]:
+    """The document of each stage. Most patterns have just one."""
+    stages: list[Document] = document.get("stages", [document])
+    return stages
+
+
+def with_stages(document: Document, stages: list[Document]) -> Document:
+    """The document with the patterns of its stages written out."""
+    if others := sorted(document.keys() - {"stages", "description"}):
+        raise InputError(f"it has stages, so {others[0]} belongs within one of them")
+    written_out = [stage for each in stages for stage in stages_of(each)]
+    if not 1 <= len(written_out) <= MAX_STAGES:
+        raise InputError(f"it has {len(written_out)} stages; give from 1 to {MAX_STAGES}")
+    return document | {"stages": written_out}
 
 
 def shape_entries(document: Document) -> list[Document]:
@@ -23,10 +40,20 @@ def shape_entries(document: Document) -> list[Document]:
 
 
 def with_settings(document: Document, settings: Document) -> Document:
-    """The document with `need` or modifiers set from outside, which no shape's own can undo."""
-    if not settings.keys() & MODIFIERS:
-        return document | settings
+    """The document with keys set from outside.
+
+    A modifier goes to every shape, whatever its own says; `need` and `overlap` to the last stage.
+    """
     modifiers = {key: settings[key] for key in MODIFIERS if key in settings}
+    if "stages" in document:
+        *earlier, last = stages_of(document)
+        stages = [
+            *(with_settings(each, modifiers) for each in earlier),
+            with_settings(last, settings),
+        ]
+        return document | {"stages": stages}
+    if not modifiers:
+        return document | settings
     return document | settings | {"shapes": [each | modifiers for each in shape_entries(document)]}
 
 
@@ -35,6 +62,8 @@ def with_included(document: Document, included: list[tuple[str, Document]]) -> D
     modifiers = {key: document[key] for key in MODIFIERS if key in document}
     shapes = []
     for name, part in included:
+        if "stages" in part:
+            raise InputError(f"cannot include {name}, which is played in stages")
         if part.get("need", "1") != "1":
             raise InputError(f"cannot include {name}, which needs several shapes")
         shapes += shape_entries(with_settings(part, modifiers))
@@ -42,15 +71,24 @@ def with_included(document: Document, included: list[tuple[str, Document]]) -> D
     return own | {"shapes": shapes + shape_entries(document)}
 
 
+def parse_stages(document: Document) -> tuple[Pattern, ...]:
+    stages, patterns = stages_of(document), []
+    for number, stage in enumerate(stages, 1):
+        with blaming(f"stage {number}" if len(stages) > 1 else ""):
+            patterns.append(parse_pattern(stage))
+    return tuple(patterns)
+
+
 def parse_pattern(document: Document) -> Pattern:
-    check_keys(document, ("shapes", "include", "need", *_SHAPE_KEYS))
+    check_keys(document, ("shapes", "include", "stages", "need", "overlap", *_SHAPE_KEYS))
     entries, shapes = shape_entries(document), []
     for number, entry in enumerate(entries, 1):
         with blaming(f"shape {number}" if len(entries) > 1 else ""):
             shapes += _parse_shapes(entry)
         if len(shapes) > MAX_SHAPES:
             raise InputError(f"it has more than {MAX_SHAPES:,} shapes, which is the limit")
-    return Pattern(tuple(shapes), whole_number("need", document.get("need", 1), 1, MAX_SHAPES))
+    need = whole_number("need", document.get("need", 1), 1, MAX_SHAPES)
+    return Pattern(tuple(shapes), need, flag("overlap", document.get("overlap", True)))
 
 
 def _parse_shapes(entry: Document) -> list[Shape]:

@@ -73,7 +73,10 @@ def merge_points(parts: Sequence[Part], pool_seeds: bool) -> list[Merged]:
         sources.sort(key=lambda source: source.merit)
         best_by_seed = {source.labels["seed"]: source for source in sources}
         played = [source for _, source in sorted(best_by_seed.items())]
-        solved = max(sources, key=lambda source: (source.has_exact, source.merit))
+        solved = max(
+            sources,
+            key=lambda each: (each.has_exact, "exact_winners_pmf" in each.part.dataset, each.merit),
+        )
         own = dict(zip(names, labels, strict=True))
         merged.append(Merged({"games": played[0].labels["games"]} | own, played, solved))
     return merged
@@ -110,7 +113,8 @@ def build_combined(
         # Pooled seeds are done only if all of them are.
         worst = max(point.played, key=lambda source: _BEST_FIRST.index(source.status))
         data["status"][at], data["reason"][at] = worst.status, worst.reason
-        if data["games_played"][at] and point.played != [point.solved]:
+        is_as_it_was = point.played == [point.solved] and "p99_winners" in point.solved.part.dataset
+        if data["games_played"][at] and not is_as_it_was:
             figures = {name: data[name][at] for name in names}
             figures |= figures_from_counts(figures)
             figures["z_score"] = z_score(figures)
@@ -147,6 +151,8 @@ def _shape(parts: Sequence[Part], points: Sequence[Merged]) -> Shape:
             each = sorted(each, key=len)[:1]
         if each:
             own_axes[name] = tuple(_in_one_order(each))
+    if "gap" in own_axes:
+        own_axes["gap"] = tuple(range(len(own_axes["call"])))
     # As in a sweep, the deck comes first among the coordinates that are not swept.
     in_order_of_a_sweep = ["deck", *names]
     labels = [{name: point[name] for name in in_order_of_a_sweep} for point in labels]

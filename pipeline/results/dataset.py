@@ -11,7 +11,6 @@ import numpy as np
 import xarray as xr
 
 from ..engines.simulation import STREAM_VERSION
-from ..engines.tally import WINNER_BINS
 from ..layout import Axes
 from ..outcome import Answer, Outcome
 from ..plan import RESULTS_FORMAT, Label, Plan, Records
@@ -36,13 +35,16 @@ def build_dataset(
         [point.labels for point in plan.points], dict(plan.axes), plan.followers, own_axes
     )
     data = shape.blank_data(
-        name for name, variable in VARIABLES.items() if variable.along in (None, *own_axes)
+        name
+        for name, variable in VARIABLES.items()
+        if variable.along in (None, *own_axes) and variable.needs in (None, *plan.points[0].labels)
     )
     for point, answer in zip(plan.points, outcome.answers, strict=True):
         at = shape.place(point.labels)
         data["status"][at], data["reason"][at] = answer.status, answer.reason
-        for name, value in _figures(answer, len(own_axes["call"]), plan.settings.exact).items():
-            data[name][at] = value
+        figures = _figures(answer, len(own_axes["call"]), plan.settings.exact)
+        for name in figures.keys() & data.keys():
+            data[name][at] = figures[name]
         if point.scenario and answer.tally and answer.tally.games:
             if "won_by" in data:
                 kinds = shape.along("shape_kind", point.scenario.game.kinds)
@@ -74,7 +76,7 @@ def run_attrs(
 
 def _figures(answer: Answer, calls: int, exact: bool) -> dict[str, Any]:
     if answer.status == "never":
-        return {"exact_pmf": 0, "exact_cdf": 0} if exact else {}
+        return {"exact_pmf": 0, "exact_cdf": 0, "exact_winners_pmf": 0} if exact else {}
     tally = answer.tally if answer.tally and answer.tally.games else None
     figures = simulated_figures(tally, calls) if tally else {}
     if answer.odds:
@@ -87,9 +89,11 @@ def _figures(answer: Answer, calls: int, exact: bool) -> dict[str, Any]:
 def _own_axes(plan: Plan) -> Axes:
     games = {id(p.scenario.game): p.scenario.game for p in plan.points if p.scenario}.values()
     decks = {point.labels["deck"]: point.card_ids for point in plan.points if point.card_ids}
+    balls = max(game.variant.balls for game in games)
     axes: dict[str, Iterable[Label]] = {
-        "call": range(1, max(game.variant.balls for game in games) + 1),
-        "winners": range(1, WINNER_BINS + 1),
+        "call": range(1, balls + 1),
+        "winners": range(1, plan.settings.max_winners + 1),
+        "gap": range(balls) if "stage" in plan.points[0].labels else (),
         "shape_kind": [kind for game in games for kind in game.kinds if plan.settings.won_by],
         "card_id": [card for ids in decks.values() for card in ids],
     }

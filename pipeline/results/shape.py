@@ -83,8 +83,8 @@ class Shape:
 
 
 def decides_shapes(coordinate: str) -> bool:
-    """A pattern's shapes also depend on the grid, and on the pattern's own keys."""
-    return coordinate.startswith(("pattern", "variant"))
+    """A pattern's shapes also depend on the grid, the pattern's own keys and the stage."""
+    return coordinate.startswith(("pattern", "variant", "stage"))
 
 
 def _coordinate(name: str, dims: tuple[str, ...], labels: Sequence[Label]) -> xr.Variable:

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from ..formats.values import spell
 from ..support.terminal import printable
 from .shape import NOT_SWEPT
+from .variables import LATER_VARIABLES
 
 
 def point_keys(dataset: xr.Dataset) -> list[str]:
@@ -52,7 +53,10 @@ def summarise(dataset: xr.Dataset) -> pd.DataFrame:
         best = frame[f"exact_within_{limit}"].fillna(frame[f"within_{limit}"])
         frame = frame.assign(**{f"within_{limit}_odds": best.map(chance)})
     keys = point_keys(dataset)
-    return frame[[*keys, *(name for name in frame if name not in keys)]].reset_index(drop=True)
+    figures_in_order = sorted(
+        (name for name in frame if name not in keys), key=lambda name: name in LATER_VARIABLES
+    )
+    return frame[[*keys, *figures_in_order]].reset_index(drop=True)
 
 
 def chance(p: float) -> str:

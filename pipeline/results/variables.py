@@ -16,6 +16,7 @@ class Variable(NamedTuple):
     units: str = "1"  # a label has none
     along: str | None = None  # its own dimension, after the swept ones
     is_count: bool = False  # then it is 0 where there is no figure, and not NaN
+    needs: str | None = None  # a label that the points must have, for the dataset to have it
 
 
 def is_exact(name: str) -> bool:
@@ -35,8 +36,8 @@ VARIABLES = {
     "median_calls": Variable("median calls", "calls"),
     "p90_calls": Variable("90th percentile of the calls", "calls"),
     "cdf": Variable("share of games won by this call", along="call"),
-    "mean_winners": Variable("mean cards that win on the last call", "cards"),
-    "p_tie": Variable("share of games with more than one winning card"),
+    "mean_winners": Variable("mean cards that have won when the game ends", "cards"),
+    "p_tie": Variable("share of games with more winning cards than prizes"),
     "won_by": Variable("share of games won by this kind of shape", along="shape_kind"),
     "card_wins": Variable("games that this card won or shared", "games", "card_id", is_count=True),
     "exact_mean_calls": Variable("exact mean calls in a game", "calls"),
@@ -45,11 +46,30 @@ VARIABLES = {
     "exact_p90_calls": Variable("exact 90th percentile of the calls", "calls"),
     "exact_pmf": Variable("exact chance that the game ends on this call", along="call"),
     "exact_cdf": Variable("exact chance of a win by this call", along="call"),
-    "exact_mean_winners": Variable("exact mean cards that win on the last call", "cards"),
-    "exact_p_tie": Variable("exact chance of more than one winning card"),
+    "exact_mean_winners": Variable("exact mean cards that have won when the game ends", "cards"),
+    "exact_p_tie": Variable("exact chance of more winning cards than prizes"),
     "independent_mean_calls": Variable("mean calls if cards were independent", "calls"),
     "z_score": Variable("simulated minus exact mean calls, in standard errors"),
 }
+# In summary.csv these come last, so that its first columns are those of the first release.
+LATER_VARIABLES = {
+    "p99_winners": Variable("winners that 99 games in 100 do not exceed", "cards"),
+    "exact_p99_winners": Variable("exact winners that 99 games in 100 do not exceed", "cards"),
+    "exact_winners_pmf": Variable("exact chance of this many winning cards", along="winners"),
+    "gap_histogram": Variable(
+        "games with this many calls since the stage before", "games", "gap", is_count=True
+    ),
+    "mean_gap": Variable("mean calls since the stage before", "calls", needs="stage"),
+    "p_repeat_winner": Variable(
+        "share of games in which a winner had won an earlier stage", needs="stage"
+    ),
+    "p_my_win": Variable("share of games in which one of my cards won", needs="my_cards"),
+    "exact_p_my_win": Variable("exact chance that one of my cards wins", needs="my_cards"),
+    "my_share": Variable("my mean share of the prize", needs="my_cards"),
+    "exact_my_share": Variable("my exact mean share of the prize", needs="my_cards"),
+}
+VARIABLES |= LATER_VARIABLES
+
 
 CUMULATIVE = ("cdf", "exact_cdf")
 
@@ -61,12 +81,18 @@ TEXTS = {
 
 COORDINATES = {
     **{name: Variable(key.label, key.units) for name, key in BY_COORDINATE.items()},
+    "stage": Variable("stage of the game", units=""),
     "call": Variable("number of calls", "calls"),
+    "gap": Variable("calls since the stage before", "calls"),
     "winners": Variable("winning cards; the last bin holds that many or more", "cards"),
     "shape_kind": Variable("kind of shape", units=""),
     "card_id": Variable("card of the deck", units=""),
 }
-NUMBERED_AXES = {"call": 1, "winners": 1}  # those that count up, each with its first label
+NUMBERED_AXES = {
+    "call": 1,
+    "winners": 1,
+    "gap": 0,
+}  # those that count up, each with its first label
 
 
 def _padded(values: NDArray[Any], length: int, last: float) -> NDArray[Any]:
@@ -75,8 +101,14 @@ def _padded(values: NDArray[Any], length: int, last: float) -> NDArray[Any]:
 
 
 def _quantile(cdf: NDArray[np.float64], share: float) -> int:
-    """The first call by which `share` of the games have ended, rounding aside."""
+    """The first place, from 1, at which `cdf` reaches `share`, rounding aside."""
     return int(np.argmax(cdf >= share - 1e-13)) + 1
+
+
+def _p99_winners(shares: NDArray[np.float64]) -> float:
+    """NaN if it lies in the last bin, which holds any larger number of winners too."""
+    winners = _quantile(shares.cumsum(), 0.99)
+    return winners if winners < len(shares) else np.nan
 
 
 def simulated_figures(tally: Tally, calls: int) -> dict[str, Any]:
@@ -88,6 +120,12 @@ def simulated_figures(tally: Tally, calls: int) -> dict[str, Any]:
     }
     # Where seeds are pooled, these are averaged over the games.
     means = {"mean_winners": tally["winners"][0] / games, "p_tie": tally.ties / games}
+    if len(tally["gap_histogram"]):
+        counts["gap_histogram"] = _padded(tally["gap_histogram"], calls, 0)
+        means["mean_gap"] = tally["gap_histogram"] @ np.arange(len(tally["gap_histogram"])) / games
+        means["p_repeat_winner"] = tally["repeat_winner"][0] / games
+    if len(tally["my_wins"]):
+        means |= {"p_my_win": tally["my_wins"][0] / games, "my_share": tally.my_share}
     return counts | means | figures_from_counts(counts)
 
 
@@ -102,6 +140,7 @@ def figures_from_counts(counts: Mapping[str, Any]) -> dict[str, Any]:
         "median_calls": _quantile(cdf, 0.5),
         "p90_calls": _quantile(cdf, 0.9),
         "cdf": cdf,
+        "p99_winners": _p99_winners(counts["winners_histogram"] / tally.games),
     }
 
 
@@ -116,6 +155,10 @@ def exact_figures(odds: Odds, calls: int) -> dict[str, Any]:
         "exact_mean_winners": odds.mean_winners,
         "exact_p_tie": odds.p_tie,
         "independent_mean_calls": odds.independent_mean,
+        "exact_winners_pmf": odds.winners_pmf,
+        "exact_p99_winners": _p99_winners(odds.winners_pmf),
+        "exact_p_my_win": odds.p_my_win,
+        "exact_my_share": odds.my_share,
     }
 
 

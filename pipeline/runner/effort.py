@@ -40,8 +40,10 @@ def games_for_precision(precision: float) -> int:
 
 
 def solve_effort(task: Solve) -> float:
-    markings = 1 << len(task.game.live_cells)
-    return 4e-9 * markings + 1e-8 * count_states(task.game) * (8 + len(task.cards))
+    game = task.game.last_stage_alone
+    markings = 1 << len(game.live_cells)
+    for_each_count = 1 if game.first_card_wins else 2
+    return 4e-9 * markings + 1e-8 * count_states(game) * (8 + for_each_count * len(task.cards))
 
 
 def task_seconds(game: Game, threads: int, seconds_left: float) -> float:

@@ -67,9 +67,10 @@ class Work:
         self.games_played = 0
 
     def _all_games(self, point: Point) -> Play | None:
-        if not (point.scenario and point.scenario.game.winnable and point.games):
+        if not (point.played and point.scenario and point.scenario.game.winnable and point.games):
             return None
-        return Play(point.scenario, point.seed, 0, point.games, self.kernel, self._settings.won_by)
+        won_by, max_winners = self._settings.won_by, self._settings.max_winners
+        return Play(point.played, point.seed, 0, point.games, self.kernel, won_by, max_winners)
 
     def _wants_odds(self, game: Game) -> bool:
         return self._settings.exact and game.winnable and not self._why_not_exact(game)
@@ -83,7 +84,8 @@ class Work:
         for game, unsorted in card_counts.items():
             cards = tuple(sorted(unsorted))
             for first in range(0, len(cards), _COUNTS_PER_SOLVE):
-                solves.append(Solve(game, cards[first : first + _COUNTS_PER_SOLVE]))
+                some = cards[first : first + _COUNTS_PER_SOLVE]
+                solves.append(Solve(game, some, self._settings.max_winners))
         return solves
 
     def _reckon(self, job: Job, has_played: bool) -> None:
@@ -185,9 +187,10 @@ class Work:
         if scenario is None:
             return Answer("skipped", point.why_not)
         if not scenario.game.winnable:
-            return Answer("never", "the balls that are called cannot complete the pattern")
+            goal = "an earlier stage" if scenario.game.last_stage_alone.winnable else "the pattern"
+            return Answer("never", f"the balls that are called cannot complete {goal}")
         job, found = self.job_of(point), self._odds.get(scenario)
-        tally = job.tally if job else None
+        tally = job.tally.stages[len(scenario.game.earlier)] if job else None
         odds = found if isinstance(found, Odds) else None
         if job and job.error:
             return Answer("failed", job.error, tally, odds)

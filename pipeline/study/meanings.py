@@ -54,7 +54,9 @@ def fill_in_labels(part: Part, names: Sequence[str]) -> None:
     """Give its points the keys that only other runs set, at the values that they really had."""
     asked = part.config.get("games")
     played = part.values("games_played").tolist()
-    missing = [name for name in names if name not in part.points[0] and name != "games"]
+    missing = [
+        name for name in names if name not in part.points[0] and name not in ("games", "stage")
+    ]
     for name in missing:
         if name not in BY_COORDINATE:
             raise InputError(f"it has no {name}, which another run has")
@@ -67,6 +69,8 @@ def fill_in_labels(part: Part, names: Sequence[str]) -> None:
 
     for labels, games in zip(part.points, played, strict=True):
         labels.setdefault("games", asked if isinstance(asked, int) else games)
+        if "stage" in names:
+            labels.setdefault("stage", 1)
         if missing:
             labels |= own_labels(rule_labels(labels))
 

@@ -40,6 +40,8 @@ def repeating_config(
 
     cards: dict[str, list[Label]] = {}
     for source in (source for point in points for source in point.played):
+        if source.labels.get("stage", 1) != 1 and not source.games:
+            continue  # the first stage stands for its whole game
         keys = {key: label for key, label in by_key(source.labels).items() if "." not in key}
         keys |= rule_keys(rule_labels(source.labels)) | {"games": source.games}
         for group, known in records.items():
@@ -50,8 +52,11 @@ def repeating_config(
 
     config = {
         "format_version": CONFIG_FORMAT,
-        "points": [{"cards": sorted(counts), **json.loads(keys)} for keys, counts in cards.items()],
+        "points": [
+            {"cards": sorted(set(counts)), **json.loads(keys)} for keys, counts in cards.items()
+        ],
         "won_by": any("won_by" in part.dataset for part in parts),
+        "max_winners": min(part.dataset.sizes["winners"] for part in parts),
         "within": sorted({limit for part in parts for limit in part.config.get("within", [])}),
         "kernel": kernels[0]
         if len(kernels) == 1 and kernels[0] in KEYS["kernel"].words

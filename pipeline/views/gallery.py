@@ -9,10 +9,13 @@ _MOST_SHAPES = 48
 
 def gallery(plan: Plan) -> str:
     several = any(name.startswith("variant") for name in plan.axes)
+    staged = {point.labels["pattern"] for point in plan.points if point.labels.get("stage", 1) != 1}
     shown: dict[str, str] = {}
     for point in plan.points:
         name = str(point.labels["pattern"])
         title = f"{name} on {point.labels['variant']}" if several else name
+        if name in staged:
+            title += f", stage {point.labels['stage']}"
         if about := plan.descriptions.get(name):
             title += f": {about}"
         if point.scenario is None:

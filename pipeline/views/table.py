@@ -1,7 +1,7 @@
 """The table of results, as cells of text for the terminal and the report."""
 
 from dataclasses import dataclass
-from math import floor, isnan, log10
+from math import floor, isnan, log10, nan
 from typing import Any
 
 import xarray as xr
@@ -13,6 +13,7 @@ from ..support.terminal import printable
 
 _HEADER_EVERY = 40  # rows
 _MOST_NOTES = 8
+_CROWD = 20  # cards; with fewer, "ties" says all that matters about the number of winners
 _MOST_BLANK_ROWS = 10
 _USUAL = {name: KEYS[name].default for name in ("deck", "seed")}
 
@@ -42,7 +43,8 @@ def tabulate(dataset: xr.Dataset) -> Table:
     title = " ".join(f"{key}={spell(value)}" for key, value in common.items())
 
     def best(name: str) -> list[float]:
-        return [row[name] if isnan(row[f"exact_{name}"]) else row[f"exact_{name}"] for row in rows]
+        pairs = ((row.get(f"exact_{name}", nan), row.get(name, nan)) for row in rows)
+        return [simulated if isnan(exact) else exact for exact, simulated in pairs]
 
     columns = {key: [spell(row[key]) for row in rows] for key in varying}
     played = {int(row["games_played"]) for row in rows} - {0}
@@ -56,6 +58,17 @@ def tabulate(dataset: xr.Dataset) -> Table:
     columns["90th"] = [_number(value, ".0f") for value in best("p90_calls")]
     columns["ties"] = [_number(row["p_tie"], ".2%") for row in rows]
     columns["exact ties"] = [_number(row["exact_p_tie"], ".2%") for row in rows]
+    if any(row.get("cards", 1) >= _CROWD or row.get("prizes", 1) > 1 for row in rows):
+        columns["winners"] = [_number(value, ".3f") for value in best("mean_winners")]
+        too_many = f"{dataset.sizes.get('winners')}+"
+        columns["99% at most"] = [
+            _number(most, ".0f") or ("" if isnan(mean) or "p99_winners" not in frame else too_many)
+            for most, mean in zip(best("p99_winners"), best("mean_winners"), strict=True)
+        ]
+    columns["gap"] = [_number(value, ".2f") for value in best("mean_gap")]
+    columns["repeat winner"] = [_number(value, ".2%") for value in best("p_repeat_winner")]
+    columns["I win"] = [_number(value, ".2%") for value in best("p_my_win")]
+    columns["my share"] = [_number(value, ".2%") for value in best("my_share")]
     for limit in call_limits(dataset):
         columns[f"within {limit}"] = [chance(p) for p in best(f"within_{limit}")]
     columns |= _won_by(dataset, rows)

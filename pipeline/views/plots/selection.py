@@ -156,6 +156,8 @@ def phrase(name: str, value: Any) -> str:
     """A coordinate's value as a player would say it."""
     if name == "shape_kind":
         return str(value)
+    if name == "stage":
+        return f"stage {value}"
     key = BY_COORDINATE.get(name)
     return key.phrase(value) if key and key.phrase else f"{name}={spell(value)}"
 

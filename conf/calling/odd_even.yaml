@@ -1,0 +1,3 @@
+description: random; the first ball also marks every odd number, or every even one
+draw: shuffled
+wild: parity

@@ -1,0 +1,8 @@
+# @package _global_
+# How long does a class of 30 play until one, five or all have won?
+variant: classroom
+variant.balls: [30, 40, 50]
+cards: 30
+prizes: [1, 5, all]
+max_winners: 31
+games: 100000
