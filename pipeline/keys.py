@@ -75,7 +75,7 @@ _TABLE = [
         "variant",
         "swept",
         default="us75",
-        help="{variant}; variant.size=4, variant.balls=40",
+        help="{variant}; variant.size=4, variant.balls=40, variant.words=FILE",
         label="card geometry",
         phrase=str,
     ),
@@ -84,6 +84,7 @@ _TABLE = [
     _sub_key("variant.columns", between(1, MAX_SIDE), "columns of the card"),
     _sub_key("variant.balls", between(1, MAX_BALLS), "balls or words", phrase="{} balls".format),
     _sub_key("variant.balls_per_column", between(1, MAX_BALLS), "balls for each column"),
+    _sub_key("variant.words", text, "list of words", phrase=str),
     _sub_key("variant.letters", _letters, "letters of the columns"),
     _sub_key("variant.free_space", flag, "whether the centre is usually free"),
     Key(
@@ -254,4 +255,4 @@ BY_COORDINATE = {key.coordinate: key for key in _TABLE if key.role == "swept"}
 ALWAYS_DIMENSIONS = ("cards", "free_space", "pattern", "calling")
 # A value of these is a name in conf/ or the path of a file, and brings sub-keys with it.
 GROUPS = ("variant", "pattern", "calling", "cluster")
-FILE_KEYS = (*GROUPS, "deck")
+FILE_KEYS = (*GROUPS, "deck", "variant.words")

@@ -1,7 +1,7 @@
 """Find the choices of a group by name or path: the user's first, then the built-in ones."""
 
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +13,7 @@ from ..formats.patterns import with_included, with_stages
 from ..formats.python_values import as_file, is_written_out
 from ..formats.text import decode, read_bytes
 from ..formats.values import blaming, canonical, is_null, not_found, shown, text
+from ..formats.word_lists import read_words
 from ..keys import KEYS
 from ..rules import InputError
 
@@ -24,7 +25,7 @@ _MAX_CHAIN = 50  # of files that refer to one another
 
 @dataclass(frozen=True, eq=False)
 class Choice:
-    """A variant, pattern, calling scheme, deck or cluster."""
+    """A variant, pattern, calling scheme, deck, list of words or cluster."""
 
     group: str
     label: str
@@ -53,6 +54,8 @@ class Choice:
 
 
 RANDOM_DECK = Choice("deck", "random", {}, Path(), None, "random")
+NO_WORDS = Choice("variant.words", "null", {"words": None}, Path(), None, "null")
+_ALWAYS_FILES = ("deck", "variant.words")  # these have no built-in choices
 
 
 def file_label(path: Path) -> str:
@@ -108,6 +111,8 @@ class Catalog:
 
         if group == "deck" and (is_null(value) or canonical(value) == "random"):
             return RANDOM_DECK
+        if group == "variant.words" and is_null(value):
+            return NO_WORDS
         name = text(group, value)
         if group == "pattern" and "+" in name and not self._is_one_pattern(name, beside):
             return self._staged(name, beside, chain)
@@ -149,10 +154,10 @@ class Catalog:
 
     def _locate(self, group: str, name: str, beside: Path | None) -> tuple[str, str, Path]:
         """The label, the spelling and the file."""
-        if group != "deck" and canonical(name) in self.files(group):
+        if group not in _ALWAYS_FILES and canonical(name) in self.files(group):
             return canonical(name), canonical(name), self.files(group)[canonical(name)]
         path = Path(os.path.expanduser(name))
-        if group != "deck" and not path.suffix and os.sep not in name:
+        if group not in _ALWAYS_FILES and not path.suffix and os.sep not in name:
             here = [each.name for each in Path().glob("*.*") if each.stem == name]
             raise not_found(group, name, here or self.files(group))
         if beside is not None and (is_file(beside / path) or not is_file(path)):
@@ -165,6 +170,8 @@ class Catalog:
         if group == "deck":  # what its cards are depends on the variant
             return unread
         assert unread.copy is not None
+        if group == "variant.words":
+            return replace(unread, document={"words": list(read_words(unread.copy, path.suffix))})
         if group == "pattern" and path.suffix.lower() not in YAML_SUFFIXES:
             written: Document = {"shapes": decode(unread.copy)}
         else:
@@ -197,6 +204,9 @@ class Catalog:
             document = with_stages(document, document["stages"])
 
         parts = bases + included + stages
+        if group == "variant" and isinstance(written.get("words"), str):
+            parts.append(self.choose("variant.words", written["words"], path.parent, chain))
+            document |= parts[-1].document
         if path.is_relative_to(BUILT_IN) and all(part.copy is None for part in parts):
             copy = None
         else:

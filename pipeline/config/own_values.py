@@ -45,6 +45,7 @@ def _of_variant(name: str, document: Document) -> Label:
         "columns": variant.columns,
         "balls": variant.balls,
         "balls_per_column": variant.pool_size if "balls_per_column" in document else 0,
+        "words": "own" if variant.words else "null",
         "letters": variant.letters,
         "free_space": usual_free_space(document),
     }

@@ -32,7 +32,7 @@ class Option:
     """A choice of a group, with the sub-keys that were set for it."""
 
     choice: Choice
-    settings: tuple[tuple[str, Label], ...]
+    settings: tuple[tuple[str, Any], ...]
 
     @classmethod
     def of(cls, group: str, row: Row) -> "Option":
@@ -46,7 +46,9 @@ class Option:
     @property
     def document(self) -> Document:
         choice = self.choice
-        for name, _ in self.settings:
+        settings = dict(self.settings)
+        words = settings.pop("words").document if "words" in settings else {}
+        for name in settings:
             if name not in choice.sub_keys:
                 keys = ", ".join(choice.sub_keys)
                 raise InputError(
@@ -54,8 +56,8 @@ class Option:
                     "drop it, or give it to just the choices that have it with points="
                 )
         if choice.group == "pattern":
-            return with_settings(choice.document, dict(self.settings))
-        return choice.document | dict(self.settings)
+            return with_settings(choice.document, settings)
+        return choice.document | settings | words
 
 
 class PointMaker:
@@ -166,14 +168,16 @@ class PointMaker:
         *earlier, last = self._pattern(pattern.without("need"))
         need = int(dict(pattern.settings).get("need", last.need))
         try:
-            grid = self._variant(variant)
+            card_set = self._decks[deck].get(variant)
+            grid = (
+                card_set.deck.variant if isinstance(card_set, CardSet) else self._variant(variant)
+            )
             with blaming(str(pattern.choice)):
                 goals = self._goals([*earlier, replace(last, need=need)], grid)
             with blaming(str(calling.choice)):
                 order = parse_calling(scheme, grid, goals, free)
             with blaming(str(variant.choice if grid.centre is None else pattern.choice)):
                 game = Game(grid, goals[-1], free, order, earlier=goals[:-1], **dict(rules))
-            card_set = self._decks[deck].get(variant)
             if card_set is None:
                 return game, ()
             if isinstance(card_set, InputError):
@@ -206,7 +210,10 @@ class PointMaker:
             except Impossible:
                 continue
             try:
-                read[option] = card_set = read_cards(deck.copy, str(deck.path), variant)
+                card_set = read_cards(deck.copy, str(deck.path), variant)
+                if "balls" in dict(option.settings):
+                    card_set = _with_balls(card_set, variant.balls, deck)
+                read[option] = card_set
                 self.warnings += card_set.warnings
             except InputError as error:
                 read[option] = error
@@ -219,7 +226,19 @@ class PointMaker:
 def _variant(option: Option) -> Variant:
     document = option.document
     with blaming(str(option.choice)):
-        return parse_variant(document)
+        variant = parse_variant(document)
+    balls = dict(option.settings).get("balls", variant.balls)
+    if balls != variant.balls:
+        raise Impossible(f"variant.balls={balls}, but there are {variant.balls} words; drop it")
+    return variant
+
+
+def _with_balls(card_set: CardSet, balls: int, deck: Choice) -> CardSet:
+    """The caller may have more words than the cards show."""
+    variant = card_set.deck.variant
+    if balls < variant.balls:
+        raise Impossible(f"variant.balls={balls}, but {deck} has {variant.balls} words; drop it")
+    return replace(card_set, deck=replace(card_set.deck, variant=replace(variant, pool_size=balls)))
 
 
 def _pattern(option: Option) -> tuple[Pattern, ...]:

@@ -1,9 +1,18 @@
 """A variant's document as a `Variant`."""
 
-from ..rules import InputError, Variant
+from ..rules import Impossible, InputError, Variant
 from ..rules.variant import MAX_BALLS, MAX_SIDE
 from .documents import Document, check_keys
 from .values import flag, text, whole_number
+from .words import as_word, checked_words
+
+_KEYS = ("size", "rows", "columns", "balls", "balls_per_column", "words", "letters", "free_space")
+
+
+def _words(listed: object) -> tuple[str, ...]:
+    if not isinstance(listed, list | tuple):
+        raise InputError("words takes the name of a file, or a list such as [otter, heron]")
+    return checked_words(as_word(text("a word", word)) for word in listed)
 
 
 def _grid(document: Document) -> tuple[int, int]:
@@ -20,11 +29,15 @@ def usual_free_space(document: Document) -> bool:
 
 
 def parse_variant(document: Document) -> Variant:
-    known = ("size", "rows", "columns", "balls", "balls_per_column", "letters", "free_space")
-    check_keys(document, known)
+    check_keys(document, _KEYS)
     rows, columns = _grid(document)
+    letters = text("letters", document["letters"]) if "letters" in document else ""
+    if document.get("words") is not None:  # they take the place of `balls`
+        if "balls_per_column" in document:
+            raise Impossible("its columns hold ranges of numbers; for words, use variant=classroom")
+        words = _words(document["words"])
+        return Variant(rows, columns, 1, len(words), letters, words)
     if ("balls" in document) == ("balls_per_column" in document):
         raise InputError("give either balls (one pool for the whole card) or balls_per_column")
     key, pools = ("balls", 1) if "balls" in document else ("balls_per_column", columns)
-    letters = text("letters", document["letters"]) if "letters" in document else ""
     return Variant(rows, columns, pools, whole_number(key, document[key], 1, MAX_BALLS), letters)

@@ -44,6 +44,7 @@ class Game:
             raise InputError(f"{len(self.goals)} stages are too many; the limit is {MAX_STAGES}")
         if self.free_space and self.variant.centre is None:
             raise Impossible(f"a {self.variant.size} card has no centre; use free_space=false")
+        self.variant.check_filled(self.free_space)
         for stage, goal in enumerate(self.goals, 1):
             self._check_goal(goal, f"stage {stage}: " if self.earlier else "")
         if self.deck is not None and not self.free_space and not self.deck.cards.all():

@@ -5,6 +5,8 @@ Libraries turn bytes into rows of cells. The rows are sorted into cards as they 
 
     delimited, workbook → rows → layouts → one_line, grids → entries → check → CardSet
     json_cards ────────────↗─────────────────────────────────↗
+
+Cards of words take the same steps; `word_cards` tells the steps what a word is.
 """
 
 from .limits import MAX_BYTES

@@ -128,15 +128,19 @@ def _explain(cells: list[str], wrong: list[int], reading: Reading) -> str:
     """The first thing wrong with a card of the right shape, given row by row."""
     variant, numbers = reading.variant, list(map(reading.ball, cells))
     if not wrong:
+        noun = "words" if reading.of_words else "numbers"
         second = next(cell for cell, number in enumerate(numbers) if number in numbers[:cell])
         first = numbers.index(numbers[second])
         return (
             f"has {_shown(cells[first])} twice, in cells {cell_name(first, variant)} and "
-            f"{cell_name(second, variant)}, but a card's numbers all differ; correct one of them"
+            f"{cell_name(second, variant)}, but a card's {noun} all differ; correct one of them"
         )
     reading.doubts_ranges = len(wrong) > 1
     cell = wrong[0]
     text, name = cells[cell].strip(), cell_name(cell, variant)
+    if reading.of_words:
+        rule = "which is not in the list of words" if text else "but only the centre can be free"
+        return f"has {_shown(text)} in cell {name}, {rule}; correct it"
     balls = variant.balls_of(variant.pool_of(cell))
     why = ""
     if numbers[cell] == BLANK and text.isdecimal():

@@ -6,9 +6,8 @@ from collections.abc import Iterator
 from itertools import islice
 
 from ...rules import InputError
-from .cells import BLANK, numbered_ball
 from .limits import MAX_LINE_LENGTH, MAX_LINES, MAX_NOTE_LINES, too_many
-from .rows import DIGITS, Row
+from .rows import DIGITS, Reading, Row
 
 _SEPARATORS = "\t;,|│ "
 _SPACED_CELL = re.compile(
@@ -16,7 +15,7 @@ _SPACED_CELL = re.compile(
 )
 
 
-def text_rows(text: str) -> Iterator[Row]:
+def text_rows(text: str, reading: Reading) -> Iterator[Row]:
     if text.count("\n") > MAX_LINES:
         raise too_many("lines", MAX_LINES)
     lines = text.split("\n")
@@ -25,41 +24,43 @@ def text_rows(text: str) -> Iterator[Row]:
             f"line {lines.index(longest) + 1} is longer than the limit of {MAX_LINE_LENGTH:,} "
             "characters; give each card a line of its own"
         )
-    separator = _separator(list(islice(filter(str.strip, lines), 200)))
+    separator = _separator(list(islice(filter(str.strip, lines), 200)), reading)
     at = 0
     while at < len(lines):
-        span = _span(lines[at : at + MAX_NOTE_LINES], separator) if '"' in lines[at] else 1
+        is_open = lines[at].count('"') % 2 == 1
+        span = _span(lines[at : at + MAX_NOTE_LINES], separator, reading) if is_open else 1
         yield Row(f"line {at + 1}", _split(" ".join(lines[at : at + span]), separator))
         at += span
 
 
-def _span(lines: list[str], separator: str) -> int:
+def _span(lines: list[str], separator: str, reading: Reading) -> int:
     """How many lines the first row takes. A stray quote must not swallow the cards below it."""
-    if lines[0].count('"') % 2 == 0:
-        return 1
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
     try:
-        swallowed = max(_count_numbers(cell, separator) for cell in next(reader))
+        swallowed = max(_count_balls(cell, separator, reading) for cell in next(reader))
     except csv.Error:
         return 1
     return reader.line_num if swallowed < 3 else 1
 
 
-def _separator(lines: list[str]) -> str:
-    """The first separator to uncover a good share of the numbers. Spaces also occur in ids."""
+def _separator(lines: list[str], reading: Reading) -> str:
+    """The first separator to uncover a good share of the balls. Spaces also occur in ids."""
     numbers = [len(DIGITS.findall(line)) for line in lines] or [0]
     longest = numbers.index(max(numbers))
     below = [count for count in numbers[longest + 1 :] if count > 1]
-    if len(below) >= 3 and numbers[longest] > 2 * max(below):
+    if not reading.of_words and len(below) >= 3 and numbers[longest] > 2 * max(below):
         lines = lines[longest + 1 :]  # a list of calls may have another separator than the cards
-    found = {each: sum(_count_numbers(line, each) for line in lines) for each in _SEPARATORS}
+    found = {each: sum(_count_balls(line, each, reading) for line in lines) for each in _SEPARATORS}
+    if reading.of_words and max(found[each] for each in _SEPARATORS.strip(" ")) > len(lines):
+        del found[" "]  # it only splits phrases
     if not any(found.values()):
         return max(_SEPARATORS, key="".join(lines).count)
     return next(each for each, count in found.items() if count >= 0.6 * max(found.values()))
 
 
-def _count_numbers(line: str, separator: str) -> int:
-    return sum(numbered_ball(cell) > BLANK for cell in _split(line, separator))
+def _count_balls(line: str, separator: str, reading: Reading) -> int:
+    cells = _split(line, separator)
+    return 0 if reading.of_words and len(cells) == 1 else len(reading.balls(cells))
 
 
 def _split(line: str, separator: str) -> list[str]:

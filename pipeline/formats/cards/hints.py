@@ -6,6 +6,7 @@ from contextlib import suppress
 from ...rules import InputError, Variant
 from ...rules.variant import MAX_BALLS
 from .rows import Reading
+from .word_cards import mostly_numbers
 
 CLASSROOM_BALLS = 40
 USUAL_VARIANTS = {
@@ -18,6 +19,8 @@ USUAL_VARIANTS = {
 def fitting_settings(read: Callable[[Reading], list[bytes]], failed: Reading) -> str:
     """Settings under which `read` gives every card of the file, or else ""."""
     asked = failed.variant
+    if asked.words:
+        return ""
     for name, variant in USUAL_VARIANTS.items():
         with suppress(InputError):
             if variant != asked and read(Reading(variant)):
@@ -27,7 +30,10 @@ def fitting_settings(read: Callable[[Reading], list[bytes]], failed: Reading) ->
         same_grid = size == asked.rows == asked.columns
         most = MAX_BALLS if same_grid or asked.pools == 1 else CLASSROOM_BALLS
         with suppress(InputError):
-            if failed.doubts_ranges or not same_grid:
-                balls = max(CLASSROOM_BALLS, *map(max, read(Reading(Variant(size, size, 1, most)))))
+            cards = read(reading := Reading(Variant(size, size, 1, most)))
+            if reading.of_words and not mostly_numbers(reading.variant.words):
+                return f"variant=classroom variant.size={size}"
+            if not reading.of_words and (failed.doubts_ranges or not same_grid):
+                balls = max(CLASSROOM_BALLS, *map(max, cards))
                 return f"variant=classroom variant.size={size} variant.balls={balls}"
     return ""

@@ -31,9 +31,10 @@ def table_entries(rows: Iterator[Row], reading: Reading) -> Iterator[Entry]:
     elif side_by_side or width <= max(variant.rows, variant.columns) + 2:  # an id and a row number
         yield from grid_entries(head, rows, sample, reading, side_by_side)
     else:
+        noun = "words" if reading.of_words else "numbers"
         raise InputError(
-            f"{sample[0]} has {width} numbers, which is neither a {variant.size} card nor a row of "
-            f"one; give each card one line, or {variant.rows} lines of {variant.columns} numbers"
+            f"{sample[0]} has {width} {noun}, which is neither a {variant.size} card nor a row of "
+            f"one; give each card one line, or {variant.rows} lines of {variant.columns} {noun}"
         )
 
 
@@ -60,7 +61,7 @@ def _first_rows(rows: Iterator[Row], reading: Reading) -> tuple[list[Row], list[
         if len(sample) == _SAMPLE or len(head) > 10 * _SAMPLE or titles > MAX_TITLES:
             break
     named = [row for row in head if len(_NUMBER_AND_NAME.findall(row.text)) >= 3]
-    if not sample and len(named) >= reading.variant.rows:
+    if not sample and not reading.of_words and len(named) >= reading.variant.rows:
         raise InputError(f"{named[0]} has cells that mix a number and text; keep only the numbers")
     if titles > MAX_TITLES:
         raise InputError(
@@ -78,7 +79,11 @@ def _usual_width(sample: list[Row], reading: Reading) -> int:
 def _is_calls(row: Row, width: int, reading: Reading) -> bool:
     """Whether a row lists different balls, far more than `width` and not as many as a card."""
     numbers, variant = DIGITS.findall(row.text), reading.variant
-    if len(set(reading.balls(numbers))) < len(numbers) or abs(len(numbers) - variant.cells) <= 1:
+    if (
+        reading.of_words
+        or len(set(reading.balls(numbers))) < len(numbers)
+        or abs(len(numbers) - variant.cells) <= 1
+    ):
         return False
     return width > 0 and len(numbers) > 2 * width
 

@@ -29,7 +29,9 @@ def line_entries(head: list[Row], rest: Iterator[Row], reading: Reading) -> Iter
     if len({row.at(header.title) for row in sample}) < len(sample):
         header = header._replace(title=None)
     # A line that stops short of the others' numbers may have lost a cell anywhere.
-    needed = max(max(header.cells) + 1, mode(_end_of_balls(row, reading) for row in sample))
+    needed = max(header.cells) + 1
+    if not reading.of_words:  # a note is a word too
+        needed = max(needed, mode(_end_of_balls(row, reading) for row in sample))
     for row in rows:
         if row.is_blank or (names and row.cells == names.cells):
             continue
@@ -57,7 +59,8 @@ def _pass_titles(head: list[Row], reading: Reading) -> tuple[Header | None, Row 
             header = line_header(row.cells, reading.variant)
         except InputError as error:
             raise InputError(f"the header ({row.place}) {error}") from None
-        if header and id_column(row.cells) is None and not _misfits([row], header.cells, reading):
+        is_in_doubt = id_column(row.cells) is None and not reading.of_words
+        if header and is_in_doubt and not _misfits([row], header.cells, reading):
             reading.warnings.append(f"{row} was read as a card; if it is a header, delete it")
         elif header:
             return header._replace(width=row.width), row, head[index + 1 :]
@@ -74,7 +77,7 @@ def _is_card(row: Row, reading: Reading) -> bool:
 
 def _starts_like_a_card(row: Row, below: list[Row], reading: Reading) -> bool:
     """Whether a row that has lost most of its numbers begins as the card below it does."""
-    if not below or not _is_card(below[0], reading):
+    if reading.of_words or not below or not _is_card(below[0], reading):
         return False
     mine, next_ = (each.at(margin([each])) for each in (row, below[0]))
     return reading.ball(mine) > BLANK or re.sub(r"\d", "0", mine) == re.sub(r"\d", "0", next_)

@@ -1,11 +1,12 @@
 """From a file's bytes to a deck with ids."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from ...rules import Deck, InputError, Variant
 from ..text import decode, mixed_encodings
+from ..words import unguarded
 from .cells import quote
 from .check import check
 from .delimited import text_rows
@@ -13,7 +14,8 @@ from .hints import fitting_settings
 from .json_cards import json_entries, read_json
 from .layouts import table_entries
 from .limits import MAX_BYTES, MAX_CARDS_IN_FILE, MAX_ID_LENGTH, too_many
-from .rows import Entry, Reading
+from .rows import Entries, Entry, Reading
+from .word_cards import word_entries
 from .workbook import OLD_OFFICE, ZIP, read_sheets, sheet_rows
 
 _JSON = re.compile(r'(\s*(//|/\*|#).*\n)*+\s*(\{|\[\s*([\[{"]|null|\d+\s*,))')
@@ -30,11 +32,13 @@ class CardSet:
 
 
 def read_cards(data: bytes, name: str, variant: Variant) -> CardSet:
-    """Read a file's content, or raise InputError. Errors and warnings begin with its `name`."""
+    """Read a file's content, or raise InputError. Errors and warnings begin with its `name`.
+
+    Unless the variant lists its words, a deck of words has its own variant, with just those balls.
+    """
     shown = name if name.isprintable() else repr(name)
-    reading = Reading(variant)
     try:
-        cards, ids = _read(data, name, reading)
+        cards, ids, reading = _read(data, name, variant)
     except InputError as error:
         raise InputError(f"{shown}: {error}") from None
     except RecursionError:
@@ -44,23 +48,36 @@ def read_cards(data: bytes, name: str, variant: Variant) -> CardSet:
     ids = _distinct(ids, reading)
     _note_duplicates(cards, ids, reading)
     warnings = tuple(f"{shown}: {warning}" for warning in dict.fromkeys(reading.warnings))
-    return CardSet(Deck(variant, b"".join(cards)), tuple(ids), warnings)
+    return CardSet(Deck(reading.variant, b"".join(cards)), tuple(ids), warnings)
 
 
-def _read(data: bytes, name: str, reading: Reading) -> tuple[list[bytes], list[str]]:
-    entries = _open(data, name, reading.variant)
+def _read(data: bytes, name: str, variant: Variant) -> tuple[list[bytes], list[str], Reading]:
+    entries, reading = _open(data, name, variant), Reading(variant)
     if garbled := mixed_encodings(data):
         reading.warnings.append(garbled)
     try:
-        return _collect(entries(reading), reading)
+        return *_numbers_or_words(entries, reading), reading
     except InputError as error:
-        if settings := fitting_settings(lambda other: _collect(entries(other), other)[0], reading):
+        settings = fitting_settings(lambda other: _numbers_or_words(entries, other)[0], reading)
+        if settings:
             cause = str(error).rsplit("; ", 1)[0]
             raise InputError(f"{cause}; the whole file reads with {settings}") from None
         raise InputError(f"{error}. Also, {garbled}" if garbled else str(error)) from None
 
 
-def _open(data: bytes, name: str, variant: Variant) -> Callable[[Reading], Iterable[Entry]]:
+def _numbers_or_words(entries: Entries, reading: Reading) -> tuple[list[bytes], list[str]]:
+    """The cards and ids. If the cards hold words, `reading` is turned into a reading of those."""
+    if reading.variant.words:
+        return _collect(word_entries(entries, reading) or [], reading)
+    try:
+        return _collect(entries(reading), reading)
+    except InputError:
+        if reading.variant.pools > 1 or (found := word_entries(entries, reading)) is None:
+            raise
+    return _collect(found, reading)
+
+
+def _open(data: bytes, name: str, variant: Variant) -> Entries:
     """Parse the file once, for any number of readings. Its content decides the format."""
     if len(data) > MAX_BYTES:
         raise too_many("MB", MAX_BYTES // 2**20)
@@ -80,7 +97,7 @@ def _open(data: bytes, name: str, variant: Variant) -> Callable[[Reading], Itera
     if _JSON.match(text) or name.lower().endswith((".json", ".jsonl", ".ndjson")):
         document = read_json(text, variant)
         return lambda reading: json_entries(document, reading)
-    return lambda reading: table_entries(text_rows(text), reading)
+    return lambda reading: table_entries(text_rows(text, reading), reading)
 
 
 def _collect(entries: Iterable[Entry], reading: Reading) -> tuple[list[bytes], list[str]]:
@@ -95,7 +112,7 @@ def _collect(entries: Iterable[Entry], reading: Reading) -> tuple[list[bytes], l
             card, doubt = check(entry, reading)
         except InputError as error:
             raise InputError(f"{_name(number, entry)} {error}") from None
-        if (id_ := " ".join(entry.id.split())) and not _is_id(id_):
+        if (id_ := unguarded(" ".join(entry.id.split()))) and not _is_id(id_):
             raise InputError(
                 f"{_name(number, entry)} has an id that is not printable text of up to "
                 f"{MAX_ID_LENGTH} characters; change it"
@@ -115,7 +132,7 @@ def _collect(entries: Iterable[Entry], reading: Reading) -> tuple[list[bytes], l
         found = f", only {_some(reading.skipped)}" if reading.skipped else ""
         raise InputError(
             f"has no cards{found}; write each card's {variant.cells} cells on a line, "
-            f"or as a {variant.size} block, as numbers (give each word of a word card a number)"
+            f"or as a {variant.size} block"
         )
     if not any(ids) and len(set(titles)) > 1 and all(map(_is_id, titles)):
         ids = titles

@@ -67,6 +67,10 @@ class Reading:
     skipped: list[str] = field(default_factory=list)
     doubts_ranges: bool = False  # a card had more numbers out of range than a slip explains
 
+    @property
+    def of_words(self) -> bool:
+        return self.ball is not numbered_ball
+
     def balls(self, cells: Iterable[str]) -> list[int]:
         return [ball for ball in map(self.ball, cells) if ball > BLANK]
 
@@ -74,6 +78,8 @@ class Reading:
         """Whether this is a card or a part of one, however damaged, and so can never be a title."""
         if len(self.balls(row.cells)) > max(len(row.cells) / 2, 1):
             return True
+        if self.of_words:  # the words of a title would pass for balls
+            return False
         tokens = _TOKEN.findall(row.text)  # split again, in case the line has the wrong separator
         balls = len(self.balls(tokens))
         words = sum(self.ball(token) < BLANK or token in ("-", "–") for token in tokens)
@@ -87,6 +93,9 @@ class Reading:
         """Pass over a title. One with digits might be what is left of a card, so it is reported."""
         if DIGITS.search(row.text):
             self.skipped.append(str(row))
+
+
+Entries = Callable[[Reading], Iterable[Entry]]  # a file, ready for any number of readings
 
 
 def margin(rows: Iterable[Row]) -> int:

@@ -1,0 +1,97 @@
+"""Cards of words: tell the words from titles and ids, and give each word a ball."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from itertools import islice
+
+from ...rules import InputError
+from ..words import as_word, checked_words
+from .cells import BLANK, JUNK, WORD, numbered_ball
+from .limits import MAX_CARDS_IN_FILE
+from .rows import DIGITS, Entries, Entry, Reading
+
+_LABEL = re.compile(r"[^\W\d]\d?|r(ow)?\d+c(ol)?\d+|(card|ticket|cell)\W*\d+", re.IGNORECASE)
+_NUMBERS = re.compile(r"\W*\d+\W*|.*?\d[,;|\s]+\d+[,;|\s]+\d.*")  # one, or several not split apart
+
+
+def word_entries(entries: Entries, reading: Reading) -> list[Entry] | None:
+    """The cards, with `reading` set to read their words; None if they are not cards of words."""
+    variant, spotter = reading.variant, _Spotter(reading.variant.words)
+    search = Reading(variant, spotter)
+    rest = islice(entries(search), MAX_CARDS_IN_FILE + 1)
+    try:
+        found = list(islice(rest, 1))
+    except InputError:
+        if variant.words or spotter.words_seen > spotter.numbers_seen:
+            raise
+        return None
+    first = _cells(found[0]) if found else []
+    if not variant.words and len(search.balls(first)) <= max(len(first), variant.cells) / 2:
+        return None
+    found += rest
+    reading.skipped = search.skipped
+    reading.warnings += search.warnings
+    if not variant.words:
+        words = _words_on(found, variant.cells)
+        balls = max(len(words), variant.fewest_balls)  # if too few, `check` names the card at fault
+        reading.variant = replace(variant, pool_size=balls, words=words)
+        if mostly_numbers(words):
+            reading.warnings.append(f"cells such as {words[0]!r} were read as words, not numbers")
+        if len({word.casefold() for word in words}) < len(words):
+            reading.warnings.append("words that differ only in their capitals are different balls")
+    reading.ball = _ball_finder(reading.variant.words)
+    return found
+
+
+def mostly_numbers(words: Sequence[str]) -> bool:
+    return sum(bool(DIGITS.search(word)) for word in words) > len(words) / 2
+
+
+class _Spotter:
+    """Stands in for the balls while the cards are being found: whatever may be a word is ball 1."""
+
+    def __init__(self, listed: Sequence[str]) -> None:
+        self._listed = set(listed)
+        self.words_seen = self.numbers_seen = 0
+
+    def __call__(self, cell: str) -> int:
+        number = numbered_ball(cell)
+        is_picture = number == BLANK and not cell.isascii()
+        is_text = number < BLANK and not (_NUMBERS.fullmatch(cell) or _LABEL.fullmatch(cell))
+        if is_text or is_picture or as_word(cell) in self._listed:
+            self.words_seen += 1
+            return 1
+        self.numbers_seen += cell.isdecimal()
+        return BLANK if number == BLANK else JUNK
+
+
+def _cells(entry: Entry) -> list[str]:
+    return [cell for line in entry.lines for cell in line]
+
+
+def _words_on(entries: list[Entry], cells: int) -> tuple[str, ...]:
+    """The words on the cards, in alphabetical order, so that no layout changes their balls."""
+    words: set[str] = set()
+    centres = set()
+    for entry in entries:
+        written = list(map(as_word, _cells(entry)))
+        if cells % 2 and len(written) == cells:
+            centres.add(written.pop(cells // 2))
+        words.update(written)
+    if len(centres) > 1:  # else it is a motto or a name, which marks the free space
+        words.update(each for each in centres if numbered_ball(each) != BLANK or not each.isascii())
+    return checked_words(sorted(words, key=lambda word: (word.casefold(), word)))
+
+
+def _ball_finder(words: Sequence[str]) -> Callable[[str], int]:
+    """What a cell means. Capitals count only between words that differ in nothing else."""
+    balls = {word: ball for ball, word in enumerate(words, 1)}
+    caseless = {word.casefold(): ball for word, ball in balls.items()}
+
+    def ball(cell: str) -> int:
+        word = as_word(cell)
+        unknown = BLANK if numbered_ball(cell) == BLANK else WORD
+        return balls.get(word) or caseless.get(word.casefold(), unknown)
+
+    return ball

@@ -1,0 +1,43 @@
+"""Words that stand in for the numbers on the balls, wherever they are written."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable
+from functools import lru_cache
+
+from ..rules import InputError
+from ..rules.variant import MAX_BALLS
+from .values import shown
+
+MAX_WORD_LENGTH = 200
+
+_GUARD = re.compile(r"^'(?='*[=+\-@])")  # keeps a spreadsheet from taking text for a formula
+
+
+def unguarded(cell: str) -> str:
+    return _GUARD.sub("", cell)
+
+
+@lru_cache(maxsize=4096)
+def as_word(cell: str) -> str:
+    """A cell's text, with one spelling of its accents and spaces."""
+    return unguarded(unicodedata.normalize("NFC", " ".join(cell.split())))
+
+
+def checked_words(words: Iterable[str]) -> tuple[str, ...]:
+    """The words, if they can name the balls of a game."""
+    counts = Counter(filter(None, words))
+    if not counts:
+        raise InputError("has no words; write one on each line")
+    if len(counts) > MAX_BALLS:
+        raise InputError(f"has {len(counts):,} words; the limit is {MAX_BALLS}, so use fewer")
+    for word, count in counts.items():
+        if count > 1:
+            raise InputError(f"has {shown(word)!r} {count} times, but all balls differ; keep one")
+        if len(word) > MAX_WORD_LENGTH or any(unicodedata.category(c) == "Cc" for c in word):
+            raise InputError(
+                f"has {shown(word)!r}, but a word is printable text of up to {MAX_WORD_LENGTH} "
+                "characters; write one on each line"
+            )
+    return tuple(counts)

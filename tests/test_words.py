@@ -1,0 +1,162 @@
+"""Lists of words, and decks of them."""
+
+import csv
+import io
+import json
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import pipeline
+from pipeline.config.planner import make_plan
+from pipeline.formats.cards import read_cards
+from pipeline.formats.word_lists import read_words
+from pipeline.rules import InputError, Variant
+
+SAMPLES = Path(__file__).parent / "data" / "cards" / "words"
+LIST, CARDS = SAMPLES / "list.txt", SAMPLES / "cards.csv"
+WORDS = LIST.read_text().split()
+CLASSROOM = Variant(5, 5, 1, 40)
+ODD = ["rain, then sun", "<b>crème</b>", "=1+1", 'say "hi"', "x", "🐶", "1999", "a; b", "none"]
+POOL = ODD + WORDS
+GRIDS = [[*POOL[at : at + 12], "FREE", *POOL[at + 12 : at + 24]] for at in (0, 3, 7)]
+HEADER = [f"{letter}{row}" for row in range(1, 6) for letter in "BINGO"]
+
+
+def game(*overrides):
+    return make_plan(["variant=classroom", *overrides]).points[0].scenario.game
+
+
+def table(rows, separator=","):
+    csv.writer(text := io.StringIO(), delimiter=separator).writerows(rows)
+    return text.getvalue()
+
+
+def lines_of(grid):
+    return [grid[at : at + 5] for at in range(0, 25, 5)]
+
+
+def words_of(deck):
+    return [
+        [deck.variant.name_of(ball) if ball else "FREE" for ball in card] for card in deck.cards
+    ]
+
+
+@pytest.mark.parametrize(
+    ("suffix", "text"),
+    [
+        (".txt", "\n".join(POOL)),
+        (".txt", "\r\n\r\n".join(f"  {word} " for word in POOL)),
+        (".csv", table([["Word"], *([word] for word in POOL)])),
+        (".csv", table([word, "", ""] for word in POOL)),
+        (".txt", table([POOL])),
+        (".json", json.dumps(POOL)),
+    ],
+    ids=["lines", "spaced", "heading", "empty columns", "one line", "json"],
+)
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_list_reads_however_it_is_saved(suffix, text, encoding):
+    assert read_words(text.encode(encoding), suffix) == tuple(POOL)
+
+
+@pytest.mark.parametrize(
+    ("data", "message"),
+    [
+        ((SAMPLES / "weighted_list.csv").read_bytes(), "weights are not supported"),
+        (b"otter\nheron\notter\n", "'otter' 2 times"),
+        (b"otter,swims\nheron,wades\n", "several columns"),
+        (b"\n \n", "no words"),
+        ("\n".join(f"w{n}" for n in range(256)).encode(), "the limit is 255"),
+        ("crème\n".encode() + b"caf\xe9\n", "line 2 has a byte that is not UTF-8"),
+    ],
+    ids=["weights", "repeat", "clues", "empty", "long", "stray byte"],
+)
+def test_a_bad_list_is_refused(data, message):
+    with pytest.raises(InputError, match=message):
+        read_words(data, ".csv")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        table([["id", *HEADER, "note"], *([n, *g, "sold, paid"] for n, g in enumerate(GRIDS))]),
+        table([["Our spring nature bingo"], HEADER, *GRIDS], ";"),
+        table(GRIDS, "\t"),
+        table([f"A-{n}", *grid] for n, grid in enumerate(GRIDS)),
+        table(GRIDS).replace("FREE", "Oak School"),
+        table(row for n, g in enumerate(GRIDS) for row in [[f"Card {n}"], "BINGO", *lines_of(g)]),
+        table(row for grid in GRIDS for row in [*lines_of(grid), []]),
+        json.dumps([{"id": n, "grid": lines_of(grid)} for n, grid in enumerate(GRIDS)]),
+        json.dumps(GRIDS),
+    ],
+    ids=["notes", "title", "bare", "ids", "motto", "titled blocks", "blocks", "grids", "lists"],
+)
+@pytest.mark.parametrize("variant", [CLASSROOM, Variant(5, 5, 1, len(POOL), words=tuple(POOL))])
+def test_word_cards_read_in_every_layout(text, variant):
+    deck = read_cards(text.encode(), "cards", variant).deck
+    assert words_of(deck) == GRIDS
+    assert deck.variant.balls == (len(POOL) if variant.words else 31)
+
+
+def test_the_balls_are_the_words_on_the_cards_unless_there_are_more(tmp_path):
+    rows = list(csv.reader(CARDS.read_text().splitlines()))[1:]
+    on_cards = {word for row in rows for word in row[2:]} - {"FREE"}
+    alone = game(f"deck={CARDS}")
+    assert (len(alone.deck), alone.calls) == (3, len(on_cards))
+    assert words_of(alone.deck)[0][:2] == ["bramble", "wren"]
+    (more := tmp_path / "more.txt").write_text("\n".join([*map(str.upper, on_cards), "a", "b"]))
+    assert game(f"deck={CARDS}", f"variant.words={more}").calls == len(on_cards) + 2
+    assert game(f"deck={CARDS}", "variant.balls=50").calls == 50
+
+
+@pytest.mark.parametrize(
+    ("overrides", "message"),
+    [
+        ([f"deck={SAMPLES / 'cards_with_repeat.csv'}"], r"card 3 \(line 4.* 'brook' twice"),
+        ([f"deck={CARDS}", f"variant.words={LIST}"], "'rain, then sun' .* not in the list"),
+        ([f"deck={CARDS}", "variant=us75"], "reads with variant=classroom"),
+        ([f"deck={CARDS}", "variant.balls=25"], r"variant.balls=25, but .* has \d+ words"),
+        ([f"variant.words={LIST}", "variant=us75"], "use variant=classroom"),
+        ([f"variant.words={LIST}", "variant.balls=40"], "there are 30 words"),
+        (["variant.balls=24", "free_space=false"], "needs 25; add 1, or use free_space=true"),
+        (["variant.balls=23"], "needs 24"),
+    ],
+)
+def test_words_that_do_not_fit_are_refused(overrides, message):
+    with pytest.raises(InputError, match=message):
+        game(*overrides)
+
+
+def test_numbers_with_a_prefix_are_words_only_with_a_warning():
+    text = table([[f"ball {n}" for n in range(first, first + 25)] for first in (1, 9)])
+    [warning] = read_cards(text.encode(), "cards", CLASSROOM).warnings
+    assert "were read as words, not numbers" in warning
+    with pytest.raises(InputError) as refusal:
+        read_cards(text.encode(), "cards", Variant(5, 5, 5, 15))
+    assert "classroom" not in str(refusal.value)
+
+
+def test_words_only_name_the_balls(tmp_path):
+    (own := tmp_path / "own.yaml").write_text(f"size: 5\nfree_space: true\nwords: {LIST}")
+    listed = game(f"variant.words={LIST}")
+    assert listed.variant.words == game(f"variant={own}").variant.words == tuple(WORDS)
+    assert listed.digest == game("variant.balls=30").digest
+
+
+@pytest.mark.parametrize("kernel", ["numpy", "numba"])
+def test_lists_sweep_and_24_words_fill_a_card(tmp_path, kernel):
+    (short := tmp_path / "short.txt").write_text("\n".join(WORDS[:24]))
+    keys = {"variant": "classroom", "variant.words": [short, LIST], "pattern": ["line", "blackout"]}
+    run = tmp_path / "run"
+    found = pipeline.sweep(
+        **keys, cards=3, games=4000, kernel=kernel, output=run, checkpoints=None, report=False
+    ).squeeze()
+    assert list(found.variant_words.values) == ["short", "list"]
+    full = found.sel(variant_words="short", pattern="blackout")
+    assert (full.mean_calls, full.exact_mean_calls) == (24, pytest.approx(24))
+    # Calls vary by less than 3, so this is over 5 standard errors.
+    np.testing.assert_allclose(found.mean_calls, found.exact_mean_calls, atol=0.25)
+    short.unlink()
+    again = make_plan(config_dir=run)
+    assert {point.scenario.game.variant.words[-1] for point in again.points} == {"sedge", "toad"}
