@@ -91,7 +91,8 @@ _TABLE = [
         "pattern",
         "swept",
         default="line",
-        help="a .txt or .yaml file, stages as in line+blackout, or {pattern}",
+        help="{pattern}, any other that --show-patterns draws, or a .txt or .yaml file; "
+        "stages as in line+blackout",
         label="winning pattern",
         phrase=str,
     ),

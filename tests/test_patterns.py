@@ -1,13 +1,16 @@
 import re
 from pathlib import Path
+from string import ascii_lowercase
 
 import pytest
-from helpers import DATA, scenario
+from helpers import DATA, ROOT, scenario
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pipeline import InputError
+from pipeline.config.catalog import Catalog
 from pipeline.config.planner import make_plan
+from pipeline.config.usage import usage
 from pipeline.formats.documents import parse_document
 from pipeline.formats.patterns import parse_pattern
 from pipeline.rules import Goal
@@ -31,7 +34,7 @@ def pictures(goal):
 def test_the_named_patterns_have_the_shapes_that_halls_expect():
     plan = make_plan(["pattern=glob(*)"])
     goals = {point.labels["pattern"]: point.scenario.game.goal for point in plan.points}
-    assert len(goals) >= 25
+    assert len(goals) >= 80
     expected = {  # shapes, cells in the largest, how many are needed
         "row": (5, 5, 1),
         "column": (5, 5, 1),
@@ -46,11 +49,81 @@ def test_the_named_patterns_have_the_shapes_that_halls_expect():
         "frame": (1, 16, 1),
         "crazy_t": (4, 9, 1),
         "crazy_z": (2, 13, 1),
+        "layer_cake": (1, 15, 1),
+        "railroad_tracks": (2, 10, 1),
+        "checkerboard": (1, 13, 1),
+        "arrow": (4, 9, 1),
+        "crazy_pyramid": (4, 9, 1),
+        "lucky_seven": (1, 9, 1),
+        "triple_postage_stamp": (4, 4, 3),
     }
     for name, figures in expected.items():
         found = goals[name]
         assert (len(found.shapes), max(map(len, found.shapes)), found.need) == figures, name
-    assert make_plan(["pattern=coverall,Blackout"]).axes["pattern"] == ("blackout",)
+    games = {(frozenset(each.shapes), each.need) for each in goals.values()}
+    assert len(games) == len(goals), "two names for one game should use same_as"
+    assert set(goals["crazy_bow_tie"].shapes) == {
+        *goals["bow_tie"].shapes,
+        *goals["hourglass"].shapes,
+    }
+
+
+@pytest.mark.parametrize(
+    ("names", "label"),
+    [
+        ("coverall,Blackout,full_house", "blackout"),
+        ("large_frame,picture_frame,letter_o", "frame"),
+        ("small_frame", "inner_frame"),
+        ("crazy_kite", "kite"),
+        ("plus-sign", "plus"),
+    ],
+)
+def test_other_names_are_the_same_pattern(names, label):
+    assert make_plan([f"pattern={names}"]).axes["pattern"] == (label,)
+
+
+def test_every_letter_is_a_pattern():
+    assert (
+        len(make_plan(keys={"pattern": [f"letter_{each}" for each in ascii_lowercase]}).points)
+        == 26
+    )
+
+
+def test_the_manual_has_every_name_and_the_help_only_a_few():
+    manual = (ROOT / "docs" / "patterns.md").read_text()
+    names = [
+        name for name in Catalog().files("pattern") if not re.fullmatch(r"(letter|crazy)_.", name)
+    ]
+    assert [name for name in names if f"`{name}`" not in manual] == []
+    Path("mine/pattern").mkdir(parents=True)
+    Path("mine/pattern/house_rule.txt").write_text(TWO_SHAPES)
+    listed = re.search(r"\n  pattern .*?\n  calling", usage(Path("mine")), re.DOTALL)[0]
+    assert "house_rule" in listed
+    assert listed.count("\n") <= 3
+
+
+@pytest.mark.parametrize(
+    ("name", "meant"),
+    [
+        ("lnie", "line"),
+        ("pictur_frame", "picture_frame"),
+        ("bowtie", "bow_tie"),
+        ("four corners", "four_corners"),
+        ("checkerbord", "checkerboard"),
+        ("K", "letter_k"),
+        ("outer_frame", None),
+        ("broken_frame", None),
+        ("crazy_f", None),
+        ("ten_pack", None),
+        ("four_lines", None),
+        ("double_diamond", None),
+        ("nine", None),
+    ],
+)
+def test_a_near_miss_is_never_pointed_to_another_game(name, meant):
+    fix = f"did you mean '{meant}'" if meant else "not found; --show-patterns draws them all"
+    with pytest.raises(InputError, match=fix):
+        goal(pattern=name)
 
 
 def test_patterns_follow_the_grid():

@@ -9,6 +9,7 @@ import yaml
 
 from ..formats import cards
 from ..formats.documents import MAX_BYTES, Document, parse_document
+from ..formats.pattern_names import unknown_pattern
 from ..formats.patterns import with_included, with_stages
 from ..formats.python_values import as_file, is_written_out
 from ..formats.text import decode, read_bytes
@@ -159,6 +160,8 @@ class Catalog:
         path = Path(os.path.expanduser(name))
         if group not in _ALWAYS_FILES and not path.suffix and os.sep not in name:
             here = [each.name for each in Path().glob("*.*") if each.stem == name]
+            if group == "pattern" and not here:
+                raise unknown_pattern(name, self.files(group))
             raise not_found(group, name, here or self.files(group))
         if beside is not None and (is_file(beside / path) or not is_file(path)):
             path = beside / path

@@ -5,7 +5,9 @@ from pathlib import Path
 
 from ..formats.values import spell
 from ..keys import ALWAYS_DIMENSIONS, GROUPS, KEYS
-from .catalog import Catalog
+from .catalog import BUILT_IN, Catalog
+
+_USUAL_PATTERNS = ("line", "four_corners", "postage_stamp", "plus", "x", "frame", "blackout")
 
 _USAGE = """\
 usage: python -m pipeline [key=value ...] [options]
@@ -44,6 +46,8 @@ Exit status: 0 done, 1 a point or the cluster failed, 2 bad input, 130 or 143 in
 def usage(config_dir: Path | None) -> str:
     catalog = Catalog(config_dir)
     names = {group: ", ".join(catalog.files(group)) for group in (*GROUPS, "sweep")}
+    own = [name for name, path in catalog.files("pattern").items() if BUILT_IN not in path.parents]
+    names["pattern"] = ", ".join(dict.fromkeys([*own, *_USUAL_PATTERNS]))
 
     def section(*roles: str) -> str:
         lines = []

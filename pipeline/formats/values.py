@@ -49,8 +49,7 @@ def is_null(value: object) -> bool:
 
 
 def not_found(what: str, name: object, known: Collection[str]) -> InputError:
-    word = canonical(name)
-    nearest = get_close_matches(word, known, n=1) or [k for k in known if k == f"letter_{word}"]
+    nearest = get_close_matches(canonical(name), known, n=1)
     if nearest:
         return InputError(f"{what} {shown(name)!r} not found; did you mean {nearest[0]!r}?")
     fix = f"choose from {', '.join(known)}" if 0 < len(known) <= 16 else "--help lists them all"

@@ -1,0 +1,8 @@
+description: an anchor
+shapes:
+  - |
+    .XXX.
+    ..X..
+    ..X..
+    X.X.X
+    .XXX.

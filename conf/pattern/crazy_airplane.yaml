@@ -1,0 +1,3 @@
+description: an airplane, flying any way
+include: airplane
+rotations: true

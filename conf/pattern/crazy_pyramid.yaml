@@ -1,0 +1,3 @@
+description: a pyramid on any edge
+include: pyramid
+rotations: true

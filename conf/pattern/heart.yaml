@@ -1,0 +1,8 @@
+description: the outline of a heart
+shapes:
+  - |
+    .X.X.
+    X.X.X
+    X...X
+    .X.X.
+    ..X..

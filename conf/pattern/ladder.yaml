@@ -1,0 +1,8 @@
+description: two rails and two rungs
+shapes:
+  - |
+    .X.X.
+    .XXX.
+    .X.X.
+    .XXX.
+    .X.X.

@@ -1,0 +1,8 @@
+description: the letter A
+shapes:
+  - |
+    .XXX.
+    X...X
+    XXXXX
+    X...X
+    X...X

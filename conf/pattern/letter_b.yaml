@@ -1,0 +1,8 @@
+description: the letter B
+shapes:
+  - |
+    XXXX.
+    X...X
+    XXXX.
+    X...X
+    XXXX.

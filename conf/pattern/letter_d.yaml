@@ -1,0 +1,8 @@
+description: the letter D
+shapes:
+  - |
+    XXXX.
+    X...X
+    X...X
+    X...X
+    XXXX.

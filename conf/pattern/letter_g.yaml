@@ -1,0 +1,8 @@
+description: the letter G
+shapes:
+  - |
+    XXXXX
+    X....
+    X.XXX
+    X...X
+    XXXXX

@@ -1,0 +1,9 @@
+description: the letter I
+follow_grid: true
+shapes:
+  - |
+    XXXXX
+    ..X..
+    ..X..
+    ..X..
+    XXXXX

@@ -1,0 +1,8 @@
+description: the letter J
+shapes:
+  - |
+    ....X
+    ....X
+    ....X
+    X...X
+    XXXXX

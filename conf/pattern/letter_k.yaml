@@ -1,0 +1,8 @@
+description: the letter K
+shapes:
+  - |
+    X..X.
+    X.X..
+    XX...
+    X.X..
+    X..X.

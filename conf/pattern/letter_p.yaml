@@ -1,0 +1,8 @@
+description: the letter P
+shapes:
+  - |
+    XXXXX
+    X...X
+    XXXXX
+    X....
+    X....

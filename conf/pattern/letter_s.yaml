@@ -1,0 +1,8 @@
+description: the letter S
+shapes:
+  - |
+    XXXXX
+    X....
+    XXXXX
+    ....X
+    XXXXX

@@ -1,0 +1,8 @@
+description: the letter V
+shapes:
+  - |
+    X...X
+    X...X
+    X...X
+    .X.X.
+    ..X..

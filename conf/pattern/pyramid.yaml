@@ -1,0 +1,8 @@
+description: a triangle that stands on the bottom row
+shapes:
+  - |
+    .....
+    .....
+    ..X..
+    .XXX.
+    XXXXX

@@ -1,0 +1,9 @@
+description: the second and fourth rows, or those columns
+rotations: true
+shapes:
+  - |
+    .....
+    XXXXX
+    .....
+    XXXXX
+    .....

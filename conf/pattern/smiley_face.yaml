@@ -1,0 +1,8 @@
+description: two eyes, a nose and a smile
+shapes:
+  - |
+    .....
+    .X.X.
+    ..X..
+    X...X
+    .XXX.

@@ -1,0 +1,9 @@
+description: the top and bottom rows
+follow_grid: true
+shapes:
+  - |
+    XXXXX
+    .....
+    .....
+    .....
+    XXXXX

@@ -1,0 +1,8 @@
+description: a hat whose brim is the bottom row
+shapes:
+  - |
+    .....
+    .XXX.
+    .XXX.
+    .XXX.
+    XXXXX

@@ -1,0 +1,3 @@
+description: 2×2 blocks in any three corners
+include: postage_stamp
+need: 3

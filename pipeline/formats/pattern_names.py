@@ -1,0 +1,29 @@
+"""What to say of a name that is no pattern's."""
+
+import re
+from collections.abc import Collection
+from difflib import SequenceMatcher
+
+from ..rules import InputError
+from .values import canonical, shown
+
+
+def unknown_pattern(name: str, known: Collection[str]) -> InputError:
+    """Only a slip of the keys gets a guess: names a whole word apart are different games."""
+    words = re.split(r"[_\s]+", canonical(name))
+    guesses = [each for each in known if _is_respelt(words, each)]
+    guesses += [each for each in known if _is_mistyped(words, each.split("_"))]
+    fix = f"did you mean {guesses[0]!r}?" if guesses else "--show-patterns draws them all"
+    return InputError(f"pattern {shown(name)!r} not found; {fix}")
+
+
+def _is_respelt(words: list[str], known: str) -> bool:
+    """As `bowtie` is for `bow_tie`, and `t` for `letter_t`."""
+    return "".join(words) in (known.replace("_", ""), known.removeprefix("letter_"))
+
+
+def _is_mistyped(words: list[str], known: list[str]) -> bool:
+    return len(words) == len(known) and all(
+        sorted(word) == sorted(meant) or SequenceMatcher(None, word, meant).ratio() >= 0.8
+        for word, meant in zip(words, known, strict=True)
+    )
