@@ -4,6 +4,7 @@ import csv
 import io
 import json
 from pathlib import Path
+from string import ascii_lowercase, ascii_uppercase
 
 import numpy as np
 import pytest
@@ -126,6 +127,12 @@ def test_the_balls_are_the_words_on_the_cards_unless_there_are_more(tmp_path):
 def test_words_that_do_not_fit_are_refused(overrides, message):
     with pytest.raises(InputError, match=message):
         game(*overrides)
+
+
+@pytest.mark.parametrize("alphabet", [ascii_lowercase, ascii_uppercase])
+def test_one_card_of_letters_keeps_its_centre(alphabet):
+    card = list(alphabet[:25])
+    assert words_of(read_cards(table([HEADER, card]).encode(), "f", CLASSROOM).deck) == [card]
 
 
 def test_numbers_with_a_prefix_are_words_only_with_a_warning():

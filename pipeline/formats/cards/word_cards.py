@@ -5,19 +5,19 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import islice
 
-from ...rules import InputError
+from ...rules import InputError, Variant
 from ..words import as_word, checked_words
 from .cells import BLANK, JUNK, WORD, numbered_ball
 from .limits import MAX_CARDS_IN_FILE
 from .rows import DIGITS, Entries, Entry, Reading
 
-_LABEL = re.compile(r"[^\W\d]\d?|r(ow)?\d+c(ol)?\d+|(card|ticket|cell)\W*\d+", re.IGNORECASE)
+_LABEL = re.compile(r"[^\W\d]\d\d?|r(ow)?\d+c(ol)?\d+|(card|ticket|cell)\W*\d+", re.IGNORECASE)
 _NUMBERS = re.compile(r"\W*\d+\W*|.*?\d[,;|\s]+\d+[,;|\s]+\d.*")  # one, or several not split apart
 
 
 def word_entries(entries: Entries, reading: Reading) -> list[Entry] | None:
     """The cards, with `reading` set to read their words; None if they are not cards of words."""
-    variant, spotter = reading.variant, _Spotter(reading.variant.words)
+    variant, spotter = reading.variant, _Spotter(reading.variant)
     search = Reading(variant, spotter)
     rest = islice(entries(search), MAX_CARDS_IN_FILE + 1)
     try:
@@ -51,14 +51,15 @@ def mostly_numbers(words: Sequence[str]) -> bool:
 class _Spotter:
     """Stands in for the balls while the cards are being found: whatever may be a word is ball 1."""
 
-    def __init__(self, listed: Sequence[str]) -> None:
-        self._listed = set(listed)
+    def __init__(self, variant: Variant) -> None:
+        self._listed, self._headings = set(variant.words), set(variant.letters)
         self.words_seen = self.numbers_seen = 0
 
     def __call__(self, cell: str) -> int:
         number = numbered_ball(cell)
         is_picture = number == BLANK and not cell.isascii()
-        is_text = number < BLANK and not (_NUMBERS.fullmatch(cell) or _LABEL.fullmatch(cell))
+        is_label = cell in self._headings or _LABEL.fullmatch(cell)
+        is_text = number < BLANK and not (is_label or _NUMBERS.fullmatch(cell))
         if is_text or is_picture or as_word(cell) in self._listed:
             self.words_seen += 1
             return 1
@@ -79,7 +80,9 @@ def _words_on(entries: list[Entry], cells: int) -> tuple[str, ...]:
         if cells % 2 and len(written) == cells:
             centres.add(written.pop(cells // 2))
         words.update(written)
-    if len(centres) > 1:  # else it is a motto or a name, which marks the free space
+    if len(entries) == 1:
+        words.update(each for each in centres if numbered_ball(each) != BLANK)
+    elif len(centres) > 1:  # else it is a motto or a name, which marks the free space
         words.update(each for each in centres if numbered_ball(each) != BLANK or not each.isascii())
     return checked_words(sorted(words, key=lambda word: (word.casefold(), word)))
 
