@@ -91,8 +91,7 @@ _TABLE = [
         "pattern",
         "swept",
         default="line",
-        help="{pattern}, any other that --show-patterns draws, or a .txt or .yaml file; "
-        "stages as in line+blackout",
+        help="{pattern}, more with --show-patterns, or a file; stages as in line+blackout",
         label="winning pattern",
         phrase=str,
     ),

@@ -3,20 +3,20 @@
 import os
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
 
 import yaml
 
 from ..formats import cards
 from ..formats.documents import MAX_BYTES, Document, parse_document
 from ..formats.pattern_names import unknown_pattern
-from ..formats.patterns import with_included, with_stages
+from ..formats.patterns import with_stages
 from ..formats.python_values import as_file, is_written_out
 from ..formats.text import decode, read_bytes
 from ..formats.values import blaming, canonical, is_null, not_found, shown, text
 from ..formats.word_lists import read_words
 from ..keys import KEYS
 from ..rules import InputError
+from .references import written_out
 
 _PACKAGE = Path(__file__).parents[1]
 BUILT_IN = _PACKAGE / "conf" if (_PACKAGE / "conf").is_dir() else _PACKAGE.parent / "conf"
@@ -180,36 +180,23 @@ class Catalog:
         else:
             written = parse_document(decode(unread.copy), has_drawings=group == "pattern")
 
-        def named_by(key: str) -> list[Choice]:
-            names: Any = written.get(key, [])
-            names = names if isinstance(names, list) else [names]
-            # A stage that is written out in place needs no name of its own.
-            names = [
-                {"name": key} | each if isinstance(each, dict) and key == "stages" else each
-                for each in names
-            ]
-            return [self.choose(group, n, path.parent, chain) for n in names if n != "_self_"]
-
         if "same_as" in written:
             if len(written.keys() - {"description"}) > 1:
                 raise InputError("same_as only gives another name; use include to change it")
             return self.choose(group, written["same_as"], path.parent, chain)
-        bases, included = named_by("defaults"), named_by("include") if group == "pattern" else []
-        document = {key: value for base in bases for key, value in base.document.items()} | written
-        document.pop("defaults", None)
-        if included:
-            document = with_included(document, [(part.label, part.document) for part in included])
 
-        stages = named_by("stages") if group == "pattern" else []
-        if group == "pattern" and "stages" in written:
-            document = with_stages(document, [part.document for part in stages])
-        elif group == "pattern" and "stages" in document:  # by way of its defaults list
-            document = with_stages(document, document["stages"])
+        parts: list[Choice] = []
 
-        parts = bases + included + stages
-        if group == "variant" and isinstance(written.get("words"), str):
-            parts.append(self.choose("variant.words", written["words"], path.parent, chain))
-            document |= parts[-1].document
+        def documents_of(group: str, names: object) -> list[tuple[str, Document]]:
+            found = [
+                self.choose(group, name, path.parent, chain)
+                for name in (names if isinstance(names, list) else [names])
+                if name != "_self_"
+            ]
+            parts.extend(found)
+            return [(each.label, each.document) for each in found]
+
+        document = written_out(group, written, documents_of)
         if path.is_relative_to(BUILT_IN) and all(part.copy is None for part in parts):
             copy = None
         else:

@@ -35,6 +35,8 @@ def parse_calling(
         }
         pools = [pool for pool in pools if pool in used] or pools
     wild: Any = optional(among(WILD_DIVISORS))("wild", document.get("wild"))
+    if wild and variant.words:
+        raise Impossible("wild numbers go by a ball's number, and these balls are words")
     return Calling(tuple(pools), in_turn, wild)
 
 

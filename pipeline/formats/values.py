@@ -149,4 +149,12 @@ def optional(parse: Parser[T]) -> Parser[T | None]:
 
 
 def or_word(word: str, parse: Parser[T]) -> Parser[T | str]:
-    return lambda key, value: word if canonical(value) == word else parse(key, value)
+    def parse_either(key: str, value: object) -> T | str:
+        if canonical(value) == word:
+            return word
+        try:
+            return parse(key, value)
+        except InputError as error:
+            raise InputError(f"{error}, or {word}") from None
+
+    return parse_either

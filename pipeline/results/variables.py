@@ -88,11 +88,8 @@ COORDINATES = {
     "shape_kind": Variable("kind of shape", units=""),
     "card_id": Variable("card of the deck", units=""),
 }
-NUMBERED_AXES = {
-    "call": 1,
-    "winners": 1,
-    "gap": 0,
-}  # those that count up, each with its first label
+# The axes that count up, each with its first label.
+NUMBERED_AXES = {"call": 1, "winners": 1, "gap": 0}
 
 
 def _padded(values: NDArray[Any], length: int, last: float) -> NDArray[Any]:
