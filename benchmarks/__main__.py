@@ -15,6 +15,7 @@ SECTIONS = (
     "cluster",
     "large",
     "studies",
+    "single_games",
 )
 
 

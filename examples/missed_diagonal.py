@@ -10,41 +10,37 @@ then counts only if that ball is the last of its five.
 import sys
 
 import numpy as np
+import xarray as xr
 
-from pipeline.config.planner import make_plan
-from pipeline.engines.exact import exact_odds
-from pipeline.engines.numpy_kernel import call, deal, mark
-from pipeline.engines.program import NEVER, compile_game
-from pipeline.rules import Game
-
-ROUND = 20_000
-
-
-def game_of(free_space: bool, calling: str) -> Game:
-    (point,) = make_plan(keys={"free_space": free_space, "calling": calling}).points
-    assert point.scenario
-    return point.scenario.game
+import pipeline
 
 
 def with_the_slip(cards: int, free_space: bool, calling: str, games: int) -> tuple[float, float]:
     """The mean calls, and its standard error."""
-    program = compile_game(game_of(False, calling))  # the centre needs a number even when free
-    rng, calls = np.random.SFC64(0), []
-    for _ in range(-(-games // ROUND)):
-        marked_at = mark(call(rng, program, ROUND), deal(rng, program, cards, ROUND))
-        grid = marked_at.reshape(5, 5, cards, ROUND)  # (column, row, card, game)
-        centre = grid[2, 2].copy()
-        if free_space:
-            grid[2, 2] = 0
-        falling, rising = grid.diagonal().max(axis=-1), grid[::-1].diagonal().max(axis=-1)
-        noticed = np.where(centre >= rising, centre, NEVER)
-        lines = np.concatenate([grid.max(axis=0), grid.max(axis=1), [falling, noticed]])
-        calls.append(lines.min(axis=(0, 1)) + 1)
-    every = np.concatenate(calls)
-    return every.mean(), every.std() / np.sqrt(every.size)
+    # The centre needs a number even when it is free.
+    played = pipeline.sample(games, chunks="auto", cards=cards, calling=calling, free_space=False)
+    marked_at = played.marked_at  # (game, card, row, column)
+    centre = marked_at.isel(row=2, column=2)
+    if free_space:
+        marked_at = marked_at.where((played.row != 2) | (played.column != 2), 0)
+
+    # A line is complete on the call that marks its last cell.
+    steps = xr.DataArray(range(5), dims="step")
+    falling = marked_at.isel(row=steps, column=steps).max("step")
+    rising = marked_at.isel(row=4 - steps, column=steps).max("step")
+    first_row = marked_at.max("column").min("row")
+    first_column = marked_at.max("row").min("column")
+    others = np.minimum(np.minimum(first_row, first_column), falling)
+
+    won_at = centre.where((centre >= rising) & (centre < others), others)
+    calls = won_at.min("card").compute()
+    return calls.mean().item(), calls.std().item() / games**0.5
 
 
 def main(games: int) -> None:
+    exact = pipeline.sweep(
+        cards=[1, 5], free_space=[False, True], calling=["random", "cyclic"], games=0
+    ).exact_mean_calls
     print("cards  free_space  calling   with the slip    correct")
     for cards, free_space, calling in [
         (1, False, "random"),
@@ -54,10 +50,8 @@ def main(games: int) -> None:
         (1, True, "cyclic"),
     ]:
         mean, error = with_the_slip(cards, free_space, calling, games)
-        (odds,) = exact_odds(game_of(free_space, calling), [cards])
-        print(
-            f"{cards:5}  {free_space!s:10}  {calling:7}  {mean:.3f} ± {error:.3f}  {odds.mean:.6f}"
-        )
+        correct = exact.sel(cards=cards, free_space=free_space, calling=calling).item()
+        print(f"{cards:5}  {free_space!s:10}  {calling:7}  {mean:.3f} ± {error:.3f}  {correct:.6f}")
 
 
 if __name__ == "__main__":

@@ -99,7 +99,8 @@ def sample(
         ``numbers`` and ``marked_at``, both ``(game, card, row, column)``. Calls count from 1,
         and 0 is "none". The calling goes on to the last ball, whenever the game ended. With
         stages, the first three also have a ``stage``. With a deck, ``deck_index(game, card)``
-        gives the place along ``card_id`` of each card in play.
+        gives the place along ``card_id`` of each card in play. With words, ``word(number)``
+        names the balls.
 
     Raises
     ------
@@ -107,8 +108,11 @@ def sample(
         For bad input, or more games than fit in memory.
     """
     from .config.planner import make_plan
+    from .rules import InputError
     from .sampler import only_point, sample_point
 
+    if "client" in keys:
+        raise InputError("drop client: with chunks=, sample runs on whichever Dask client is open")
     overrides = [overrides] if isinstance(overrides, str) else list(overrides)
     folder, name = _folder_and_name(config)
     # One game is enough for the planner to check the point, whatever a config file asks for.

@@ -46,7 +46,7 @@ def test_the_examples_run(page, main_job):
     Path("page.py").write_text("\n".join(steps))
     printed = shell("python page.py")
     if page.name == "puzzle.md":
-        answers = re.findall(r" (\d+\.\d{6}) \|", page.read_text())
+        answers = re.findall(r"(\d+\.\d{6}|\d\.\de-\d+) \|", page.read_text())
         assert len(answers) > 32
         assert [answer for answer in answers if answer not in printed] == []
 

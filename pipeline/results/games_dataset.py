@@ -39,6 +39,10 @@ def build_games_dataset(point: Point, arrays: Mapping[str, Any]) -> xr.Dataset:
     if point.card_ids:
         ids = np.array(point.card_ids, object)
         coords["card_id"] = ("card_id", ids, {"long_name": "card of the deck"})
+    if game.variant.words:
+        words = np.array(["", *game.variant.words], object)
+        coords["number"] = ("number", np.arange(len(words)), {"long_name": "ball, or 0 for none"})
+        coords["word"] = ("number", words, {"long_name": "word that the ball stands for"})
 
     variables = {
         name: (("game", *LAYOUTS[name].dims), array, _ATTRS[name]) for name, array in arrays.items()
