@@ -82,7 +82,7 @@ _TABLE = [
     _sub_key("variant.size", between(1, MAX_SIDE), "side of the card", phrase="{0}×{0}".format),
     _sub_key("variant.rows", between(1, MAX_SIDE), "rows of the card"),
     _sub_key("variant.columns", between(1, MAX_SIDE), "columns of the card"),
-    _sub_key("variant.balls", between(1, MAX_BALLS), "balls or words", phrase="{} balls".format),
+    _sub_key("variant.balls", between(1, MAX_BALLS), "words in the list", phrase="{} words".format),
     _sub_key("variant.balls_per_column", between(1, MAX_BALLS), "balls for each column"),
     _sub_key("variant.words", text, "list of words", phrase=str),
     _sub_key("variant.letters", _letters, "letters of the columns"),

@@ -24,7 +24,10 @@ __all__ = [
     "independence_error",
     "jackpot",
     "mean_calls",
+    "my_chance",
     "patterns",
+    "prizes",
+    "stages",
     "ties",
     "won_by",
 ]
@@ -33,6 +36,21 @@ __all__ = [
 def mean_calls(dataset: Dataset, ax: Axes | None = None) -> Axes:
     """The mean calls in a game: simulated, with 95% intervals, on the exact curve."""
     return _draw(_plots.mean_calls, dataset, ax)
+
+
+def stages(dataset: Dataset, ax: Axes | None = None) -> Axes:
+    """When each stage of a game is won, on one time line. Needs a pattern such as `line+x`."""
+    return _draw(_plots.stages, dataset, ax)
+
+
+def prizes(dataset: Dataset, ax: Axes | None = None) -> Axes:
+    """The mean calls against the number of prizes. Needs a run with `prizes`."""
+    return _draw(_plots.prizes, dataset, ax)
+
+
+def my_chance(dataset: Dataset, ax: Axes | None = None) -> Axes:
+    """The chance that one of my cards wins, against how many I hold. Needs `my_cards`."""
+    return _draw(_plots.my_chance, dataset, ax)
 
 
 def distribution(dataset: Dataset, ax: Axes | None = None) -> Axes:

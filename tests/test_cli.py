@@ -113,7 +113,7 @@ def test_chances_in_words():
 
 def test_the_puzzle_in_one_table(cli):
     _, out, _ = cli("sweep=puzzle", *QUICK)
-    assert len(re.findall(r"^ +[15]  (true|false)", out, re.M)) == 48
+    assert len(re.findall(r"^ +[15]  (yes|no) ", out, re.M)) == 48
     assert all(figure in out for figure in ("41.368574", "43.545581", "12.800000", "never"))
 
 

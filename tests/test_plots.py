@@ -16,7 +16,8 @@ from pipeline.views.plots.compare import share_interval
 
 DECK = Path(__file__).parents[1] / "examples" / "cards.csv"
 ODD_NAMES = ["<script>", "=1+1", "_x", r"$\frac{$"]
-WITHOUT_A_DECK = [name for name in PLOT_NAMES if name != "card_wins"]
+OF_RULES = ["stages", "prizes", "my_chance"]
+WITHOUT_A_DECK = [name for name in PLOT_NAMES if name not in ("card_wins", *OF_RULES)]
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning", "error::UserWarning")
 
@@ -34,6 +35,11 @@ def main(run):
 @pytest.fixture(scope="module")
 def deck(run):
     return run(deck=str(DECK), cards="all", won_by=True).squeeze()
+
+
+@pytest.fixture(scope="module")
+def rules(run):
+    return run(cards=8, pattern="line+blackout", prizes=[1, 3], my_cards=[1, 4]).squeeze()
 
 
 def draw(name, dataset):
@@ -168,9 +174,13 @@ def test_a_pattern_is_drawn_once_for_each_grid(run):
 
 @pytest.mark.parametrize("drop", [False, True])
 @pytest.mark.parametrize("name", PLOT_NAMES)
-def test_one_point_with_no_dimension_left(main, deck, name, drop):
+def test_one_point_with_no_dimension_left(main, deck, rules, name, drop):
     point = deck if name == "card_wins" else main.sel(pattern="line", cards=5)
-    ax = draw(name, point.reset_coords(drop=True) if drop else point)
+    needed = ["stage", "prizes", "my_cards"] if name in OF_RULES else []
+    if needed:
+        point = rules.sel(stage=2, prizes=3, my_cards=4)
+    scalars = [key for key in point.coords if key not in (*point.dims, *needed)]
+    ax = draw(name, point.drop_vars(scalars) if drop else point)
     assert ax.patches or np.isfinite(ax.lines[0].get_xydata()).all()
 
 
@@ -179,9 +189,50 @@ def test_a_join_with_holes(main, run):
     joined = xr.concat([main, more], "cards", join="outer", data_vars="all")
     drawn = {name: draw(name, joined) for name in WITHOUT_A_DECK}
     ax = drawn["mean_calls"]
-    cards = {name: list(c.get_xdata()) for name, c in zip(legend(ax), curves(ax), strict=True)}
-    assert cards == {"line": [1, 3, 5, 10], "plus": [1, 5, 10], "x": [1, 5, 10], "blackout": [3]}
+    cards = {name: c.get_xdata() for name, c in zip(legend(ax), curves(ax), strict=True)}
+    broken = [1, np.nan, 5, 10]
+    expected = {"line": [1, 3, 5, 10], "plus": broken, "x": broken, "blackout": [3]}
+    np.testing.assert_equal(cards, expected)
     assert len(rows(drawn["patterns"])) == 4
+
+
+def test_chosen_points_have_no_line_across_a_hole(run):
+    found = run(cards=[1, 2, 3, 4], pattern=["line", "x"], exclude=[{"cards": 3, "pattern": "x"}])
+    whole, broken = curves(draw("ties", found))
+    np.testing.assert_equal(whole.get_xdata(), [1, 2, 3, 4])
+    np.testing.assert_equal(broken.get_xdata(), [1, 2, np.nan, 4])
+
+
+def test_a_key_that_follows_the_axis_does_not_split_the_line(run):
+    ax = draw("mean_calls", run(cards=[1, 2, 3], games=[300, 200, 100], zip="cards,games"))
+    (curve,) = curves(ax)
+    assert list(curve.get_xdata()) == [1, 2, 3]
+    assert "games changes too" in notes(ax)
+
+
+def test_stages_lie_on_one_time_line(rules):
+    ax = draw("stages", rules)
+    assert (rows(ax), legend(ax)) == (["1 prize", "3 prizes"], ["line", "blackout"])
+    for stage, marks, bars in zip((1, 2), markers(ax), ax.collections, strict=True):
+        expected = rules.sel(stage=stage, my_cards=1)
+        assert list(marks.get_xdata()) == list(expected.exact_median_calls)
+        starts, ends = np.array(bars.get_segments())[..., 0].T
+        assert list(starts) == list((expected.exact_cdf >= 0.1).idxmax("call"))
+        assert list(ends) == list(expected.exact_p90_calls)
+
+
+def test_calls_against_prizes(rules):
+    (curve,) = curves(draw("prizes", rules.sel(stage=2)))  # my cards change nothing
+    assert list(curve.get_xdata()) == [1, 3]
+    assert list(curve.get_ydata()) == list(rules.exact_mean_calls.sel(stage=2, my_cards=1))
+
+
+def test_my_chance_against_my_cards(rules):
+    game = rules.sel(stage=1, prizes=1)
+    ax = draw("my_chance", game)
+    assert list(curves(ax)[0].get_xdata()) == [1, 4]
+    assert list(curves(ax)[0].get_ydata()) == list(game.exact_p_my_win)
+    assert list(markers(ax)[0].get_ydata()) == list(game.p_my_win)
 
 
 def test_a_long_axis_other_than_cards(main):
@@ -225,6 +276,9 @@ def test_absent_data_is_refused_with_advice(main, deck, run):
     never = run(pattern="x", calling="column_b")
     for name, dataset, advice in [
         ("card_wins", main, "deck=FILE"),
+        ("stages", main, "pattern=line"),
+        ("prizes", main, "prizes=1,5,all"),
+        ("my_chance", main, "my_cards=1,6,12"),
         ("won_by", main.drop_dims("shape_kind"), "won_by=true"),
         ("won_by", main.sel(pattern="x"), "names its kinds"),
         ("independence_error", deck, "exact=true"),

@@ -1,5 +1,5 @@
 # @package _global_
-# How long does a class of 30 play until one, five or all have won?
+note: How long does a class play until one, five or all have won?
 variant: classroom
 variant.balls: [30, 40, 50]
 cards: 30

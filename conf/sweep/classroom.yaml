@@ -1,5 +1,5 @@
 # @package _global_
-# How many words make a game of the right length for a class of 30?
+note: How many words make a game of the right length for a class?
 cards: 30
 games: 100000
 hydra:

@@ -1,5 +1,5 @@
 # @package _global_
-# How long does a game of line, two lines and full house take?
+note: How long does an evening of staged games take?
 pattern: line+double_line+blackout
 cards: [30, 100, 300]
 games: 100000

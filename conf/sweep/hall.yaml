@@ -1,5 +1,5 @@
 # @package _global_
-# How long does a game last as the hall fills?
+note: How long does a game last as the hall fills?
 games: 100000
 hydra:
   sweeper:

@@ -1,5 +1,5 @@
 # @package _global_
-# How many calls make a blackout jackpot fall one night in 20?
+note: Which call limit makes a jackpot fall 1 night in 10, 20 or 100?
 games: 0
 within: [52, 53, 54, 55, 56, 57, 58, 59]
 hydra:

@@ -1,5 +1,5 @@
 # @package _global_
-# What do 1, 6 or 12 cards buy among 200?
+note: What do more cards buy?
 cards: 200
 my_cards: [1, 6, 12]
 pattern: [line, blackout]

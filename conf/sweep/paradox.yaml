@@ -1,5 +1,5 @@
 # @package _global_
-# Why do rows win more often than columns in a crowd?
+note: Do rows or columns win more often in a crowd?
 games: 200000
 won_by: true
 hydra:

@@ -1,5 +1,5 @@
 # @package _global_
-# How many calls does a win take, in every version of the well-known puzzle?
+note: How many calls does a win take, in every version of the well-known puzzle?
 hydra:
   sweeper:
     params:

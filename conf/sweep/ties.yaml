@@ -1,5 +1,5 @@
 # @package _global_
-# How many spare prizes do ties call for?
+note: How many spare prizes do ties call for?
 games: 100000
 hydra:
   sweeper:

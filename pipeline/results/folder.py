@@ -21,6 +21,9 @@ from .summary import to_csv
 OUTPUTS = Path("outputs")
 PLOT_NAMES = (
     "mean_calls",
+    "stages",
+    "prizes",
+    "my_chance",
     "distribution",
     "chance_by_call",
     "jackpot",

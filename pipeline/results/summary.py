@@ -1,6 +1,8 @@
 """A dataset as a row for each point, and as CSV."""
 
 import json
+from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -11,6 +13,12 @@ from ..formats.values import spell
 from ..support.terminal import printable
 from .shape import NOT_SWEPT
 from .variables import LATER_VARIABLES
+
+JACKPOT_ODDS = (10, 20, 100)  # a run with `within` finds the limit that pays 1 game in so many
+ROUNDING = 1e-13  # in a sum of chances
+
+Floats = NDArray[np.float64]
+Indices = Mapping[str, NDArray[np.intp]]  # of some points, along each swept dimension
 
 
 def point_keys(dataset: xr.Dataset) -> list[str]:
@@ -29,34 +37,76 @@ def point_indices(dataset: xr.Dataset) -> dict[str, NDArray[np.intp]]:
 
 
 def call_limits(dataset: xr.Dataset) -> list[int]:
-    """The run's `within`."""
+    """The run's `within`, unless a selection has dropped the calls."""
+    if "call" not in dataset.dims:
+        return []
     return list(json.loads(dataset.attrs.get("config", "{}")).get("within", []))
+
+
+def at_points(dataset: xr.Dataset, name: str, indices: Indices) -> NDArray[Any]:
+    """A variable or coordinate at some points: (point,), then any dimension of its own."""
+    variable = dataset.variables[name] if name in dataset.variables else dataset[name].variable
+    swept = [dim for dim in indices if dim in variable.dims]
+    values = variable.transpose(*swept, ...).values
+    if swept:
+        return values[tuple(indices[dim] for dim in swept)]
+    count = max(map(len, indices.values()), default=1)
+    return np.broadcast_to(values, (count, *values.shape))
+
+
+def with_a_dimension(dataset: xr.Dataset) -> xr.Dataset:
+    """Rows need a dimension, which a selection of one point may have lost."""
+    return dataset if dataset["status"].dims else dataset.expand_dims("cards")
 
 
 def summarise(dataset: xr.Dataset) -> pd.DataFrame:
     """The keys, every figure that a point has one of, and the chance of a win within each limit."""
-    if not dataset["status"].dims:  # a selection of one point
-        dataset = dataset.expand_dims("cards")
-    dims = dataset["status"].dims
+    dataset = with_a_dimension(dataset)
+    indices = point_indices(dataset)
     names = [
-        name for name, variable in dataset.data_vars.items() if set(variable.dims) == set(dims)
+        str(name)
+        for name in dataset.data_vars
+        if set(dataset.variables[name].dims) == set(indices) and name != "pattern_definition"
     ]
-    # Pick the points out first: a sparse sweep has a hundred blank places for each of them.
-    places = {dim: xr.Variable("point", index) for dim, index in point_indices(dataset).items()}
-    figures = dataset[[name for name in names if name != "pattern_definition"]].isel(places)
-    for limit in call_limits(dataset):
-        by_then = dataset[["cdf", "exact_cdf"]].sel(call=limit, method="ffill", drop=True)
-        figures[f"within_{limit}"] = by_then["cdf"].isel(places)
-        figures[f"exact_within_{limit}"] = by_then["exact_cdf"].isel(places)
-    frame = figures.to_dataframe()
-    for limit in call_limits(dataset):
-        best = frame[f"exact_within_{limit}"].fillna(frame[f"within_{limit}"])
-        frame = frame.assign(**{f"within_{limit}_odds": best.map(chance)})
-    keys = point_keys(dataset)
-    figures_in_order = sorted(
-        (name for name in frame if name not in keys), key=lambda name: name in LATER_VARIABLES
-    )
-    return frame[[*keys, *figures_in_order]].reset_index(drop=True)
+    first = [*point_keys(dataset), *(name for name in names if name not in LATER_VARIABLES)]
+    columns = {name: at_points(dataset, name, indices) for name in first}
+    later = {name: at_points(dataset, name, indices) for name in names if name not in first}
+    if limits := call_limits(dataset):
+        calls, cdf = dataset["call"].values, best_cdf(dataset, indices)
+        places = {limit: calls.searchsorted(limit, "right") - 1 for limit in limits}
+        places = {limit: place for limit, place in places.items() if place >= 0}
+        simulated, exact = (at_points(dataset, name, indices) for name in ("cdf", "exact_cdf"))
+        for limit, place in places.items():
+            columns[f"within_{limit}"] = simulated[:, place]
+            columns[f"exact_within_{limit}"] = exact[:, place]
+        for limit, place in places.items():
+            columns[f"within_{limit}_odds"] = np.array([*map(chance, cdf[:, place])], object)
+        for games in JACKPOT_ODDS:
+            later[f"limit_1_in_{games}"] = _call_limit(calls, cdf, 1 / games)
+    return pd.DataFrame(columns | later)
+
+
+def best_cdf(dataset: xr.Dataset, indices: Indices) -> Floats:
+    """The chance of a win by each call, (point, call): exact where it can be, else simulated."""
+    exact = at_points(dataset, "exact_cdf", indices)
+    return np.where(np.isnan(exact), at_points(dataset, "cdf", indices), exact)
+
+
+def first_call(calls: NDArray[Any], reached: NDArray[np.bool_]) -> Floats:
+    """The first call at which each point has `reached`, (point, call), something; else NaN.
+
+    It is NaN too if the call before is not among `calls`, as in a slice: it might be the first.
+    """
+    first = reached.argmax(axis=1)
+    follows_on = np.diff(calls, prepend=0) == 1
+    return np.where(reached.any(axis=1) & follows_on[first], calls[first], np.nan)
+
+
+def _call_limit(calls: NDArray[Any], cdf: Floats, most: float) -> Floats:
+    """The last call by which a win is possible, and its chance is at most `most`; else NaN."""
+    limit = first_call(calls, cdf > most + ROUNDING) - 1
+    is_possible = ((cdf > 0) & (calls <= limit[:, None])).any(axis=1)
+    return np.where(is_possible, limit, np.nan)
 
 
 def chance(p: float) -> str:

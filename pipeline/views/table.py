@@ -1,144 +1,224 @@
 """The table of results, as cells of text for the terminal and the report."""
 
-from dataclasses import dataclass
-from math import floor, isnan, log10, nan
-from typing import Any
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from math import floor, isnan, log10
 
+import numpy as np
+import pandas as pd
 import xarray as xr
 
 from ..formats.values import spell
-from ..keys import KEYS
-from ..results.summary import call_limits, chance, point_keys, summarise
+from ..results.summary import JACKPOT_ODDS, Floats, call_limits, point_keys
 from ..support.terminal import printable
+from .cases import Cases
+from .wording import USUAL, chances, heading, label
 
 _HEADER_EVERY = 40  # rows
+_WIDEST = 132  # characters in the terminal; further topics go below
 _MOST_NOTES = 8
 _CROWD = 20  # cards; with fewer, "ties" says all that matters about the number of winners
 _MOST_BLANK_ROWS = 10
-_USUAL = {name: KEYS[name].default for name in ("deck", "seed")}
+_MOST_KINDS = 6
+
+Columns = dict[str, list[str]]  # the cells under each heading
 
 
 @dataclass(frozen=True)
 class Table:
     title: str  # what every row has in common
-    columns: dict[str, list[str]]
+    columns: Columns
     text_columns: frozenset[str]  # the others hold numbers
     notes: list[str]
+    # The headings of the figures, by topic. The other columns say which point a row is.
+    topics: Mapping[str, list[str]] = field(default_factory=dict)
 
     @property
     def rows(self) -> list[tuple[str, ...]]:
         return list(zip(*self.columns.values(), strict=True))
 
+    @property
+    def key_columns(self) -> list[str]:
+        figures = {name for names in self.topics.values() for name in names}
+        return [name for name in self.columns if name not in figures]
+
 
 def tabulate(dataset: xr.Dataset) -> Table:
-    """Medians, percentiles, ties and chances are exact where they can be, else simulated."""
-    frame, keys = summarise(dataset), point_keys(dataset)
-    blank = (frame["status"] == "partial") & frame[["mean_calls", "exact_mean_calls"]].isna().all(
-        axis=1
+    return table_of(Cases.of(dataset))
+
+
+def listed_cases(cases: Cases) -> Cases:
+    """Those that get a row: all but the many that an interrupted run did not reach."""
+    blank = (cases["status"] == "partial") & np.isnan(cases.best("mean_calls"))
+    return cases.take(~blank | (blank.cumsum() <= _MOST_BLANK_ROWS))
+
+
+def row_keys(cases: Cases) -> list[str]:
+    """The keys that tell the rows apart."""
+    return cases.varying() or [key for key in cases.keys if key in ("cards", "pattern")]
+
+
+def table_of(everything: Cases) -> Table:
+    """Medians, percentiles, winners and chances are exact where they can be, else simulated."""
+    cases, keys = listed_cases(everything), point_keys(everything.dataset)
+    varying = sorted(row_keys(everything), key=keys.index)
+    common = {key: cases[key].item(0) for key in keys if key not in varying}
+    title = " ".join(
+        f"{key}={spell(value)}"
+        for key, value in common.items()
+        if key == "variant" or value != USUAL.get(key)
     )
-    unreached = blank & (blank.cumsum() > _MOST_BLANK_ROWS)
-    rows: list[dict[Any, Any]] = frame[~unreached].to_dict("records")
-    varying = [key for key in keys if frame[key].nunique() > 1] or ["cards", "pattern"]
-    common = {k: rows[0][k] for k in keys if k not in varying and rows[0][k] != _USUAL.get(k)}
-    title = " ".join(f"{key}={spell(value)}" for key, value in common.items())
+    played = set(cases["games_played"].tolist()) - {0}
+    if len(played) == 1:
+        title += f"; {min(played):,.0f} games a point"
 
-    def best(name: str) -> list[float]:
-        pairs = ((row.get(f"exact_{name}", nan), row.get(name, nan)) for row in rows)
-        return [simulated if isnan(exact) else exact for exact, simulated in pairs]
+    columns = {heading(key): _labels(cases[key].tolist()) for key in varying}
+    topics = {}
+    for topic, figures in {
+        "length": _length(cases, with_games=len(played) > 1),
+        "winners": _winners(cases),
+        "mine": _mine(cases),
+        "within": _within(cases),
+        "limits": _limits(cases),
+        "kinds": _kinds(cases),
+    }.items():
+        if filled := {name: cells for name, cells in figures.items() if any(cells)}:
+            topics[topic] = list(filled)
+            columns |= filled
+    if (cases["status"] != "done").any():
+        columns["status"] = _labels(np.where(cases["status"] == "done", "", cases["status"]))
 
-    columns = {key: [spell(row[key]) for row in rows] for key in varying}
-    played = {int(row["games_played"]) for row in rows} - {0}
-    if len(played) > 1:
-        columns["played"] = [f"{row['games_played']:,.0f}" for row in rows]
-    elif played:
-        title += f"; {played.pop():,} games a point"
-    columns["mean calls"] = [_mean(row["mean_calls"], row["stderr_calls"]) for row in rows]
-    columns["exact mean"] = [_number(row["exact_mean_calls"], ".6f") for row in rows]
-    columns["median"] = [_number(value, ".0f") for value in best("median_calls")]
-    columns["90th"] = [_number(value, ".0f") for value in best("p90_calls")]
-    columns["ties"] = [_number(row["p_tie"], ".2%") for row in rows]
-    columns["exact ties"] = [_number(row["exact_p_tie"], ".2%") for row in rows]
-    if any(row.get("cards", 1) >= _CROWD or row.get("prizes", 1) > 1 for row in rows):
-        columns["winners"] = [_number(value, ".3f") for value in best("mean_winners")]
-        too_many = f"{dataset.sizes.get('winners')}+"
-        columns["99% at most"] = [
-            _number(most, ".0f") or ("" if isnan(mean) or "p99_winners" not in frame else too_many)
-            for most, mean in zip(best("p99_winners"), best("mean_winners"), strict=True)
-        ]
-    columns["gap"] = [_number(value, ".2f") for value in best("mean_gap")]
-    columns["repeat winner"] = [_number(value, ".2%") for value in best("p_repeat_winner")]
-    columns["I win"] = [_number(value, ".2%") for value in best("p_my_win")]
-    columns["my share"] = [_number(value, ".2%") for value in best("my_share")]
-    for limit in call_limits(dataset):
-        columns[f"within {limit}"] = [chance(p) for p in best(f"within_{limit}")]
-    columns |= _won_by(dataset, rows)
-    columns["status"] = ["" if row["status"] == "done" else row["status"] for row in rows]
+    notes = _reasons(cases)
+    if unreached := len(everything) - len(cases):
+        notes.append(f"{unreached:,} more points were not reached")
+    texts = {heading(key) for key in varying if cases[key].dtype.kind not in "iuf"}
+    return Table(printable(title), columns, frozenset({*texts, "status"}), notes, topics)
 
-    reasons = [(row["status"], row["reason"]) for row in rows if row["reason"]]
+
+def _length(cases: Cases, with_games: bool) -> Columns:
+    return {
+        "played": _numbers(cases["games_played"], ",.0f") if with_games else [],
+        "mean calls": [*map(_mean, cases["mean_calls"].tolist(), cases["stderr_calls"].tolist())],
+        "exact mean": _numbers(cases["exact_mean_calls"], ".6f"),
+        "median": _numbers(cases.best("median_calls"), ".0f"),
+        "90th": _numbers(cases.best("p90_calls"), ".0f"),
+        "gap": _numbers(cases.best("mean_gap"), ".2f"),
+    }
+
+
+def _winners(cases: Cases) -> Columns:
+    columns = {
+        "ties": _numbers(cases["p_tie"], ".2%"),
+        "exact ties": _numbers(cases["exact_p_tie"], ".2%"),
+    }
+    if (cases.get("cards", 1) >= _CROWD).any() or (cases.get("prizes", 1) > 1).any():
+        columns["winners"] = _numbers(cases.best("mean_winners"), ".3f")
+        most = prizes_to_cover(cases)
+        too_many = f"{cases.dataset.sizes.get('winners')}+"
+        columns["99% at most"] = np.where(np.isinf(most), too_many, _numbers(most, ".0f")).tolist()
+    return columns | {"repeat winner": _numbers(cases.best("p_repeat_winner"), ".2%")}
+
+
+def prizes_to_cover(cases: Cases) -> Floats:
+    """The winners that 99 games in 100 do not exceed; infinite if too many to have been counted."""
+    most = cases.best("p99_winners")
+    if "p99_winners" not in cases.columns or "winners" not in cases.dataset.dims:
+        return most
+    # A combined run may have a mean from the first release, which did not count exact winners.
+    were_counted = (cases["games_played"] > 0) & np.isnan(cases["exact_mean_winners"])
+    if "exact_winners_pmf" in cases.dataset:
+        were_counted |= cases.along("exact_winners_pmf")[:, -1] > 0
+    return np.where(np.isnan(most) & were_counted, np.inf, most)
+
+
+def _mine(cases: Cases) -> Columns:
+    return {
+        "I win": _numbers(cases.best("p_my_win"), ".2%"),
+        "my share": _numbers(cases.best("my_share"), ".2%"),
+    }
+
+
+def _within(cases: Cases) -> Columns:
+    return {
+        f"within {limit}": chances(cases.best(f"within_{limit}").tolist())
+        for limit in call_limits(cases.dataset)
+    }
+
+
+def _limits(cases: Cases) -> Columns:
+    return {
+        f"limit for 1 in {games}": _numbers(cases.get(f"limit_1_in_{games}"), ".0f")
+        for games in JACKPOT_ODDS
+    }
+
+
+def _kinds(cases: Cases) -> Columns:
+    if not 0 < cases.dataset.sizes.get("shape_kind", 0) <= _MOST_KINDS:
+        return {}
+    kinds, shares = cases.dataset["shape_kind"].values, cases.along("won_by").T
+    return {
+        printable(f"by {kind}"): _numbers(each, ".1%")
+        for kind, each in zip(kinds, shares, strict=True)
+    }
+
+
+def _reasons(cases: Cases) -> list[str]:
+    pairs = dict.fromkeys(zip(cases["status"], cases["reason"], strict=True))
     notes = [
-        f"{status}: {why}".removeprefix("done: ") for status, why in reasons if status != "partial"
+        printable(f"{status}: {why}".removeprefix("done: "))
+        for status, why in pairs
+        if status != "partial" and why and not pd.isna(why)
     ]
-    notes = list(dict.fromkeys(notes))
     if len(notes) > _MOST_NOTES:
         notes[_MOST_NOTES:] = [f"and {len(notes) - _MOST_NOTES} more reasons, in summary.csv"]
-    if unreached.any():
-        notes.append(f"{unreached.sum():,} more points were not reached")
-    numeric = frame.select_dtypes("number").columns
-    return Table(
-        printable(title),
-        {
-            printable(name): [*map(printable, cells)]
-            for name, cells in columns.items()
-            if any(cells)
-        },
-        frozenset({key for key in varying if key not in numeric} | {"status"}),
-        [*map(printable, notes)],
-    )
+    return notes
 
 
-def _won_by(dataset: xr.Dataset, rows: list[dict[Any, Any]]) -> dict[str, list[str]]:
-    if "won_by" not in dataset or dataset.sizes["shape_kind"] > 6:
-        return {}
-    dims = dataset["status"].dims
-    at = {
-        dim: xr.Variable("row", [dataset.get_index(dim).get_loc(row[dim]) for row in rows])
-        for dim in dims
-    }
-    shares = dataset["won_by"].isel(at).transpose("shape_kind", "row")
-    return {
-        f"by {kind}": [_number(share, ".1%") for share in each]
-        for kind, each in zip(shares["shape_kind"].values, shares.values, strict=True)
-    }
+def _labels(values: Iterable[object]) -> list[str]:
+    return [printable(label(value)) for value in values]
 
 
-def _number(value: float, layout: str) -> str:
-    return "" if isnan(value) else format(value, layout)
+def _numbers(values: Floats, layout: str) -> list[str]:
+    return ["" if isnan(value) else format(value, layout) for value in values.tolist()]
 
 
 def _mean(mean: float, error: float) -> str:
     """To four places, or more if it takes that to show two digits of the error."""
     if isnan(error):
-        return _number(mean, ".4f")
+        return "" if isnan(mean) else f"{mean:.4f}"
     places = max(4, 1 - floor(log10(error))) if error else 4
     return f"{mean:.{places}f} ± {error:.{places}f}"
 
 
 def render(table: Table) -> str:
-    widths = [max(map(len, [name, *cells])) for name, cells in table.columns.items()]
-    sides = ["<" if name in table.text_columns else ">" for name in table.columns]
+    """The table as text. Topics that would make it too wide form another table below."""
+    widths = {name: max(map(len, [name, *cells])) for name, cells in table.columns.items()}
+    blocks: list[list[str]] = [[]]
+    for names in table.topics.values():
+        width = sum(widths[name] + 2 for name in [*table.key_columns, *blocks[-1], *names])
+        if blocks[-1] and width > _WIDEST:
+            blocks.append([])
+        blocks[-1] += names
 
-    def line(cells: tuple[str, ...]) -> str:
-        spaced = (
-            f"{cell:{side}{width}}" for cell, side, width in zip(cells, sides, widths, strict=True)
-        )
-        return "  ".join(spaced).rstrip()
-
-    lines, rows = [table.title], table.rows
-    every = _HEADER_EVERY if len(rows) > 1.5 * _HEADER_EVERY else len(rows)
-    for number, row in enumerate(rows):
-        if number % every == 0:
-            lines += ["", line(tuple(table.columns)), line(tuple("-" * width for width in widths))]
-        lines.append(line(row))
+    lines = [table.title]
+    for block in blocks:
+        shown = {*table.key_columns, *block}
+        lines += _lines(table, {name: width for name, width in widths.items() if name in shown})
     if table.notes:
         lines += ["", *table.notes]
     return "\n".join(lines)
+
+
+def _lines(table: Table, widths: Mapping[str, int]) -> list[str]:
+    """Some of the columns, with their headings repeated now and then."""
+    padded = []
+    for name, width in widths.items():
+        pad = str.ljust if name in table.text_columns else str.rjust
+        padded.append([pad(cell, width) for cell in [name, "-" * width, *table.columns[name]]])
+    header, rule, *rows = ("  ".join(cells).rstrip() for cells in zip(*padded, strict=True))
+    every = _HEADER_EVERY if len(rows) > 1.5 * _HEADER_EVERY else len(rows)
+    return [
+        line
+        for first in range(0, len(rows), every)
+        for line in ["", header, rule, *rows[first : first + every]]
+    ]

@@ -4,7 +4,8 @@ from .calls import chance_by_call, distribution, jackpot
 from .deck_wins import card_wins
 from .selection import NothingToPlot
 from .shapes import patterns
-from .trends import independence_error, mean_calls, ties, won_by
+from .time_line import stages
+from .trends import independence_error, mean_calls, my_chance, prizes, ties, won_by
 
 __all__ = [
     "NothingToPlot",
@@ -14,7 +15,10 @@ __all__ = [
     "independence_error",
     "jackpot",
     "mean_calls",
+    "my_chance",
     "patterns",
+    "prizes",
+    "stages",
     "ties",
     "won_by",
 ]

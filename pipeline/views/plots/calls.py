@@ -30,6 +30,7 @@ class _Curves(NamedTuple):
         if "call" not in dataset.dims:
             raise NothingToPlot("this plot needs the `call` dimension; select a slice of it")
         points = Points.having(dataset, "cdf", "exact_cdf", advice=ANY_RESULT)
+        points = points.regardless_of("my_cards")
         shown = points.thinned(points.swept(), most)
         if cumulative:
             exact, simulated = shown.values("exact_cdf"), shown.values("cdf")

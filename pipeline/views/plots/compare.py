@@ -8,6 +8,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from ...results.variables import COORDINATES
+from ..wording import heading
 from . import style
 from .selection import Floats, Points
 
@@ -36,9 +37,17 @@ def share_interval(share: Floats, games: Floats) -> tuple[Floats, Floats]:
 
 
 def compare(
-    ax: Axes, points: Points, measure: Measure, title: str, label: str, *, shares: bool = False
+    ax: Axes,
+    points: Points,
+    measure: Measure,
+    title: str,
+    label: str,
+    *,
+    shares: bool = False,
+    along: str | None = None,
 ) -> None:
-    if along := _x_key(points):
+    """`along` is the key for the x axis, if it is not to be chosen."""
+    if along := along or _x_key(points):
         shown, notes = _lines(ax, points, measure, along)
     else:
         shown, notes = _rows(ax, points, measure)
@@ -58,15 +67,36 @@ def compare(
 def _x_key(points: Points) -> str | None:
     """The numeric key to draw lines against, or None if rows would show more."""
     numeric = [key for key in points.swept() if points.is_numeric(key)]
-    numeric.sort(key=lambda key: (key != "cards", -points.count([key])))
-    whole = [key for key in numeric if points.count(points.swept(but=key)) <= style.MOST_LINES]
+    numeric.sort(key=lambda key: (key != "cards", key not in points.dims, -points.count([key])))
+    whole = [key for key in numeric if points.count(_series_keys(points, key)) <= style.MOST_LINES]
     too_long_for_rows = [key for key in numeric if points.count([key]) > _MOST_IN_A_ROW]
     return next(iter(whole + too_long_for_rows), None)
 
 
+def _series_keys(points: Points, along: str) -> list[str]:
+    """The keys that tell one line from another. A follower of the x axis changes along a line."""
+    followers = points.followers(along)
+    return [key for key in points.swept(but=along) if key not in followers]
+
+
+def _with_breaks(x: Floats, y: Floats, axis: Floats) -> tuple[Floats, Floats]:
+    """A line's points, with NaN wherever it passes a value of the sorted `axis` that it lacks."""
+    holes = np.flatnonzero(np.diff(axis.searchsorted(x)) > 1) + 1
+    return np.insert(x, holes, np.nan), np.insert(y, holes, np.nan)
+
+
+def _draw_line(ax: Axes, x: Floats, y: Floats, series: int) -> None:
+    """A point between two breaks gets a dot, as it would otherwise not show."""
+    ax.plot(x, y, **style.line(series))
+    known = np.pad(np.isfinite(y), 1)
+    if (alone := known[1:-1] & ~known[:-2] & ~known[2:]).any():
+        ax.plot(x[alone], y[alone], ".", color=style.colour(series))
+
+
 def _lines(ax: Axes, points: Points, measure: Measure, along: str) -> tuple[Points, list[str]]:
-    shown = points.thinned(points.swept(but=along), style.MOST_LINES)
-    groups = shown.groups(shown.swept(but=along))
+    shown = points.thinned(_series_keys(points, along), style.MOST_LINES)
+    groups = shown.groups(_series_keys(shown, along))
+    axis = np.unique(points.dataset[along].values).astype(float)
     exact, simulated = _sources(measure(shown))
     longest = max(map(len, groups.values()))
     # Markers that touch would bury the lines; but between seeds, their scatter is the point.
@@ -74,17 +104,18 @@ def _lines(ax: Axes, points: Points, measure: Measure, along: str) -> tuple[Poin
     size = 6 if longest / step <= 2 * _MOST_MARKERS else 3
     names = []
     for series, (name, group) in enumerate(groups.items()):
+        group = group.take(group.labels[along].argsort(kind="stable"))
         x, y = group.labels[along].astype(float), measure(group)
         has_exact, _ = _sources(y)
-        ax.plot(x, y.exact if has_exact else y.simulated, **style.line(series))
+        _draw_line(ax, *_with_breaks(x, y.exact if has_exact else y.simulated, axis), series)
         some = slice(series % step if len(x) > _MOST_MARKERS else 0, None, step)
         ax.plot(
             x[some], (y.simulated if simulated else y.exact)[some], **style.marker(series, size)
         )
         if simulated:
             ax.vlines(x[some], y.low[some], y.high[some], style.colour(series), linewidth=1)
-            alone = np.isnan(y.simulated)
-            ax.plot(x[alone], y.exact[alone], ".", color=style.colour(series))
+            if (unplayed := np.isnan(y.simulated)).any():
+                ax.plot(x[unplayed], y.exact[unplayed], ".", color=style.colour(series))
         names.append(f"{name} (simulated)" if exact and not has_exact else name)
     label = COORDINATES[along].long_name if along in COORDINATES else along
     style.whole_numbers(ax, shown.labels[along].astype(float), style.plain(label))
@@ -92,6 +123,7 @@ def _lines(ax: Axes, points: Points, measure: Measure, along: str) -> tuple[Poin
     return shown, [
         _key("Lines", exact, simulated),
         f"One point in {step} has a marker." if step > 1 else "",
+        *(f"Along the axis, {heading(key)} changes too." for key in shown.followers(along)),
     ]
 
 

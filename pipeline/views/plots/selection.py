@@ -10,16 +10,15 @@ import pandas as pd
 import xarray as xr
 from numpy.typing import NDArray
 
-from ...formats.values import spell
-from ...keys import BY_COORDINATE
+from ...results.summary import at_points
 from ...support.terminal import counted
+from ..cases import spread
+from ..wording import USUAL, phrase
 
 Floats = NDArray[np.float64]
 Indices = NDArray[np.intp]
 
 ANY_RESULT = "run with games above 0, or with exact=true"  # how to get a figure of either kind
-# These go without saying.
-_USUAL = {name: BY_COORDINATE[name].default for name in ("deck", "seed", "variant")}
 # How many of a key's values a selection keeps, for each one of an ordinary key's.
 _INTEREST = {"pattern": 3, "shape_kind": 3, "cards": 1.5, "seed": 0.1}
 
@@ -74,12 +73,7 @@ class Points:
         """A variable or coordinate: (point,), then any dimension of its own."""
         if name not in self.dims:
             _require(self.dataset, name)
-        variable = self.dataset[name].variable
-        shared = [dim for dim in self.dims if dim in variable.dims]
-        values = variable.transpose(*shared, ...).values
-        if not shared:
-            return np.broadcast_to(values, (len(self), *values.shape))
-        return values[tuple(self.at[:, self.dims.index(dim)] for dim in shared)]
+        return at_points(self.dataset, name, dict(zip(self.dims, self.at.T, strict=True)))
 
     def take(self, which: Sequence[int] | NDArray[Any]) -> Self:
         labels = {key: values[which] for key, values in self.labels.items()}
@@ -88,6 +82,19 @@ class Points:
     def swept(self, *, but: str | None = None) -> list[str]:
         """The keys in which the points differ."""
         return [key for key in self.labels if key != but and self.count([key]) > 1]
+
+    def regardless_of(self, key: str) -> Self:
+        """One of each set of points that differ only in a key on which the plot does not depend."""
+        others = [each for each in self.labels if each != key]
+        if key not in self.labels or not others:
+            return self
+        repeats = pd.DataFrame({each: self.labels[each] for each in others}).duplicated()
+        kept = self.take(~repeats.to_numpy())
+        return replace(kept, labels={each: kept.labels[each] for each in others})
+
+    def followers(self, key: str) -> list[str]:
+        """The swept keys that only move with this one, as by `zip`."""
+        return [each for each in self.swept(but=key) if self.dataset[each].dims == (key,)]
 
     def is_numeric(self, key: str) -> bool:
         return _numeric(self.labels[key])
@@ -132,7 +139,7 @@ class Points:
     def notes(self, among: Self) -> list[str]:
         """What these points have in common, and what a plot of them leaves out of `among`."""
         swept = self.swept()
-        usual = [key for key, values in among.labels.items() if set(values) == {_USUAL.get(key)}]
+        usual = [key for key, values in among.labels.items() if set(values) == {USUAL.get(key)}]
         common = [key for key in self.labels if key not in swept + usual]
         notes = [self.take([0]).names(common)[0]]
         if len(self) < len(among):
@@ -150,21 +157,6 @@ class Points:
     def _combinations(self, keys: Sequence[str]) -> list[tuple[Any, ...]]:
         columns = [self.labels[key].tolist() for key in keys]
         return list(zip(*columns, strict=True)) if keys else [()] * len(self)
-
-
-def phrase(name: str, value: Any) -> str:
-    """A coordinate's value as a player would say it."""
-    if name == "shape_kind":
-        return str(value)
-    if name == "stage":
-        return f"stage {value}"
-    key = BY_COORDINATE.get(name)
-    return key.phrase(value) if key and key.phrase else f"{name}={spell(value)}"
-
-
-def spread(count: int, most: int) -> Indices:
-    """At most `most` of range(count), evenly spaced from the first to the last."""
-    return np.linspace(0, count - 1, min(count, most)).round().astype(np.intp)
 
 
 def _require(dataset: xr.Dataset, name: str) -> None:

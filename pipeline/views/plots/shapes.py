@@ -7,8 +7,10 @@ from matplotlib.patches import PathPatch
 from matplotlib.path import Path
 
 from ...rules import Goal
+from ..cases import spread
+from ..wording import phrase
 from . import style
-from .selection import Floats, NothingToPlot, phrase, spread
+from .selection import Floats, NothingToPlot
 
 _MOST_SHAPES = 16
 _CARD = 0.8  # the side of a card, where cards are 1 apart

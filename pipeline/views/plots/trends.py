@@ -5,16 +5,42 @@ import xarray as xr
 from matplotlib.axes import Axes
 
 from .compare import Z95, Estimates, compare, share_interval
-from .selection import ANY_RESULT, Points
+from .selection import ANY_RESULT, NothingToPlot, Points
 
 
 def mean_calls(dataset: xr.Dataset, ax: Axes) -> None:
-    def measure(points: Points) -> Estimates:
-        mean, margin = points.values("mean_calls"), Z95 * points.values("stderr_calls")
-        return Estimates(points.values("exact_mean_calls"), mean, mean - margin, mean + margin)
+    compare(ax, _lengths(dataset), _mean_calls, "How long a game lasts", "mean calls")
 
+
+def prizes(dataset: xr.Dataset, ax: Axes) -> None:
+    if "prizes" not in dataset.coords:
+        raise NothingToPlot("this plot needs `prizes`: run with, say, prizes=1,5,all")
+    title = "How long it takes until so many cards have won"
+    compare(ax, _lengths(dataset), _mean_calls, title, "mean calls", along="prizes")
+
+
+def _lengths(dataset: xr.Dataset) -> Points:
     points = Points.having(dataset, "mean_calls", "exact_mean_calls", advice=ANY_RESULT)
-    compare(ax, points, measure, "How long a game lasts", "mean calls")
+    return points.regardless_of("my_cards")
+
+
+def _mean_calls(points: Points) -> Estimates:
+    mean, margin = points.values("mean_calls"), Z95 * points.values("stderr_calls")
+    return Estimates(points.values("exact_mean_calls"), mean, mean - margin, mean + margin)
+
+
+def my_chance(dataset: xr.Dataset, ax: Axes) -> None:
+    def measure(points: Points) -> Estimates:
+        share = points.values("p_my_win")
+        interval = share_interval(share, points.values("games_played"))
+        return Estimates(points.values("exact_p_my_win"), share, *interval)
+
+    advice = "run with, say, cards=200 my_cards=1,6,12"
+    if "my_cards" not in dataset.coords:
+        raise NothingToPlot(f"this plot needs `my_cards`: {advice}")
+    points = Points.having(dataset, "p_my_win", "exact_p_my_win", advice=advice)
+    title, label = "My chance of a win", "games that I win or share"
+    compare(ax, points, measure, title, label, shares=True, along="my_cards")
 
 
 def ties(dataset: xr.Dataset, ax: Axes) -> None:
@@ -24,6 +50,7 @@ def ties(dataset: xr.Dataset, ax: Axes) -> None:
         return Estimates(points.values("exact_p_tie"), share, *interval)
 
     points = Points.having(dataset, "p_tie", "exact_p_tie", advice=ANY_RESULT)
+    points = points.regardless_of("my_cards")
     compare(ax, points, measure, "How often the prize is shared", "games tied", shares=True)
 
 
@@ -36,6 +63,7 @@ def independence_error(dataset: xr.Dataset, ax: Axes) -> None:
 
     advice = "run with exact=true and deck=random, on a card small enough for exact answers"
     points = Points.having(dataset, "independent_mean_calls", advice=advice)
+    points = points.regardless_of("my_cards")
     title = "The error of treating cards as independent"
     compare(ax, points, measure, title, "mean calls: formula minus exact")
 
@@ -48,4 +76,5 @@ def won_by(dataset: xr.Dataset, ax: Axes) -> None:
 
     advice = "run with won_by=true, games above 0 and a pattern that names its kinds, such as line"
     points = Points.having(dataset, "won_by", advice=advice, by="shape_kind")
+    points = points.regardless_of("my_cards")
     compare(ax, points, measure, "Which kind of shape won", "games won", shares=True)
