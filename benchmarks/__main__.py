@@ -16,6 +16,7 @@ SECTIONS = (
     "large",
     "studies",
     "single_games",
+    "dealing",
 )
 
 

@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from .api import combine, exact_fraction, sample, sweep, to_frame
+from .api import combine, deal, exact_fraction, sample, sweep, to_frame
 from .errors import SweepError, SweepInterrupted
 from .version import __version__ as __version__
 
@@ -16,6 +16,7 @@ __all__ = [
     "SweepError",
     "SweepInterrupted",
     "combine",
+    "deal",
     "exact_fraction",
     "plot",
     "sample",

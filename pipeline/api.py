@@ -13,7 +13,7 @@ from .errors import SweepInterrupted
 if TYPE_CHECKING:
     from distributed import Client
     from pandas import DataFrame
-    from xarray import Dataset
+    from xarray import DataArray, Dataset
 
 
 def sweep(
@@ -118,6 +118,55 @@ def sample(
     # One game is enough for the planner to check the point, whatever a config file asks for.
     plan = make_plan(overrides, keys | {"games": 1}, config_dir=folder, config_name=name)
     return sample_point(only_point(plan), games, chunks)
+
+
+def deal(
+    cards: int | float | str | None = None,
+    tune: bool = False,
+    *,
+    overrides: Sequence[str] = (),
+    config: str | os.PathLike[str] | None = None,
+    **keys: Any,
+) -> "DataArray":
+    """Deal a set of cards, all different, which ``deck=`` takes.
+
+    >>> deal(30, seed=7).shape
+    (30, 5, 5)
+
+    Parameters
+    ----------
+    cards
+        How many. With a `deck`, all of its cards unless this is given.
+    tune
+        Design the set to have fewer ties and equal chances, for `pattern` and this many cards.
+    overrides, config, **keys
+        As for `sweep`, with one value for each key that defines the game, and for `seed`.
+        `output` is a folder for cards.csv and cards.html, which `per_page` and `title` shape;
+        without it no file is written. `games` is how many fresh games measure the tuning.
+
+    Returns
+    -------
+    xarray.DataArray
+        (card_id, row, column): numbers, with 0 where there is none; or words, with "". A tuned
+        set has the attributes ``p_tie`` and ``best_over_worst``, each also with ``_before``.
+
+    Raises
+    ------
+    InputError
+        For bad input, more cards than exist, or an `output` that holds other cards.
+    SweepError
+        If the disk failed.
+    """
+    from .config.deal_request import read_deal_request
+    from .dealer import deal_cards, save_cards
+
+    overrides = [overrides] if isinstance(overrides, str) else list(overrides)
+    keys |= {"tune": tune} if cards is None else {"tune": tune, "cards": cards}
+    request = read_deal_request(overrides, keys, *_folder_and_name(config))
+    dealt = deal_cards(request, will_write=request.output is not None)
+    if request.output is not None:
+        save_cards(dealt, request)
+    return dealt.to_array()
 
 
 def _folder_and_name(config: str | os.PathLike[str] | None) -> tuple[Path | None, str]:

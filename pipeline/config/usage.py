@@ -11,7 +11,7 @@ _USUAL_PATTERNS = ("line", "four_corners", "postage_stamp", "plus", "x", "frame"
 
 _USAGE = """\
 usage: python -m pipeline [key=value ...] [options]
-       python -m pipeline runs [DIR] | combine RUN... | report RUN     each has its own --help
+       python -m pipeline deal KEY=... | runs [DIR] | combine RUN... | report RUN; each has --help
 
 How long a bingo game lasts and who wins: exact odds beside simulated ones.
 

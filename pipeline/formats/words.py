@@ -13,6 +13,11 @@ from .values import shown
 MAX_WORD_LENGTH = 200
 
 _GUARD = re.compile(r"^'(?='*[=+\-@])")  # keeps a spreadsheet from taking text for a formula
+_LIKE_A_FORMULA = re.compile(r"^(?='*[=+\-@])")
+
+
+def guarded(text: str) -> str:
+    return _LIKE_A_FORMULA.sub("'", text)
 
 
 def unguarded(cell: str) -> str:

@@ -19,7 +19,7 @@ Update = Callable[[float, int, float], None]
 
 
 @contextmanager
-def show_progress() -> Iterator[Update]:
+def show_progress(on_stop: str = "keeps what is done") -> Iterator[Update]:
     live = sys.stderr.isatty() or "ipykernel" in sys.modules
     layout = "{percentage:3.0f}%|{bar}| {desc}"
     bar = tqdm(total=1, bar_format=layout, desc="starting", leave=False, disable=not live)
@@ -30,7 +30,7 @@ def show_progress() -> Iterator[Update]:
         measured = games or time.monotonic() > began + 1  # until then, the time left is a guess
         if measured and seconds_left > _LONG and not warned:
             warned = True
-            log.info(f"this will take about {duration(seconds_left)}; Ctrl-C keeps what is done")
+            log.info(f"this will take about {duration(seconds_left)}; Ctrl-C {on_stop}")
         status = f"ETA {duration(seconds_left)}"
         if games:
             status = f"{games:,} games, {status}"

@@ -6,6 +6,7 @@ from itertools import groupby
 from statistics import mode
 
 from ...rules import InputError, Variant
+from .check import cell_name
 from .grids import grid_entries
 from .limits import MAX_TITLES
 from .one_line import line_entries
@@ -18,6 +19,9 @@ _NUMBER_AND_NAME = re.compile(r"\b\d{1,3}[\s\-–.:)]+[^\W\d]")
 def table_entries(rows: Iterator[Row], reading: Reading) -> Iterator[Entry]:
     variant = reading.variant
     head, sample = _first_rows(rows, reading)
+    if _names_every_cell(head[:1], variant):
+        yield from line_entries(head, rows, reading)  # whatever the cells hold
+        return
     if not sample:
         reading.skipped += [str(row) for row in head if not row.is_blank]
         return
@@ -42,6 +46,11 @@ def is_whole_card(width: int, variant: Variant) -> bool:
     """Whether a line of `width` cells is nearer to a whole card than to a line of a grid."""
     side = max(variant.rows, variant.columns)
     return side == variant.cells or width > (side + variant.cells) / 2
+
+
+def _names_every_cell(rows: list[Row], variant: Variant) -> bool:
+    names = {cell_name(cell, variant) for cell in range(variant.cells)}
+    return any(names <= set(row.cells) for row in rows)
 
 
 def _first_rows(rows: Iterator[Row], reading: Reading) -> tuple[list[Row], list[Row]]:

@@ -1,0 +1,110 @@
+"""From what the user gave `deal` to one point, and the settings that only dealing has."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from ..formats.cards.limits import MAX_CARDS_IN_FILE
+from ..formats.values import Parser, between, flag, not_found, optional, or_word, shown, text
+from ..keys import KEYS, MAX_GAMES
+from ..plan import Plan, Point
+from ..rules import InputError
+from .catalog import Catalog
+from .grammar import unquote
+from .key_names import own_spelling
+from .planner import make_plan
+
+MOST_PER_PAGE = 12
+_LONGEST_TITLE = 60
+
+
+def _title(key: str, value: object) -> str:
+    title = " ".join(text(key, value).split())
+    if len(title) > _LONGEST_TITLE or not title.isprintable():
+        raise InputError(
+            f"{key}={shown(title)} will not fit above a card; "
+            f"use up to {_LONGEST_TITLE} printable characters"
+        )
+    return title
+
+
+_OWN_KEYS: dict[str, Parser[Any]] = {
+    "tune": flag,
+    "games": or_word("auto", between(1, MAX_GAMES)),
+    "per_page": optional(between(1, MOST_PER_PAGE)),
+    "title": optional(_title),
+}
+_GAME_KEYS = [name for name, key in KEYS.items() if key.role == "swept"]
+
+
+@dataclass(frozen=True)
+class DealRequest:
+    point: Point
+    warnings: tuple[str, ...]
+    output: Path | None
+    tune: bool = False
+    games: int | str = "auto"  # on which tuning is judged
+    per_page: int | None = None
+    title: str | None = None
+
+
+def read_deal_request(
+    overrides: Sequence[str], keys: Mapping[str, Any], config_dir: Path | None, config_name: str
+) -> DealRequest:
+    keys = {own_spelling(key): value for key, value in keys.items()}
+    typed = [(own_spelling(each.partition("=")[0].lstrip("+~")), each) for each in overrides]
+    names = {*keys, *(name for name, _ in typed)}
+    _check_names(names)
+    if config_dir is None and not names & {"cards", "deck"}:
+        raise InputError("say how many cards to deal, as in cards=30, or print a file's: deck=FILE")
+
+    own = {name: keys.pop(name) for name in _OWN_KEYS if name in keys}
+    for name, override in typed:
+        if name in _OWN_KEYS:
+            own[name] = unquote(name, override.partition("=")[2], Catalog())
+    own = {name: _OWN_KEYS[name](name, value) for name, value in own.items()}
+    plan = make_plan(
+        [override for name, override in typed if name not in _OWN_KEYS],
+        keys | {"games": 1},  # enough for the planner, whatever a config file asks for
+        config_dir=config_dir,
+        config_name=config_name,
+        defaults={"cards": "all"},
+    )
+    point = _only_point(plan)
+    if "games" in own and not own.get("tune"):
+        raise InputError("games only says how well tuning is measured; drop it, or add tune=true")
+    if point.card_ids and own.get("tune"):
+        raise InputError(
+            "tune=true designs new cards, and deck= prints a file's as they are; drop one of them"
+        )
+    # The planner's warning about playing one card of a deck is not about printing it.
+    warnings = tuple(each for each in plan.warnings if not each.startswith("each game draws"))
+    return DealRequest(point, warnings, plan.settings.output, **own)
+
+
+def _check_names(names: set[str]) -> None:
+    allowed = [*_OWN_KEYS, *_GAME_KEYS, "output"]
+    for name in sorted(names - set(allowed)):
+        if name in KEYS:
+            raise InputError(f"{name} does not apply to dealing; drop it")
+        if name.isidentifier() and name.replace("_", ".", 1) not in KEYS:
+            raise not_found("key", name, allowed)
+
+
+def _only_point(plan: Plan) -> Point:
+    """The stages of a game count as one point, and the last stands for them all."""
+    for name in plan.points[0].labels:
+        values = {point.labels[name] for point in plan.points}
+        if name != "stage" and len(values) > 1:
+            raise InputError(
+                f"deal makes one set of cards, and {name} has {len(values)} values; give one"
+            )
+    point = plan.points[-1]
+    assert point.scenario is not None  # else the planner would have refused it
+    if point.scenario.cards > MAX_CARDS_IN_FILE:
+        raise InputError(
+            f"cards={point.scenario.cards} is past the limit for a file of cards; "
+            f"use at most {MAX_CARDS_IN_FILE:,}"
+        )
+    return point

@@ -1,0 +1,64 @@
+"""Visit every card in turn, round after round."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from importlib.util import find_spec
+
+import numpy as np
+
+from ...rules import Deck, InputError, Scenario
+from ..simulation import simulate, why_not_simulated
+from .costs import tie_costs
+
+# The time grows with the square of either.
+MAX_CARDS = 1000
+MAX_SHAPE_CELLS = 60_000  # in all the shapes of all the cards
+
+# Twice the rounds, or annealing, left the ties of 100 cards within 0.2% of what these give.
+_ROUNDS = 30
+_TRIES = 100  # at each visit to a card
+_PILOT_GAMES = 20_000  # to see how long a game lasts
+
+
+def check_tunable(scenario: Scenario) -> None:
+    game = scenario.game
+    if why_not := why_not_simulated(scenario):
+        raise InputError(f"tune=true has no game to tune for: {why_not}")
+    if scenario.cards <= game.prizes_among(scenario.cards) and not game.earlier:
+        raise InputError(
+            "tune=true has nothing to improve, since every card gets a prize and none can tie; "
+            "deal more cards, or drop tune"
+        )
+    shape_cells = sum(len(cells) for stage in game.stages for cells, _ in stage.live_shapes)
+    most = min(MAX_CARDS, MAX_SHAPE_CELLS // shape_cells)
+    if scenario.cards > most:
+        raise InputError(
+            f"cards={scenario.cards} is past the limit of {most:,} for tuning this pattern; "
+            "ask for fewer, or drop tune"
+        )
+    if find_spec("numba") is None:
+        raise InputError("tune=true needs Numba, which is not installed; install it, or drop tune")
+
+
+def tune(scenario: Scenario, start: Deck, seed: int, progress: Callable[[float], None]) -> Deck:
+    """A better set than `start`, likewise all different. `progress` is told the fraction done."""
+    from .search import Rivals, improve_card  # Numba is slow to import
+
+    game, variant = scenario.game, start.variant
+    pilot = simulate(
+        Scenario(replace(game, deck=start), len(start)), seed, 0, _PILOT_GAMES, "numba"
+    )
+    costs = tie_costs(game, [stage["histogram"] for stage in pilot.stages])
+    rivals = Rivals.room_for(len(start), variant.balls, costs)
+    cards, live_cells = start.cards.copy(), np.array(game.live_cells, np.uint8)
+    pools = [variant.balls_of(variant.pool_of(cell)) for cell in range(variant.cells)]
+    lowest, highest = np.array([(pool[0], pool[-1]) for pool in pools]).T
+
+    rng = np.random.default_rng(seed).spawn(1)[0]  # apart from the stream that dealt the cards
+    visits = _ROUNDS * len(cards)
+    for visit in range(visits):
+        cells = rng.choice(live_cells, _TRIES)
+        balls = rng.integers(lowest[cells], highest[cells], endpoint=True).astype(np.uint8)
+        improve_card(cards, visit % len(cards), cells, balls, costs, rivals)
+        progress((visit + 1) / visits)
+    return Deck(variant, cards.tobytes())

@@ -1,0 +1,120 @@
+"""cards.html: cards laid out on pages, and a caller's sheet. All lengths are in millimetres."""
+
+from collections.abc import Sequence
+from importlib.resources import files
+from math import ceil
+from typing import NamedTuple
+
+from jinja2 import Environment, StrictUndefined
+
+from ..rules import Deck, Variant
+from .lettering import type_size
+
+SIGNATURE = '<meta name="generator" content="bingo-sweep deal">'
+
+# What A4 and Letter both have room for, inside margins of 12 mm.
+_PAGE_WIDTH, _PAGE_HEIGHT = 185.0, 252.0
+_GAP = 6.0  # between cards, for the scissors
+_CAPTION = 5.5  # the line with the title and the id
+_LETTERS = 0.7  # the height of B I N G O, in rows
+_INSET = 1.6  # a cell's border and margins, both sides together
+_WIDEST_CELL = 1.6  # over its height: words need the width, and numbers look best nearly square
+_WIDEST_NUMBER_CELL = 1.15
+
+
+class _Layout(NamedTuple):
+    across: int  # cards
+    cell_width: float
+    cell_height: float
+
+
+class _Face(NamedTuple):
+    """How a ball looks in a cell."""
+
+    text: str
+    size: float
+
+
+def usual_per_page(variant: Variant) -> int:
+    return 2 if variant.words else 4
+
+
+def cards_page(
+    deck: Deck, ids: Sequence[str], calls: Sequence[int], per_page: int, title: str, about: str
+) -> bytes:
+    """`calls` are the balls in an order to call them, and `about` tells the caller of the set."""
+    variant = deck.variant
+    has_letters = variant.pools > 1
+    rows = variant.rows + _LETTERS * has_letters
+    layout = _best_layout(variant, rows, per_page)
+    cards = list(zip(ids, deck.cards.reshape(len(deck), variant.rows, -1).tolist(), strict=True))
+    names = {ball: variant.name_of(ball) for ball in range(1, variant.balls + 1)}
+    if variant.words:
+        names = dict(sorted(names.items(), key=lambda named: named[1].casefold()))
+    letter_of = {
+        ball: variant.letters[pool] if has_letters else ""
+        for pool in range(variant.pools)
+        for ball in variant.balls_of(pool)
+    }
+    card_width = layout.cell_width * variant.columns
+    caption = f"{title}    No. {max(ids, key=len)}"
+
+    environment = Environment(
+        autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
+    )
+    environment.filters["mm"] = lambda length: f"{length:.2f}mm"
+    template = (files(__package__) / "cards.html.jinja").read_text(encoding="utf-8")
+    page = environment.from_string(template).render(
+        signature=SIGNATURE,
+        title=title,
+        about=about,
+        page_width=_PAGE_WIDTH,
+        gap=_GAP,
+        layout=layout,
+        card_width=card_width,
+        caption_height=_CAPTION,
+        caption_size=type_size(caption, 0.9 * card_width, _CAPTION - 0.5, 3.6),
+        letters=variant.letters if has_letters else "",
+        letters_height=_LETTERS * layout.cell_height,
+        faces=_faces(variant, layout),
+        pages=[cards[first : first + per_page] for first in range(0, len(cards), per_page)],
+        of_words=bool(variant.words),
+        names=names,
+        letter_of=letter_of,
+        board=_board(variant),
+        calls=calls,
+    )
+    return page.encode()
+
+
+def _best_layout(variant: Variant, rows: float, per_page: int) -> _Layout:
+    """The number of cards abreast that gives the largest cells."""
+    widest = _WIDEST_CELL if variant.words else _WIDEST_NUMBER_CELL
+    layouts = []
+    for across in range(1, per_page + 1):
+        down = ceil(per_page / across)
+        width = (_PAGE_WIDTH - _GAP * (across - 1)) / across / variant.columns
+        height = ((_PAGE_HEIGHT - _GAP * (down - 1)) / down - _CAPTION - 1) / rows
+        layouts.append(_Layout(across, min(width, widest * height), min(height, 1.2 * width)))
+    return max(layouts, key=lambda layout: layout.cell_width * layout.cell_height)
+
+
+def _faces(variant: Variant, layout: _Layout) -> list[_Face]:
+    """For each ball, after the free centre's. Numbers all have one size."""
+    width, height = (max(side - _INSET, side / 2) for side in layout[1:])
+    free = _Face("FREE", type_size("FREE", 0.8 * width, height, height / 3))
+    names = [variant.name_of(ball + 1) for ball in range(variant.balls)]
+    if variant.words:
+        # A single letter, picture or short number may be as large as on a card of numbers.
+        largest = height / 2 if max(map(len, names)) <= 3 else height / 3.5
+        return [free, *(_Face(name, type_size(name, width, height, largest)) for name in names)]
+    size = type_size(names[-1], 0.85 * width, height, 0.6 * height)
+    return [free, *(_Face(name, size) for name in names)]
+
+
+def _board(variant: Variant) -> list[tuple[str, range]]:
+    """The numbers in rows for the caller to cross off, each with its letter if it has one."""
+    if variant.pools > 1:
+        return [(variant.letters[pool], variant.balls_of(pool)) for pool in range(variant.pools)]
+    balls = range(1, variant.balls + 1)
+    return [("", balls[first : first + 10]) for first in range(0, len(balls), 10)]

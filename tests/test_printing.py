@@ -1,0 +1,82 @@
+"""cards.html, as text and in a real browser."""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+import pipeline
+
+LONG_WORDS = [
+    "Donaudampfschifffahrtsgesellschaftskapitän",
+    "antidisestablishmentarianism",
+    "WWWWWWWWWWWW",
+    "W" * 200,
+    "Электричество",
+    "<b>crème</b>",
+    'Someone says "you are on mute" for the third time this morning',
+    "The quick brown fox jumps over the lazy dog. " * 4,
+    *(f"photosynthesis {'m' * length}" for length in range(1, 9)),
+]
+CHROMIUM = shutil.which("chromium")
+# What does not fit: rows that have grown, and text that leaves its box.
+MEASURE = """<script>
+const heights = [...document.querySelectorAll(".card tr:has(td)")].map(row => row.offsetHeight);
+const spills = [...document.querySelectorAll(".card td, .card header")].filter(
+  box => box.scrollWidth > box.clientWidth + 1 || box.scrollHeight > box.clientHeight + 1);
+document.title = JSON.stringify([Math.max(...heights) - Math.min(...heights), spills.length]);
+</script>"""
+
+
+def page_of(cards, **keys):
+    pipeline.deal(cards, output="set", **keys)
+    return Path("set/cards.html").read_text(encoding="utf-8")
+
+
+def test_the_page_shows_each_card_under_its_id():
+    page = page_of(7, per_page=3, title="Tom & Jo's <party>")
+    *sheets, caller = page.split("<section")[1:]
+    assert [re.findall(r"No\. (\d+)", sheet) for sheet in sheets] == [[*"123"], [*"456"], ["7"]]
+    cells = re.findall(r"<td[^>]*>(\w*)<", "".join(sheets))
+    assert cells == [str(number or "FREE") for number in pipeline.deal(7).values.flat]
+    assert page.count("<span>Tom &amp; Jo&#39;s &lt;party&gt;</span>") == 7
+    assert re.findall(r"<td>(\d+)<", caller) == [str(ball) for ball in range(1, 76)]
+
+
+def test_the_callers_order_keeps_to_the_calling_scheme():
+    calls = re.findall(r"<li>(\w) (\d+)<", page_of(1, calling="cyclic"))
+    assert "".join(letter for letter, _ in calls) == "BINGO" * 15
+    assert sorted(int(ball) for _, ball in calls) == list(range(1, 76))
+
+
+def chromium(*options):
+    quiet = "--disable-gpu --disable-quic --no-first-run --disable-background-networking"
+    quiet += " --disable-component-update --disable-sync --headless --user-data-dir=profile"
+    as_root = ["--no-sandbox"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []
+    command = [CHROMIUM, *quiet.split(), *as_root, *options, Path("page.html").resolve().as_uri()]
+    return subprocess.run(command, capture_output=True, check=True, timeout=120).stdout.decode()
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(CHROMIUM is None, reason="needs chromium")
+@pytest.mark.parametrize(
+    ("paper", "keys", "pages"),
+    [
+        ("Letter", {}, 3 + 1),
+        ("A4", {"variant": "speed30", "per_page": 12}, 1 + 1),
+        ("Letter", {"variant": {"name": "long", "size": 4, "words": LONG_WORDS}}, 6 + 1),
+        ("A4", {"variant": {"name": "long", "size": 4, "words": LONG_WORDS}, "per_page": 6}, 2 + 1),
+    ],
+)
+def test_in_a_browser_everything_fits(paper, keys, pages):
+    page = page_of(12, title="W" * 60, **keys).replace("@page {", f"@page {{ size: {paper};")
+    Path("page.html").write_text(page + MEASURE, encoding="utf-8")
+    dom = chromium("--dump-dom", "--print-to-pdf=page.pdf")
+    uneven_rows, spills = json.loads(re.search("<title>(.*)</title>", dom)[1])
+    assert uneven_rows <= 2  # pixels, from the thicker outer border
+    assert spills == 0
+    assert len(re.findall(rb"/Type /Page\b", Path("page.pdf").read_bytes())) == pages
