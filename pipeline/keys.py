@@ -116,9 +116,9 @@ _TABLE = [
         "deck",
         "swept",
         default="random",
-        help="or a file of real cards: CSV, TSV, a workbook, JSON or text",
+        help="strips, or a file of cards: CSV, TSV, workbook, JSON, text",
         label="card set",
-        words=("random",),
+        words=("random", "strips"),
     ),
     Key(
         "free_space",

@@ -55,6 +55,7 @@ class Choice:
 
 
 RANDOM_DECK = Choice("deck", "random", {}, Path(), None, "random")
+STRIPS = Choice("deck", "strips", {}, Path(), None, "strips")
 NO_WORDS = Choice("variant.words", "null", {"words": None}, Path(), None, "null")
 _ALWAYS_FILES = ("deck", "variant.words")  # these have no built-in choices
 
@@ -112,6 +113,8 @@ class Catalog:
 
         if group == "deck" and (is_null(value) or canonical(value) == "random"):
             return RANDOM_DECK
+        if group == "deck" and canonical(value) == "strips":
+            return STRIPS
         if group == "variant.words" and is_null(value):
             return NO_WORDS
         name = text(group, value)

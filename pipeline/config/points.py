@@ -15,7 +15,7 @@ from ..formats.variants import parse_variant, usual_free_space
 from ..keys import KEYS, MAX_GAMES
 from ..plan import Label, Point
 from ..rules import Game, Goal, Impossible, InputError, Pattern, Scenario, Variant
-from .catalog import Choice
+from .catalog import STRIPS, Choice
 from .own_values import own_value
 from .resolve import Row
 
@@ -147,7 +147,7 @@ class PointMaker:
         if choice.group == "deck":
             read = self._decks.get(choice, {}).values()
             cards = [(each.deck.numbers, each.ids) for each in read if isinstance(each, CardSet)]
-            return "random" if choice.copy is None else next(iter(cards), None)
+            return choice.label if choice.copy is None else next(iter(cards), None)
         if choice.group == "pattern":
             return [_in_one_order(stage) for stage in self._pattern(Option(choice, ()))]
         settings = choice.document.items()
@@ -178,6 +178,9 @@ class PointMaker:
                 order = parse_calling(scheme, grid, goals, free)
             with blaming(str(variant.choice if grid.centre is None else pattern.choice)):
                 game = Game(grid, goals[-1], free, order, earlier=goals[:-1], **dict(rules))
+            if deck is STRIPS:
+                with blaming(str(deck)):
+                    return replace(game, strips=True), ()
             if card_set is None:
                 return game, ()
             if isinstance(card_set, InputError):
@@ -253,6 +256,7 @@ def _in_one_order(pattern: Pattern) -> object:
         (
             (shape.drawing.rows, shape.drawing.columns, sorted(shape.drawing.cells)),
             [getattr(shape, name) for name in ("kind", *MODIFIERS)],
+            shape.any_cells or 0,
         )
         for shape in pattern.shapes
     ]

@@ -20,11 +20,16 @@ def parse_calling(
         raise InputError(f"give only one of {' and '.join(named)}")
     if "order" in named and not in_turn:
         raise InputError("order has no effect on a shuffled draw; add draw: in_turn")
+    skip_unused = flag("skip_unused", document.get("skip_unused", False))
+    if variant.ticket and (in_turn or named or skip_unused):
+        raise Impossible(
+            "it goes by columns, and a pattern lies in different columns on each ticket"
+        )
     if (in_turn or named) and variant.pools != variant.columns:
         raise Impossible("it goes by columns, and on this card any ball can be in any column")
 
     pools = _pools(named[0], document[named[0]], variant) if named else [*range(variant.pools)]
-    if flag("skip_unused", document.get("skip_unused", False)):
+    if skip_unused:
         free = variant.centre if free_space else None
         used = {
             variant.pool_of(cell)

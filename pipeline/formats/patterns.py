@@ -5,12 +5,13 @@ from typing import Any
 from ..rules import InputError, Pattern, Shape
 from ..rules.pattern import MAX_SHAPES
 from ..rules.scenario import MAX_STAGES
+from ..rules.variant import MAX_SIDE
 from .documents import Document, check_keys
 from .drawings import parse_drawings
 from .values import blaming, flag, text, whole_number
 
 MODIFIERS = ("rotations", "mirrors", "any_position", "any_corner", "avoid_centre", "follow_grid")
-_SHAPE_KEYS = ("kind", *MODIFIERS)
+_SHAPE_KEYS = ("kind", "any_cells", *MODIFIERS)
 
 
 def stages_of(document: Document) -> list[Document]:
@@ -60,13 +61,14 @@ def with_settings(document: Document, settings: Document) -> Document:
 def with_included(document: Document, included: list[tuple[str, Document]]) -> Document:
     """The document with the shapes of the patterns that it includes, by name, written out."""
     modifiers = {key: document[key] for key in MODIFIERS if key in document}
+    any_cells = {"any_cells": document["any_cells"]} if "any_cells" in document else {}
     shapes = []
     for name, part in included:
         if "stages" in part:
             raise InputError(f"cannot include {name}, which is played in stages")
         if part.get("need", "1") != "1":
             raise InputError(f"cannot include {name}, which needs several shapes")
-        shapes += shape_entries(with_settings(part, modifiers))
+        shapes += [each | any_cells for each in shape_entries(with_settings(part, modifiers))]
     own = {key: value for key, value in document.items() if key != "include"}
     return own | {"shapes": shapes + shape_entries(document)}
 
@@ -93,7 +95,9 @@ def parse_pattern(document: Document) -> Pattern:
 
 def _parse_shapes(entry: Document) -> list[Shape]:
     check_keys(entry, ("grid", *_SHAPE_KEYS))
-    modifiers = {key: flag(key, entry[key]) for key in MODIFIERS if key in entry}
+    modifiers: Document = {key: flag(key, entry[key]) for key in MODIFIERS if key in entry}
+    if "any_cells" in entry:
+        modifiers["any_cells"] = whole_number("any_cells", entry["any_cells"], 1, MAX_SIDE**2)
     kind = text("kind", entry["kind"]) if "kind" in entry else ""
     drawings = parse_drawings(_grid_text(entry.get("grid")))
     if not drawings:

@@ -1,12 +1,16 @@
 """A variant's document as a `Variant`."""
 
-from ..rules import Impossible, InputError, Variant
+import re
+
+from ..rules import Impossible, InputError, Ticket, Variant
 from ..rules.variant import MAX_BALLS, MAX_SIDE
 from .documents import Document, check_keys
-from .values import flag, text, whole_number
+from .values import flag, shown, text, whole_number
 from .words import as_word, checked_words
 
 _KEYS = ("size", "rows", "columns", "balls", "balls_per_column", "words", "letters", "free_space")
+_TICKET_KEYS = ("rows", "numbers_per_row", "ranges")
+_RANGE = re.compile(r"([0-9]{1,3}) ?[-–] ?([0-9]{1,3})")
 
 
 def _words(listed: object) -> tuple[str, ...]:
@@ -23,12 +27,39 @@ def _grid(document: Document) -> tuple[int, int]:
     return sides[0], sides[-1]
 
 
+def _is_ticket(document: Document) -> bool:
+    return "ranges" in document or "numbers_per_row" in document
+
+
+def _ticket(document: Document) -> Ticket:
+    check_keys(document, _TICKET_KEYS)
+    if not all(key in document for key in _TICKET_KEYS):
+        raise InputError("a ticket needs rows, numbers_per_row and ranges")
+    if not isinstance(document["ranges"], list | tuple):
+        raise InputError("ranges takes a list with one for each column, such as [1-9, 10-19]")
+    sizes: list[int] = []
+    for written in document["ranges"]:
+        ends, first = _RANGE.fullmatch(text("a range", written)), sum(sizes) + 1
+        if ends is None or not first == int(ends[1]) <= int(ends[2]):
+            raise InputError(
+                f"ranges has {shown(written)} where one such as {first}-{first + 9} should come; "
+                "they run on from 1, with no gap or overlap"
+            )
+        sizes.append(int(ends[2]) - first + 1)
+    rows, per_row = (whole_number(key, document[key], 1, MAX_SIDE) for key in _TICKET_KEYS[:2])
+    return Ticket(rows, per_row, tuple(sizes))
+
+
 def usual_free_space(document: Document) -> bool:
+    if _is_ticket(document):
+        return False
     rows, columns = _grid(document)
     return flag("free_space", document.get("free_space", False)) and rows * columns % 2 == 1
 
 
 def parse_variant(document: Document) -> Variant:
+    if _is_ticket(document):
+        return Variant.of_ticket(_ticket(document))
     check_keys(document, _KEYS)
     rows, columns = _grid(document)
     letters = text("letters", document["letters"]) if "letters" in document else ""

@@ -6,6 +6,7 @@ from .deck import Deck
 from .goal import Goal
 from .pattern import Drawing, Pattern, Shape
 from .scenario import Game, Scenario
+from .ticket import Ticket
 from .variant import Variant
 
 __all__ = [
@@ -19,5 +20,6 @@ __all__ = [
     "Pattern",
     "Scenario",
     "Shape",
+    "Ticket",
     "Variant",
 ]

@@ -11,10 +11,14 @@ from .variant import Variant
 
 @dataclass(frozen=True)
 class Deck:
-    """`numbers` holds a byte for each cell of each card; 0 is a centre without a number."""
+    """`numbers` holds a byte for each cell of each card; 0 is a centre without a number.
+
+    Without `rows_known`, the cards are tickets of which we know the numbers but not their places.
+    """
 
     variant: Variant
     numbers: bytes = field(repr=False)
+    rows_known: bool = True
 
     def __post_init__(self) -> None:
         variant = self.variant
@@ -27,6 +31,10 @@ class Deck:
             raise InputError("a card of the deck has a number outside its column's range")
         if not np.diff(np.sort(cards)).all():
             raise InputError("a card of the deck repeats a number")
+        if variant.ticket and self.rows_known:
+            columns = variant.ticket.column_of(cards.reshape(-1, variant.columns))
+            if (np.diff(columns) <= 0).any():
+                raise InputError("a ticket of the deck has a row that does not go column by column")
 
     def __len__(self) -> int:
         return len(self.numbers) // self.variant.cells

@@ -1,6 +1,7 @@
 """What wins on one particular grid."""
 
 from dataclasses import dataclass
+from math import comb
 from typing import Self
 
 from .bad_input import Impossible
@@ -30,6 +31,23 @@ class Goal:
     def summary(self) -> str:
         count = len(self.shapes)
         return "1 shape" if count == 1 else f"any {self.need} of {count} shapes"
+
+    @property
+    def is_full_house(self) -> bool:
+        """Whether a card cannot win with any cell unmarked."""
+        return all(
+            sum(cell not in shape for shape in self.shapes) < self.need
+            for cell in range(self.rows * self.columns)
+        )
+
+    @property
+    def ignores_places(self) -> bool:
+        """Whether it matters only how many cells are marked, as for a full house or any five."""
+        size = len(self.shapes[0])
+        every_set = len(self.shapes) == comb(self.rows * self.columns, size)
+        return (
+            every_set and all(len(shape) == size for shape in self.shapes)
+        ) or self.is_full_house
 
     def draw(self, shape: tuple[int, ...]) -> list[str]:
         """One shape as rows of X and dots."""

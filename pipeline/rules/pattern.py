@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import combinations
+from math import comb
 
 from .bad_input import Impossible, InputError
 from .goal import Goal
@@ -41,7 +43,7 @@ class Drawing:
 
 @dataclass(frozen=True)
 class Shape:
-    """A drawing, and the ways in which it may be moved."""
+    """A drawing, and the ways in which it may be moved. With `any_cells`, so many of it will do."""
 
     drawing: Drawing
     kind: str = ""
@@ -51,6 +53,7 @@ class Shape:
     any_corner: bool = False
     avoid_centre: bool = False
     follow_grid: bool = False
+    any_cells: int | None = None
 
     def __post_init__(self) -> None:
         if not self.kind.isprintable():
@@ -68,6 +71,8 @@ class Shape:
             raise Impossible(
                 f"it is drawn {rows}×{columns}, which does not fit a {variant.size} card{fix}"
             )
+        if self.any_cells is not None:
+            placed = _parts(placed, self.any_cells)
         return [cells for cells in placed if not (self.avoid_centre and variant.centre in cells)]
 
     def _forms(self) -> list[Drawing]:
@@ -84,6 +89,8 @@ class Shape:
         rows, columns = variant.rows, variant.columns
         if self.follow_grid:
             strokes = read_strokes(form.cells, form.rows, form.columns)
+            if variant.ticket and any(name.endswith(("column", "diagonal")) for name in strokes):
+                raise Impossible("a ticket has blanks, so it has no whole columns or diagonals")
             form = Drawing(rows, columns, draw_strokes(strokes, rows, columns))
         if self.any_position or self.any_corner:
             form = form.cropped()
@@ -94,6 +101,15 @@ class Shape:
             for left in range(rightmost + 1):
                 if self.any_position or (top in (0, lowest) and left in (0, rightmost)):
                     yield tuple(sorted((top + r) * columns + left + c for r, c in form.cells))
+
+
+def _parts(shapes: list[tuple[int, ...]], size: int) -> list[tuple[int, ...]]:
+    """Every way to take `size` cells of one of the shapes, which are all as large."""
+    if size > len(shapes[0]):
+        raise Impossible(f"it needs {size} cells of a shape that has {len(shapes[0])} on this card")
+    if len(shapes) * comb(len(shapes[0]), size) > MAX_SHAPES:
+        raise InputError(f"it makes more than {MAX_SHAPES:,} shapes, which is the limit")
+    return [part for cells in shapes for part in combinations(cells, size)]
 
 
 @dataclass(frozen=True)

@@ -21,6 +21,8 @@ MAX_STAGES = 20
 class Game:
     """The rules, for any number of cards. Without a deck, cards are dealt at random.
 
+    Random cards are independent, or come in `strips`, each of which holds every ball once.
+
     A game in stages plays the `earlier` goals first, and `goal` last, on the same cards and calls.
     The last stage goes on until `prizes` cards have its goal. One player holds the first `my_cards`
     cards, which changes what is counted but not what is played.
@@ -34,6 +36,7 @@ class Game:
     earlier: tuple[Goal, ...] = ()
     prizes: int | Literal["all"] = 1
     my_cards: int = 0
+    strips: bool = False
 
     def __post_init__(self) -> None:
         if self.prizes != "all" and self.prizes < 1:
@@ -42,6 +45,12 @@ class Game:
             raise InputError(f"my_cards={self.my_cards}: a player cannot hold fewer than 0 cards")
         if len(self.goals) > MAX_STAGES:
             raise InputError(f"{len(self.goals)} stages are too many; the limit is {MAX_STAGES}")
+        if self.strips:
+            if self.deck is not None:
+                raise InputError("strips are dealt at random, so they cannot come from a deck")
+            self.variant.strip_size()
+        if self.free_space and self.variant.ticket:
+            raise Impossible("a ticket has no free centre; use free_space=false")
         if self.free_space and self.variant.centre is None:
             raise Impossible(f"a {self.variant.size} card has no centre; use free_space=false")
         self.variant.check_filled(self.free_space)
@@ -59,6 +68,11 @@ class Game:
             raise Impossible(
                 f"{where}shape {number} is only the free centre, so it needs no call; "
                 "mark another cell or use free_space=false"
+            )
+        if self.deck is not None and not self.deck.rows_known and not goal.ignores_places:
+            raise Impossible(
+                f"{where}it lists each ticket's numbers in rising order, so their rows are "
+                "unknown; list them row by row, or use pattern=full_house"
             )
         if self.calling.wild:
             cells = {cell for shape in goal.shapes for cell in shape if cell != self.free_cell}
@@ -98,6 +112,11 @@ class Game:
 
     def prizes_among(self, cards: int) -> int:
         return cards if self.prizes == "all" else self.prizes
+
+    @property
+    def strip_size(self) -> int:
+        """How many random cards are dealt together."""
+        return self.variant.strip_size() if self.strips else 1
 
     @property
     def free_cell(self) -> int | None:
@@ -166,6 +185,10 @@ class Game:
             content.append({"earlier": [[sorted(goal.shapes), goal.need] for goal in self.earlier]})
         if self.prizes != 1:
             content.append({"prizes": self.prizes})
+        if variant.ticket:
+            content.append({"ticket": variant.ticket.column_sizes})
+        if self.strips:
+            content.append({"strips": True})
         digest = hashlib.sha256(json.dumps(content).encode())
         if self.deck is not None:
             cards = self.deck.cards.copy()

@@ -2,11 +2,17 @@
 
 from dataclasses import dataclass, field
 from string import ascii_uppercase
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
 
 from .bad_input import Impossible, InputError
+from .ticket import Ticket
 
 MAX_BALLS = 255
 MAX_SIDE = 15
+MAX_TICKETS_IN_A_STRIP = 6
 
 
 @dataclass(frozen=True)
@@ -16,6 +22,9 @@ class Variant:
     Cells are numbered from 0, row by row. Balls are numbered from 1, pool by pool. Either every
     column has a pool of its own, or the whole card shares one. `words` name the balls, from the
     first; like `letters`, they do not change the game.
+
+    The cells of a `ticket` are its numbers, with the blanks dropped. They share one pool, since a
+    cell's column differs from ticket to ticket.
     """
 
     rows: int
@@ -24,6 +33,11 @@ class Variant:
     pool_size: int
     letters: str = field(default="", compare=False)
     words: tuple[str, ...] = field(default=(), compare=False, repr=False)
+    ticket: Ticket | None = None
+
+    @classmethod
+    def of_ticket(cls, ticket: Ticket) -> Self:
+        return cls(ticket.rows, ticket.per_row, 1, ticket.balls, ticket=ticket)
 
     def __post_init__(self) -> None:
         if not (1 <= self.rows <= MAX_SIDE and 1 <= self.columns <= MAX_SIDE):
@@ -54,7 +68,7 @@ class Variant:
     @property
     def centre(self) -> int | None:
         """The middle cell, on a grid that has one."""
-        return self.cells // 2 if self.cells % 2 else None
+        return self.cells // 2 if self.cells % 2 and not self.ticket else None
 
     @property
     def fewest_balls(self) -> int:
@@ -70,6 +84,31 @@ class Variant:
                 f"{self.balls} {balls} cannot fill a {self.size} card, which needs {needed}; "
                 f"add {needed - self.balls}, or {fix}"
             )
+
+    def strip_size(self) -> int:
+        """How many cards hold every ball once."""
+        cards, left_over = divmod(self.balls, self.cells)
+        if left_over:
+            raise Impossible(
+                f"a strip holds every ball once, and {self.balls} balls do not make whole cards "
+                f"of {self.cells} cells; use deck=random"
+            )
+        if self.ticket and cards > MAX_TICKETS_IN_A_STRIP:
+            raise Impossible(
+                f"a strip would have {cards} tickets, and the limit is {MAX_TICKETS_IN_A_STRIP}; "
+                "use deck=random"
+            )
+        for size in self.ticket.column_sizes if self.ticket else ():
+            if not cards <= size <= cards * self.rows:
+                raise Impossible(
+                    f"a column of {size} balls cannot give each of a strip's {cards} tickets "
+                    f"1 to {self.rows} numbers; use deck=random"
+                )
+        return cards
+
+    def lay_out(self, numbers: NDArray[np.uint8]) -> NDArray[np.uint8]:
+        """Cards, (..., row, column), as they are printed: a ticket gets its blanks, as 0."""
+        return self.ticket.lay_out(numbers) if self.ticket else numbers
 
     def name_of(self, ball: int) -> str:
         """What the caller says: a ball's word, or else its number."""

@@ -22,6 +22,8 @@ def why_not_exact(game: Game) -> str:
     """Why a game that can be won has no exact answer for its last stage, or "" if it has one."""
     if game.deck is not None:
         return "no exact answer for a deck, whose cards need not be random"
+    if game.variant.ticket or game.strips:
+        return "no exact answer for tickets or strips"
     last = game.last_stage_alone
     if (cells := len(last.live_cells)) > MAX_CELLS:
         return f"no exact answer: the pattern spans {cells} cells, and the limit is {MAX_CELLS}"

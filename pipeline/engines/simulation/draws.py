@@ -30,7 +30,13 @@ class Draws(NamedTuple):
 
 def plan_draws(population: int, sizes: list[int]) -> Draws:
     """A recipe for one sample of each size, each taken from range(population)."""
-    bounds = [population - taken for size in sizes for taken in range(size)]
+    return plan_samples([population] * len(sizes), sizes)
+
+
+def plan_samples(populations: list[int], sizes: list[int]) -> Draws:
+    """The same, with a population for each sample."""
+    samples = zip(populations, sizes, strict=True)
+    bounds = [population - taken for population, size in samples for taken in range(size)]
     words, first = [], 0
     while first < len(bounds):
         stop = first + 1

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from ...rules import Game
 from .draws import Draws, plan_draws
+from .ticket_tables import TicketTables, ticket_tables
 
 Bytes = NDArray[np.uint8]
 NEVER = 255  # later than any call
@@ -37,11 +38,16 @@ class Caller(NamedTuple):
 
 
 class Dealer(NamedTuple):
-    """A card is a sample from each pool, by `draws`, or else comes from the deck."""
+    """Cards come from the deck, from the tables of `tickets`, or else from `draws`.
+
+    `draws` takes a sample from each pool for a whole strip. An independent card is a strip of one.
+    """
 
     pool_size: int
     draws: Draws
     deck: Bytes  # (card, cell) balls; no rows for random cards
+    places: Bytes  # (card of a strip, cell) where it is among the draws, or on its whole ticket
+    tickets: TicketTables | None
 
 
 class Scorer(NamedTuple):
@@ -118,7 +124,13 @@ def _dealer(game: Game) -> Dealer:
         renumber = np.zeros(game.variant.balls + 1, np.uint8)
         renumber[balls] = range(len(balls))
         deck = np.ascontiguousarray(renumber[game.deck.cards[:, game.live_cells]])
-    return Dealer(size, plan_draws(size, list(game.cells_by_pool.values())), deck)
+    strip_size, counts = game.strip_size, list(game.cells_by_pool.values())
+    draws = plan_draws(size, [count * strip_size for count in counts])
+    if game.variant.ticket and game.deck is None:
+        places = np.array([game.live_cells] * strip_size, np.uint8)
+        return Dealer(size, draws, deck, places, ticket_tables(game.variant.ticket, strip_size))
+    by_pool = [np.arange(first, stop).reshape(strip_size, -1) for first, stop in draws.samples]
+    return Dealer(size, draws, deck, np.hstack(by_pool).astype(np.uint8), None)
 
 
 def _scorer(game: Game) -> Scorer:

@@ -9,21 +9,22 @@ the same whichever stretch of the sequence is asked for.
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from math import prod
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ...rules import Calling, Game, Goal, Scenario, Variant
+from ...rules import Scenario
 from ..tally import Counts
 from .numpy_kernel.call import turns_to_times
-from .numpy_kernel.deal import MOST_BYTES, Chosen, deal, mark
+from .numpy_kernel.deal import MOST_BYTES, Chosen, mark
 from .numpy_kernel.sampling import choose, flat_indexes, sample
 from .numpy_kernel.score import Score, score
 from .numpy_kernel.settle import Ending, settle_stages
 from .program import NEVER, Bytes, compile_game, timed_balls
+from .random_cards import blackout, deal_whole_cards
 
 # These three decide which games a seed gives.
 _USUAL_BLOCK = 2**16  # card-games
@@ -106,7 +107,7 @@ class Block:
         # The rules are no part of the seed, so that patterns can be compared on the same games.
         streams = np.random.SeedSequence(seed, spawn_key=(scenario.cards, number)).spawn(2)
         self._calling_rng, self._dealing_rng = map(np.random.SFC64, streams)
-        self._every_call = _blackout(self._game.variant, self._game.calling)
+        self._every_call = blackout(self._game.variant, self._game.calling)
 
     # The variables. Calls and balls count from 1, and 0 is "none".
 
@@ -195,9 +196,8 @@ class Block:
         if deck is not None:
             # A centre without a number is free, so any ball can stand in for it.
             return np.take(deck.cards.T.clip(min=1) - 1, self.deck_index, axis=1)
-        every_cell = _blackout(variant, Calling(tuple(range(variant.pools))))
-        balls = deal(self._dealing_rng, compile_game(every_cell), self._cards, self._games)
-        return balls[np.argsort(every_cell.live_cells)]
+        strips = self._game.strips
+        return deal_whole_cards(self._dealing_rng, variant, strips, self._cards, self._games)
 
     @cached_property
     def _marks(self) -> Bytes:
@@ -223,13 +223,6 @@ class Block:
         """Of each stage that can end."""
         game = self._game.winnable_part
         return [] if game is None else settle_stages(self._scores, game.prizes_among(self._cards))
-
-
-@lru_cache(maxsize=8)
-def _blackout(variant: Variant, calling: Calling) -> Game:
-    """A game on random cards that needs every cell which this calling can mark."""
-    cells = tuple(cell for cell in range(variant.cells) if variant.pool_of(cell) in calling.pools)
-    return Game(variant, Goal(variant.rows, variant.columns, (cells,), ("",)), False, calling)
 
 
 def _as_calls(times: Bytes) -> Bytes:

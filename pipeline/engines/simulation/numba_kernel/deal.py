@@ -1,12 +1,12 @@
 """Deal: put balls on a card, and find when each of its cells is marked."""
 
-from typing import Any
-
 from ..program import Bytes, Dealer
 from .jit import glue, inline
 from .lanes import LANES, load, store, where
+from .look_up import one_of_16
 from .memory import LOOK_UP_ROWS, Memory
 from .sampling import choose, sample
+from .tickets import deal_ticket
 
 
 @glue
@@ -19,10 +19,14 @@ def begin_dealing(memory: Memory) -> None:
 @glue
 def deal(dealer: Dealer, memory: Memory, card: int) -> tuple[Bytes, Bytes]:
     """The next card of the round, as (times, rows): its cell c is marked at times[rows[c]]."""
-    times, rows = memory.marked_at, memory.cell_numbers[0]
-    if len(dealer.deck) == 0:
-        sample(memory.rng, dealer.draws, memory.marked_at)
-        mark(dealer, memory)
+    place_in_strip = card % len(dealer.places)
+    times, rows = memory.marked_at, dealer.places[place_in_strip]
+    if dealer.tickets is not None:
+        deal_ticket(dealer.tickets, memory.tickets, memory.rng, memory.called_at, card, times)
+    elif len(dealer.deck) == 0:
+        if place_in_strip == 0:
+            sample(memory.rng, dealer.draws, memory.marked_at)
+            mark(dealer, memory)
     elif len(memory.chosen):
         _mark_chosen(dealer, memory, card)
     else:  # every game has this same card, so nothing need be copied
@@ -37,28 +41,11 @@ def mark(dealer: Dealer, memory: Memory) -> None:
     for pool in range(len(pools)):
         for cell in range(pools[pool, 0], pools[pool, 1]):
             ball = load(memory.marked_at, cell)
-            time = _one_of_16(memory.called_at, pool * size, ball)
+            time = one_of_16(memory.called_at, pool * size, ball)
             for skip in range(LOOK_UP_ROWS, size, LOOK_UP_ROWS):
-                further = _one_of_16(memory.called_at, pool * size + skip, ball)
+                further = one_of_16(memory.called_at, pool * size + skip, ball)
                 time = where(ball >= skip, further, time)
             store(memory.marked_at, cell, time)
-
-
-@inline
-def _one_of_16(times: Bytes, row: int, index: Any) -> Any:
-    """times[row + index % 16] in each lane. A tree of selections is far faster than a gather."""
-    even = (index & 4) == 0
-    low = where(even, _one_of_4(times, row, index), _one_of_4(times, row + 4, index))
-    high = where(even, _one_of_4(times, row + 8, index), _one_of_4(times, row + 12, index))
-    return where((index & 8) == 0, low, high)
-
-
-@inline
-def _one_of_4(times: Bytes, row: int, index: Any) -> Any:
-    even = (index & 1) == 0
-    low = where(even, load(times, row), load(times, row + 1))
-    high = where(even, load(times, row + 2), load(times, row + 3))
-    return where((index & 2) == 0, low, high)
 
 
 @inline

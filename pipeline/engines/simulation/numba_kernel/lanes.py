@@ -37,7 +37,7 @@ class _VectorModel(models.PrimitiveModel):
 
 
 MASK, BYTES, WORDS = Vector(1, LANES), Vector(8, LANES), Vector(16, LANES)
-STATE = Vector(64, STREAMS)
+LONG_WORDS, STATE = Vector(32, LANES), Vector(64, STREAMS)
 
 
 def _lower(result: Any, arguments: tuple[Any, ...], emit: Callable[..., Any]) -> tuple[Any, Any]:
@@ -64,8 +64,8 @@ def _row(context: Any, builder: Any, signature: Any, values: Any, vector: Vector
 
 @intrinsic
 def load(_typing: Any, array: Any, row: Any) -> Any:
-    """A row of a C-ordered array: uint8 (row, LANES) or uint64 (row, STREAMS)."""
-    vector = {types.uint8: BYTES, types.uint64: STATE}[array.dtype]
+    """A row of a C-ordered array: uint8 or uint32 (row, LANES), or uint64 (row, STREAMS)."""
+    vector = {types.uint8: BYTES, types.uint32: LONG_WORDS, types.uint64: STATE}[array.dtype]
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         return builder.load(_row(context, builder, signature, values, vector), align=1)
@@ -117,6 +117,11 @@ def high_half(_typing: Any, words: Any, factor: Any) -> Any:
         return builder.trunc(builder.lshr(product, wide([16] * LANES)), BYTES.llvm)
 
     return _lower(BYTES, (words, factor), emit)
+
+
+@intrinsic
+def low_byte(_typing: Any, words: Any) -> Any:
+    return _lower(BYTES, (words,), lambda builder, words: builder.trunc(words, BYTES.llvm))
 
 
 @intrinsic

@@ -7,9 +7,24 @@ from numpy.typing import NDArray
 
 from ...tally import Counts
 from ..program import Bytes, Program
+from ..ticket_tables import TicketTables
 from .lanes import LANES, STREAMS
 
 LOOK_UP_ROWS = 16  # of `called_at`, that dealing reads at a time
+
+
+class TicketMemory(NamedTuple):
+    """For the ticket being dealt, and its strip."""
+
+    bits: NDArray[np.uint64]  # (row, STREAMS) random
+    words: NDArray[np.uint64]  # (2, game) the same memory
+    stocks: NDArray[np.uint16]  # (game,)
+    splits: NDArray[np.uint16]  # (game,)
+    layout_bits: NDArray[np.uint32]  # (1, game)
+    layouts: Bytes  # (column, game) a bit for each row
+    by_rank: Bytes  # (column, game) the same, from the fewest balls left to the most
+    drawn: Bytes  # (digit, game) the samples of the columns
+    left: Bytes  # (column, game) how many balls the strip has not used
 
 
 class Memory(NamedTuple):
@@ -23,8 +38,8 @@ class Memory(NamedTuple):
     # Deal
     deck_order: NDArray[np.uint32]  # (card of the deck,)
     chosen: NDArray[np.uint32]  # (card in play, game) for part of a deck
-    marked_at: Bytes  # (cell, game) for the card being scored
-    cell_numbers: Bytes  # (1, cell) 0, 1, 2, ...
+    marked_at: Bytes  # (cell, game) for the card being scored, or its whole strip
+    tickets: TicketMemory | None
     # Score
     complete_at: Bytes  # (shape, game) for the card being scored
     soonest: Bytes  # (need, game) its first shapes, in order of time
@@ -43,7 +58,8 @@ class Memory(NamedTuple):
 
 def allocate(program: Program, cards: int, kinds: int) -> Memory:
     caller, scorer = program.caller, program.scorer
-    deck_size, cells = program.dealer.deck.shape
+    dealer, deck_size = program.dealer, len(program.dealer.deck)
+    tickets = dealer.tickets
     stages = len(scorer.needs)
     name_winners = deck_size > 0 or not program.first_card_wins
     return Memory(
@@ -53,8 +69,8 @@ def allocate(program: Program, cards: int, kinds: int) -> Memory:
         wild_turns=_aligned(caller.wild.largest_group if caller.wild else 0),
         deck_order=np.zeros(deck_size, np.uint32),
         chosen=np.zeros((cards if cards < deck_size else 0, LANES), np.uint32),
-        marked_at=_aligned(cells),
-        cell_numbers=np.arange(cells, dtype=np.uint8)[None],
+        marked_at=_aligned(tickets.rows * tickets.per_row if tickets else dealer.places.size),
+        tickets=_for_tickets(tickets) if tickets else None,
         complete_at=_aligned(len(scorer.shape_kinds)),
         soonest=_aligned(int(scorer.needs.max())),
         kinds=kinds,
@@ -66,6 +82,21 @@ def allocate(program: Program, cards: int, kinds: int) -> Memory:
         winners=np.zeros(LANES, np.int64),
         my_winners=np.zeros(LANES, np.int64),
         game_numbers=np.arange(LANES, dtype=np.uint8)[None],
+    )
+
+
+def _for_tickets(tables: TicketTables) -> TicketMemory:
+    words, columns = np.zeros((2, LANES), np.uint64), len(tables.column_sizes)
+    return TicketMemory(
+        bits=words.reshape(-1, STREAMS),
+        words=words,
+        stocks=np.zeros(LANES, np.uint16),
+        splits=np.zeros(LANES, np.uint16),
+        layout_bits=np.zeros((1, LANES), np.uint32),
+        layouts=_aligned(columns),
+        by_rank=_aligned(LOOK_UP_ROWS),
+        drawn=_aligned(len(tables.draws.bounds) + LOOK_UP_ROWS),
+        left=_aligned(columns),
     )
 
 

@@ -38,6 +38,16 @@ def _write(rng: State, state: Any) -> None:
 
 
 @inline
+def fill_with_bits(rng: State, out: State) -> None:
+    """Fill `out`, (row, STREAMS), with random words."""
+    state = _read(rng)
+    for row in range(len(out)):
+        bits, state = _step(state)
+        store(out, row, bits)
+    _write(rng, state)
+
+
+@inline
 def sample(rng: State, draws: Draws, out: NDArray[np.uint8]) -> None:
     """Fill the first rows of `out`, (digit, lane), with the ordered samples of `draws`."""
     state = _read(rng)

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from ..program import Bytes, Program
 from .sampling import decode, digits, flat_indexes, sample, step_over
+from .tickets import deal_tickets
 
 Chosen = NDArray[np.uint32]  # (card in play, game) places in the deck
 
@@ -22,6 +23,7 @@ def deal_hands(
     """When the cells are marked, (cell, card, game), for a hand of a few cards at a time."""
     games, deck = called_at.shape[1], program.dealer.deck
     hand_size = max(min(_HAND, MOST_BYTES // len(program.scorer.shape_kinds)) // games, 1)
+    hand_size += -hand_size % len(program.dealer.places)  # whole strips
     for first in range(0, cards, hand_size):
         stop = min(first + hand_size, cards)
         if chosen is not None:
@@ -35,10 +37,19 @@ def deal_hands(
 def deal(rng: BitGenerator, program: Program, cards: int, games: int) -> Bytes:
     """The balls on random cards, (cell, card, game)."""
     dealer = program.dealer
-    balls = sample(rng, dealer.draws, cards * games)
-    for pool, (first, stop) in enumerate(dealer.draws.samples):
-        balls[first:stop] += pool * dealer.pool_size
-    return balls.reshape(-1, cards, games)
+    strip_size, cells = dealer.places.shape
+    strips = -(-cards // strip_size)
+    balls: Bytes
+    if dealer.tickets is not None:
+        balls = deal_tickets(rng, dealer.tickets, strips * games)[dealer.places[0]]
+    else:
+        balls = sample(rng, dealer.draws, strips * games)
+        for pool, (first, stop) in enumerate(dealer.draws.samples):
+            balls[first:stop] += pool * dealer.pool_size
+        if strip_size > 1:
+            balls = balls[dealer.places.T]
+    strip_by_strip = balls.reshape(cells, strip_size, strips, games).swapaxes(1, 2)
+    return strip_by_strip.reshape(cells, -1, games)[:, :cards]
 
 
 def mark(called_at: Bytes, balls: Bytes) -> Bytes:
@@ -50,10 +61,10 @@ def mark(called_at: Bytes, balls: Bytes) -> Bytes:
 
 
 def can_call_for_one_card(program: Program) -> bool:
-    """Whether the card is random, and the balls are simply shuffled."""
-    caller = program.caller
+    """Whether the card is a plain random one, and the balls are simply shuffled."""
+    caller, dealer = program.caller, program.dealer
     shuffled = caller.stride == 1 and caller.turn_times is None and caller.wild is None
-    return shuffled and len(program.dealer.deck) == 0
+    return shuffled and len(dealer.deck) == 0 and len(dealer.places) == 1 and dealer.tickets is None
 
 
 def call_for_one_card(rng: BitGenerator, program: Program, games: int) -> Bytes:
