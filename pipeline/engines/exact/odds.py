@@ -10,10 +10,11 @@ import numpy as np
 
 from ...rules import Game, Impossible, InputError, Scenario
 from ..tally import WINNER_BINS, check_max_winners
-from .binomial import Floats, exp_or_zero, log_chance, opposite_of, tails
+from .binomial import Floats, log_chance, tails
+from .lengths import length_figures
 from .markings import count_markings
 from .reach import MAX_CELLS, why_not_exact
-from .states import States, states
+from .states import states
 from .winners import my_win_chances, winners_chances
 
 
@@ -59,7 +60,7 @@ def exact_odds(game: Game, cards: Sequence[int], max_winners: int = WINNER_BINS)
     my_wins = np.zeros(len(card_counts))
     for slab in states(game):
         one_card += slab.sum_by_call([slab.won, slab.lost], game.calls)
-        lengths += _length_figures(slab, game, card_counts)
+        lengths += length_figures(slab, game, card_counts)
         if game.prizes != "all":
             winners += winners_chances(slab, card_counts, game.prizes, most_winners)
             if game.my_cards:
@@ -70,26 +71,6 @@ def exact_odds(game: Game, cards: Sequence[int], max_winners: int = WINNER_BINS)
         for row, count in enumerate(card_counts)
     }
     return [found[count] for count in cards]
-
-
-def _length_figures(slab: States, game: Game, card_counts: list[int]) -> Floats:
-    """These states' part in three chances, as (card count, figure, calls made from 0).
-
-    over, going: the game has ended, or has not
-    among: a given card gets the pattern on the next call, while a prize is left
-    """
-    figures = []
-    for cards in card_counts:
-        prizes = game.prizes_among(cards)
-        if prizes == 1:  # the same as below, with one power for all three
-            prize_left = exp_or_zero((cards - 1) * slab.log_lost)
-            going = prize_left * slab.lost
-            over = opposite_of(going, cards * slab.log_lost)
-        else:
-            prize_left, _ = tails(prizes, cards - 1, slab.log_won, slab.log_lost)
-            going, over = tails(prizes, cards, slab.log_won, slab.log_lost)
-        figures.append(slab.sum_by_call([over, going, prize_left * slab.wins_next], game.calls))
-    return np.array(figures)
 
 
 def _odds(

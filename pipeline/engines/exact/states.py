@@ -9,6 +9,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
+from itertools import pairwise
 from math import comb, perm, prod
 
 import numpy as np
@@ -51,6 +52,11 @@ class States:
     @cached_property
     def _first_of_each_call(self) -> NDArray[np.intp]:
         return np.flatnonzero(np.diff(self.calls, prepend=-1))
+
+    def by_call(self) -> list[tuple[int, slice]]:
+        """Each number of calls, and where its states lie."""
+        edges = [*self._first_of_each_call.tolist(), len(self.calls)]
+        return [(int(self.calls[start]), slice(start, stop)) for start, stop in pairwise(edges)]
 
     def sum_by_call(self, figures: list[Floats], most_calls: int) -> Floats:
         """Each figure, (state,), weighed by the states' chances: (figure, calls made from 0)."""

@@ -5,7 +5,7 @@ left out, so the figures are right to about 1e-13, rather than to so many digits
 """
 
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from itertools import count, groupby, islice, pairwise
 from math import comb
 
@@ -94,8 +94,12 @@ def _with_losers(weights: Floats, card_counts: Sequence[int], slab: States) -> F
         while rows := list(islice(same_top, _CARD_COUNTS_AT_ONCE)):
             sure_losers = [card_counts[row] - top for row in rows]
             sums[rows, : top + 1] = _powers(slab, sure_losers) @ scaled.T
-    ways = [[comb(cards, winners) for winners in range(len(weights))] for cards in card_counts]
-    return np.asarray(sums * np.array(ways, float))
+    return sums * _ways_to_pick(tuple(card_counts), len(weights))
+
+
+@lru_cache(maxsize=8)  # every slab asks
+def _ways_to_pick(card_counts: tuple[int, ...], bins: int) -> Floats:
+    return np.array([[comb(cards, j) for j in range(bins)] for cards in card_counts], float)
 
 
 def _powers(slab: States, exponents: list[int]) -> Floats:
