@@ -68,5 +68,5 @@ def _seconds_per_task() -> float:
         workers.prepare("numba", stop)
         began = time.process_time()
         for _ in range(_TASKS):  # one at a time, so that no message is shared between tasks
-            workers.result(task, workers.submit(task))
+            workers.result([task], workers.submit([task]))
         return (time.process_time() - began) / _TASKS

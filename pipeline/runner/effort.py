@@ -8,11 +8,12 @@ from dataclasses import replace
 
 from ..engines.exact import count_states
 from ..engines.simulation import KernelName, block_size
-from ..engines.tasks import Play, Solve
+from ..engines.tasks import Solve, Task
 from ..rules import Game, Scenario
 
 # benchmarks/cluster.py measures the first; it is what the scheduler and the client spend.
 SECONDS_PER_TASK = 0.005
+SECONDS_PER_SMALL_TASK = 0.0005  # for one that travels in a batch with others
 _SECONDS_PER_BYTE = 2e-8
 _SCHEDULER_LOAD = 0.25
 _USUAL_TASK, _SHORTEST_TASK = 1.0, 0.1
@@ -42,8 +43,17 @@ def games_for_precision(precision: float) -> int:
 def solve_effort(task: Solve) -> float:
     game = task.game.last_stage_alone
     markings = 1 << len(game.live_cells)
-    for_each_count = 1 if game.first_card_wins else 2
+    for_each_count = 0.4 if _counts_share_work(game) else 2
     return 4e-9 * markings + 1e-8 * count_states(game) * (8 + for_each_count * len(task.cards))
+
+
+def counts_per_solve(game: Game) -> int:
+    return 250 if _counts_share_work(game) else 25
+
+
+def _counts_share_work(game: Game) -> bool:
+    """Whether many card counts are one matrix product."""
+    return game.prizes == 1 and not game.my_cards
 
 
 def task_seconds(game: Game, threads: int, seconds_left: float) -> float:
@@ -54,19 +64,22 @@ def task_seconds(game: Game, threads: int, seconds_left: float) -> float:
     return min(longest, max(seconds_left / (2 * threads), _SHORTEST_TASK, threads * overhead))
 
 
-def slices(task: Play) -> list[Play]:
-    """The same games in short stretches, between which a worker can give up a withdrawn task."""
+def batch_seconds(threads: int, seconds_left: float) -> float:
+    """How much work should travel together: enough to be worth the trip, but some for everyone."""
+    worth_the_trip = max(_SHORTEST_TASK, threads * SECONDS_PER_TASK / _SCHEDULER_LOAD)
+    return min(worth_the_trip, seconds_left / (2 * threads))
+
+
+def slices(task: Task) -> list[Task]:
+    """The same work in short stretches, between which a worker can give up a withdrawn task."""
+    if isinstance(task, Solve):
+        return [task]
     block = block_size(task.scenario)
     blocks = max(round(_SLICE / (block * game_effort(task.scenario, task.kernel))), 1)
     return [
         replace(task, start=start, stop=min(start + blocks * block, task.stop))
         for start in range(task.start, task.stop, blocks * block)
     ]
-
-
-def tasks_per_thread(seconds_each: float) -> int:
-    """How many to keep in flight: one running, and enough to cover the trip to the client."""
-    return 2 if seconds_each > _SHORTEST_TASK / 2 else 8
 
 
 def duration(seconds: float) -> str:

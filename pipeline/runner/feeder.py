@@ -5,24 +5,25 @@ from queue import Empty, SimpleQueue
 from typing import Any
 
 from ..support.logs import RunLogger
-from .clusters.failures import TaskError, WorkersDied
+from .clusters.failures import WorkersDied
 from .clusters.workers import Workers
 from .stop import TICK
 from .work import Assignment, Work
 
 log = RunLogger(__name__)
+_BATCHES_PER_THREAD = 2  # in flight: one running, and one to cover the trip to the client
 
 
 class Feeder:
     """When workers die under a task, it may be the cause, or only have been there.
 
-    So such suspects are tried again before anything else, half of them at a time. Only one that
-    kills workers on its own has failed.
+    So such suspects are tried again before anything else, half of them at a time and each in a
+    batch of its own. Only one that kills workers when it is alone has failed.
     """
 
     def __init__(self, work: Work, workers: Workers) -> None:
         self._work, self._workers = work, workers
-        self._in_flight: dict[Future[Any], Assignment] = {}
+        self._in_flight: dict[Future[Any], list[Assignment]] = {}
         self._finished: SimpleQueue[Future[Any]] = SimpleQueue()
         self._suspects: list[Assignment] = []
         self._on_trial = 0  # how many suspects were sent together; 0 for ordinary tasks
@@ -40,42 +41,49 @@ class Feeder:
             self._retry_suspects()
             return
         threads = max(self._workers.threads, 1)
-        while len(self._in_flight) < self._work.tasks_per_thread * threads:
-            assignment = self._work.take(threads)
-            if assignment is None:
+        while len(self._in_flight) < _BATCHES_PER_THREAD * threads:
+            batch = self._work.take(threads)
+            if not batch:
                 break
-            self._submit(assignment)
+            self._submit(batch)
 
     def _retry_suspects(self) -> None:
         if not self._in_flight and self._workers.is_settled:
             self._on_trial = max(len(self._suspects) // 2, 1)
             for _ in range(self._on_trial):
-                self._submit(self._suspects.pop(0))
+                self._submit([self._suspects.pop(0)])
 
-    def _submit(self, assignment: Assignment) -> None:
-        future = self._workers.submit(assignment.task)
-        self._in_flight[future] = assignment
+    def _submit(self, batch: list[Assignment]) -> None:
+        future = self._workers.submit([assignment.task for assignment in batch])
+        self._in_flight[future] = batch
         future.add_done_callback(self._finished.put)
 
     def receive(self) -> bool:
-        """Take in one finished task, if one comes in a moment."""
+        """Take in one finished batch, if one comes in a moment."""
         try:
             future = self._finished.get(timeout=TICK)
         except Empty:
             return False
-        assignment = self._in_flight.pop(future)
+        batch = self._in_flight.pop(future)
         try:
-            self._work.finish(assignment, *self._workers.result(assignment.task, future))
+            replies = self._workers.result([assignment.task for assignment in batch], future)
         except WorkersDied as error:
-            if self._on_trial == 1:
-                self._work.fail(assignment, str(error))
+            self._suspect(batch, str(error))
+            return True
+        for assignment, reply in zip(batch, replies, strict=True):
+            if isinstance(reply, str):
+                self._work.fail(assignment, reply)
             else:
-                if not self._suspects and not self._on_trial:
-                    log.info("several workers have died under the same tasks; trying those again")
-                self._suspects.append(assignment)
-        except TaskError as error:
-            self._work.fail(assignment, str(error))
+                self._work.finish(assignment, *reply)
         return True
+
+    def _suspect(self, batch: list[Assignment], why: str) -> None:
+        if self._on_trial == 1:
+            self._work.fail(batch[0], why)
+            return
+        if not self._suspects and not self._on_trial:
+            log.info("several workers have died under the same tasks; trying those again")
+        self._suspects += batch
 
     def close(self) -> None:
         self._workers.withdraw(list(self._in_flight))

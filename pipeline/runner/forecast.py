@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from .effort import SECONDS_PER_TASK
+from .effort import SECONDS_PER_SMALL_TASK
 
 _WEIGHT_OF_GUESS = 0.01  # seconds
 
@@ -36,10 +36,10 @@ class Forecast:
 
     def seconds_left(self, threads: int, tasks_left: int) -> float:
         working = self.games.seconds_left + self.exact.seconds_left
-        return working / max(threads, 1) + SECONDS_PER_TASK * tasks_left
+        return working / max(threads, 1) + SECONDS_PER_SMALL_TASK * tasks_left
 
     def fraction_done(self, threads: int, tasks_left: int) -> float:
         """The share of the run's expected time that has gone."""
         working = self.games.seconds_spent + self.exact.seconds_spent
-        spent = working / max(threads, 1) + SECONDS_PER_TASK * self.tasks_done
+        spent = working / max(threads, 1) + SECONDS_PER_SMALL_TASK * self.tasks_done
         return spent / (spent + self.seconds_left(threads, tasks_left)) if spent else 0.0

@@ -16,13 +16,19 @@ from ..plan import Plan, Point
 from ..rules import Game, Scenario
 from ..support.logs import copy_to_run_log
 from .checkpoints import CheckpointError, Checkpoints
-from .effort import games_for_precision, solve_effort, task_seconds, tasks_per_thread
+from .effort import (
+    SECONDS_PER_SMALL_TASK,
+    batch_seconds,
+    counts_per_solve,
+    games_for_precision,
+    solve_effort,
+    task_seconds,
+)
 from .forecast import Forecast
 from .job import Job
 
 logging.getLogger(Checkpoints.__module__).addFilter(copy_to_run_log)
 
-_COUNTS_PER_SOLVE = 25
 _SAVE_EVERY = 1.0  # seconds
 
 
@@ -63,7 +69,6 @@ class Work:
         self._effort_left: dict[Job, float] = {}
         for job in self.jobs.values():
             self._reckon(job, has_played=bool(job.reused))
-        self.tasks_per_thread = tasks_per_thread(inf)
         self.games_played = 0
 
     def _all_games(self, point: Point) -> Play | None:
@@ -82,9 +87,9 @@ class Work:
                 card_counts[point.scenario.game].add(point.scenario.cards)
         solves: deque[Solve] = deque()
         for game, unsorted in card_counts.items():
-            cards = tuple(sorted(unsorted))
-            for first in range(0, len(cards), _COUNTS_PER_SOLVE):
-                some = cards[first : first + _COUNTS_PER_SOLVE]
+            cards, at_once = tuple(sorted(unsorted)), counts_per_solve(game)
+            for first in range(0, len(cards), at_once):
+                some = cards[first : first + at_once]
                 solves.append(Solve(game, some, self._settings.max_winners))
         return solves
 
@@ -107,12 +112,23 @@ class Work:
     def seconds_left(self, threads: int) -> float:
         return self._forecast.seconds_left(threads, len(self._turns) + len(self._solves))
 
-    def take(self, threads: int) -> Assignment | None:
-        """The next task, if there is one to start now."""
-        if self._solves:
-            return Assignment(self._solves.popleft())
-        games = self.take_games(threads)
-        return None if games is None else Assignment(*games)
+    def take(self, threads: int) -> list[Assignment]:
+        """The next batch: one task, several small ones, or none if there is none to start now."""
+        batch: list[Assignment] = []
+        room = batch_seconds(threads, threads * self.seconds_left(threads))
+        while not batch or room > 0:
+            if self._solves:
+                solve = self._solves.popleft()
+                batch.append(Assignment(solve))
+                room -= solve_effort(solve) * self._forecast.exact.slowness
+            elif games := self.take_games(threads):
+                play, job = games
+                batch.append(Assignment(play, job))
+                room -= (play.stop - play.start) * job.effort * self._forecast.games.slowness
+            else:
+                break
+            room -= SECONDS_PER_SMALL_TASK
+        return batch
 
     def take_games(self, threads: int, most_seconds: float = inf) -> tuple[Play, Job] | None:
         account = self._forecast.games
@@ -147,7 +163,6 @@ class Work:
         self._reckon(job, has_played=True)
         self._forecast.games.note(games * job.effort, kernel_seconds)
         self.games_played += games
-        self.tasks_per_thread = tasks_per_thread(kernel_seconds)
 
     def fail(self, assignment: Assignment, why: str) -> None:
         task, job = assignment

@@ -52,9 +52,9 @@ def _one_prize(slab: States, card_counts: Sequence[int], most_calls: int) -> Flo
             sums[some, :, calls] = crowd_lost[:, states] @ rest[:, states].T
         sums[some, : len(fews)] += slab.sum_by_call(list(crowd_won), most_calls)[:, None]
 
-    sums = sums.reshape(len(crowds), 3, len(fews), -1)
+    by_split = sums.reshape(len(crowds), 3, len(fews), -1)
     crowd_of, few_of = np.transpose(splits)
-    return sums[np.searchsorted(crowds, crowd_of), :, np.searchsorted(fews, few_of)]
+    return by_split[np.searchsorted(crowds, crowd_of), :, np.searchsorted(fews, few_of)]
 
 
 def _split(numbers: list[int]) -> list[tuple[int, int]]:

@@ -10,7 +10,7 @@ import sys
 import tempfile
 import time
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import lru_cache, partial
 from importlib import import_module
 from pathlib import Path
@@ -19,6 +19,8 @@ from typing import Any
 
 PACKAGE = "pipeline"
 OLDEST = {"numpy": (2, 0), "numba": (0, 61)}
+# To a task: what each of its steps returned and the seconds that they took, or why it failed.
+Reply = tuple[list[Any], float] | str
 
 
 def library_problem(name: str) -> str:
@@ -36,7 +38,7 @@ def library_problem(name: str) -> str:
 
 
 def install(module_name: str, digest: str, archive: bytes) -> None:
-    """Make a module whose `serve(libraries, task)` runs tasks on the code in the archive."""
+    """Make a module whose `serve(libraries, batch)` runs tasks on the code in the archive."""
     module = ModuleType(module_name)
     vars(module)["serve"] = partial(_serve, digest, archive, lru_cache(maxsize=8)(_unpack))
     sys.modules.setdefault(module_name, module)
@@ -47,11 +49,11 @@ def _unpack(packed: bytes) -> Any:
 
 
 def _serve(
-    digest: str, archive: bytes, unpack: Callable[[bytes], Any], libraries: list[str], task: bytes
+    digest: str, archive: bytes, unpack: Callable[[bytes], Any], libraries: list[str], batch: bytes
 ) -> tuple[str, Any]:
-    """Run a task, which is a pickled list of steps to call.
+    """Run a batch, which is a pickled list of tasks, each a list of steps to call.
 
-    Returns ("done", pickled (their results, seconds)), ("failed", why) or ("unfit", why).
+    Returns ("done", a pickled list of replies), ("failed", why) or ("unfit", why).
     """
     from distributed import get_worker
 
@@ -59,18 +61,29 @@ def _serve(
     for library in libraries:
         if problem := library_problem(library):
             return "unfit", f"worker {worker.address} {problem}"
+
+    def is_withdrawn() -> bool:
+        return worker.state.tasks[worker.get_current_task()].state == "cancelled"
+
     try:
         package = _load_package(digest, archive, Path(worker.local_directory))
-        steps = unpickle(task, PACKAGE, package, unpack)
-        results, began = [], time.perf_counter()
-        for step in steps:
-            # Dask cannot interrupt a thread, so a task that nobody wants has to give up by itself.
-            if worker.state.tasks[worker.get_current_task()].state == "cancelled":
-                return "failed", "it was withdrawn"
-            results.append(step())
-        return "done", pickle.dumps((results, time.perf_counter() - began))
+        tasks = unpickle(batch, PACKAGE, package, unpack)
+        return "done", pickle.dumps([run_steps(steps, is_withdrawn) for steps in tasks])
     except Exception as error:
         return "failed", f"{type(error).__name__}: {error}"
+
+
+def run_steps(steps: Sequence[Callable[[], Any]], is_withdrawn: Callable[[], bool]) -> Reply:
+    """Nothing can interrupt a thread, so a task that nobody wants has to give up by itself."""
+    results, began = [], time.perf_counter()
+    try:
+        for step in steps:
+            if is_withdrawn():
+                return "it was withdrawn"
+            results.append(step())
+    except Exception as error:
+        return f"{type(error).__name__}: {error}"
+    return results, time.perf_counter() - began
 
 
 def private_name(digest: str) -> str:

@@ -5,7 +5,7 @@ Nothing here blocks on the cluster: a frozen scheduler would hang any such call 
 
 import asyncio
 import time
-from collections.abc import Coroutine
+from collections.abc import Coroutine, Sequence
 from concurrent.futures import CancelledError, Future, wait
 from typing import Any, Literal, TypeVar
 
@@ -18,7 +18,7 @@ from ..effort import slices
 from ..stop import TICK, Stop
 from . import on_worker
 from .delivery import Delivery, Packer
-from .failures import ClusterError, TaskError, WorkersDied
+from .failures import ClusterError, WorkersDied
 from .watch import Census, Watch, WorkerSource
 
 log = RunLogger(__name__)
@@ -102,15 +102,15 @@ class Workers:
         except OSError as error:
             raise ClusterError(f"lost the connection to {self._name}: {error}") from None
 
-    def submit(self, task: Task) -> Future[Any]:
-        """Start a task. Pass the future to `result` or to `withdraw`."""
-        if isinstance(task, Play):
-            steps = self._packer.pack(slices(task))
-            return self._start(self._delivery.run("bingo_play", ["numpy", task.kernel], steps))
-        return self._start(self._delivery.run("bingo_solve", ["numpy"], self._packer.pack([task])))
+    def submit(self, batch: Sequence[Task]) -> Future[Any]:
+        """Start some tasks, as one of Dask's. Pass the future to `result` or to `withdraw`."""
+        kernels = {task.kernel for task in batch if isinstance(task, Play)}
+        name = "bingo_play" if kernels else "bingo_solve"
+        packed = self._packer.pack([slices(task) for task in batch])
+        return self._start(self._delivery.run(name, ["numpy", *kernels], packed))
 
-    def result(self, task: Task, future: Future[Any]) -> tuple[list[Any], float]:
-        """What each step of a finished task returned, and the seconds that they took."""
+    def result(self, batch: Sequence[Task], future: Future[Any]) -> list[on_worker.Reply]:
+        """The reply for each task of a finished batch."""
         try:
             state, value = future.result()
         except KilledWorker:
@@ -125,14 +125,15 @@ class Workers:
         if state == "unfit":
             raise ClusterError(f"{value}, or remove that worker")
         if state == "failed":
-            raise TaskError(value)
-        self._watch.tasks_done += 1
-        if isinstance(task, Play):
-            self._watch.games_came_back = True
-        results, seconds = on_worker.unpickle(
+            return [value] * len(batch)
+        replies: list[on_worker.Reply] = on_worker.unpickle(
             value, on_worker.private_name(DIGEST), on_worker.PACKAGE
         )
-        return results, seconds
+        for task, reply in zip(batch, replies, strict=True):
+            if not isinstance(reply, str):
+                self._watch.tasks_done += 1
+                self._watch.games_came_back |= isinstance(task, Play)
+        return replies
 
     def withdraw(self, futures: list[Future[Any]]) -> None:
         """Take tasks off the cluster, which may be the caller's and have other work to do."""
