@@ -1,6 +1,7 @@
 """The command line. Each action imports only what it needs, so that --help and errors are quick."""
 
 import argparse
+import gc
 import os
 import shlex
 import signal
@@ -17,6 +18,8 @@ from .support.terminal import complain, say
 from .version import __version__
 
 if TYPE_CHECKING:
+    from xarray import Dataset
+
     from .plan import Plan
 
 
@@ -52,8 +55,10 @@ def main() -> NoReturn:
     signal.signal(signal.SIGTERM, stop_now)
     # Dask supplies the parallelism; idle BLAS threads would spin on the same cores.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Imports make many objects and free few, and would spend a tenth of their time collecting.
+    gc.set_threshold(50_000)
     log_to_terminal()
-    status = run(sys.argv[1:])
+    status = run(sys.argv[1:], owns_process=True)
     for stream in (sys.stdout, sys.stderr):
         with suppress(OSError):
             stream.flush()
@@ -61,13 +66,13 @@ def main() -> NoReturn:
     os._exit(status)
 
 
-def run(argv: Sequence[str]) -> int:
+def run(argv: Sequence[str], owns_process: bool = False) -> int:
     """Do what the arguments ask, and return the exit status."""
     if argv and argv[0] in COMMANDS:
         return _with_messages(lambda: COMMANDS[argv[0]](argv[1:]))
     arguments = _parser().parse_intermixed_args(argv)
     command = shlex.join(["python", "-m", "pipeline", *argv])
-    return _with_messages(lambda: _act(arguments, command))
+    return _with_messages(lambda: _act(arguments, command, owns_process))
 
 
 def _with_messages(action: Callable[[], int | None]) -> int:
@@ -86,15 +91,20 @@ def _with_messages(action: Callable[[], int | None]) -> int:
         return 128 + stopped.signal
 
 
-def _act(arguments: argparse.Namespace, command: str) -> None:
+def _act(arguments: argparse.Namespace, command: str, owns_process: bool) -> None:
     if (text := _text_instead_of_a_run(arguments)) is not None:
         say(text)
         return
     plan = _plan(arguments)
     from .session import run_and_save
+
+    run_and_save(plan, command, always_write=True, owns_process=owns_process, show=_show_table)
+
+
+def _show_table(dataset: "Dataset") -> None:
     from .views.table import render, tabulate
 
-    run_and_save(plan, command, always_write=True, show=lambda data: say(render(tabulate(data))))
+    say(render(tabulate(dataset)))
 
 
 def _text_instead_of_a_run(arguments: argparse.Namespace) -> str | None:

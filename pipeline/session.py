@@ -12,10 +12,10 @@ from signal import Signals
 from typing import TYPE_CHECKING
 
 from .errors import SweepError, SweepInterrupted
+from .late_imports import LateImports
 from .outcome import Outcome
 from .plan import Plan
 from .results.agreement import disagreements
-from .results.dataset import build_dataset, warm_up_xarray
 from .results.folder import (
     OUTPUTS,
     check_folder,
@@ -26,9 +26,8 @@ from .results.folder import (
     results_stamp,
     write_results,
 )
-from .runner.clusters.connect import check_cluster
 from .runner.clusters.failures import ClusterError
-from .runner.run import run
+from .runner.run import check_can_run, run
 from .runner.stop import Stop, Stopped, in_background
 from .support.files import check_writable, remove_leftovers, write_atomically
 from .support.logs import RunLogger, recorded_log
@@ -47,26 +46,32 @@ def run_and_save(
     *,
     client: "Client | None" = None,
     always_write: bool = False,
+    owns_process: bool = False,
     show: Callable[["Dataset"], None] = lambda _: None,
 ) -> "Dataset":
     """Run the plan and write its folder, which is outputs/<date>/<time> if `always_write`.
 
     `show` gets the dataset before any file is written, so that a full disk cannot lose it.
+    `owns_process` says that nothing else will run in this interpreter.
     """
     settings, started = plan.settings, datetime.now()
     writes = always_write or settings.output is not None
-    check_cluster(settings.cluster, client)
+    check_can_run(plan, client)
     _prepare_folders(plan, started, writes)
     _warm_up(plan)
+    libraries = LateImports(with_plots=writes and settings.report, owns_process=owns_process)
 
     with recorded_log() as run_log, Stop() as stop:
         log.debug(command)
         for warning in plan.warnings:
             log.warning(warning)
         try:
-            outcome = run(plan, client, stop)
+            outcome = run(plan, client, stop, on_start=libraries.start)
         except ClusterError as error:
             raise SweepError(str(error)) from None
+        libraries.wait()
+        from .results.dataset import build_dataset
+
         plan = _as_it_ran(plan, outcome, on_callers_client=client is not None)
         dataset = build_dataset(plan, outcome, plan.config, command)
         if client is not None:
@@ -124,8 +129,7 @@ def _prepare_folders(plan: Plan, started: datetime, writes: bool) -> None:
 
 
 def _warm_up(plan: Plan) -> None:
-    """Take the slow first steps now, while a Ctrl-C has nothing to save and so need not wait."""
-    warm_up_xarray()
+    """Take a slow first step now, while a Ctrl-C has nothing to save and so need not wait."""
     for point in plan.points:
         hash(point.scenario)  # a game keeps its digest, which is slow for thousands of shapes
 

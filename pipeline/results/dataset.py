@@ -23,7 +23,7 @@ _LIBRARIES = ("numpy", "numba", "dask", "distributed", "xarray", "hydra-core")
 
 
 def warm_up_xarray() -> None:
-    """xarray's first Dataset imports dask.array, which must not delay the answer to a Ctrl-C."""
+    """xarray's first Dataset imports more, such as dask.array."""
     xr.Dataset({"status": ("cards", np.array(["done"], object))}, {"cards": [1]})
 
 

@@ -7,16 +7,16 @@ from contextlib import suppress
 from datetime import datetime
 from itertools import count
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import xarray as xr
 import yaml
 
 from ..plan import config_text
 from ..rules import InputError
 from ..support.files import check_writable, remove_leftovers, temporary_beside, write_atomically
-from .netcdf import to_netcdf
-from .summary import to_csv
+
+if TYPE_CHECKING:
+    from xarray import Dataset
 
 OUTPUTS = Path("outputs")
 PLOT_NAMES = (
@@ -86,7 +86,7 @@ def clear_leftovers(folder: Path) -> None:
 
 def write_results(
     folder: Path,
-    dataset: xr.Dataset,
+    dataset: "Dataset",
     config: Mapping[str, Any],
     inputs: Mapping[str, bytes],
     log: str,
@@ -96,6 +96,10 @@ def write_results(
     Its other files go before its results.nc is replaced, and ours come after. So wherever a kill
     falls, the folder has a results.nc, and nothing of another run.
     """
+    # A run checks its folder before it starts, and imports xarray only afterwards.
+    from .netcdf import to_netcdf
+    from .summary import to_csv
+
     contents = {
         "results.nc": to_netcdf(dataset),
         "config.yaml": (_CONFIG_HEADER + config_text(config)).encode(),

@@ -2,13 +2,15 @@
 
 from concurrent.futures import Future
 from queue import Empty, SimpleQueue
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ..support.logs import RunLogger
 from .clusters.failures import WorkersDied
-from .clusters.workers import Workers
 from .stop import TICK
 from .work import Assignment, Work
+
+if TYPE_CHECKING:
+    from .clusters.workers import Workers
 
 log = RunLogger(__name__)
 _BATCHES_PER_THREAD = 2  # in flight: one running, and one to cover the trip to the client
@@ -21,7 +23,7 @@ class Feeder:
     batch of its own. Only one that kills workers when it is alone has failed.
     """
 
-    def __init__(self, work: Work, workers: Workers) -> None:
+    def __init__(self, work: Work, workers: "Workers") -> None:
         self._work, self._workers = work, workers
         self._in_flight: dict[Future[Any], list[Assignment]] = {}
         self._finished: SimpleQueue[Future[Any]] = SimpleQueue()
@@ -71,10 +73,7 @@ class Feeder:
             self._suspect(batch, str(error))
             return True
         for assignment, reply in zip(batch, replies, strict=True):
-            if isinstance(reply, str):
-                self._work.fail(assignment, reply)
-            else:
-                self._work.finish(assignment, *reply)
+            self._work.note(assignment, reply)
         return True
 
     def _suspect(self, batch: list[Assignment], why: str) -> None:

@@ -1,29 +1,34 @@
-"""Carry out a plan on a cluster."""
+"""Carry out a plan: on a cluster, or here if that is quicker than starting one."""
 
+import sys
 import time
+from collections.abc import Callable
 from contextlib import closing
+from functools import partial
+from math import inf
 from typing import TYPE_CHECKING
 
 from ..engines.simulation import KernelName
 from ..outcome import Outcome
-from ..plan import Plan
+from ..plan import LocalSpec, Plan
 from ..support.logs import RunLogger
 from ..support.terminal import counted
 from .checkpoints import CheckpointError
 from .clusters import on_worker
-from .clusters.connect import open_cluster, planned_threads
 from .clusters.failures import ClusterError
-from .clusters.workers import Workers
 from .effort import duration
 from .feeder import Feeder
 from .progress import show_progress
-from .stop import Stop, Stopped
+from .stop import Stop, Stopped, in_background
 from .work import Work
 
 if TYPE_CHECKING:
     from distributed import Client
 
+    from .clusters.workers import Workers
+
 log = RunLogger(__name__)
+_WORTH_A_CLUSTER = 0.8  # seconds of work; a second thread then repays importing and starting Dask
 
 
 def likely_kernel(plan: Plan) -> KernelName:
@@ -33,19 +38,49 @@ def likely_kernel(plan: Plan) -> KernelName:
     return "numpy" if on_worker.library_problem("numba") else "numba"
 
 
-def run(plan: Plan, client: "Client | None", stop: Stop) -> Outcome:
+def needs_dask(plan: Plan, client: "Client | None") -> bool:
+    """All but a few exact answers do, unless Dask is asked for or costs nothing to import."""
+    spec = plan.settings.cluster
+    is_plain = isinstance(spec, LocalSpec) and not (spec.processes or spec.dashboard)
+    if plan.simulates or plan.settings.kernel != "auto" or not is_plain:
+        return True
+    if client is not None or sys.modules.get("distributed"):
+        return True
+    return Work(plan, "numba").seconds_left(threads=1) > _WORTH_A_CLUSTER
+
+
+def check_can_run(plan: Plan, client: "Client | None") -> None:
+    """Raise InputError for a cluster that cannot work. Starts nothing."""
+    if needs_dask(plan, client):
+        from .clusters.connect import check_cluster
+
+        check_cluster(plan.settings.cluster, client)
+
+
+def run(
+    plan: Plan, client: "Client | None", stop: Stop, on_start: Callable[[], None] = lambda: None
+) -> Outcome:
     """Whatever cuts the run short, the outcome holds all that was finished.
 
-    Raises ClusterError only if the work could not even begin.
+    `on_start` is called when the work is about to begin. Raises ClusterError only if it could not.
     """
     settings, work, error = plan.settings, None, ""
     try:
-        with open_cluster(settings.cluster, client, stop) as workers:
-            needs_kernel = settings.kernel != "auto" or plan.simulates
-            work = Work(plan, workers.prepare(settings.kernel if needs_kernel else None, stop))
-            planned = planned_threads(settings.cluster) if client is None else None
-            _announce(plan, work, planned or workers.threads)
-            error = _drive(work, workers, stop)
+        if needs_dask(plan, client):
+            from .clusters.connect import open_cluster, planned_threads
+
+            with open_cluster(settings.cluster, client, stop) as workers:
+                needs_kernel = settings.kernel != "auto" or plan.simulates
+                work = Work(plan, workers.prepare(settings.kernel if needs_kernel else None, stop))
+                planned = planned_threads(settings.cluster) if client is None else None
+                _announce(plan, work, planned or workers.threads)
+                on_start()
+                error = _drive(work, workers, stop)
+        else:
+            work = Work(plan, "numba")
+            _announce(plan, work, threads=1)
+            on_start()
+            _solve_here(work, stop)
     except Stopped:
         work = work or Work(plan, likely_kernel(plan))
     short = sum(job.finished and not job.precise for job in work.jobs.values())
@@ -62,7 +97,15 @@ def _announce(plan: Plan, work: Work, threads: int) -> None:
     log.info(f"{counted(len(plan.points), 'point')} on {counted(threads, 'thread')}, {how}")
 
 
-def _drive(work: Work, workers: Workers, stop: Stop) -> str:
+def _solve_here(work: Work, stop: Stop) -> None:
+    while batch := work.take(threads=1):
+        for assignment in batch:
+            stop.check()
+            solve = partial(on_worker.run_steps, [assignment.task], is_withdrawn=lambda: False)
+            work.note(assignment, stop.wait(in_background(solve), inf))
+
+
+def _drive(work: Work, workers: "Workers", stop: Stop) -> str:
     """Do the work and keep its checkpoints. Returns what went wrong, if anything did."""
     began, error = time.monotonic(), ""
     try:
@@ -83,7 +126,7 @@ def _drive(work: Work, workers: Workers, stop: Stop) -> str:
     return error
 
 
-def _feed(work: Work, workers: Workers, stop: Stop) -> None:
+def _feed(work: Work, workers: "Workers", stop: Stop) -> None:
     """Send tasks and take in their results, until all are done or a signal comes."""
     with closing(Feeder(work, workers)) as feeder, show_progress() as update:
         while not stop.signal:

@@ -6,7 +6,7 @@ from collections import defaultdict, deque
 from collections.abc import Sequence
 from functools import cache
 from math import inf
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from ..engines.exact import Odds, why_not_exact
 from ..engines.simulation import KernelName
@@ -16,6 +16,7 @@ from ..plan import Plan, Point
 from ..rules import Game, Scenario
 from ..support.logs import copy_to_run_log
 from .checkpoints import CheckpointError, Checkpoints
+from .clusters.on_worker import Reply
 from .effort import (
     SECONDS_PER_SMALL_TASK,
     batch_seconds,
@@ -143,9 +144,12 @@ class Work:
                 return task, job
         return None
 
-    def finish(self, assignment: Assignment, results: list[Any], seconds: float) -> None:
-        """Take in what the steps of a task returned, after so many seconds."""
-        task, job = assignment
+    def note(self, assignment: Assignment, reply: Reply) -> None:
+        """Take in what came of a task."""
+        if isinstance(reply, str):
+            self.fail(assignment, reply)
+            return
+        (task, job), (results, seconds) = assignment, reply
         self._forecast.tasks_done += 1
         if isinstance(task, Solve):
             self._note_odds(task, results[0])
