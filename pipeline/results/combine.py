@@ -40,6 +40,13 @@ class Source(NamedTuple):
         rank = -_BEST_FIRST.index(self.status)
         return self.games, rank, has_kinds, is_numba, self.has_exact, self.reason
 
+    @property
+    def exact_merit(self) -> tuple[Any, ...]:
+        """An exact figure's last digit depends on the run's other points, hence its config."""
+        dataset = self.part.dataset
+        config = dataset.attrs.get("config", "")
+        return self.has_exact, "exact_winners_pmf" in dataset, self.merit, config
+
 
 class Merged(NamedTuple):
     """A point of the combined dataset."""
@@ -73,10 +80,7 @@ def merge_points(parts: Sequence[Part], pool_seeds: bool) -> list[Merged]:
         sources.sort(key=lambda source: source.merit)
         best_by_seed = {source.labels["seed"]: source for source in sources}
         played = [source for _, source in sorted(best_by_seed.items())]
-        solved = max(
-            sources,
-            key=lambda each: (each.has_exact, "exact_winners_pmf" in each.part.dataset, each.merit),
-        )
+        solved = max(sources, key=lambda source: source.exact_merit)
         own = dict(zip(names, labels, strict=True))
         merged.append(Merged({"games": played[0].labels["games"]} | own, played, solved))
     return merged

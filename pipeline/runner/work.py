@@ -116,7 +116,7 @@ class Work:
     def take(self, threads: int) -> list[Assignment]:
         """The next batch: one task, several small ones, or none if there is none to start now."""
         batch: list[Assignment] = []
-        room = batch_seconds(threads, threads * self.seconds_left(threads))
+        room = batch_seconds(threads, self.seconds_left(threads=1))
         while not batch or room > 0:
             if self._solves:
                 solve = self._solves.popleft()
