@@ -36,13 +36,18 @@ def _count_wins(masks: tuple[int, ...], need: int, sizes: tuple[int, ...]) -> Co
     low_class, high_class = _classes(step[:low_bits]), _classes(step[low_bits:])
     by_class = {index: np.flatnonzero(high_class == index) for index in np.unique(high_class)}
     shape_high, shape_low = np.divmod(np.array(masks), 1 << low_bits)
+    # Shapes with the same high bits are tested together, as there may be thousands.
+    by_high = {
+        high: shape_low[shape_high == high, None].astype(np.uint16)
+        for high in np.unique(shape_high)
+    }
 
     wins = np.zeros(prod(axes), np.int64)
     for first in range(0, len(low_class), _SLAB):
         low = np.arange(first, min(first + _SLAB, len(low_class)), dtype=np.uint16)
         complete = np.zeros((len(high_class), len(low)), np.min_scalar_type(len(masks)))
-        for high, needed in zip(shape_high.tolist(), shape_low.tolist(), strict=True):
-            complete[high] += (low & needed) == needed
+        for high, needed in by_high.items():
+            complete[high] = ((low & needed) == needed).sum(axis=0, dtype=complete.dtype)
         for bit in range(len(step) - low_bits):  # more marks keep the shapes that fewer complete
             halves = complete.reshape(-1, 2, len(low) << bit)
             halves[:, 1] += halves[:, 0]
