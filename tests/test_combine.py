@@ -17,6 +17,7 @@ from hypothesis import strategies as st
 
 import pipeline
 from pipeline import InputError, combine
+from pipeline.study.combining import combine_and_save
 
 CARDS = DATA / "cards" / "spreadsheet.csv"
 SWEEPS = [
@@ -169,6 +170,21 @@ def test_one_label_with_two_meanings_names_both_runs(run, key, name, before, res
         InputError, match=f"{key} '{name[0]}' is one thing in run1 and another in run3"
     ):
         combine(["run1", "run2", "run3"])
+
+
+def test_lists_of_words_are_checked_and_kept(run, monkeypatch):
+    words = [f"word{number}" for number in range(31)]
+    for name, count in (("one", 30), ("edited", 31)):
+        write("list.txt", "\n".join(words[:count]))
+        run(variant="classroom", overrides=["variant.words=list.txt"], output=name)
+    with pytest.raises(InputError, match="words 'list' is one thing in one and another in edited"):
+        combine(["one", "edited"])
+
+    Path("list.txt").unlink()
+    run(variant="classroom", output="numbers")
+    monkeypatch.setattr("pipeline.session._draw_report", lambda *_: {})  # it is slow
+    joined = combine_and_save([Path("one"), Path("numbers")], False, None, Path("both"), "")
+    assert_same(pipeline.sweep(config="both", report=False), joined)
 
 
 @pytest.mark.parametrize("stored", ["stored", "alone.nc"])

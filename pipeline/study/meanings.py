@@ -2,19 +2,15 @@
 
 from collections.abc import Mapping, Sequence
 from functools import cache
-from typing import TYPE_CHECKING
 
 from ..config.records import own_label
 from ..formats.values import shown
-from ..keys import BY_COORDINATE, KEYS
+from ..keys import BY_COORDINATE, FILE_KEYS, KEYS
 from ..plan import Label, Records
 from ..results.parts import Part
 from ..results.shape import decides_shapes
 from ..rules import InputError
 from ..support.logs import RunLogger
-
-if TYPE_CHECKING:
-    pass
 
 log = RunLogger(__name__)
 
@@ -30,9 +26,11 @@ def shared_records(parts: Sequence[Part]) -> Records:
     records: Records = {}
     first: dict[tuple[str, str], Part] = {}
     for part in parts:
-        for group in ("variant", "pattern", "calling", "deck"):
-            for label in map(str, part.labels_along(group)):
+        for group in FILE_KEYS:
+            for label in map(str, part.labels_along(KEYS[group].coordinate)):
                 record = part.records.get(group, {}).get(label)
+                if record is None and group == "variant.words" and label in ("null", "own"):
+                    continue  # there was no list, or it is part of the variant
                 if record is None:
                     log.warning(
                         f"{part.name} does not say what {group} {label} was, so it is taken to be "

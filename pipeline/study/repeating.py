@@ -3,7 +3,7 @@
 import json
 from collections.abc import Sequence
 from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from ..config.records import own_label
 from ..keys import KEYS
@@ -12,9 +12,6 @@ from ..results.combine import Merged
 from ..results.parts import Part
 from ..rules import InputError
 from .meanings import by_key, rule_labels
-
-if TYPE_CHECKING:
-    pass
 
 
 def repeating_config(
@@ -45,7 +42,7 @@ def repeating_config(
         keys = {key: label for key, label in by_key(source.labels).items() if "." not in key}
         keys |= rule_keys(rule_labels(source.labels)) | {"games": source.games}
         for group, known in records.items():
-            if keys[group] in known:
+            if keys.get(group) in known:
                 keys[group] = known[str(keys[group])]["stored_as"]
         count = keys.pop("cards")
         cards.setdefault(json.dumps(keys), []).append(count)
