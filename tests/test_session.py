@@ -134,12 +134,15 @@ def test_quick_exact_answers_are_a_small_part_of_the_progress(budget):
 def test_sparse_variables_and_long_texts_are_saved_whole(monkeypatch, writer):
     counts = np.zeros((50, 40, 8, 75), np.int64)
     counts[3, 4], counts[49, 39, 7, 74] = np.arange(75), 2**62 + 1
+    many_texts = np.array([f"{number}é" * 700 for number in range(400)], object)
     dims = ("cards", "deck", "seed", "call")
     made = xr.Dataset(
         {
             "histogram": (dims, counts, {"units": "games"}),
             "cdf": (dims, np.where(counts > 0, 0.5, np.nan)),
             "text": ("pattern", np.array(["é.X" * 200_000, "", "short"], object), {"units": "1"}),
+            "one_text": ((), np.array("X" * 1_000_001, object)),
+            "many_texts": (("cards", "seed"), many_texts.reshape(50, 8)),
         },
         {dim: range(size) for dim, size in zip(dims, counts.shape, strict=True)}
         | {"pattern": [1, 2, 3], "games": 10},

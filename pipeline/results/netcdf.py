@@ -7,6 +7,7 @@ import threading
 from collections.abc import Hashable, Sequence
 from importlib import import_module
 from importlib.util import find_spec
+from itertools import product
 from math import prod
 from pathlib import Path
 from typing import Any, Literal
@@ -24,6 +25,7 @@ _netcdf_library = threading.Lock()  # netCDF-C crashes if two threads are in it 
 
 _LARGE = 10**6  # numbers or characters in a variable
 _CHUNK = 2000  # numbers, at most, unless the last axis is longer
+_TEXTS_IN_CHUNK = 8
 _MOST_CHUNKS_USED = 1 / 8  # beyond this share, writing them one by one is no quicker
 _COMPRESSED: dict[str, Any] = {"zlib": True, "complevel": 1}
 
@@ -76,17 +78,31 @@ def _is_long_text(variable: xr.Variable) -> bool:
 
 
 def _add_long_text(file: Any, array: xr.DataArray) -> None:
+    """Neighbouring texts are much alike, so a chunk with a piece of each is quick to compress."""
     width = max(len(text.encode()) for text in array.values.flat)
     characters = f"{array.name}_chars"
     file.createDimension(characters, width)
-    chunk_shape = (1,) * array.ndim + (width,)
+    texts = array.values
+    chunk_shape = [1] * texts.ndim
+    if texts.ndim:
+        chunk_shape[np.argmax(texts.shape)] = min(max(texts.shape), _TEXTS_IN_CHUNK)
     stored = file.createVariable(
-        array.name, "S1", (*array.dims, characters), chunksizes=chunk_shape, **_COMPRESSED
+        array.name,
+        "S1",
+        (*array.dims, characters),
+        chunksizes=(*chunk_shape, min(width, _CHUNK)),
+        **_COMPRESSED,
     )
     if ENGINE == "netcdf4":
         stored.set_var_chunk_cache(size=width)  # by default it holds on to 64 MB
-    for place, text in np.ndenumerate(array.values):
-        stored[(*place, slice(None))] = np.frombuffer(text.encode().ljust(width, b"\0"), "S1")
+    spans = [
+        [slice(start, min(start + step, size)) for start in range(0, size, step)]
+        for size, step in zip(texts.shape, chunk_shape, strict=True)
+    ]
+    for place in product(*spans):
+        some = texts[(*place, ...)]
+        padded = np.array([text.encode() for text in some.flat], f"S{width}")
+        stored[(*place, slice(None))] = padded.view("S1").reshape(*some.shape, width)
     _describe(stored, array, _Encoding="utf-8")
 
 

@@ -18,24 +18,25 @@ def count_markings(game: Game) -> tuple[Counts, Counts]:
     `wins[2, 0, 1]` counts the sets of two cells of the first pool and one of the third that win.
     """
     bit = {cell: 1 << index for index, cell in enumerate(game.live_cells)}
-    masks = tuple(sum(bit[cell] for cell in shape) for shape, _ in game.live_shapes)
+    masks = np.array([sum(bit[cell] for cell in shape) for shape, _ in game.live_shapes], np.uint32)
     sizes = tuple(game.cells_by_pool.values())
     every = np.ones((), np.int64)
     for size in sizes:
         every = np.multiply.outer(every, [comb(size, marks) for marks in range(size + 1)])
-    wins = _count_wins(masks, game.goal.need, sizes)
+    wins = _count_wins(masks.tobytes(), game.goal.need, sizes)
     return wins, every - wins
 
 
 @lru_cache(maxsize=64)  # callings and card counts share it
-def _count_wins(masks: tuple[int, ...], need: int, sizes: tuple[int, ...]) -> Counts:
+def _count_wins(packed_masks: bytes, need: int, sizes: tuple[int, ...]) -> Counts:
     """Visit every marking, as a table of its high bits against its low bits."""
+    masks = np.frombuffer(packed_masks, np.uint32)  # packed, since the cache holds on to them
     axes = [size + 1 for size in sizes]
     step = [prod(axes[pool + 1 :]) for pool, size in enumerate(sizes) for _ in range(size)]
     low_bits = len(step) // 2
     low_class, high_class = _classes(step[:low_bits]), _classes(step[low_bits:])
     by_class = {index: np.flatnonzero(high_class == index) for index in np.unique(high_class)}
-    shape_high, shape_low = np.divmod(np.array(masks), 1 << low_bits)
+    shape_high, shape_low = np.divmod(masks, 1 << low_bits)
     # Shapes with the same high bits are tested together, as there may be thousands.
     by_high = {
         high: shape_low[shape_high == high, None].astype(np.uint16)
