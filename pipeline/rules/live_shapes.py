@@ -4,6 +4,7 @@ A goal may have 20,000 shapes, and a sweep hundreds of games with the same ones.
 a pass over them is cached here, where those games share it.
 """
 
+import json
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -36,5 +37,5 @@ def find_live_shapes(
 
 
 @lru_cache(maxsize=64)
-def in_order(shapes: tuple[Cells, ...]) -> tuple[Cells, ...]:
-    return tuple(sorted(shapes))
+def sorted_json(shapes: tuple[Cells, ...]) -> str:
+    return json.dumps(sorted(shapes))

@@ -11,7 +11,7 @@ from .bad_input import Impossible, InputError
 from .calling import Calling
 from .deck import Deck
 from .goal import Goal
-from .live_shapes import LiveShapes, find_live_shapes, in_order
+from .live_shapes import LiveShapes, find_live_shapes, sorted_json
 from .variant import Variant
 
 MAX_STAGES = 20
@@ -176,7 +176,7 @@ class Game:
         variant, calling = self.variant, self.calling
         content: list[object] = [
             [variant.rows, variant.columns, variant.pools, variant.pool_size],
-            [in_order(self.goal.shapes), self.goal.need, self.free_space],
+            ["SHAPES", self.goal.need, self.free_space],
             [calling.pools, calling.in_turn],
         ]
         if calling.wild:
@@ -189,7 +189,9 @@ class Game:
             content.append({"ticket": variant.ticket.column_sizes})
         if self.strips:
             content.append({"strips": True})
-        digest = hashlib.sha256(json.dumps(content).encode())
+        # The shapes go in afterwards, since their text is slow to make and many games share it.
+        text = json.dumps(content).replace('"SHAPES"', sorted_json(self.goal.shapes))
+        digest = hashlib.sha256(text.encode())
         if self.deck is not None:
             cards = self.deck.cards.copy()
             if self.free_cell is not None:
