@@ -4,6 +4,7 @@ import re
 import sys
 from dataclasses import replace
 from itertools import combinations
+from math import comb
 
 import numpy as np
 import pytest
@@ -37,6 +38,9 @@ RULES = {
     "speed30": {"variant": "speed30", "pattern": "blackout"},
     "most balls": {"variant": "classroom", "variant.balls": 255, "pattern": "blackout"},
     "words": {"variant": "classroom", "variant.words": WORDS},
+    "tickets": {"variant": "uk90", "pattern": "line+two_lines+full_house"},
+    "strips of tickets": {"variant": "uk90", "deck": "strips", "cards": 8, "prizes": 2},
+    "strips of cards": {"deck": "strips", "my_cards": 3},
     "part of a deck": {"deck": DECK, "cards": 2},
     "a whole deck": {"deck": DECK, "cards": "all", "my_cards": 1, "pattern": "line+x"},
 }
@@ -144,6 +148,29 @@ def test_a_deck_is_dealt_evenly_and_its_cards_are_named():
     assert fit(counts, np.full(len(counts), 1 / len(counts))) > ALPHA
 
 
+@pytest.mark.parametrize(("variant", "size", "balls"), [("uk90", 6, 90), ("us75", 3, 75)])
+def test_each_strip_holds_every_ball_once(variant, size, balls):
+    games = sample(20, variant=variant, deck="strips", cards=2 * size, free_space=False)
+    assert (np.sort(games.numbers.values.reshape(40, balls)) == np.arange(1, balls + 1)).all()
+
+
+def test_a_line_on_one_strip_fits_its_closed_form():
+    def going(calls):  # by inclusion and exclusion over the 18 rows, which share no ball
+        return sum(
+            (-1) ** n * comb(18, n) * comb(calls, 5 * n) / comb(90, 5 * n) for n in range(19)
+        )
+
+    games = sample(10_000, variant="uk90", deck="strips", cards=6)
+    pmf = -np.diff([going(calls) for calls in range(74)])  # 73 balls must fill a row
+    assert fit(np.bincount(games.calls, minlength=74)[1:], pmf.clip(0)) > ALPHA
+
+
+def test_tickets_are_rows_of_five_numbers_from_different_columns():
+    numbers = sample(50, variant="uk90", cards=2).numbers.values.astype(int)
+    assert numbers.shape == (50, 2, 3, 5)
+    assert (np.diff((numbers // 10).clip(max=8)) > 0).all()
+
+
 def test_words_name_the_balls():
     write("fruit.txt", "fig\nkiwi\nlime\npear\nplum")
     games = sample(1, variant="classroom", overrides=["variant.size=2", "variant.words=fruit.txt"])
@@ -153,7 +180,9 @@ def test_words_name_the_balls():
     assert "word" not in sample(1).coords
 
 
-@pytest.mark.parametrize("name", ["line", "wild digit", "stages", "part of a deck"])
+@pytest.mark.parametrize(
+    "name", ["line", "wild digit", "stages", "strips of tickets", "part of a deck"]
+)
 def test_the_games_depend_on_neither_chunks_nor_their_number(monkeypatch, name):
     monkeypatch.setattr(single_games, "_USUAL_BLOCK", 1)  # so that blocks have 128 games
     keys = {"cards": 3} | RULES[name]

@@ -100,7 +100,7 @@ def _add_long_text(file: Any, array: xr.DataArray) -> None:
         for size, step in zip(texts.shape, chunk_shape, strict=True)
     ]
     for place in product(*spans):
-        some = texts[(*place, ...)]
+        some = np.asarray(texts[place], object)
         padded = np.array([text.encode() for text in some.flat], f"S{width}")
         stored[(*place, slice(None))] = padded.view("S1").reshape(*some.shape, width)
     _describe(stored, array, _Encoding="utf-8")
