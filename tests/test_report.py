@@ -3,12 +3,14 @@ import subprocess
 import sys
 from base64 import b64decode
 from html import unescape
+from io import BytesIO
 from pathlib import Path
 
 import matplotlib
 import numpy as np
 import pytest
 import xarray as xr
+from PIL import Image
 
 import pipeline
 from pipeline.report import main
@@ -17,7 +19,7 @@ from pipeline.results.netcdf import to_netcdf
 from pipeline.results.summary import to_csv
 from pipeline.views.cases import Cases
 from pipeline.views.report_page import report_files
-from pipeline.views.report_plots import _worth_drawing
+from pipeline.views.report_plots import _worth_drawing, pictures
 from pipeline.views.table import render, tabulate
 from pipeline.views.wording import chances
 
@@ -87,6 +89,17 @@ def test_a_plot_with_nothing_to_show_is_left_out(sweep):
     assert "ties" not in plots(sweep(**crowd, prizes="all"))
     assert plots(sweep(**crowd, prizes=2, my_cards=[1, 2])) & OF_RULES == {"my_chance"}
     assert plots(sweep(**crowd, prizes=[1, 2], pattern="line+blackout")) >= {"stages", "prizes"}
+
+
+def test_a_picture_is_whole_however_wide_its_words(everything):
+    names = ["W" * 64, "M" * 64]
+    wide = everything.isel(pattern=[0, 0], cards=[0], deck=[0]).assign_coords(
+        pattern=names, calling=["W" * 90]
+    )
+    for picture in pictures(Cases.of(wide.drop_dims(["card_id", "shape_kind"]))):
+        pixels = np.array(Image.open(BytesIO(picture.png)).convert("RGB"))
+        pixels[5:-5, 5:-5] = 255
+        assert (pixels == 255).all(), picture.name
 
 
 def test_the_note_is_the_title(sweep, never):

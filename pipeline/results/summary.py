@@ -30,9 +30,9 @@ def point_keys(dataset: xr.Dataset) -> list[str]:
 
 def point_indices(dataset: xr.Dataset) -> dict[str, NDArray[np.intp]]:
     """For each swept dimension, the index of every point along it. Holes are no points."""
-    status = dataset["status"].variable
-    is_point = status.notnull() & (status != "") & (dataset["reason"].variable != NOT_SWEPT)
-    indices = np.argwhere(is_point.transpose(*status.dims).values).T
+    status = dataset.variables["status"]
+    texts, reasons = status.values, dataset.variables["reason"].transpose(*status.dims).values
+    indices = np.argwhere(pd.notna(texts) & (texts != "") & (reasons != NOT_SWEPT)).T
     return dict(zip(map(str, status.dims), indices, strict=True))
 
 

@@ -3,16 +3,17 @@
 from collections.abc import Iterator
 from io import BytesIO
 from typing import NamedTuple
-from zlib import Z_RLE
 
 import numpy as np
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
+from numpy.typing import NDArray
+from PIL import Image
 
 from ..results.folder import PLOT_NAMES
 from . import plots
 from .cases import Cases
-from .plots.sizing import fit
+from .plots.sizing import MARGIN, leave_room
 from .plots.style import NOTES
 
 _DPI = 130
@@ -37,13 +38,35 @@ def pictures(cases: Cases) -> Iterator[Picture]:
             getattr(plots, name)(cases.dataset, ax)
         except plots.NothingToPlot:
             continue
-        fit(figure, ax)
-        # Run-length coding suits flat colour, and takes half the time of zlib's default.
-        canvas.print_png(png := BytesIO(), pil_kwargs={"compress_type": Z_RLE})  # type: ignore[no-untyped-call]
+        leave_room(figure, ax)
+        canvas.draw()  # type: ignore[no-untyped-call]
+        image = _cropped(np.asarray(canvas.buffer_rgba()))  # type: ignore[no-untyped-call]
         notes = next(text.get_text() for text in ax.texts if text.get_gid() == NOTES)
-        width, height = (figure.get_size_inches() * _CSS_DPI).astype(int)
+        width, height = (pixels * _CSS_DPI // _DPI for pixels in image.size)
         title = ax.get_title("left")
-        yield Picture(name, title, notes.replace(r"\$", "$"), png.getvalue(), width, height)
+        yield Picture(name, title, notes.replace(r"\$", "$"), _png(image), width, height)
+
+
+def _cropped(rgba: NDArray[np.uint8]) -> Image.Image:
+    """The drawn part of a canvas, (row, column, channel), with a margin."""
+    pixels = rgba.view(np.uint32)[..., 0]
+    inked, margin = pixels != pixels[0, 0], round(MARGIN * _DPI)
+    rows, columns = (
+        slice(max(found[0] - margin, 0), found[-1] + margin + 1)
+        for found in (np.flatnonzero(inked.any(axis=1)), np.flatnonzero(inked.any(axis=0)))
+    )
+    return Image.fromarray(rgba[rows, columns]).convert("RGB")
+
+
+def _png(image: Image.Image) -> bytes:
+    """With a palette, which takes a third of the time and of the bytes of full colour."""
+    indexed = image.quantize(method=Image.Quantize.FASTOCTREE)
+    # Each colour is now the mean of those near it, which would leave the background a little grey.
+    palette = np.reshape(indexed.getpalette() or [], (-1, 3))
+    palette[np.asarray(indexed)[0, 0]] = image.getpixel((0, 0))
+    indexed.putpalette(palette.ravel().tolist())
+    indexed.save(png := BytesIO(), "png", compress_level=1, dpi=(_DPI, _DPI))
+    return png.getvalue()
 
 
 def _worth_drawing(cases: Cases) -> list[str]:

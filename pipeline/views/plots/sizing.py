@@ -1,7 +1,12 @@
 """Size a figure of our own around its one plot, at a fraction of a layout engine's cost."""
 
+from collections.abc import Iterable
+
+from matplotlib import rcParams
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.legend import Legend
+from matplotlib.text import Text
 from matplotlib.ticker import FixedLocator
 from matplotlib.transforms import Bbox
 
@@ -9,7 +14,12 @@ from matplotlib.transforms import Bbox
 _WIDTH, _HEIGHT = 5.8, 3.4
 _ROW, _LEAST_HEIGHT = 0.22, 1.0
 _CARD, _LARGEST_CARD = 0.48, 0.9
-_MARGIN = 0.12
+MARGIN = 0.12
+# The most that text can take
+_LETTER = 0.14  # of a row's name or the legend
+_LEFT, _RIGHT, _BELOW = 1.9, 0.8, 0.8  # ticks and labels
+_TITLE, _NOTE_LINE, _NOTE_LETTER = 0.6, 0.16, 0.12
+_LEGEND_ROW = 0.22
 
 
 def fit(figure: Figure, ax: Axes) -> None:
@@ -18,17 +28,53 @@ def fit(figure: Figure, ax: Axes) -> None:
     width, height = _plot_size(ax)
     figure.set_size_inches(width, height)
     ax.set_position((0, 0, 1, 1))
-    if legend := ax.get_legend():
-        legend.set_loc("upper left")
-        legend.set_bbox_to_anchor((1, 1))
+    legend = _legend_aside(ax)
 
     # Text keeps its size and its distance from the plot, so one measurement is enough.
     pixels = ax.get_tightbbox(bbox_extra_artists=[*ax.texts, *filter(None, [legend])])
     assert pixels is not None
-    bounds = Bbox(pixels.get_points() / figure.dpi).padded(_MARGIN)
+    bounds = Bbox(pixels.get_points() / figure.dpi).padded(MARGIN)
     figure.set_size_inches(bounds.width, bounds.height)
     across, up = 1 / bounds.width, 1 / bounds.height
     ax.set_position((-bounds.x0 * across, -bounds.y0 * up, width * across, height * up))
+
+
+def leave_room(figure: Figure, ax: Axes) -> None:
+    """As `fit`, but with margins that are sure to be enough, for a picture that will be cropped.
+
+    Measuring text costs as much as drawing it, so this only counts its letters.
+    """
+    figure.set_layout_engine("none")
+    width, height = _plot_size(ax)
+    scale = max(rcParams["font.size"] / 10, 1)
+    names = legend.get_texts() if (legend := _legend_aside(ax)) else []
+    rows = ax.get_yticklabels() if isinstance(ax.yaxis.get_major_locator(), FixedLocator) else []
+    note_lines = sum(text.get_text().count("\n") + 1 for text in ax.texts)
+
+    left = scale * _LEFT + _LETTER * _longest_line(rows)
+    across = max(
+        width + scale * _RIGHT + _LETTER * _longest_line(names),
+        _NOTE_LETTER * _longest_line(ax.texts),
+        scale * _LETTER * len(ax.get_title("left")),
+    )
+    below = max(scale * _BELOW, _LEGEND_ROW * (len(names) + 1) - height)
+    above = scale * _TITLE + _NOTE_LINE * note_lines
+    whole_width, whole_height = left + across + MARGIN, below + height + above
+    figure.set_size_inches(whole_width, whole_height)
+    ax.set_position(
+        (left / whole_width, below / whole_height, width / whole_width, height / whole_height)
+    )
+
+
+def _longest_line(texts: Iterable[Text]) -> int:
+    return max((len(line) for text in texts for line in text.get_text().split("\n")), default=0)
+
+
+def _legend_aside(ax: Axes) -> Legend | None:
+    if legend := ax.get_legend():
+        legend.set_loc("upper left")
+        legend.set_bbox_to_anchor((1, 1))
+    return legend
 
 
 def _plot_size(ax: Axes) -> tuple[float, float]:
