@@ -72,12 +72,19 @@ def deal_cards(request: DealRequest, will_write: bool) -> Dealt:
         log.warning(warning)
 
     if game.deck is not None:
+        if not game.deck.rows_known:
+            raise InputError(
+                f"deck {point.labels['deck']} lists each ticket's numbers in rising order, so "
+                "their rows are unknown and cannot be printed; list them row by row"
+            )
         deck = Deck(game.deck.variant, game.deck.cards[:cards].tobytes())
         about = f"{counted(cards, 'card')}, deck={point.labels['deck']}"
         return Dealt(deck, point.card_ids[:cards], about, [])
 
     ids = tuple(str(number) for number in range(1, cards + 1))
     about = f"{counted(cards, 'card')}, variant={point.labels['variant']} seed={seed}"
+    if game.strips:
+        about += f", in strips of {game.strip_size}"
     deck = deal_deck(game, cards, seed)
     if not request.tune:
         return Dealt(deck, ids, about, [])
@@ -100,7 +107,9 @@ def save_cards(dealt: Dealt, request: DealRequest) -> None:
         _check_nothing_is_lost(folder, table)
     one_game = SingleGames(point.scenario, point.seed).play(["ball"], 0, 1)
     calls = [ball for ball in one_game["ball"][0].tolist() if ball]
-    per_page = request.per_page or usual_per_page(dealt.deck.variant)
+    per_page = request.per_page or usual_per_page(
+        dealt.deck.variant, point.scenario.game.strip_size
+    )
     page = cards_page(dealt.deck, dealt.ids, calls, per_page, request.title or "", dealt.about)
     try:
         folder = folder or new_folder(datetime.now())

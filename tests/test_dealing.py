@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import pipeline
-from pipeline.engines.dealing import deal_deck
+from pipeline.engines.dealing import deal_deck, possible_cards
 from pipeline.formats.cards import read_cards
 from pipeline.formats.cards_csv import cards_csv
 from pipeline.formats.words import as_word
@@ -37,7 +37,7 @@ def test_cards_follow_from_the_seed():
 
 def test_a_seed_keeps_its_cards():
     """People reprint a lost card from the seed."""
-    assert pipeline.deal(1)[0, 0].values.tolist() == [3, 30, 43, 58, 70]
+    assert pipeline.deal(1)[0, 0].values.tolist() == [8, 28, 35, 49, 65]
 
 
 def test_every_number_is_as_likely_in_every_cell():
@@ -71,6 +71,24 @@ def test_the_file_and_the_array_read_back(cli, keys):
     dealt = pipeline.deal(12, overrides=keys)
     assert pipeline.deal(deck="set/cards.csv", overrides=keys).equals(dealt)
     assert pipeline.deal(deck=dealt, overrides=keys).equals(dealt)
+
+
+@pytest.mark.parametrize(("variant", "size", "balls"), [("uk90", 6, 90), ("uk80", 5, 80)])
+def test_a_strip_holds_every_ball_and_has_a_page(variant, size, balls):
+    cards = pipeline.deal(2 * size + 1, variant=variant, deck="strips", output="set").values
+    for strip in (cards[:size], cards[size:-1]):
+        assert sorted(strip[strip > 0]) == list(range(1, balls + 1))
+    pages = Path("set/cards.html").read_text(encoding="utf-8").split('class="page"')[1:]
+    assert [page.count('class="card"') for page in pages] == [size, size, 1]
+
+
+def test_strips_repeat_no_card():
+    keys = ["variant=classroom", "variant.size=2", "variant.balls=8", "deck=strips"]
+    assert len(np.unique(pipeline.deal(1500, overrides=keys), axis=0)) == 1500
+
+
+def test_the_number_of_tickets_is_the_published_one():
+    assert possible_cards(scenario(variant="uk90").game) == 3_669_688_706_217_187_500
 
 
 def test_words_stay_text(cli):
@@ -159,6 +177,7 @@ def test_a_page_is_replaced_only_by_one_of_the_same_cards(cli):
         ("cards=3 tune=maybe", "neither true nor false"),
         ("cards=3 title=" + "x" * 61, "will not fit"),
         ("cards=1 tune=true", "none can tie"),
+        ("cards=6 tune=true deck=strips", "no longer hold every ball"),
         ("cards=1001 tune=true", "limit of 1,000"),
         ("cards=3 tune=true pattern=x calling=column_b", "cannot complete the pattern"),
         (f"deck={DATA}/cards/grids.json tune=true", "drop one of them"),

@@ -67,6 +67,7 @@ def chromium(*options):
     ("paper", "keys", "pages"),
     [
         ("Letter", {}, 3 + 1),
+        ("Letter", {"variant": "uk90", "deck": "strips"}, 2 + 1),
         ("A4", {"variant": "speed30", "per_page": 12}, 1 + 1),
         ("Letter", {"variant": {"name": "long", "size": 4, "words": LONG_WORDS}}, 6 + 1),
         ("A4", {"variant": {"name": "long", "size": 4, "words": LONG_WORDS}, "per_page": 6}, 2 + 1),

@@ -56,6 +56,14 @@ def test_cards_that_hold_every_ball_are_tuned_by_moving_them():
     assert tuned.equals(pipeline.deal(12, tune=True, games=1, overrides=keys))
 
 
+def test_tuned_tickets_keep_their_blanks_and_rising_columns():
+    tuned = pipeline.deal(12, tune=True, variant="uk90", games=1e5)
+    assert tuned.p_tie < 0.8 * tuned.p_tie_before
+    assert ((tuned > 0) == (pipeline.deal(12, variant="uk90") > 0)).all()
+    for column in tuned.values.transpose(0, 2, 1).reshape(-1, 3):
+        assert (np.diff(column[column > 0]) > 0).all()
+
+
 def test_tuned_cards_stay_different():
     keys = ["variant=classroom", "variant.size=2", "variant.balls=4", "pattern=row"]
     assert len(np.unique(pipeline.deal(20, tune=True, games=1, overrides=keys), axis=0)) == 20

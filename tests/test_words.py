@@ -53,8 +53,10 @@ def words_of(deck):
         (".csv", table([word, "", ""] for word in POOL)),
         (".txt", table([POOL])),
         (".json", json.dumps(POOL)),
+        (".md", "\n".join(f"- {word}" for word in POOL)),
+        (".txt", "\n".join(f"{n}.\t{word}" for n, word in enumerate(POOL, 1))),
     ],
-    ids=["lines", "spaced", "heading", "empty columns", "one line", "json"],
+    ids=["lines", "spaced", "heading", "empty columns", "one line", "json", "bullets", "numbered"],
 )
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_a_list_reads_however_it_is_saved(suffix, text, encoding):
@@ -167,3 +169,16 @@ def test_lists_sweep_and_24_words_fill_a_card(tmp_path, kernel):
     short.unlink()
     again = make_plan(config_dir=run)
     assert {point.scenario.game.variant.words[-1] for point in again.points} == {"sedge", "toad"}
+
+
+def test_curled_quotes_find_their_word_in_the_list():
+    variant = Variant(2, 2, 1, 4, words=("it's", "ab", "cd", "ef"))
+    text = "B1,I1,B2,I2\nit\u2019s,ab,cd,ef"
+    assert read_cards(text.encode(), "cards", variant).deck.numbers == bytes([1, 2, 3, 4])
+
+
+def test_just_enough_words_can_be_sampled_and_printed():
+    variant = {"name": "few", "size": 5, "words": WORDS[:24], "free_space": True}
+    numbers = pipeline.sample(5, cards=2, variant=variant).numbers.values.reshape(10, 25)
+    assert (np.sort(numbers) == np.arange(25)).all()
+    assert set(pipeline.deal(1, variant=variant, output="set").values.flat) == {"", *WORDS[:24]}

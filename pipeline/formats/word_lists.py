@@ -37,7 +37,16 @@ def read_words(data: bytes, suffix: str) -> tuple[str, ...]:
             f"has several columns, as in {quote(' | '.join(wide))}; keep only the words"
         )
     words = [row[0] for row in rows]
-    return checked_words(words[1:] if words and _HEADER.fullmatch(words[0]) else words)
+    words = words[1:] if words and _HEADER.fullmatch(words[0]) else words
+    return checked_words(_without_markers(words))
+
+
+def _without_markers(words: list[str]) -> list[str]:
+    """Drop the bullets, or the 1. 2. 3., of a list in which every line has one."""
+    markers, rests = [[word.partition(" ")[part] for word in words] for part in (0, 2)]
+    numbered = [[f"{n}{end}" for n in range(1, len(words) + 1)] for end in ".)"]
+    bulleted = [[bullet] * len(words) for bullet in "-*•–"]
+    return list(map(as_word, rests)) if all(rests) and markers in numbered + bulleted else words
 
 
 def _json_list(text: str) -> list[str]:

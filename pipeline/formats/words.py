@@ -14,6 +14,7 @@ MAX_WORD_LENGTH = 200
 
 _GUARD = re.compile(r"^'(?='*[=+\-@])")  # keeps a spreadsheet from taking text for a formula
 _LIKE_A_FORMULA = re.compile(r"^(?='*[=+\-@])")
+_STRAIGHT_QUOTES = str.maketrans("\u2018\u2019\u201c\u201d", "''\"\"")
 
 
 def guarded(text: str) -> str:
@@ -28,6 +29,11 @@ def unguarded(cell: str) -> str:
 def as_word(cell: str) -> str:
     """A cell's text, with one spelling of its accents and spaces."""
     return unguarded(unicodedata.normalize("NFC", " ".join(cell.split())))
+
+
+def loosely(word: str) -> str:
+    """A word without what editors change unasked: its capitals, and the curl of its quotes."""
+    return word.casefold().translate(_STRAIGHT_QUOTES)
 
 
 def checked_words(words: Iterable[str]) -> tuple[str, ...]:

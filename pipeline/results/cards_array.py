@@ -12,7 +12,7 @@ from ..rules import Deck
 def build_cards_array(deck: Deck, ids: Sequence[str], attrs: Mapping[str, Any]) -> xr.DataArray:
     """(card_id, row, column): numbers, with 0 for no number; or words, with "" for none."""
     variant = deck.variant
-    cards = deck.cards.reshape(len(deck), variant.rows, variant.columns).astype(np.int64)
+    cards = deck.grids.astype(np.int64)
     if variant.words:
         cards = np.array(["", *map(variant.name_of, range(1, variant.balls + 1))], object)[cards]
     coords = {"card_id": ("card_id", np.array(ids, object), {"long_name": "card of the deck"})}

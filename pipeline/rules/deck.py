@@ -40,6 +40,11 @@ class Deck:
         return len(self.numbers) // self.variant.cells
 
     @property
+    def grids(self) -> NDArray[np.uint8]:
+        """The cards as they are printed, (card, row, column), with 0 where there is no number."""
+        return self.variant.lay_out(self.cards.reshape(len(self), self.variant.rows, -1))
+
+    @property
     def cards(self) -> NDArray[np.uint8]:
         """The numbers as a read-only array, (card, cell)."""
         return np.frombuffer(self.numbers, np.uint8).reshape(-1, self.variant.cells)

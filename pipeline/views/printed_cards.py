@@ -18,8 +18,9 @@ _GAP = 6.0  # between cards, for the scissors
 _CAPTION = 5.5  # the line with the title and the id
 _LETTERS = 0.7  # the height of B I N G O, in rows
 _INSET = 1.6  # a cell's border and margins, both sides together
-_WIDEST_CELL = 1.6  # over its height: words need the width, and numbers look best nearly square
+_WIDEST_CELL = 1.6  # over its height: for words and tickets; other cards look best nearly square
 _WIDEST_NUMBER_CELL = 1.15
+_LONGEST_STRIP = 12  # cards that fit on one page
 
 
 class _Layout(NamedTuple):
@@ -35,8 +36,10 @@ class _Face(NamedTuple):
     size: float
 
 
-def usual_per_page(variant: Variant) -> int:
-    return 2 if variant.words else 4
+def usual_per_page(variant: Variant, strip_size: int) -> int:
+    if 1 < strip_size <= _LONGEST_STRIP:
+        return strip_size
+    return 6 if variant.ticket else 2 if variant.words else 4
 
 
 def cards_page(
@@ -46,8 +49,9 @@ def cards_page(
     variant = deck.variant
     has_letters = variant.pools > 1
     rows = variant.rows + _LETTERS * has_letters
-    layout = _best_layout(variant, rows, per_page)
-    cards = list(zip(ids, deck.cards.reshape(len(deck), variant.rows, -1).tolist(), strict=True))
+    columns = variant.ticket.columns if variant.ticket else variant.columns
+    layout = _best_layout(variant, rows, columns, per_page)
+    cards = list(zip(ids, deck.grids.tolist(), strict=True))
     names = {ball: variant.name_of(ball) for ball in range(1, variant.balls + 1)}
     if variant.words:
         names = dict(sorted(names.items(), key=lambda named: named[1].casefold()))
@@ -56,7 +60,7 @@ def cards_page(
         for pool in range(variant.pools)
         for ball in variant.balls_of(pool)
     }
-    card_width = layout.cell_width * variant.columns
+    card_width = layout.cell_width * columns
     caption = f"{title}    No. {max(ids, key=len)}"
 
     environment = Environment(
@@ -87,34 +91,43 @@ def cards_page(
     return page.encode()
 
 
-def _best_layout(variant: Variant, rows: float, per_page: int) -> _Layout:
+def _best_layout(variant: Variant, rows: float, columns: int, per_page: int) -> _Layout:
     """The number of cards abreast that gives the largest cells."""
-    widest = _WIDEST_CELL if variant.words else _WIDEST_NUMBER_CELL
+    widest = _WIDEST_CELL if variant.words or variant.ticket else _WIDEST_NUMBER_CELL
     layouts = []
     for across in range(1, per_page + 1):
         down = ceil(per_page / across)
-        width = (_PAGE_WIDTH - _GAP * (across - 1)) / across / variant.columns
+        width = (_PAGE_WIDTH - _GAP * (across - 1)) / across / columns
         height = ((_PAGE_HEIGHT - _GAP * (down - 1)) / down - _CAPTION - 1) / rows
         layouts.append(_Layout(across, min(width, widest * height), min(height, 1.2 * width)))
     return max(layouts, key=lambda layout: layout.cell_width * layout.cell_height)
 
 
 def _faces(variant: Variant, layout: _Layout) -> list[_Face]:
-    """For each ball, after the free centre's. Numbers all have one size."""
+    """For each ball, after that of a cell without one. Numbers all have one size."""
     width, height = (max(side - _INSET, side / 2) for side in layout[1:])
-    free = _Face("FREE", type_size("FREE", 0.8 * width, height, height / 3))
+    free = _Face(
+        "" if variant.ticket else "FREE", type_size("FREE", 0.8 * width, height, height / 3)
+    )
     names = [variant.name_of(ball + 1) for ball in range(variant.balls)]
     if variant.words:
         # A single letter, picture or short number may be as large as on a card of numbers.
         largest = height / 2 if max(map(len, names)) <= 3 else height / 3.5
         return [free, *(_Face(name, type_size(name, width, height, largest)) for name in names)]
-    size = type_size(names[-1], 0.85 * width, height, 0.6 * height)
+    size = type_size(names[-1], 0.8 * width, height, 0.8 * height)
     return [free, *(_Face(name, size) for name in names)]
 
 
 def _board(variant: Variant) -> list[tuple[str, range]]:
     """The numbers in rows for the caller to cross off, each with its letter if it has one."""
     if variant.pools > 1:
-        return [(variant.letters[pool], variant.balls_of(pool)) for pool in range(variant.pools)]
-    balls = range(1, variant.balls + 1)
-    return [("", balls[first : first + 10]) for first in range(0, len(balls), 10)]
+        return [
+            (letter, balls)
+            for pool, letter in enumerate(variant.letters)
+            for balls in _in_rows(variant.balls_of(pool), 20)
+        ]
+    return [("", balls) for balls in _in_rows(range(1, variant.balls + 1), 10)]
+
+
+def _in_rows(balls: range, length: int) -> list[range]:
+    return [balls[first : first + length] for first in range(0, len(balls), length)]

@@ -24,7 +24,9 @@ def deal_whole_cards(
 ) -> Bytes:
     """The balls, counted from 0, as (cell, card, game), with the cells row by row."""
     every_cell = blackout(variant, Calling(tuple(range(variant.pools))), strips)
-    return deal(rng, compile_game(every_cell), cards, games)[np.argsort(every_cell.live_cells)]
+    balls = np.zeros((variant.cells, cards, games), np.uint8)
+    balls[list(every_cell.live_cells)] = deal(rng, compile_game(every_cell), cards, games)
+    return balls
 
 
 @lru_cache(maxsize=8)
@@ -32,4 +34,5 @@ def blackout(variant: Variant, calling: Calling, strips: bool = False) -> Game:
     """A game on random cards that needs every cell which this calling can mark."""
     cells = tuple(cell for cell in range(variant.cells) if variant.pool_of(cell) in calling.pools)
     goal = Goal(variant.rows, variant.columns, (cells,), ("",))
-    return Game(variant, goal, False, calling, strips=strips)
+    no_ball_for_centre = variant.balls < variant.cells
+    return Game(variant, goal, no_ball_for_centre, calling, strips=strips)

@@ -3,11 +3,14 @@
 from collections.abc import Callable
 from dataclasses import replace
 from importlib.util import find_spec
+from itertools import pairwise
 
 import numpy as np
+from numpy.typing import NDArray
 
-from ...rules import Deck, InputError, Scenario
+from ...rules import Deck, InputError, Scenario, Variant
 from ..simulation import simulate, why_not_simulated
+from ..simulation.program import Bytes
 from .costs import tie_costs
 
 # The time grows with the square of either.
@@ -22,6 +25,11 @@ _PILOT_GAMES = 20_000  # to see how long a game lasts
 
 def check_tunable(scenario: Scenario) -> None:
     game = scenario.game
+    if game.strips:
+        raise InputError(
+            "tune=true changes the cards' numbers, so a strip would no longer hold every ball "
+            "once; drop tune, or deck=strips"
+        )
     if why_not := why_not_simulated(scenario):
         raise InputError(f"tune=true has no game to tune for: {why_not}")
     if scenario.cards <= game.prizes_among(scenario.cards) and not game.earlier:
@@ -51,14 +59,30 @@ def tune(scenario: Scenario, start: Deck, seed: int, progress: Callable[[float],
     costs = tie_costs(game, [stage["histogram"] for stage in pilot.stages])
     rivals = Rivals.room_for(len(start), variant.balls, costs)
     cards, live_cells = start.cards.copy(), np.array(game.live_cells, np.uint8)
-    pools = [variant.balls_of(variant.pool_of(cell)) for cell in range(variant.cells)]
-    lowest, highest = np.array([(pool[0], pool[-1]) for pool in pools]).T
 
     rng = np.random.default_rng(seed).spawn(1)[0]  # apart from the stream that dealt the cards
     visits = _ROUNDS * len(cards)
     for visit in range(visits):
+        card = visit % len(cards)
+        lowest, highest = _ranges(variant, cards[card])
         cells = rng.choice(live_cells, _TRIES)
         balls = rng.integers(lowest[cells], highest[cells], endpoint=True).astype(np.uint8)
-        improve_card(cards, visit % len(cards), cells, balls, costs, rivals)
+        improve_card(cards, card, cells, balls, costs, rivals)
         progress((visit + 1) / visits)
     return Deck(variant, cards.tobytes())
+
+
+def _ranges(variant: Variant, card: Bytes) -> NDArray[np.int64]:
+    """The lowest and the highest ball to try in each cell of a card, (2, cell)."""
+    if variant.ticket is None:
+        pools = [variant.balls_of(variant.pool_of(cell)) for cell in range(variant.cells)]
+        return np.array([(pool[0], pool[-1]) for pool in pools]).T
+    # A ticket keeps its blanks. Its columns keep rising if no number goes past halfway to the next.
+    ranges = {}
+    for column in variant.ticket.ranges:
+        numbers = sorted(number for number in card.tolist() if number in column)
+        halfway = [(low + high) // 2 + 1 for low, high in pairwise(numbers)]
+        edges = pairwise([column.start, *halfway, column.stop])
+        for number, (start, stop) in zip(numbers, edges, strict=True):
+            ranges[number] = start, stop - 1
+    return np.array([ranges[number] for number in card.tolist()]).T

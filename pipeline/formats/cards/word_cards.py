@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import islice
 
 from ...rules import InputError, Variant
-from ..words import as_word, checked_words
+from ..words import as_word, checked_words, loosely
 from .cells import BLANK, JUNK, WORD, numbered_ball
 from .limits import MAX_CARDS_IN_FILE
 from .rows import DIGITS, Entries, Entry, Reading
@@ -27,7 +27,9 @@ def word_entries(entries: Entries, reading: Reading) -> list[Entry] | None:
             raise
         return None
     first = _cells(found[0]) if found else []
-    if not variant.words and len(search.balls(first)) <= max(len(first), variant.cells) / 2:
+    either = sum(cell.isascii() and numbered_ball(cell) == BLANK for cell in first if cell)  # as x
+    telling = max(len(first), variant.cells) - either
+    if not variant.words and len(search.balls(first)) <= telling / 2:
         return None
     found += rest
     reading.skipped = search.skipped
@@ -38,8 +40,10 @@ def word_entries(entries: Entries, reading: Reading) -> list[Entry] | None:
         reading.variant = replace(variant, pool_size=balls, words=words)
         if mostly_numbers(words):
             reading.warnings.append(f"cells such as {words[0]!r} were read as words, not numbers")
-        if len({word.casefold() for word in words}) < len(words):
-            reading.warnings.append("words that differ only in their capitals are different balls")
+        if len(set(map(loosely, words))) < len(words):
+            reading.warnings.append(
+                "words that differ only in their capitals or quotes are different balls"
+            )
     reading.ball = _ball_finder(reading.variant.words)
     return found
 
@@ -90,11 +94,11 @@ def _words_on(entries: list[Entry], cells: int) -> tuple[str, ...]:
 def _ball_finder(words: Sequence[str]) -> Callable[[str], int]:
     """What a cell means. Capitals count only between words that differ in nothing else."""
     balls = {word: ball for ball, word in enumerate(words, 1)}
-    caseless = {word.casefold(): ball for word, ball in balls.items()}
+    caseless = {loosely(word): ball for word, ball in balls.items()}
 
     def ball(cell: str) -> int:
         word = as_word(cell)
         unknown = BLANK if numbered_ball(cell) == BLANK else WORD
-        return balls.get(word) or caseless.get(word.casefold(), unknown)
+        return balls.get(word) or caseless.get(loosely(word), unknown)
 
     return ball
