@@ -1,10 +1,12 @@
 """Deal: put balls on a card, and find when each of its cells is marked."""
 
+from typing import Any
+
 from ..program import Bytes, Dealer
 from .jit import glue, inline
-from .lanes import LANES, load, store, where
+from .lanes import LANES, evens, load, odds, store, where
 from .look_up import one_of_16
-from .memory import LOOK_UP_ROWS, Memory
+from .memory import CELLS_IN_WORD, LOOK_UP_ROWS, DeckMemory, Memory
 from .sampling import choose, sample
 from .tickets import deal_ticket
 
@@ -28,7 +30,7 @@ def deal(dealer: Dealer, memory: Memory, card: int) -> tuple[Bytes, Bytes]:
             sample(memory.rng, dealer.draws, memory.marked_at)
             mark(dealer, memory)
     elif len(memory.chosen):
-        _mark_chosen(dealer, memory, card)
+        _mark_chosen(memory.deck, memory.chosen[card], memory.called_at, times)
     else:  # every game has this same card, so nothing need be copied
         times, rows = memory.called_at, dealer.deck[card]
     return times, rows
@@ -41,16 +43,41 @@ def mark(dealer: Dealer, memory: Memory) -> None:
     for pool in range(len(pools)):
         for cell in range(pools[pool, 0], pools[pool, 1]):
             ball = load(memory.marked_at, cell)
-            time = one_of_16(memory.called_at, pool * size, ball)
-            for skip in range(LOOK_UP_ROWS, size, LOOK_UP_ROWS):
-                further = one_of_16(memory.called_at, pool * size + skip, ball)
-                time = where(ball >= skip, further, time)
-            store(memory.marked_at, cell, time)
+            store(memory.marked_at, cell, _time_of(ball, pool * size, size, memory.called_at))
 
 
 @inline
-def _mark_chosen(dealer: Dealer, memory: Memory, card: int) -> None:
-    for game in range(LANES):
-        balls = dealer.deck[memory.chosen[card, game]]
-        for cell in range(len(balls)):
-            memory.marked_at[cell, game] = memory.called_at[balls[cell], game]
+def _time_of(ball: Any, first: int, balls: int, called_at: Bytes) -> Any:
+    """When each game's ball is called, given that it is one of so many from the `first`."""
+    time = one_of_16(called_at, first, ball)
+    for skip in range(LOOK_UP_ROWS, balls, LOOK_UP_ROWS):
+        time = where(ball >= skip, one_of_16(called_at, first + skip, ball), time)
+    return time
+
+
+@inline
+def _mark_chosen(deck: DeckMemory, chosen: Any, called_at: Bytes, marked_at: Bytes) -> None:
+    """Fetch each game's card eight cells at a time, and from there go on in vectors."""
+    for cell in range(len(deck.lowest)):
+        if cell % CELLS_IN_WORD == 0:
+            words = deck.words[cell // CELLS_IN_WORD]
+            for game in range(LANES):
+                deck.word_by_game[game] = words[chosen[game]]
+            _by_cell(deck.shuffling)
+        ball = load(deck.shuffling, CELLS_IN_WORD + cell % CELLS_IN_WORD)
+        store(marked_at, cell, _time_of(ball, deck.lowest[cell], deck.spans[cell], called_at))
+
+
+@inline
+def _by_cell(rows: Bytes) -> None:
+    """Transpose the first half of `rows`, (game, 8 cells), into the second, (8 cells, game).
+
+    Parting the even bytes from the odd ones three times gathers every eighth.
+    """
+    source, target = 0, CELLS_IN_WORD
+    for _ in range(3):
+        for pair in range(4):
+            low, high = load(rows, source + 2 * pair), load(rows, source + 2 * pair + 1)
+            store(rows, target + pair, evens(low, high))
+            store(rows, target + 4 + pair, odds(low, high))
+        source, target = target, source

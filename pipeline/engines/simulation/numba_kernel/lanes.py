@@ -140,6 +140,23 @@ def as_words(_typing: Any, parts: Any) -> Any:
     return _lower(WORDS, (parts,), emit)
 
 
+def _every_other(first: int) -> Callable[..., Any]:
+    places = ir.VectorType(ir.IntType(32), LANES)(list(range(first, 2 * LANES, 2)))
+    return lambda builder, low, high: builder.shuffle_vector(low, high, places)
+
+
+@intrinsic
+def evens(_typing: Any, low: Any, high: Any) -> Any:
+    """Lanes 0, 2, 4, ... of two vectors laid end to end."""
+    return _lower(BYTES, (low, high), _every_other(0))
+
+
+@intrinsic
+def odds(_typing: Any, low: Any, high: Any) -> Any:
+    """Lanes 1, 3, 5, ... of the same."""
+    return _lower(BYTES, (low, high), _every_other(1))
+
+
 def _define(function: Any, emit: Callable[..., Any], result: Vector | None = None) -> None:
     """Teach Numba `function(vector, vector or scalar)`, as code made by `emit(builder, a, b)`."""
 

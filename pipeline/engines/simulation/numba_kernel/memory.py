@@ -11,6 +11,7 @@ from ..ticket_tables import TicketTables
 from .lanes import LANES, STREAMS
 
 LOOK_UP_ROWS = 16  # of `called_at`, that dealing reads at a time
+CELLS_IN_WORD = 8
 
 
 class TicketMemory(NamedTuple):
@@ -27,6 +28,16 @@ class TicketMemory(NamedTuple):
     left: Bytes  # (column, game) how many balls the strip has not used
 
 
+class DeckMemory(NamedTuple):
+    """For dealing from part of a deck, where each game has other cards."""
+
+    words: NDArray[np.uint64]  # (word, card of the deck) a byte a cell: its ball, less the lowest
+    lowest: Bytes  # (cell,) the lowest ball that any card has there
+    spans: NDArray[np.int64]  # (cell,) how many balls lie from that to the highest
+    word_by_game: NDArray[np.uint64]  # (game,) one word of the card being dealt
+    shuffling: Bytes  # (2 × CELLS_IN_WORD, game) the same memory, and as much again
+
+
 class Memory(NamedTuple):
     """A round of LANES games. Rows marked "stage × card" hold a stage's cards, then the next's."""
 
@@ -38,6 +49,7 @@ class Memory(NamedTuple):
     # Deal
     deck_order: NDArray[np.uint32]  # (card of the deck,)
     chosen: NDArray[np.uint32]  # (card in play, game) for part of a deck
+    deck: DeckMemory
     marked_at: Bytes  # (cell, game) for the card being scored, or its whole strip
     tickets: TicketMemory | None
     # Score
@@ -69,6 +81,7 @@ def allocate(program: Program, cards: int, kinds: int) -> Memory:
         wild_turns=_aligned(caller.wild.largest_group if caller.wild else 0),
         deck_order=np.zeros(deck_size, np.uint32),
         chosen=np.zeros((cards if cards < deck_size else 0, LANES), np.uint32),
+        deck=_for_deck(dealer.deck if cards < deck_size else dealer.deck[:0]),
         marked_at=_aligned(tickets.rows * tickets.per_row if tickets else dealer.places.size),
         tickets=_for_tickets(tickets) if tickets else None,
         complete_at=_aligned(len(scorer.shape_kinds)),
@@ -82,6 +95,21 @@ def allocate(program: Program, cards: int, kinds: int) -> Memory:
         winners=np.zeros(LANES, np.int64),
         my_winners=np.zeros(LANES, np.int64),
         game_numbers=np.arange(LANES, dtype=np.uint8)[None],
+    )
+
+
+def _for_deck(deck: Bytes) -> DeckMemory:
+    cards, cells = deck.shape
+    lowest, highest = deck.min(axis=0, initial=255), deck.max(axis=0, initial=0)
+    padded = np.zeros((cards, cells + -cells % CELLS_IN_WORD), np.uint8)
+    padded[:, :cells] = deck - lowest
+    shuffling = _aligned(2 * CELLS_IN_WORD)
+    return DeckMemory(
+        words=np.ascontiguousarray(padded.view(np.uint64).T),
+        lowest=lowest,
+        spans=highest.astype(np.int64) - lowest + 1,
+        word_by_game=shuffling[:CELLS_IN_WORD].reshape(-1).view(np.uint64),
+        shuffling=shuffling,
     )
 
 
