@@ -54,7 +54,11 @@ def main(others: Mapping[str, str]) -> None:
         )
 
     crowd = scenario(cards=1000)
-    cases = {"1,000 random cards": crowd, "a deck of 1,000": _fixed(crowd)}
+    cases = {
+        "1,000 random cards": crowd,
+        "a deck of 1,000": _fixed(crowd),
+        "600 of a deck of 9,000": replace(_fixed(scenario(cards=9000)), cards=600),
+    }
     rows = []
     for kernel in KERNELS:
         found = best_rates(
@@ -67,7 +71,7 @@ def main(others: Mapping[str, str]) -> None:
         for name in cases:
             rate = found[name, False]
             ratio, cost = rate / found["1,000 random cards", False], 1 - found[name, True] / rate
-            rows.append([kernel, name, f"{rate / 1e6:,.0f}", f"{ratio:.1f}×", f"{cost:.0%}"])
+            rows.append([kernel, name, f"{rate / 1e6:,.0f}", f"{ratio:.2f}×", f"{cost:.0%}"])
     print_table(["kernel", "cards", "rate", "against random cards", "won_by costs"], rows)
 
 

@@ -217,3 +217,23 @@ def test_the_short_cut_for_one_card_changes_nothing(keys):
     expected = numpy_deal.mark(called_at, numpy_deal.deal(rng, program, 1, 500))
     found = numpy_deal.call_for_one_card(np.random.SFC64(0), program, 500)
     assert np.array_equal(found, expected)
+
+
+@pytest.mark.parametrize(
+    "variant",
+    [Variant(1, 1, 1, 2), Variant(5, 5, 5, 15), Variant(3, 3, 3, 40), Variant(9, 9, 1, 255)],
+)
+def test_each_game_marks_the_card_that_it_drew_from_a_deck(variant):
+    rng = np.random.default_rng(variant.balls)
+    goal = Goal(variant.rows, variant.columns, (tuple(range(variant.cells)),), ("",))
+    game = Game(variant, goal, False, Calling(tuple(range(variant.pools))))
+    game = with_deck(game, deal(rng, variant, 50))
+    program = compile_game(game)
+    memory, games = allocate(program, 3, 0), np.arange(128)
+    memory.rng[:], memory.deck_order[:] = rng.integers(2**63, size=memory.rng.shape), range(50)
+    memory.called_at[:] = rng.integers(variant.balls, size=memory.called_at.shape)
+    counts = empty_counts(Tally.empty(game, False).stages)
+    plain_round(program.dealer, program.scorer, 3, 128, memory, counts)
+    last_cards = program.dealer.deck[memory.chosen[2, games]]
+    assert len(np.unique(memory.chosen[2, games])) > 30
+    assert (memory.marked_at == memory.called_at[last_cards.T, games]).all()

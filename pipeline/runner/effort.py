@@ -20,15 +20,17 @@ _USUAL_TASK, _SHORTEST_TASK = 1.0, 0.1
 _SLICE = 0.2  # seconds
 _USUAL_DEVIATION = 7  # calls
 _SECONDS_PER_STEP = {"numba": 1.6e-10, "numpy": 1.5e-9}
+_PART_OF_DECK = {"numba": 1.5, "numpy": 4}  # against dealing at random
 
 
 def game_effort(scenario: Scenario, kernel: KernelName) -> float:
     """The effort of one game."""
     game, cells = scenario.game, len(scenario.game.live_cells)
+    dealing: float
     if game.deck is None:
         dealing = cells
     elif scenario.cards < len(game.deck):
-        dealing = 4 * cells
+        dealing = _PART_OF_DECK[kernel] * cells
     else:
         dealing = 0
     scoring = game.scoring_steps / 16

@@ -60,9 +60,8 @@ def _mark_chosen(deck: DeckMemory, chosen: Any, called_at: Bytes, marked_at: Byt
     """Fetch each game's card eight cells at a time, and from there go on in vectors."""
     for cell in range(len(deck.lowest)):
         if cell % CELLS_IN_WORD == 0:
-            words = deck.words[cell // CELLS_IN_WORD]
             for game in range(LANES):
-                deck.word_by_game[game] = words[chosen[game]]
+                deck.word_by_game[game] = deck.words[chosen[game], cell // CELLS_IN_WORD]
             _by_cell(deck.shuffling)
         ball = load(deck.shuffling, CELLS_IN_WORD + cell % CELLS_IN_WORD)
         store(marked_at, cell, _time_of(ball, deck.lowest[cell], deck.spans[cell], called_at))

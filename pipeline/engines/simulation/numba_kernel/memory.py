@@ -12,6 +12,7 @@ from .lanes import LANES, STREAMS
 
 LOOK_UP_ROWS = 16  # of `called_at`, that dealing reads at a time
 CELLS_IN_WORD = 8
+_PADDING = 16  # rows a power of two apart would evict each other from the processor's cache
 
 
 class TicketMemory(NamedTuple):
@@ -31,7 +32,7 @@ class TicketMemory(NamedTuple):
 class DeckMemory(NamedTuple):
     """For dealing from part of a deck, where each game has other cards."""
 
-    words: NDArray[np.uint64]  # (word, card of the deck) a byte a cell: its ball, less the lowest
+    words: NDArray[np.uint64]  # (card of the deck, word) a byte a cell: its ball, less the lowest
     lowest: Bytes  # (cell,) the lowest ball that any card has there
     spans: NDArray[np.int64]  # (cell,) how many balls lie from that to the highest
     word_by_game: NDArray[np.uint64]  # (game,) one word of the card being dealt
@@ -80,7 +81,7 @@ def allocate(program: Program, cards: int, kinds: int) -> Memory:
         called_at=_aligned(len(caller.offsets) + LOOK_UP_ROWS),
         wild_turns=_aligned(caller.wild.largest_group if caller.wild else 0),
         deck_order=np.zeros(deck_size, np.uint32),
-        chosen=np.zeros((cards if cards < deck_size else 0, LANES), np.uint32),
+        chosen=np.zeros((cards if cards < deck_size else 0, LANES + _PADDING), np.uint32),
         deck=_for_deck(dealer.deck if cards < deck_size else dealer.deck[:0]),
         marked_at=_aligned(tickets.rows * tickets.per_row if tickets else dealer.places.size),
         tickets=_for_tickets(tickets) if tickets else None,
@@ -105,7 +106,7 @@ def _for_deck(deck: Bytes) -> DeckMemory:
     padded[:, :cells] = deck - lowest
     shuffling = _aligned(2 * CELLS_IN_WORD)
     return DeckMemory(
-        words=np.ascontiguousarray(padded.view(np.uint64).T),
+        words=padded.view(np.uint64),
         lowest=lowest,
         spans=highest.astype(np.int64) - lowest + 1,
         word_by_game=shuffling[:CELLS_IN_WORD].reshape(-1).view(np.uint64),

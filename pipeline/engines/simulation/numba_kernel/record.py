@@ -53,8 +53,8 @@ def record(memory: Memory, stage: int, cards: int, games: int, counts: Any) -> N
                 counts.card_wins[stage, card] += wins
             elif wins:
                 for game in range(games):
-                    won = memory.won_at[row, game] <= memory.ended_at[stage, game]
-                    counts.card_wins[stage, memory.chosen[card, game]] += won
+                    if memory.won_at[row, game] <= memory.ended_at[stage, game]:
+                        counts.card_wins[stage, memory.chosen[card, game]] += 1
 
 
 @glue

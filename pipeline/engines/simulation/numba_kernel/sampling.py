@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from ..draws import Draws
 from .jit import inline
-from .lanes import STREAMS, as_words, count, high_half, load, store, where
+from .lanes import LANES, STREAMS, as_words, count, high_half, load, store, where
 
 State = NDArray[np.uint64]
 
@@ -77,12 +77,12 @@ def sample(rng: State, draws: Draws, out: NDArray[np.uint8]) -> None:
 
 @inline
 def choose(rng: State, spare: State, order: NDArray[np.uint32], out: NDArray[np.uint32]) -> None:
-    """Fill each lane of `out`, (card, lane), with different entries of `order`, at random.
+    """Fill each lane of `out`, (card, LANES or more), with different entries of `order`, at random.
 
     `order` is any permutation, and is left as another. `spare` is scratch, (1, STREAMS).
     """
     state, used = _read(rng), STREAMS
-    for lane in range(out.shape[1]):
+    for lane in range(LANES):
         for taken in range(len(out)):
             left = np.uint64(len(order) - taken)
             while True:
@@ -90,12 +90,13 @@ def choose(rng: State, spare: State, order: NDArray[np.uint32], out: NDArray[np.
                     bits, state = _step(state)
                     store(spare, 0, bits)
                     used = 0
-                product = (spare[0, used] >> np.uint64(32)) * left
+                product = (spare[0, np.uint64(used)] >> np.uint64(32)) * left
                 used += 1
                 low = product & np.uint64(2**32 - 1)
                 if low >= left or low >= np.uint64(2**32) % left:
                     break
-            pick = taken + np.intp(product >> np.uint64(32))
-            order[taken], order[pick] = order[pick], order[taken]
-            out[taken, lane] = order[taken]
+            pick = np.uint64(taken) + (product >> np.uint64(32))
+            picked = order[pick]
+            order[pick] = order[taken]
+            order[taken] = out[taken, lane] = picked
     _write(rng, state)
