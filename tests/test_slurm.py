@@ -6,7 +6,10 @@ from pathlib import Path
 
 import pytest
 import xarray as xr
+from helpers import same_counts
 from processes import wait_until
+
+import pipeline
 
 pytestmark = pytest.mark.slow
 
@@ -21,20 +24,41 @@ STAND_INS = {
         echo $! > id
         echo "Submitted batch job $!"
     """,
-    "squeue": "[ -e ended ] || echo $(cat id) PENDING",
+    "squeue": "cat timed_out; [ -e ended ] || grep -q $(cat id) timed_out || "
+    "echo $(cat id) PENDING",
     "scancel": 'touch cancelled; for id; do kill -KILL -- "-$id"; done',
 }
+# A worker's preload. Each of the first two jobs reaches its wall time as its third task begins.
+SHORT_JOBS = """
+import os, signal
+from pathlib import Path
+from pipeline.engines import tasks
+
+def dask_setup(worker):
+    begun = set()
+
+    def simulate(*arguments, real=tasks.simulate):
+        begun.add(worker.get_current_task())
+        if len(begun) == 3 and Path("timed_out").read_text().count("TIMEOUT") < 2:
+            with open("timed_out", "a") as states:
+                print(os.getpgrp(), "TIMEOUT", file=states)
+            os.killpg(os.getpgrp(), signal.SIGKILL)
+        return real(*arguments)
+
+    tasks.simulate = simulate
+"""
 
 
 @pytest.fixture
 def slurm(processes):
     Path("bin").mkdir()
+    Path("timed_out").touch()
     for name, script in STAND_INS.items():
         Path("bin", name).write_text(f"#!/bin/bash\n{script}\n")
         Path("bin", name).chmod(0o755)
     path = f"{Path('bin').resolve()}{os.pathsep}{os.environ['PATH']}"
     keys = ["cluster=slurm", "cluster.host=127.0.0.1", "cluster.cores=1", "cluster.queue=short"]
-    return lambda *more: processes.run(*keys, "games=1000", *more, PATH=path)
+    return lambda *more, **env: processes.run(*keys, *more or ["games=1000"], PATH=path, **env)
 
 
 def test_it_waits_in_the_queue_then_runs_and_cancels_its_jobs(slurm):
@@ -73,3 +97,18 @@ def test_jobs_that_never_start_end_the_run(slurm, flag, message):
     run = slurm()
     assert run.finish() == 1
     assert message in run.said
+
+
+def test_a_queue_of_short_jobs_finishes_a_long_run(slurm):
+    keys = ["cards=range(10,20)", "games=200000", "exact=false", "kernel=numpy"]
+    Path("short.py").write_text(SHORT_JOBS)
+    Path("go").touch()
+    run = slurm(
+        *keys,
+        DASK_DISTRIBUTED__WORKER__PRELOAD="['short.py']",
+        DASK_DISTRIBUTED__SCHEDULER__ALLOWED_FAILURES="0",
+    )
+    assert run.finish() == 0
+    assert run.said.count("reached its wall time") == run.said.count("takes its place") == 2
+    assert "memory" not in run.said
+    assert same_counts(xr.load_dataset("run/results.nc"), pipeline.sweep(overrides=keys))
