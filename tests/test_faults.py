@@ -162,7 +162,7 @@ def test_remote_takes_dasks_own_address_and_copes_with_disabled_jit(processes):
 
 def test_fifteen_sweeps_on_five_threads(processes):
     Path("script.py").write_text(
-        "import logging, dask, pipeline, pipeline.session\n"
+        "import logging, dask, distributed, pipeline\n"
         "from concurrent.futures import ThreadPoolExecutor\n"
         "def setup():\n"
         "    loggers = map(logging.getLogger, ['', 'pipeline', 'distributed'])\n"
