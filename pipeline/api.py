@@ -114,6 +114,8 @@ def sample(
     if "client" in keys:
         raise InputError("drop client: with chunks=, sample runs on whichever Dask client is open")
     overrides = [overrides] if isinstance(overrides, str) else list(overrides)
+    if any(override.lstrip("+").startswith("games=") for override in overrides):
+        raise InputError("games is given twice, as an argument and in overrides; drop the override")
     folder, name = _folder_and_name(config)
     # One game is enough for the planner to check the point, whatever a config file asks for.
     plan = make_plan(overrides, keys | {"games": 1}, config_dir=folder, config_name=name)
@@ -210,11 +212,14 @@ def combine(
     return combine_runs([runs] if is_one else runs, pool_seeds, None, command)
 
 
-def to_frame(dataset: "Dataset") -> "DataFrame":
-    """A row for each point, with the columns of summary.csv."""
-    from .results.netcdf import as_results
+def to_frame(dataset: "Dataset | str | os.PathLike[str]") -> "DataFrame":
+    """A row for each point of a dataset, or of a run's folder, with the columns of summary.csv."""
+    from .formats.values import user_path
+    from .results.netcdf import as_results, load_results, results_file
     from .results.summary import summarise
 
+    if isinstance(dataset, str | os.PathLike):
+        return summarise(load_results(results_file(user_path("run", dataset))))
     return summarise(as_results(dataset, "the dataset"))
 
 

@@ -247,6 +247,7 @@ def test_a_frame_is_the_summary(run):
     found = run(cards=[1, 2], within=40, output="run")
     frame, summary = pipeline.to_frame(found), pd.read_csv("run/summary.csv")
     assert list(frame) == list(summary)
+    pd.testing.assert_frame_equal(pipeline.to_frame("run"), frame)
     assert frame.exact_within_40.tolist() == pytest.approx(summary.exact_within_40.tolist())
     assert pipeline.to_frame(found.sel(cards=2).squeeze()).mean_calls.tolist() == [
         frame.mean_calls[1]

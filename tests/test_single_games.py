@@ -244,6 +244,7 @@ def test_a_huge_sample_plays_only_the_chunks_that_are_used():
         (1e12, {"chunks": "auto", "cards": 100}, "will not fit"),
         (10, {"cards": [1, 2]}, "cards has 2 values"),
         (10, {"prizes": 2}, "prizes=2 is more than cards=1"),
+        (10, {"overrides": ["games=4"]}, "games is given twice"),
         (10, {"output": "run"}, "drop output"),
         (10, {"client": object()}, "whichever Dask client"),
     ],

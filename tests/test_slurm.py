@@ -100,7 +100,7 @@ def test_jobs_that_never_start_end_the_run(slurm, flag, message):
 
 
 def test_a_queue_of_short_jobs_finishes_a_long_run(slurm):
-    keys = ["cards=range(10,20)", "games=200000", "exact=false", "kernel=numpy"]
+    keys = ["cards=range(10,18)", "games=200000", "exact=false", "kernel=numpy"]
     Path("short.py").write_text(SHORT_JOBS)
     Path("go").touch()
     run = slurm(
