@@ -44,7 +44,7 @@ def test_a_cost_is_the_chance_that_two_shapes_tie():
 
 
 def test_tuning_is_for_the_pattern_given():
-    sets = {p: pipeline.deal(20, tune=True, pattern=p, games=1) for p in ("line", "four_corners")}
+    sets = {p: pipeline.deal(20, tune=True, pattern=p, games=1e4) for p in ("line", "four_corners")}
     ties = {p: play(cards, 200_000, pattern="four_corners").ties for p, cards in sets.items()}
     assert ties["four_corners"] < 0.9 * ties["line"]
 
@@ -53,7 +53,7 @@ def test_cards_that_hold_every_ball_are_tuned_by_moving_them():
     keys = ["variant=classroom", "variant.balls=24"]
     tuned = pipeline.deal(12, tune=True, games=1e5, overrides=keys)
     assert tuned.p_tie < 0.95 * tuned.p_tie_before
-    assert tuned.equals(pipeline.deal(12, tune=True, games=1, overrides=keys))
+    assert tuned.equals(pipeline.deal(12, tune=True, games=1e4, overrides=keys))
 
 
 def test_tuned_tickets_keep_their_blanks_and_rising_columns():
@@ -66,7 +66,7 @@ def test_tuned_tickets_keep_their_blanks_and_rising_columns():
 
 def test_tuned_cards_stay_different():
     keys = ["variant=classroom", "variant.size=2", "variant.balls=4", "pattern=row"]
-    assert len(np.unique(pipeline.deal(20, tune=True, games=1, overrides=keys), axis=0)) == 20
+    assert len(np.unique(pipeline.deal(20, tune=True, games=1e4, overrides=keys), axis=0)) == 20
 
 
 @pytest.mark.slow

@@ -6,7 +6,17 @@ from pathlib import Path
 from typing import Any
 
 from ..formats.cards.limits import MAX_CARDS_IN_FILE
-from ..formats.values import Parser, between, flag, not_found, optional, or_word, shown, text
+from ..formats.values import (
+    Parser,
+    between,
+    flag,
+    is_null,
+    not_found,
+    optional,
+    or_word,
+    shown,
+    text,
+)
 from ..keys import KEYS, MAX_GAMES
 from ..plan import Plan, Point
 from ..rules import InputError
@@ -17,6 +27,7 @@ from .planner import make_plan
 
 MOST_PER_PAGE = 12
 _LONGEST_TITLE = 60
+_FEWEST_GAMES = 10_000  # ten for each card of the largest tuned set
 
 
 def _title(key: str, value: object) -> str:
@@ -31,7 +42,7 @@ def _title(key: str, value: object) -> str:
 
 _OWN_KEYS: dict[str, Parser[Any]] = {
     "tune": flag,
-    "games": or_word("auto", between(1, MAX_GAMES)),
+    "games": or_word("auto", between(_FEWEST_GAMES, MAX_GAMES)),
     "per_page": optional(between(1, MOST_PER_PAGE)),
     "title": optional(_title),
 }
@@ -56,7 +67,8 @@ def read_deal_request(
     typed = [(own_spelling(each.partition("=")[0].lstrip("+~")), each) for each in overrides]
     names = {*keys, *(name for name, _ in typed)}
     _check_names(names)
-    if config_dir is None and not names & {"cards", "deck"}:
+    decks = [keys.get("deck"), *(each.partition("=")[2] for name, each in typed if name == "deck")]
+    if config_dir is None and "cards" not in names and not any(map(_is_a_set_of_cards, decks)):
         raise InputError("say how many cards to deal, as in cards=30, or print a file's: deck=FILE")
 
     own = {name: keys.pop(name) for name in _OWN_KEYS if name in keys}
@@ -81,6 +93,10 @@ def read_deal_request(
     # The planner's warning about playing one card of a deck is not about printing it.
     warnings = tuple(each for each in plan.warnings if not each.startswith("each game draws"))
     return DealRequest(point, warnings, plan.settings.output, **own)
+
+
+def _is_a_set_of_cards(deck: object) -> bool:
+    return not is_null(deck) and not (isinstance(deck, str) and deck in ("random", "strips"))
 
 
 def _check_names(names: set[str]) -> None:

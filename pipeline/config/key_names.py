@@ -88,6 +88,8 @@ def unknown_key(key: str, may_be_helper: bool = False) -> InputError:
             f"key {key!r} not found; to set {key.partition('.')[2]} from this file, "
             "begin it with the line '# @package _global_'"
         )
+    if key in ("tune", "per_page"):
+        return InputError(f"{key} is for dealing cards; use python -m pipeline deal, or deal()")
     if key == "experiment":
         return InputError("experiment=NAME needs the file experiment/NAME.yaml under --config-dir")
     error = not_found("key", key, [name for name in KEYS if "." not in name])

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from importlib.resources import files
+from io import BytesIO
 from math import ceil
 from typing import NamedTuple
 
@@ -68,7 +69,7 @@ def cards_page(
     )
     environment.filters["mm"] = lambda length: f"{length:.2f}mm"
     template = (files(__package__) / "cards.html.jinja").read_text(encoding="utf-8")
-    page = environment.from_string(template).render(
+    pieces = environment.from_string(template).generate(
         signature=SIGNATURE,
         title=title,
         about=about,
@@ -88,7 +89,9 @@ def cards_page(
         board=_board(variant),
         calls=calls,
     )
-    return page.encode()
+    page = BytesIO()
+    page.writelines(map(str.encode, pieces))  # a list of them all would take ten times the memory
+    return page.getvalue()
 
 
 def _best_layout(variant: Variant, rows: float, columns: int, per_page: int) -> _Layout:

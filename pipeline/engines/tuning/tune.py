@@ -17,7 +17,7 @@ from .costs import tie_costs
 MAX_CARDS = 1000
 MAX_SHAPE_CELLS = 60_000  # in all the shapes of all the cards
 
-# Twice the rounds, or annealing, left the ties of 100 cards within 0.2% of what these give.
+# Annealing over twice the rounds gave 100 cards no fewer ties than keeping only improvements.
 _ROUNDS = 30
 _TRIES = 100  # at each visit to a card
 _PILOT_GAMES = 20_000  # to see how long a game lasts
