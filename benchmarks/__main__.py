@@ -15,6 +15,7 @@ SECTIONS = (
     "cluster",
     "large",
     "studies",
+    "report",
     "single_games",
     "dealing",
 )

@@ -160,6 +160,19 @@ def test_a_pattern_is_drawn_cell_by_cell(main):
     assert rows(ax) == ["plus\n1 shape"]
 
 
+def test_a_ticket_is_drawn_with_its_blanks(run):
+    found = run(variant=["uk90", "speed30"], pattern="row", games=0)
+    ax = draw("patterns", found.sel(variant="uk90"))
+    unmarked, marked, outlines = (each.get_path().vertices.reshape(-1, 5, 2) for each in ax.patches)
+    assert (len(unmarked), len(marked), len(outlines)) == (3 * 10, 3 * 5, 3)
+    x, y = np.concatenate([marked[:5], unmarked[:10]])[:, 0].T  # the first ticket
+    assert len(set(x)) == 9
+    assert list(y) == sorted(y)
+    assert np.unique(y, return_counts=True)[1].tolist() == [5, 5, 5]
+    assert len(draw("patterns", found).patches[2].get_path().vertices) == 3 * 5
+    assert len(draw("patterns", found.sel(variant="speed30")).patches) == 2
+
+
 def test_a_huge_pattern_shows_some_of_its_shapes(main):
     goal = Goal(5, 5, tuple((n % 25,) for n in range(2000)), ("",) * 2000, need=100)
     ax = draw("patterns", main.sel(pattern="x").assign(pattern_definition=goal.to_text()))

@@ -16,6 +16,7 @@ import pipeline
 from pipeline.report import main
 from pipeline.results.folder import PLOT_NAMES
 from pipeline.results.netcdf import to_netcdf
+from pipeline.results.shape import NOT_SWEPT
 from pipeline.results.summary import to_csv
 from pipeline.views.cases import Cases
 from pipeline.views.report_page import report_files
@@ -200,6 +201,7 @@ def test_rebuilding_from_the_file_alone(never, capsys, argv, folder):
         (["other.nc"], "does not hold the results"),
         (["part.nc"], "lacks part of a run's results"),
         (["empty.nc"], "holds no points"),
+        (["hole.nc"], "holds no points"),
         (["whole.nc", "--output", "text.nc"], "is not a folder"),
     ],
 )
@@ -209,6 +211,7 @@ def test_bad_input(never, capsys, argv, message):
         "other.nc": xr.Dataset({"temperature": 1}),
         "part.nc": never.drop_vars("mean_calls"),
         "empty.nc": never.isel(cards=[]),
+        "hole.nc": never.assign(reason=xr.full_like(never.reason, NOT_SWEPT)),
         "whole.nc": never,
     }
     for name in datasets.keys() & argv:

@@ -14,7 +14,7 @@ from .answer import findings
 from .cases import Cases
 from .report_plots import pictures
 from .table import Table, listed_cases, row_keys, table_of
-from .wording import USUAL
+from .wording import unsaid
 
 _MOST_ROWS = 1000
 _PHONE, _PAPER = 38, 72  # characters across, in a wide font
@@ -61,10 +61,10 @@ def report_files(dataset: xr.Dataset) -> dict[str, bytes]:
 
 def _setting(cases: Cases) -> str:
     """What all the cases have in common, in words."""
-    varying = cases.varying()
+    varying, usual = cases.varying(), unsaid(cases.dataset)
     common = [key for key in cases.keys if key not in varying]
     return cases.name(
-        0, [key for key in common if key == "variant" or cases[key][0] != USUAL.get(key)]
+        0, [key for key in common if key == "variant" or cases[key][0] != usual.get(key)]
     )
 
 

@@ -4,12 +4,19 @@ from collections.abc import Iterable, Sequence
 from math import floor, isnan, log10
 from typing import Any
 
+import xarray as xr
+
 from ..formats.values import spell
 from ..keys import BY_COORDINATE
+from .tickets import only_tickets
 
-# These go without saying.
 USUAL = {name: BY_COORDINATE[name].default for name in ("deck", "seed", "variant")}
 _DECKS = {"random": "random cards", "strips": "in strips"}
+
+
+def unsaid(dataset: xr.Dataset) -> dict[str, Any]:
+    """The labels that go without saying. A ticket has no centre to be free."""
+    return USUAL | ({"free_space": False} if only_tickets(dataset) else {})
 
 
 def heading(name: str) -> str:

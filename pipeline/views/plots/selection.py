@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from ...results.summary import at_points
 from ...support.terminal import counted
 from ..cases import spread
-from ..wording import USUAL, phrase
+from ..wording import phrase, unsaid
 
 Floats = NDArray[np.float64]
 Indices = NDArray[np.intp]
@@ -138,8 +138,8 @@ class Points:
 
     def notes(self, among: Self) -> list[str]:
         """What these points have in common, and what a plot of them leaves out of `among`."""
-        swept = self.swept()
-        usual = [key for key, values in among.labels.items() if set(values) == {USUAL.get(key)}]
+        swept, labels = self.swept(), unsaid(self.dataset)
+        usual = [key for key, values in among.labels.items() if set(values) == {labels.get(key)}]
         common = [key for key in self.labels if key not in swept + usual]
         notes = [self.take([0]).names(common)[0]]
         if len(self) < len(among):

@@ -1,20 +1,33 @@
 """The shapes that win, drawn as small cards with a row for each pattern."""
 
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
 import numpy as np
 import xarray as xr
 from matplotlib.axes import Axes
 from matplotlib.patches import PathPatch
 from matplotlib.path import Path
+from numpy.typing import ArrayLike
 
 from ...rules import Goal
 from ..cases import spread
+from ..tickets import ticket_widths, typical_columns
 from ..wording import phrase
 from . import style
 from .selection import Floats, NothingToPlot
 
 _MOST_SHAPES = 16
 _CARD = 0.8  # the side of a card, where cards are 1 apart
-_CELL = 0.86 * np.array([(0, 0), (1, 0), (1, 1), (0, 1)])
+_TICKET_PLACES = 2  # a ticket is as wide as so many cards
+_SQUARE = np.array([(0, 0), (1, 0), (1, 1), (0, 1)])
+_CELL = 0.86  # of the distance from one to the next
+
+
+class _Definition(NamedTuple):
+    name: str
+    text: str
+    ticket_width: int  # in columns, blanks included; 0 for a card
 
 
 def patterns(dataset: xr.Dataset, ax: Axes) -> None:
@@ -24,34 +37,49 @@ def patterns(dataset: xr.Dataset, ax: Axes) -> None:
             "no point has a pattern_definition: choose a pattern that fits the card"
         )
     shown = [definitions[row] for row in spread(len(definitions), style.MOST_ROWS)]
-    labels, marked, blank, widest = [], [], [], 0
-    for row, (name, text) in enumerate(shown):
+    labels, marked, unmarked, outlines, widest = [], [], [], [], 0
+    for row, (name, text, ticket_width) in enumerate(shown):
+        places = _TICKET_PLACES if ticket_width else 1
         # Only the shapes to be drawn are parsed: there may be thousands.
         summary, *shapes = text.split("\n\n")
-        some = [shapes[number] for number in spread(len(shapes), _MOST_SHAPES)]
+        some = [shapes[number] for number in spread(len(shapes), _MOST_SHAPES // places)]
         goal = Goal.from_text("\n\n".join(["", *some]))
-        for column, shape in enumerate(goal.shapes):
-            cells = _cells(goal) + np.array([column, row])
+        for number, shape in enumerate(goal.shapes):
+            centre = np.array([(number + 0.5) * places - 0.5, row])
+            cells = _cells(goal, ticket_width) + centre
             marked.append(cells[list(shape)])
-            blank.append(np.delete(cells, shape, axis=0))
+            unmarked.append(np.delete(cells, shape, axis=0))
+            if ticket_width:
+                low, high = cells.min(axis=(0, 1)) - 0.04, cells.max(axis=(0, 1)) + 0.04
+                outlines.append([low + _SQUARE * (high - low)])
         cut = f" ({len(some)} shown)" if len(some) < len(shapes) else ""
         labels.append(f"{style.short(name)}\n{style.plain(summary)}{cut}")
-        widest = max(widest, len(some))
+        widest = max(widest, len(some) * places)
 
-    for squares, colour in ((blank, "#dddddd"), (marked, style.colour(0))):
-        path = Path.make_compound_path_from_polys(np.concatenate(squares))
-        ax.add_artist(PathPatch(path, facecolor=colour, linewidth=0, snap=False))
+    _draw_squares(ax, unmarked, facecolor="#dddddd", linewidth=0)
+    _draw_squares(ax, marked, facecolor=style.colour(0), linewidth=0)
+    if outlines:
+        _draw_squares(ax, outlines, fill=False, edgecolor=style.GREY, linewidth=0.6)
     ax.set_yticks(range(len(shown)), labels, fontsize=9)
     ax.set(xticks=[], xlim=(-0.5, widest - 0.5), ylim=(len(shown) - 0.5, -0.5))
     ax.set_aspect("equal", anchor="NW")
     ax.tick_params(length=0)
     ax.set_frame_on(False)
     selection = f"A selection: {len(shown)} of {len(definitions):,} patterns."
-    style.finish(ax, "The shapes that win", [selection if len(shown) < len(definitions) else ""])
+    notes = [
+        selection if len(shown) < len(definitions) else "",
+        "White squares are blanks, which differ from ticket to ticket." if outlines else "",
+    ]
+    style.finish(ax, "The shapes that win", notes)
 
 
-def _definitions(dataset: xr.Dataset) -> list[tuple[str, str]]:
-    """A name and a text for each pattern, and for each further way that it falls on a grid."""
+def _draw_squares(ax: Axes, squares: Sequence[ArrayLike], **looks: Any) -> None:
+    path = Path.make_compound_path_from_polys(np.concatenate(squares))
+    ax.add_artist(PathPatch(path, snap=False, **looks))
+
+
+def _definitions(dataset: xr.Dataset) -> list[_Definition]:
+    """One for each pattern, and for each further way that it falls on a grid."""
     if "pattern_definition" not in dataset:
         return []
     texts = dataset["pattern_definition"]
@@ -62,15 +90,19 @@ def _definitions(dataset: xr.Dataset) -> list[tuple[str, str]]:
         texts = texts.expand_dims("pattern")
         labels = {"pattern": [dataset.coords.get("pattern", np.array("pattern")).item()], **labels}
 
-    found: dict[str, dict[str, list[dict[str, object]]]] = {}
+    widths, variants = ticket_widths(dataset), dataset.coords.get("variant", xr.DataArray(""))
+    found: dict[str, dict[tuple[str, int], list[dict[str, object]]]] = {}
     for at, text in np.ndenumerate(texts.values):
         if isinstance(text, str) and text:  # a join leaves NaN
-            place = {key: values[i] for (key, values), i in zip(labels.items(), at, strict=True)}
-            found.setdefault(str(place.pop("pattern")), {}).setdefault(str(text), []).append(place)
+            indices = dict(zip(labels, at, strict=True))
+            place = {key: labels[key][index] for key, index in indices.items()}
+            variant = variants.values[tuple(indices.get(str(dim), 0) for dim in variants.dims)]
+            ways = found.setdefault(str(place.pop("pattern")), {})
+            ways.setdefault((str(text), widths.get(variant, 0)), []).append(place)
     return [
-        (", ".join([pattern, *_shared(places)]) if len(ways) > 1 else pattern, text)
+        _Definition(", ".join([pattern, *_shared(places)]) if len(ways) > 1 else pattern, *way)
         for pattern, ways in found.items()
-        for text, places in ways.items()
+        for way, places in ways.items()
     ]
 
 
@@ -81,9 +113,13 @@ def _shared(places: list[dict[str, object]]) -> list[str]:
     return [phrase(key, first[key]) for key in keys or first]
 
 
-def _cells(goal: Goal) -> Floats:
-    """The squares of a card whose centre is at the origin: (cell, corner, xy)."""
+def _cells(goal: Goal, ticket_width: int) -> Floats:
+    """The squares of a card or a ticket whose centre is at the origin: (cell, corner, xy)."""
     rows, columns = np.divmod(np.arange(goal.rows * goal.columns), goal.columns)
-    corners = np.stack([columns - goal.columns / 2, rows - goal.rows / 2], axis=-1)
-    squares: Floats = (corners[:, None] + _CELL) * _CARD / max(goal.rows, goal.columns)
+    width, side = goal.columns, _CARD / max(goal.rows, goal.columns)
+    if ticket_width:
+        columns = typical_columns(goal.rows, goal.columns, ticket_width)
+        width, side = ticket_width, _CARD / max(goal.rows, ticket_width / _TICKET_PLACES)
+    corners = np.stack([columns - width / 2, rows - goal.rows / 2], axis=-1)
+    squares: Floats = (corners[:, None] + _CELL * _SQUARE) * side
     return squares

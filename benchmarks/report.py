@@ -1,0 +1,42 @@
+"""The table and the report"""
+
+import time
+from collections.abc import Callable
+
+import xarray as xr
+
+import pipeline
+from pipeline.results.summary import to_csv
+from pipeline.views.report_page import report_files
+from pipeline.views.table import render, tabulate
+
+from .measure import print_table
+
+_STEPS: dict[str, Callable[[xr.Dataset], object]] = {
+    "printed table": lambda dataset: render(tabulate(dataset)),
+    "summary.csv": to_csv,
+    "report": report_files,
+}
+
+
+def _least_seconds(step: Callable[[xr.Dataset], object], dataset: xr.Dataset) -> float:
+    times = []
+    for _ in range(3):
+        began = time.process_time()
+        step(dataset)
+        times.append(time.process_time() - began)
+    return min(times)
+
+
+def main() -> None:
+    datasets = {
+        "the main job's 9": pipeline.sweep(cards=[1, 5, 10], pattern=["line", "plus", "x"]),
+        "1,000": pipeline.sweep(cards=range(1, 1001), games=0),
+        "10,000": pipeline.sweep(cards=range(1, 10_001), games=0),
+    }
+    print("CPU time, the least of three, with the libraries imported.\n")
+    rows = [
+        [name, *(f"{1000 * _least_seconds(step, dataset):,.0f} ms" for step in _STEPS.values())]
+        for name, dataset in datasets.items()
+    ]
+    print_table(["points", *_STEPS], rows)
