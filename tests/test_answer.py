@@ -62,6 +62,11 @@ def test_how_long(hall, kind):
     assert ("exactly" if kind else "300 simulated games a case. That is few") in text["How sure"]
 
 
+def test_simulated_ties_are_not_called_exact(hall):
+    text = said(hall.assign(exact_p_tie=hall.exact_p_tie * np.nan))["How sure"]
+    assert text.startswith("Some figures are exact; the others come from 300 simulated games")
+
+
 def test_a_slice_of_the_calls_gives_no_wrong_figure(hall):
     point = hall.sel(pattern="line", cards=10)
     assert numbers(said(point)["How long"]) == calls(point.exact_cdf)

@@ -161,12 +161,13 @@ def source(games: Cases, everything: Cases) -> Finding | None:
     cases = games.having("mean_calls")
     if not len(cases):
         return None
-    played = cases["games_played"][np.isnan(cases["exact_mean_calls"])]
+    lacks_calls, lacks_ties = np.isnan(cases["exact_mean_calls"]), np.isnan(cases["exact_p_tie"])
+    played = cases["games_played"][lacks_calls | (lacks_ties & np.isfinite(cases["p_tie"]))]
     if not len(played):
         return Finding("How sure", "The calls and ties above are calculated exactly.")
     fewest = int(played.min())
     amount = ("" if fewest == played.max() else "at least ") + counted(fewest, "simulated game")
-    if len(played) < len(cases):
+    if not lacks_calls.all():
         text = f"Some figures are exact; the others come from {amount} a case."
     else:
         text = f"The figures come from {amount}{' a case' if len(cases) > 1 else ''}."
