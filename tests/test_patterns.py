@@ -32,7 +32,7 @@ def pictures(goal):
 
 
 def test_the_named_patterns_have_the_shapes_that_halls_expect():
-    plan = make_plan(["pattern=glob(*)"])
+    plan = make_plan(["pattern=glob(*)", "free_space=false"])  # early_five has no free centre
     goals = {point.labels["pattern"]: point.scenario.game.goal for point in plan.points}
     assert len(goals) >= 80
     expected = {  # shapes, cells in the largest, how many are needed

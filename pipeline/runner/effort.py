@@ -6,7 +6,7 @@ depend on it.
 
 from dataclasses import replace
 
-from ..engines.exact import count_states
+from ..engines.exact import states_to_visit
 from ..engines.simulation import KernelName, block_size
 from ..engines.tasks import Solve, Task
 from ..rules import Game, Scenario
@@ -21,13 +21,16 @@ _SLICE = 0.2  # seconds
 _USUAL_DEVIATION = 7  # calls
 _SECONDS_PER_STEP = {"numba": 1.6e-10, "numpy": 1.5e-9}
 _PART_OF_DECK = {"numba": 1.5, "numpy": 4}  # against dealing at random
+_STEPS_FOR_A_TICKET = {False: 60, True: 100}  # alone, and in a strip
 
 
 def game_effort(scenario: Scenario, kernel: KernelName) -> float:
     """The effort of one game."""
     game, cells = scenario.game, len(scenario.game.live_cells)
     dealing: float
-    if game.deck is None:
+    if game.deck is None and game.variant.ticket:
+        dealing = _STEPS_FOR_A_TICKET[game.strips]
+    elif game.deck is None:
         dealing = cells
     elif scenario.cards < len(game.deck):
         dealing = _PART_OF_DECK[kernel] * cells
@@ -46,7 +49,8 @@ def solve_effort(task: Solve) -> float:
     game = task.game.last_stage_alone
     markings = 1 << len(game.live_cells)
     for_each_count = 0.4 if _counts_share_work(game) else 2
-    return 4e-9 * markings + 1e-8 * count_states(game) * (8 + for_each_count * len(task.cards))
+    states = states_to_visit(game, max(task.cards))
+    return 4e-9 * markings + 1e-8 * states * (8 + for_each_count * len(task.cards))
 
 
 def counts_per_solve(game: Game) -> int:

@@ -78,13 +78,14 @@ class Work:
         won_by, max_winners = self._settings.won_by, self._settings.max_winners
         return Play(point.played, point.seed, 0, point.games, self.kernel, won_by, max_winners)
 
-    def _wants_odds(self, game: Game) -> bool:
-        return self._settings.exact and game.winnable and not self._why_not_exact(game)
+    def _wants_odds(self, scenario: Scenario) -> bool:
+        game, cards = scenario.game, scenario.cards
+        return self._settings.exact and game.winnable and not self._why_not_exact(game, cards)
 
     def _plan_solves(self, points: Sequence[Point]) -> deque[Solve]:
         card_counts: dict[Game, set[int]] = defaultdict(set)
         for point in points:
-            if point.scenario and self._wants_odds(point.scenario.game):
+            if point.scenario and self._wants_odds(point.scenario):
                 card_counts[point.scenario.game].add(point.scenario.cards)
         solves: deque[Solve] = deque()
         for game, unsorted in card_counts.items():
@@ -217,11 +218,11 @@ class Work:
             return Answer("failed", found, tally)
         if job and not job.finished:
             return Answer("partial", f"stopped after {job.tally.games:,} games", tally, odds)
-        if odds is None and self._wants_odds(scenario.game):
+        if odds is None and self._wants_odds(scenario):
             return Answer("partial", "stopped before the exact answer", tally)
         notes = []
         if self._settings.exact and odds is None:
-            notes.append(self._why_not_exact(scenario.game))
+            notes.append(self._why_not_exact(scenario.game, scenario.cards))
         if job and job.precision and not job.precise:
             notes.append(f"games={point.games} came before precision={job.precision:g}")
         return Answer("done", "; ".join(notes), tally, odds)

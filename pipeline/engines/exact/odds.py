@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
+from itertools import pairwise
 from math import comb
 
 import numpy as np
@@ -11,8 +12,10 @@ import numpy as np
 from ...rules import Game, Impossible, InputError, Scenario
 from ..tally import WINNER_BINS, check_max_winners
 from .binomial import Floats, log_chance, tails
+from .full_house import ticket_states
 from .lengths import length_figures
 from .markings import count_markings
+from .one_strip import chances_still_going, shares_no_ball
 from .reach import MAX_CELLS, why_not_exact
 from .states import states
 from .winners import my_win_chances, winners_chances
@@ -43,22 +46,51 @@ class Odds:
 def exact_odds(game: Game, cards: Sequence[int], max_winners: int = WINNER_BINS) -> list[Odds]:
     """The odds of the last stage for each number of cards. Many numbers share most of the work."""
     check_max_winners(max_winners)
-    if not game.first_card_wins:
+    if not game.first_card_wins or game.strips or game.variant.ticket:
         for card_count in cards:
             Scenario(game, card_count)  # refuses more prizes, or more of mine, than cards
-        if why_not := why_not_exact(game):
+        if why_not := why_not_exact(game, max(cards, default=1)):
             raise Impossible(why_not)
-    if len(cards) == 0:
-        return []
-    game = game.last_stage_alone
-    card_counts = sorted(set(map(int, cards)))
+    game, card_counts = game.last_stage_alone, sorted(set(map(int, cards)))
+    found = {
+        count: _one_strip_odds(game, count, max_winners)
+        for count in card_counts
+        if shares_no_ball(game, count)
+    }
+    if others := [count for count in card_counts if count not in found]:
+        found |= _odds_from_states(game, others, max_winners)
+    return [found[count] for count in cards]
+
+
+def _one_strip_odds(game: Game, cards: int, max_winners: int) -> Odds:
+    """A ball is on one card at most, so nobody ties, and any cards are as likely to be first."""
+    prizes, mine = game.prizes_among(cards), game.my_cards
+    going = chances_still_going(game, cards, prizes)
+    won, lost = np.array([(1 - each, each) for each in chances_still_going(game, 1, 1)], float).T
+    going_if_independent, _ = tails(prizes, cards, log_chance(won, lost), log_chance(lost, won))
+    winners_pmf = np.zeros(max_winners)
+    winners_pmf[min(prizes, max_winners) - 1] = 1
+    return Odds(
+        pmf=np.array([before - after for before, after in pairwise(going)], float),
+        cdf=np.array([1 - each for each in going[1:]], float),
+        mean_winners=float(prizes),
+        p_tie=0.0,
+        independent_mean=float(going_if_independent.sum()),
+        winners_pmf=winners_pmf,
+        p_my_win=1 - comb(cards - mine, prizes) / comb(cards, prizes) if mine else np.nan,
+        my_share=mine / cards if mine else np.nan,
+    )
+
+
+def _odds_from_states(game: Game, card_counts: list[int], max_winners: int) -> dict[int, Odds]:
+    """For independent cards. `card_counts` must be in rising order."""
     most_winners = max(max_winners - 1, 1 if game.prizes == "all" else game.prizes)
 
     one_card = np.zeros((2, game.calls + 1))
     lengths = np.zeros((len(card_counts), 3, game.calls + 1))
     winners = np.zeros((len(card_counts), most_winners + 1))
     my_wins = np.zeros(len(card_counts))
-    for slab in states(game):
+    for slab in ticket_states(game.variant.ticket) if game.variant.ticket else states(game):
         one_card += slab.sum_by_call([slab.won, slab.lost], game.calls)
         lengths += length_figures(slab, game, card_counts)
         if game.prizes != "all":
@@ -66,11 +98,10 @@ def exact_odds(game: Game, cards: Sequence[int], max_winners: int = WINNER_BINS)
             if game.my_cards:
                 my_wins += my_win_chances(slab, card_counts, game.prizes, game.my_cards)
 
-    found = {
+    return {
         count: _odds(game, count, one_card, lengths[row], winners[row], my_wins[row], max_winners)
         for row, count in enumerate(card_counts)
     }
-    return [found[count] for count in cards]
 
 
 def _odds(
@@ -82,7 +113,7 @@ def _odds(
     my_win: float,
     max_winners: int,
 ) -> Odds:
-    """Combine the sums over all states that `exact_odds` made for one number of cards."""
+    """Combine the sums over all states that `_odds_from_states` made for one number of cards."""
     prizes, (over, going, among), (won, lost) = game.prizes_among(cards), lengths, one_card
     pmf = np.where(over[1:] < 0.5, np.diff(over), -np.diff(going))
     # The game ends on a call at most as often as the expected winners there, which is exactly 0

@@ -19,7 +19,7 @@ from ...rules import Game
 from .binomial import Floats, log_chance
 from .markings import count_markings, count_turning_marks
 
-_SLAB = 2**16  # states at a time, to stay in cache
+SLAB = 2**16  # states at a time, to stay in cache
 
 
 @dataclass(frozen=True)
@@ -139,8 +139,8 @@ def _shuffled(game: Game, start: tuple[int, ...]) -> Iterator[States]:
 
     to_call, marked_at_start = game.calls - sum(start), np.array(start[:-1])[:, None]
     first_ways, all_ways = _binomials(len(first_marking) - 1), _binomials(to_call)
-    for slab_start in range(0, len(in_order), _SLAB):
-        rest = in_order[slab_start : slab_start + _SLAB]
+    for slab_start in range(0, len(in_order), SLAB):
+        rest = in_order[slab_start : slab_start + SLAB]
         slab, by_pool = odds.take(rest, axis=2), np.zeros((wins.ndim, len(rest)))
         by_pool[1:] = called[:-1, rest]
         for first_calls, marking in enumerate(first_marking):

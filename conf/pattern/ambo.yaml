@@ -1,0 +1,3 @@
+description: any two numbers in one row
+include: row
+any_cells: 2

@@ -1,0 +1,3 @@
+description: any four numbers in one row
+include: row
+any_cells: 4

@@ -1,0 +1,3 @@
+description: any three numbers in one row
+include: row
+any_cells: 3
