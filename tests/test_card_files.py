@@ -11,6 +11,7 @@ import pytest
 import yaml
 
 from pipeline.formats.cards import hints, read_cards
+from pipeline.formats.variants import parse_variant
 from pipeline.rules import InputError, Variant
 
 DATA = Path(__file__).parent / "data" / "cards"
@@ -400,7 +401,6 @@ def test_cards_without_ranges_point_to_enough_balls():
 @cases(
     "content variant",
     {
-        "90-ball tickets": (sample("tickets.json"), US),
         "a slip in the first card": (CSV.replace("8,", "70,", 1), US),
         "another grid and a slip": (sample("bad_ragged.json"), SMALL),
     },
@@ -414,9 +414,7 @@ def test_no_variant_is_suggested_that_would_not_help(content, variant):
 @pytest.mark.parametrize("name", hints.USUAL_VARIANTS)
 def test_suggested_variants_are_the_shipped_ones(name):
     path = Path(__file__).parents[1] / "conf" / "variant" / f"{name}.yaml"
-    shipped = yaml.safe_load(path.read_bytes())
-    rows, columns, per_column = shipped["rows"], shipped["columns"], shipped["balls_per_column"]
-    assert hints.USUAL_VARIANTS[name] == Variant(rows, columns, columns, per_column)
+    assert hints.USUAL_VARIANTS[name] == parse_variant(yaml.safe_load(path.read_bytes()))
 
 
 @cases(

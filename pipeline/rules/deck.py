@@ -1,6 +1,7 @@
 """A fixed set of real cards."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,14 +12,10 @@ from .variant import Variant
 
 @dataclass(frozen=True)
 class Deck:
-    """`numbers` holds a byte for each cell of each card; 0 is a centre without a number.
-
-    Without `rows_known`, the cards are tickets of which we know the numbers but not their places.
-    """
+    """`numbers` holds a byte for each cell of each card; 0 is a centre without a number."""
 
     variant: Variant
     numbers: bytes = field(repr=False)
-    rows_known: bool = True
 
     def __post_init__(self) -> None:
         variant = self.variant
@@ -31,10 +28,14 @@ class Deck:
             raise InputError("a card of the deck has a number outside its column's range")
         if not np.diff(np.sort(cards)).all():
             raise InputError("a card of the deck repeats a number")
-        if variant.ticket and self.rows_known:
-            columns = variant.ticket.column_of(cards.reshape(-1, variant.columns))
-            if (np.diff(columns) <= 0).any():
-                raise InputError("a ticket of the deck has a row that does not go column by column")
+
+    @cached_property
+    def rows_known(self) -> bool:
+        """False if some ticket's numbers are only listed, in an order that cannot be its rows."""
+        if self.variant.ticket is None:
+            return True
+        columns = self.variant.ticket.column_of(self.cards.reshape(-1, self.variant.columns))
+        return bool((np.diff(columns) > 0).all())
 
     def __len__(self) -> int:
         return len(self.numbers) // self.variant.cells

@@ -62,6 +62,15 @@ class Variant:
         return self.rows * self.columns
 
     @property
+    def printed_columns(self) -> int:
+        """A ticket's blanks count too."""
+        return self.ticket.columns if self.ticket else self.columns
+
+    @property
+    def has_column_ranges(self) -> bool:
+        return self.pools > 1 or self.ticket is not None
+
+    @property
     def balls(self) -> int:
         return self.pools * self.pool_size
 

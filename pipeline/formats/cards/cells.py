@@ -10,7 +10,7 @@ WORD = -1  # other text without digits, which only the centre may hold
 JUNK = -2
 
 _NUMBER = re.compile(r"'?\+?(\d{1,20}(?:[.,]\d{1,20})?(?:e[+-]?\d{1,2})?)")
-_BLANK = re.compile(r"\W*(free\W*(space|square)?|null|none|nan?|n/a|f|fs|x+)?\W*")
+_BLANK = re.compile(r"\W*(free\W*(space|square)?|null|none|nan?|n/a|f|fs|x+|_+)?\W*")
 _WORD = re.compile(r"[^#\d]\D*")  # a spreadsheet's errors begin with #
 
 
@@ -24,6 +24,10 @@ def numbered_ball(cell: str) -> int:
     if len(text) < 20 and _BLANK.fullmatch(text):
         return BLANK
     return WORD if _WORD.fullmatch(text) else JUNK
+
+
+def shown_cell(text: str) -> str:
+    return text if text.isdecimal() and len(text) < 10 else quote(text) if text else "nothing"
 
 
 def quote(text: str, limit: int = 40) -> str:

@@ -7,8 +7,9 @@ from typing import TypeVar
 
 from ...rules import InputError, Variant
 from ...support.terminal import counted
-from .cells import BLANK, JUNK, WORD, quote
+from .cells import BLANK, JUNK, WORD, quote, shown_cell
 from .rows import Entry, Order, Reading
+from .tickets import check_ticket, misplaced
 
 Cell = TypeVar("Cell")
 
@@ -22,6 +23,8 @@ def check(entry: Entry, reading: Reading) -> tuple[bytes, str]:
     """
     if entry.fault:
         raise InputError(entry.fault)
+    if reading.variant.ticket:
+        return check_ticket(entry, reading.variant.ticket, reading), ""
     variant, centre = reading.variant, reading.variant.cells // 2
     cells, order = _flatten(entry, variant)
     allowed = _allowed_balls(variant)
@@ -34,10 +37,17 @@ def check(entry: Entry, reading: Reading) -> tuple[bytes, str]:
                 doubt = f"has {quote(cells[centre])} in the centre, which may not be a free space"
                 numbers[centre] = BLANK
             return bytes(numbers), doubt
-    raise InputError(_explain(*closest_fit(cells, order, reading), reading))
+    raise InputError(_explain(*_closest_fit(cells, order, reading), reading))
 
 
-def closest_fit(
+def count_wrong(cells: list[str], reading: Reading) -> int:
+    """How many of a whole card's cells are wrong, in the order that suits them best."""
+    if reading.variant.ticket:
+        return misplaced(cells, reading.variant.ticket)
+    return len(_closest_fit(cells, None, reading)[1])
+
+
+def _closest_fit(
     cells: list[str], order: Order | None, reading: Reading
 ) -> tuple[list[str], list[int]]:
     """The cells row by row, in the order that suits them best, and which of them are wrong."""
@@ -56,6 +66,8 @@ def cell_name(cell: int, variant: Variant) -> str:
 
 def card_sizes(variant: Variant) -> tuple[int, ...]:
     """How many cells a written card may have."""
+    if variant.ticket:
+        return variant.cells, variant.rows * variant.printed_columns
     return (variant.cells, variant.cells - 1) if variant.centre else (variant.cells,)
 
 
@@ -132,7 +144,7 @@ def _explain(cells: list[str], wrong: list[int], reading: Reading) -> str:
         second = next(cell for cell, number in enumerate(numbers) if number in numbers[:cell])
         first = numbers.index(numbers[second])
         return (
-            f"has {_shown(cells[first])} twice, in cells {cell_name(first, variant)} and "
+            f"has {shown_cell(cells[first])} twice, in cells {cell_name(first, variant)} and "
             f"{cell_name(second, variant)}, but a card's {noun} all differ; correct one of them"
         )
     reading.doubts_ranges = len(wrong) > 1
@@ -140,7 +152,7 @@ def _explain(cells: list[str], wrong: list[int], reading: Reading) -> str:
     text, name = cells[cell].strip(), cell_name(cell, variant)
     if reading.of_words:
         rule = "which is not in the list of words" if text else "but only the centre can be free"
-        return f"has {_shown(text)} in cell {name}, {rule}; correct it"
+        return f"has {shown_cell(text)} in cell {name}, {rule}; correct it"
     balls = variant.balls_of(variant.pool_of(cell))
     why = ""
     if numbers[cell] == BLANK and text.isdecimal():
@@ -150,9 +162,5 @@ def _explain(cells: list[str], wrong: list[int], reading: Reading) -> str:
     elif numbers[cell] == JUNK and text[0] != "#" and any(map(str.isalpha, text)):
         why = " (the cell mixes a number and text)"
     others = f" and {len(wrong) - 1} more" if len(wrong) > 1 else ""
-    found = f"has {_shown(text)} in column {name[0]}, which holds {balls[0]}–{balls[-1]}"
+    found = f"has {shown_cell(text)} in column {name[0]}, which holds {balls[0]}–{balls[-1]}"
     return f"{found}{why}; correct cell {name}{others}"
-
-
-def _shown(text: str) -> str:
-    return text if text.isdecimal() and len(text) < 10 else quote(text) if text else "nothing"

@@ -85,6 +85,9 @@ def _cut_apart(texts: list[Row], grid: list[Row], reading: Reading) -> list[Bloc
     placed = (each for row in grid for each in enumerate(row.cells))
     used = sorted({column for column, cell in placed if reading.ball(cell) > BLANK})
     across = max(round(len(used) / reading.variant.columns), 1)
+    if reading.variant.ticket:  # whose blanks may or may not have columns of their own
+        balls = sum(len(reading.balls(row.cells)) for row in grid)
+        across = max(round(balls / reading.variant.cells), 1)
 
     def parts(row: Row, cells: list[str]) -> list[Row]:
         edges = [len(cells) * card // across for card in range(across + 1)]
@@ -119,6 +122,8 @@ def _entry(
         cells = row.cells[start : max(row.width, start + min(variant.rows, variant.columns))]
         if any(row.cells[:start]):
             cells = row.cells[: row.width]
+        if variant.ticket and len(cells) > variant.columns:  # it may end in empty blanks
+            cells += [""] * (variant.printed_columns - len(cells))
         letter = cells[0].rstrip(":").upper() if cells else ""
         if len(letter) == 1 and letter in variant.letters:  # as in "B: 8 10 7 15 1"
             letters, cells = letters + letter, cells[1:]

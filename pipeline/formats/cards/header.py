@@ -19,6 +19,7 @@ _TITLE = re.compile(
     r"(bingo)?(card|ticket|board)?"
     r"(title|label|tag|key|(bar)?code|ref(erence)?|[gu]?uid|sku|index|idx|num(ero)?)"
 )
+_ROW = re.compile(r"row(id|index|number|num|no|nr)?")
 _ROW_COLUMN = re.compile(r"r(?:ow)?(\d{1,2})c(?:ol|olumn)?(\d{1,2})")
 _LETTER_ROW = re.compile(r"([^\W\d])(\d{0,2})")
 _NUMBERED = re.compile(r"([^\W\d]*)(\d{1,3})")
@@ -53,6 +54,11 @@ def title_column(names: Sequence[str]) -> int | None:
     return next((at for at, name in enumerate(names) if _TITLE.fullmatch(plain(name))), None)
 
 
+def row_column(names: Sequence[str]) -> int | None:
+    """The column that numbers the rows of each card."""
+    return next((at for at, name in enumerate(names) if _ROW.fullmatch(plain(name))), None)
+
+
 def letter_columns(names: Sequence[str], variant: Variant) -> list[int] | None:
     """Where B, I, N, G and O are, if each is there once and no other letter is."""
     letters = [name.strip(" *:").upper() for name in names]
@@ -63,17 +69,21 @@ def letter_columns(names: Sequence[str], variant: Variant) -> list[int] | None:
 
 
 def grid_header(row: Row, variant: Variant) -> Header | None:
-    """The B I N G O above a grid, or None if `row` is something else."""
-    if (cells := letter_columns(row.cells, variant)) is None:
+    """The B I N G O or c1 … c9 above a grid, or None if `row` is something else."""
+    names = [plain(name) for name in row.cells]
+    cells: Sequence[int] | None = letter_columns(row.cells, variant)
+    if cells is None and variant.ticket:
+        cells = _numbered(names, (variant.columns, variant.printed_columns))
+    if cells is None:
         return None
-    number = next((at for at, name in enumerate(row.cells) if plain(name) == "row"), None)
-    return Header(cells, "row", id_column(row.cells), row=number, width=row.width)
+    return Header(cells, "row", id_column(row.cells), row=row_column(names), width=row.width)
 
 
 def line_header(written: Sequence[str], variant: Variant) -> Header | None:
     """The header of a table with one card a line, or None if the names are something else."""
     names = [plain(name) for name in written]
-    header = _numbered(names, variant) or _positioned(names, variant) or _other(names, variant)
+    cells = _numbered(names, card_sizes(variant))
+    header = Header(cells, None) if cells else _positioned(names, variant) or _other(names, variant)
     if header is None:
         return None
     id_ = id_column(names)
@@ -82,7 +92,7 @@ def line_header(written: Sequence[str], variant: Variant) -> Header | None:
     return header._replace(id=id_, title=title_column(names))
 
 
-def _numbered(names: Sequence[str], variant: Variant) -> Header | None:
+def _numbered(names: Sequence[str], sizes: Sequence[int]) -> list[int] | None:
     """Names like cell1 … cell25 or 0 … 24, which show where the cells are but not their order."""
     series = defaultdict(list)
     for column, name in enumerate(names):
@@ -93,14 +103,16 @@ def _numbered(names: Sequence[str], variant: Variant) -> Header | None:
             found.sort()
         numbers = [number for number, _ in found]
         counts_up = numbers[0] <= 1 and numbers == list(range(numbers[0], numbers[-1] + 1))
-        if counts_up and len(found) in card_sizes(variant) and len(found) > len(names) / 2:
-            return Header([column for _, column in found], None)
+        if counts_up and len(found) in sizes and len(found) > len(names) / 2:
+            return [column for _, column in found]
     return None
 
 
 def _positioned(names: Sequence[str], variant: Variant) -> Header | None:
     """Names like B1 … O5, r1c1 … r5c5, or each letter once for every row."""
     found = _positions(names, variant)
+    if variant.ticket and len(found) > variant.cells:  # the blanks have names too
+        variant = Variant(variant.rows, variant.printed_columns, 1, variant.balls)
     if len(found) <= max(variant.cells / 2, 1):
         return None
     top = min(row for row, _ in found.values())
@@ -142,7 +154,7 @@ def _other(names: Sequence[str], variant: Variant) -> Header | None:
     found = [at for at, name in enumerate(names) if re.fullmatch(rf"\D+[0-{side}]{{1,2}}", name)]
     if len(found) < 2 or len(found) not in card_sizes(variant):
         return None
-    if variant.pools == 1:
+    if not variant.has_column_ranges:
         raise InputError(
             f"has names such as {quote(names[found[0]])}, which do not show rows from columns; "
             f"name the cells {cell_name(0, variant)} to {cell_name(variant.cells - 1, variant)}"

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from contextlib import suppress
 
-from ...rules import InputError, Variant
+from ...rules import InputError, Ticket, Variant
 from ...rules.variant import MAX_BALLS
 from .rows import Reading
 from .word_cards import mostly_numbers
@@ -13,6 +13,8 @@ USUAL_VARIANTS = {
     "us75": Variant(5, 5, 5, 15),
     "uk80": Variant(4, 4, 4, 20),
     "speed30": Variant(3, 3, 3, 10),
+    "uk90": Variant.of_ticket(Ticket(3, 5, (9, 10, 10, 10, 10, 10, 10, 10, 11))),
+    "uk90_tens": Variant.of_ticket(Ticket(3, 5, (10,) * 9)),
 }
 
 
@@ -28,7 +30,7 @@ def fitting_settings(read: Callable[[Reading], list[bytes]], failed: Reading) ->
     for size in (5, 4, 3):
         # Given enough balls, a card with a slip of the pen would be a sound classroom card too.
         same_grid = size == asked.rows == asked.columns
-        most = MAX_BALLS if same_grid or asked.pools == 1 else CLASSROOM_BALLS
+        most = MAX_BALLS if same_grid or not asked.has_column_ranges else CLASSROOM_BALLS
         with suppress(InputError):
             cards = read(reading := Reading(Variant(size, size, 1, most)))
             if reading.of_words and not mostly_numbers(reading.variant.words):

@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import groupby
 from statistics import mode
 from sys import intern
 from typing import Any
@@ -12,13 +13,15 @@ from typing import Any
 from ...rules import InputError, Variant
 from ...rules.variant import MAX_SIDE
 from .cells import quote
-from .check import closest_fit
-from .header import Header, id_column, letter_columns, line_header, plain, title_column
+from .check import card_sizes, count_wrong
+from .header import Header, id_column, letter_columns, line_header, plain, row_column, title_column
 from .layouts import is_whole_card, table_entries
 from .limits import MAX_CARDS_IN_FILE, too_many
 from .rows import Entry, Reading, Row
 
-_GRID_KEYS = ("grid", "numbers", "cells", "rows", "columns", "cols", "squares", "card", "board")
+_GRID_KEYS = {"grid", "numbers", "cells", "rows", "columns", "cols", "squares"}
+_GRID_KEYS |= {"card", "board", "ticket"}
+_LIST_KEYS = ("cards", "tickets")
 _LINE_KEY = re.compile(r"(?:|r|row|line|c|col|column)(\d{1,2})")
 _SPACE = re.compile(r"\s*")
 _NOT_A_CARD = (
@@ -26,10 +29,12 @@ _NOT_A_CARD = (
     'or an object such as {"id": 1, "grid": [...]}'
 )
 
+Keyed = list[tuple[str, Any]]  # each card, with the key that it is stored under, if any
+
 
 def read_json(text: str, variant: Variant) -> Any:
     """The document, or a list of them if there are several."""
-    most_values = MAX_CARDS_IN_FILE * (2 * variant.cells + 10)
+    most_values = MAX_CARDS_IN_FILE * (2 * max(card_sizes(variant)) + 10)
     if sum(map(text.count, ",[{")) > most_values:  # far cheaper than parsing them
         raise too_many(f"values (enough for {MAX_CARDS_IN_FILE:,} cards)", most_values)
     # Numbers stay text, as in the other formats. Interning stores each ball once.
@@ -53,7 +58,7 @@ def read_json(text: str, variant: Variant) -> Any:
 
 
 def json_entries(document: Any, reading: Reading) -> Iterator[Entry]:
-    keyed = _cards(document, reading)
+    keyed = _join_rows(_out_of_strips(_cards(document, reading), reading.variant), reading.variant)
     if len(keyed) > MAX_CARDS_IN_FILE:
         raise too_many()
     cards = [card for _, card in keyed]
@@ -72,11 +77,13 @@ def json_entries(document: Any, reading: Reading) -> Iterator[Entry]:
 
 def _is_table(cards: list[Any], reading: Reading) -> bool:
     """Whether these are lists that hold more than cells, such as an id, as lines of CSV may."""
-    size = reading.variant.cells
-    if not all(map(_is_line, cards)) or mode(map(len, cards)) < size:
+    variant, size = reading.variant, reading.variant.cells
+    if not all(map(_is_line, cards)):
         return False
+    if (length := mode(map(len, cards))) < size:  # the rows of several cards, one after another
+        return length in (variant.columns, variant.printed_columns) and length < size - 1
     first = list(map(_text, cards[0]))
-    return len(first) > size or len(closest_fit(first, None, reading)[1]) > 1
+    return len(first) > size or count_wrong(first, reading) > 1
 
 
 def _title_key(cards: list[Any], reading: Reading) -> str | None:
@@ -103,13 +110,13 @@ def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return found
 
 
-def _cards(document: Any, reading: Reading) -> list[tuple[str, Any]]:
-    """Each card, with the key that it is stored under, if any."""
+def _cards(document: Any, reading: Reading) -> Keyed:
     variant = reading.variant
     if isinstance(document, dict) and not _is_card(document, variant):
         nested = [key for key, value in document.items() if isinstance(value, list | dict)]
-        keys = [key for key in nested if plain(key) in ("cards", "data", "deck")] or nested
-        if len(keys) != 1 or (plain(keys[0]) != "cards" and _is_card(document[keys[0]], variant)):
+        keys = [key for key in nested if plain(key) in (*_LIST_KEYS, "data", "deck")] or nested
+        is_list = len(keys) == 1 and plain(keys[0]) in _LIST_KEYS
+        if not is_list and (len(keys) != 1 or _is_card(document[keys[0]], variant)):
             return list(document.items())
         reading.skipped += [f"key {quote(key)}" for key in nested if key != keys[0]]
         document = document[keys[0]]
@@ -118,6 +125,47 @@ def _cards(document: Any, reading: Reading) -> list[tuple[str, Any]]:
     if isinstance(document, list | dict) and not _is_card(document, variant):
         return list(document.items()) if isinstance(document, dict) else [("", c) for c in document]
     return [("", document)]
+
+
+def _out_of_strips(keyed: Keyed, variant: Variant) -> Keyed:
+    """Open up the items that are themselves lists of cards, as strips and pages are."""
+    cards: Keyed = []
+    for key, item in keyed:
+        inner = item
+        if isinstance(item, dict):
+            lists = [name for name, value in item.items() if isinstance(value, list | dict)]
+            inner = item[lists[0]] if len(lists) == 1 and plain(lists[0]) in _LIST_KEYS else None
+        if isinstance(inner, list) and not _is_card(inner, variant) and _are_nested(inner):
+            cards += [("", card) for card in inner]
+        else:
+            cards.append((key, item))
+    return cards
+
+
+def _are_nested(items: list[Any]) -> bool:
+    return all(isinstance(item, list | dict) for item in items)
+
+
+def _join_rows(keyed: Keyed, variant: Variant) -> Keyed:
+    """Make one card of objects that follow each other with the same id and a row each."""
+    cards: Keyed = []
+    for id_, run in groupby(keyed, lambda each: _id_of_row(each[1], variant)):
+        if id_ is None:
+            cards += run
+            continue
+        rows = [row for _, row in run]
+        if (column := row_column(names := list(rows[0]))) is not None:
+            rows.sort(key=lambda row: _text(row.get(names[column])).zfill(2))
+        cards.append(("", {"id": id_, "rows": [row[_grid_key(row)] for row in rows]}))
+    return cards
+
+
+def _id_of_row(item: Any, variant: Variant) -> str | None:
+    """The card's id, if this is an object with an id and just one row of that card."""
+    if not isinstance(item, dict) or (key := _grid_key(item)) is None or not _is_line(item[key]):
+        return None
+    id_key = _id_key(tuple(name for name in item if not isinstance(item[name], list | dict)))
+    return None if id_key is None or is_whole_card(len(item[key]), variant) else _text(item[id_key])
 
 
 def _is_card(value: Any, variant: Variant) -> bool:

@@ -8,6 +8,7 @@ from statistics import mode
 from ...rules import InputError, Variant
 from .check import cell_name
 from .grids import grid_entries
+from .header import grid_header
 from .limits import MAX_TITLES
 from .one_line import line_entries
 from .rows import DIGITS, Entry, Reading, Row
@@ -30,9 +31,12 @@ def table_entries(rows: Iterator[Row], reading: Reading) -> Iterator[Entry]:
         head.remove(sample.pop(0))
     width = _usual_width(sample, reading)
     side_by_side = _is_side_by_side(head[: head.index(sample[0])], sample, width, reading)
+    # Beside a grid may stand an id and a row number, and more under a header that sets them apart.
+    is_headed = any(grid_header(row, variant) for row in head)
+    is_grid = is_headed or width <= max(variant.rows, variant.columns) + 2
     if not side_by_side and (not width or is_whole_card(width, variant)):
         yield from line_entries(head, rows, reading)
-    elif side_by_side or width <= max(variant.rows, variant.columns) + 2:  # an id and a row number
+    elif side_by_side or is_grid:
         yield from grid_entries(head, rows, sample, reading, side_by_side)
     else:
         noun = "words" if reading.of_words else "numbers"
@@ -104,6 +108,8 @@ def _is_side_by_side(titles: list[Row], sample: list[Row], width: int, reading: 
     across, extra = divmod(balls, variant.columns)
     whole_bands = len(sample) == _SAMPLE or len(sample) % variant.rows == 0
     if extra or not whole_bands or not max(sides) < width <= balls or 1 in sides:
+        return False
+    if balls == variant.cells and variant.ticket:  # gaps are its blanks
         return False
     if balls == variant.cells:  # only gaps can show that these are not one card's
         groups = [len(list(cells)) for filled, cells in groupby(first, bool) if filled]

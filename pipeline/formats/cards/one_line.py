@@ -8,7 +8,7 @@ from statistics import mode
 from ...rules import InputError
 from ...support.terminal import counted
 from .cells import BLANK, quote
-from .check import card_sizes, closest_fit
+from .check import card_sizes, count_wrong
 from .header import Header, id_column, line_header
 from .rows import Entry, Reading, Row, margin
 
@@ -21,7 +21,7 @@ def line_entries(head: list[Row], rest: Iterator[Row], reading: Reading) -> Iter
         return
     rows: Iterator[Row] = chain(body, rest)
     if header is None and (column := _labelled_column(sample, reading)) is not None:
-        if reading.variant.pools == 1:  # nothing rules out an id with a colon, and no centre
+        if not reading.variant.has_column_ranges:  # it may be an id with a colon, and no centre
             reading.warnings.append(f"{sample[0]}: what follows the colon was read as a cell")
         sample = [_split_label(row, column) for row in sample]
         rows = (_split_label(row, column) for row in rows)
@@ -111,10 +111,13 @@ def _guess(sample: list[Row], names: Row | None, reading: Reading) -> Header:
         for column in range(start, width)
         if len(reading.balls(row.at(column) for row in sample)) > len(sample) / 2
     } - {start if id_ is None else id_}
+    # A ticket may begin or end with blanks, which look like the table's empty surroundings.
+    blanks = variant.printed_columns - variant.columns
+    left, right = max(start - blanks, 0), min(width + blanks, max(len(row.cells) for row in sample))
     runs = [
         run
         for size in card_sizes(variant)
-        for first in reversed(range(start, width - size + 1))
+        for first in reversed(range(left, right - size + 1))
         if id_ not in (run := range(first, first + size)) and numeric <= set(run)
     ]
     if not runs:
@@ -125,7 +128,7 @@ def _guess(sample: list[Row], names: Row | None, reading: Reading) -> Header:
     # An id and no centre must fit clearly better than a whole card, or a bad first cell would pass.
     run = min(runs, key=lambda run: _misfits(sample, run, reading) - len(run) * len(sample) / 2)
     for column in (run[0], run[-1]):  # without column ranges, ids can pass for a card's numbers
-        if variant.pools == 1 and id_ is None and _counts_up(sample, column, reading):
+        if not variant.has_column_ranges and id_ is None and _counts_up(sample, column, reading):
             raise InputError(
                 f"column {column + 1} counts up from {sample[0].at(column)} ({sample[0].place}), "
                 "so it may hold ids or the cards' numbers; add a header that names the cells"
@@ -134,7 +137,7 @@ def _guess(sample: list[Row], names: Row | None, reading: Reading) -> Header:
         id_ = start
     elif id_ is None and len({row.at(run.stop) for row in sample}) == len(sample):
         id_ = run.stop  # text after the cells is a note, unless it differs on every line
-    return Header(run, None, id_, width=max(width, names.width if names else 0))
+    return Header(run, None, id_, width=max(width, run.stop, names.width if names else 0))
 
 
 def _counts_up(sample: list[Row], column: int, reading: Reading) -> bool:
@@ -146,7 +149,7 @@ def _counts_up(sample: list[Row], column: int, reading: Reading) -> bool:
 def _misfits(sample: list[Row], columns: Sequence[int], reading: Reading) -> int:
     """How many cells would be wrong if the cards were in these columns."""
     cards = ([row.at(column) for column in columns] for row in sample)
-    return sum(len(closest_fit(cells, None, reading)[1]) for cells in cards)
+    return sum(count_wrong(cells, reading) for cells in cards)
 
 
 def _end_of_balls(row: Row, reading: Reading) -> int:

@@ -72,7 +72,7 @@ def _numbers_or_words(entries: Entries, reading: Reading) -> tuple[list[bytes], 
     try:
         return _collect(entries(reading), reading)
     except InputError:
-        if reading.variant.pools > 1 or (found := word_entries(entries, reading)) is None:
+        if reading.variant.has_column_ranges or (found := word_entries(entries, reading)) is None:
             raise
     return _collect(found, reading)
 
@@ -111,16 +111,16 @@ def _collect(entries: Iterable[Entry], reading: Reading) -> tuple[list[bytes], l
         try:
             card, doubt = check(entry, reading)
         except InputError as error:
-            raise InputError(f"{_name(number, entry)} {error}") from None
+            raise InputError(f"{_name(number, entry, variant)} {error}") from None
         if (id_ := unguarded(" ".join(entry.id.split()))) and not _is_id(id_):
             raise InputError(
-                f"{_name(number, entry)} has an id that is not printable text of up to "
+                f"{_name(number, entry, variant)} has an id that is not printable text of up to "
                 f"{MAX_ID_LENGTH} characters; change it"
             )
         if doubt:
-            doubtful = doubtful or f"{_name(number, entry)} {doubt}"
+            doubtful = doubtful or f"{_name(number, entry, variant)} {doubt}"
         elif card[variant.cells // 2]:
-            numbered = numbered or _name(number, entry)
+            numbered = numbered or _name(number, entry, variant)
         if doubtful and numbered:
             raise InputError(
                 f"{doubtful}, since {numbered} has a number there; add the missing number, or FREE"
@@ -139,10 +139,11 @@ def _collect(entries: Iterable[Entry], reading: Reading) -> tuple[list[bytes], l
     return cards, ids
 
 
-def _name(number: int, entry: Entry) -> str:
+def _name(number: int, entry: Entry, variant: Variant) -> str:
+    name = f"{'ticket' if variant.ticket else 'card'} {number}"
     own = f"id {quote(entry.id)}" if entry.id not in ("", str(number)) else ""
     details = ", ".join(filter(None, (entry.place, own)))
-    return f"card {number} ({details})" if details else f"card {number}"
+    return f"{name} ({details})" if details else name
 
 
 def _is_id(text: str) -> bool:
