@@ -8,6 +8,7 @@ from importlib import import_module
 SECTIONS = (
     "kernels",
     "rules",
+    "tickets",
     "patterns",
     "growth",
     "exact",
