@@ -60,6 +60,8 @@ def test_every_card_that_exists_can_be_dealt_and_no_more():
         "free_space=false",
         "variant=uk80",
         "variant=speed30",
+        "variant=uk90",
+        "variant=uk90_tens",
         "variant=classroom",
         "words",
     ],
@@ -189,3 +191,17 @@ def test_bad_input_is_named_and_nothing_is_written(cli, keys, message):
     assert status == 2
     assert message in err
     assert list(Path().iterdir()) == []
+
+
+def test_strips_read_back_and_never_tie(sweep):
+    strip = pipeline.deal(6, variant="uk90", deck="strips", output="set")
+    assert pipeline.deal(deck="set/cards.csv", variant="uk90").equals(strip)
+    played = sweep(deck="set/cards.csv", variant="uk90", cards="all", games=1000)
+    assert played.p_tie.item() == 0
+
+
+def test_tickets_with_unknown_rows_are_not_printed():
+    numbers = pipeline.deal(2, variant="uk90").values.reshape(2, -1)
+    Path("sorted.txt").write_text("\n".join(" ".join(map(str, sorted(n[n > 0]))) for n in numbers))
+    with pytest.raises(InputError, match="cannot be printed"):
+        pipeline.deal(deck="sorted.txt", variant="uk90", pattern="full_house")
