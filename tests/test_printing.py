@@ -53,6 +53,13 @@ def test_the_callers_order_keeps_to_the_calling_scheme():
     assert sorted(int(ball) for _, ball in calls) == list(range(1, 76))
 
 
+def test_a_narrow_card_has_letters_only_if_they_are_its_own():
+    assert "<th>" not in page_of(1, variant="speed30")
+    variant = {"name": "fun", "size": 3, "balls_per_column": 10, "letters": "FUN"}
+    shutil.rmtree("set")
+    assert "<th>F</th><th>U</th><th>N</th>" in page_of(1, variant=variant)
+
+
 def chromium(*options):
     quiet = "--disable-gpu --disable-quic --no-first-run --disable-background-networking"
     quiet += " --disable-component-update --disable-sync --headless --user-data-dir=profile"

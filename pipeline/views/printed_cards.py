@@ -48,7 +48,7 @@ def cards_page(
 ) -> bytes:
     """`calls` are the balls in an order to call them, and `about` tells the caller of the set."""
     variant = deck.variant
-    has_letters = variant.pools > 1
+    has_letters = _has_letters(variant)
     rows = variant.rows + _LETTERS * has_letters
     columns = variant.ticket.columns if variant.ticket else variant.columns
     layout = _best_layout(variant, rows, columns, per_page)
@@ -94,6 +94,11 @@ def cards_page(
     return page.getvalue()
 
 
+def _has_letters(variant: Variant) -> bool:
+    """Only over columns with ranges of their own, and not just the start of BINGO."""
+    return variant.pools > 1 and variant.letters not in ("BI", "BIN", "BING")
+
+
 def _best_layout(variant: Variant, rows: float, columns: int, per_page: int) -> _Layout:
     """The number of cards abreast that gives the largest cells."""
     widest = _WIDEST_CELL if variant.words or variant.ticket else _WIDEST_NUMBER_CELL
@@ -123,7 +128,7 @@ def _faces(variant: Variant, layout: _Layout) -> list[_Face]:
 
 def _board(variant: Variant) -> list[tuple[str, range]]:
     """The numbers in rows for the caller to cross off, each with its letter if it has one."""
-    if variant.pools > 1:
+    if _has_letters(variant):
         return [
             (letter, balls)
             for pool, letter in enumerate(variant.letters)
