@@ -85,8 +85,9 @@ def test_a_run_writes_only_the_plots_that_apply(sweep):
 
 def test_a_plot_with_nothing_to_show_is_left_out(sweep):
     crowd = {"cards": 30, "games": 0}
-    assert "independence_error" in plots(sweep(**crowd))
     assert "independence_error" not in plots(sweep(**crowd, variant="classroom"))
+    crowd["variant"] = "speed30"
+    assert "independence_error" in plots(sweep(**crowd, pattern="line"))
     assert "ties" not in plots(sweep(**crowd, prizes="all"))
     assert plots(sweep(**crowd, prizes=2, my_cards=[1, 2])) & OF_RULES == {"my_chance"}
     assert plots(sweep(**crowd, prizes=[1, 2], pattern="line+blackout")) >= {"stages", "prizes"}
