@@ -10,6 +10,7 @@ from helpers import DATA, Z_LIMIT, scenario
 from pipeline import InputError
 from pipeline.formats.cards import read_cards
 from pipeline.formats.cards.hints import USUAL_VARIANTS
+from pipeline.rules import Ticket, Variant
 
 UK90, TENS = USUAL_VARIANTS["uk90"], USUAL_VARIANTS["uk90_tens"]
 FILES = DATA / "cards" / "tickets"
@@ -108,8 +109,20 @@ def test_a_single_ticket_may_begin_and_end_with_blanks(ticket):
         assert read(content).deck.cards.tolist() == [FIVES[ticket].ravel().tolist()]
 
 
+def test_an_empty_line_within_a_ticket_is_passed_over_if_every_row_has_an_id():
+    text = LAYOUTS["a row a line"].replace("\n1,1,2,", "\n\n1,1,2,")
+    assert read(text).deck.cards.tolist() == FIVES.reshape(6, 15).tolist()
+    with pytest.raises(InputError, match=r"ticket 1 .*id '1' runs into '2'"):
+        read(re.sub(r"1,1,2,.*", "", text))
+
+
 def test_unsorted_columns_are_kept_as_they_are():
     assert read(GRIDS[:, ::-1]).deck.cards.tolist() == FIVES[:, ::-1].reshape(6, 15).tolist()
+
+
+def test_rising_rows_of_a_wide_ticket_are_still_its_rows():
+    wide = Variant.of_ticket(Ticket(2, 2, (4, 4, 4)))
+    assert read([[1, 6], [5, 10]], wide).deck.cards.tolist() == [[1, 6, 5, 10]]
 
 
 def test_an_empty_column_is_played_with_a_warning():

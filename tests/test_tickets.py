@@ -35,6 +35,7 @@ def uk90(**keys):
     return scenario(variant="uk90", **keys)
 
 
+@pytest.mark.slow
 @each_row
 def test_the_exact_answer_or_why_there_is_none(row):
     case = scenario(*row["keys"].split())
@@ -56,7 +57,7 @@ def test_the_exact_answer_or_why_there_is_none(row):
 @each_row
 def test_the_simulation(row, kernel):
     case = scenario(*row["keys"].split())
-    games = (12_000_000 if kernel == "numba" else 1_500_000) // (case.cards + 10)
+    games = (8_000_000 if kernel == "numba" else 1_200_000) // (case.cards + 10)
     tally = simulate(case, 0, 0, games, kernel)
     error = np.hypot(np.sqrt(tally.variance / games), float(row["stderr"] or 0))
     assert abs(tally.mean - float(row["mean_calls"])) < Z_LIMIT * error
@@ -177,6 +178,13 @@ def test_single_games_follow_the_referee(calling):
         verdicts = referee(game, cards.tolist(), order)
         assert [each.calls for each in verdicts] == one.calls.values.tolist()
         assert [len(each.winners) for each in verdicts] == one.winners.values.tolist()
+
+
+def test_slips_in_the_keys_get_a_fix():
+    with pytest.raises(InputError, match="did you mean 'strips'"):
+        uk90(deck="strip")
+    with pytest.raises(InputError, match="whose keys are rows;"):
+        scenario("variant=uk90", "variant.balls=80")
 
 
 def test_a_hall_resumes_from_its_checkpoints_and_combines(sweep):

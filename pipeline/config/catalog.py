@@ -44,6 +44,8 @@ class Choice:
         """Those that can be set for it, without the name of its group."""
         if self.group == "pattern":
             return [key.partition(".")[2] for key in KEYS if key.startswith("pattern.")]
+        if self.group == "variant":  # a ticket's ranges are set only in its file
+            return [name for name in self.document if f"variant.{name}" in KEYS]
         return [name for name in self.document if name != "description"]
 
     @property
@@ -115,6 +117,12 @@ class Catalog:
             return RANDOM_DECK
         if group == "deck" and canonical(value) == "strips":
             return STRIPS
+        if (
+            group == "deck"
+            and canonical(value) == "strip"
+            and not is_file(Path(beside or "", "strip"))
+        ):
+            raise not_found(group, "strip", [STRIPS.label])
         if group == "variant.words" and is_null(value):
             return NO_WORDS
         name = text(group, value)

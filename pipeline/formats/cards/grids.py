@@ -23,10 +23,13 @@ def grid_entries(
 ) -> Iterator[Entry]:
     """The cards in `head` and the `rest` of a table. `sample` is the rows of `head` with balls."""
     variant, height, start = reading.variant, reading.variant.rows, margin(sample)
-    lettered = any(grid_header(row, variant) for row in head)
-    if mode(len(reading.balls(row.cells)) for row in sample) == variant.rows and not lettered:
+    headers = [header for row in head if (header := grid_header(row, variant))]
+    if mode(len(reading.balls(row.cells)) for row in sample) == variant.rows and not headers:
         height = variant.columns  # each line is a column of the card
-    blocks = _blocks(chain(head, rest), height, reading)
+    rows: Iterable[Row] = chain(head, rest)
+    if headers and all(row.at(headers[0].id) for row in sample):  # ids part the cards, not gaps
+        rows = (row for row in rows if not row.is_blank)
+    blocks = _blocks(rows, height, reading)
     if side_by_side:
         blocks, start = (card for band in blocks for card in _cut_apart(*band, reading)), 0
     header = None
@@ -131,10 +134,10 @@ def _entry(
     ids = list(dict.fromkeys(filter(None, ids)))
     if letters not in ("", variant.letters):
         fault = f"has lines marked {quote(letters)}; mark them {variant.letters}, in that order"
-    if len(ids) > 1:
-        fault = f"has a row too few or too many: id {quote(ids[0])} runs into {quote(ids[1])}"
     if row_numbers != sorted(row_numbers):
         fault = "has its rows out of order; sort the file by card and row"
+    if len(ids) > 1:
+        fault = f"has a row too few or too many: id {quote(ids[0])} runs into {quote(ids[1])}"
     if match := _CARD_ID.fullmatch(title):
         ids.append(match[1])
     order: Order | None = "column" if letters else header.order if header else None

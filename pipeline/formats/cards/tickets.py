@@ -21,8 +21,7 @@ def check_ticket(entry: Entry, ticket: Ticket, reading: Reading) -> bytes:
     cells = [cell for line in entry.lines for cell in line]
     column_of = _column_of_each_ball(ticket)
     numbers = list(map(numbered_ball, cells))
-    columns = [column_of.get(number, -1) for number in numbers]
-    if len(cells) == ticket.numbers > ticket.columns and columns[0] >= 0 and _rises(columns):
+    if _is_listed_by_column(numbers, ticket):
         _check_listed_by_column(sorted(numbers), ticket)
         numbers.sort()
     else:
@@ -46,8 +45,12 @@ def _column_of_each_ball(ticket: Ticket) -> dict[int, int]:
     return {ball: column for column, balls in enumerate(ticket.ranges) for ball in balls}
 
 
-def _rises(columns: list[int]) -> bool:
-    return columns == sorted(columns)
+def _is_listed_by_column(numbers: list[int], ticket: Ticket) -> bool:
+    """Whether all the numbers go from left to right, on a ticket too narrow for its rows to."""
+    if len(numbers) != ticket.numbers or ticket.rows * (ticket.per_row - 1) < ticket.columns:
+        return False
+    columns = [_column_of_each_ball(ticket).get(number, -1) for number in numbers]
+    return columns[0] >= 0 and columns == sorted(columns)
 
 
 def _both_ways(cells: Sequence[str], ticket: Ticket) -> tuple[Lines, Lines]:
