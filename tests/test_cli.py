@@ -153,7 +153,10 @@ def test_the_other_flags(cli):
     assert cli("--version")[1].startswith("bingo-sweep ")
     assert "cards: [1, 2]" in cli("--cfg", "job", "cards=1,2")[1]
     assert cli("--frobnicate")[0] == 2
-    assert "six_pack: a 2×3 block anywhere" in cli("--show-patterns")[1]
+    gallery = cli("--show-patterns")[1]
+    assert "six_pack: a 2×3 block anywhere" in gallery
+    names = [line.partition(":")[0] for line in gallery.splitlines() if line[:1].isalpha()]
+    assert names == sorted(set(names))
     drawn = cli("--show-patterns", "pattern=diagonal", "variant=speed30")[1]
     assert drawn.splitlines()[1:] == ["  X.. ..X", "  .X. .X.", "  ..X X.."]
 

@@ -283,3 +283,13 @@ def test_a_mangled_pattern_is_refused_or_keeps_its_cells(rows, scrap, data):
 @pytest.mark.parametrize("pattern", ["x", "double_line", "line_or_corners", "six_pack"])
 def test_a_definition_reads_back(pattern):
     assert Goal.from_text(goal(pattern=pattern).to_text()) == goal(pattern=pattern)
+
+
+def test_other_names_neither_move_a_pattern_in_a_glob_nor_bring_it_back():
+    def names(glob):
+        plan = make_plan([f"pattern={glob}", "free_space=false"])
+        return [point.labels["pattern"] for point in plan.points]
+
+    assert names("glob([any*,line,kite])") == ["kite", "line"]
+    assert names("glob([cover*,heart,blackout],exclude=blackout)") == ["heart"]
+    assert names("glob(letter_x*)") == ["x"]

@@ -2,6 +2,7 @@
 
 import os
 from dataclasses import dataclass, replace
+from fnmatch import fnmatchcase
 from pathlib import Path
 
 import yaml
@@ -100,6 +101,27 @@ class Catalog:
                 found |= files_in(folder / group, suffixes)
             self._listed[group] = dict(sorted(found.items()))
         return self._listed[group]
+
+    def matching(self, group: str, include: list[str], exclude: list[str]) -> list[str]:
+        """The names that a glob picks, in alphabetical order.
+
+        A pattern with several names has the place of its own, and goes if that is excluded.
+        """
+
+        def fits(name: str, globs: list[str]) -> bool:
+            return any(fnmatchcase(name, glob) for glob in globs)
+
+        found = [
+            name for name in self.files(group) if fits(name, include) and not fits(name, exclude)
+        ]
+        if group != "pattern":
+            return found
+        own = {name: self.choose(group, name).label for name in found}
+        return [
+            name
+            for name in found
+            if own[name] == name or not (own[name] in found or fits(own[name], exclude))
+        ]
 
     def choose(
         self, group: str, value: object, beside: Path | None = None, chain: tuple[str, ...] = ()

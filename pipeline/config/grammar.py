@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
+from functools import partial
 from itertools import islice
 from typing import Any
 
@@ -87,7 +88,7 @@ def _ask_hydra(key: str, text: str, catalog: Catalog) -> Any:
     from .hydra_adapter import parse_value
 
     try:
-        return parse_value(text, lambda: list(catalog.files(key)))
+        return parse_value(text, partial(catalog.matching, key))
     except InputError as error:
         raise InputError(f"{key}={shown(text)} {error}") from None
 

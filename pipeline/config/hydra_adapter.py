@@ -27,11 +27,13 @@ from .config_files import ConfigFiles
 
 _MAX_LOADS = 400  # Hydra loads each file about twice
 
+Matching = Callable[[list[str], list[str]], list[str]]  # a glob's include and exclude -> names
 
-def parse_value(text: str, names: Callable[[], Sequence[str]]) -> Any:
+
+def parse_value(text: str, matching: Matching) -> Any:
     """A value in Hydra's grammar as plain Python; a sweep is a list or a range.
 
-    `names` gives what a glob chooses from. Errors are worded to follow "key=text".
+    Errors are worded to follow "key=text".
     """
     functions = create_functions()
     functions.register("geomspace", _geomspace)
@@ -44,15 +46,15 @@ def parse_value(text: str, names: Callable[[], Sequence[str]]) -> Any:
         elif not text.isascii():
             fix = "put names with accents in quotes"
         raise InputError(f"cannot be read; {fix}") from None
-    return _plain(value, names)
+    return _plain(value, matching)
 
 
-def _plain(value: Any, names: Callable[[], Sequence[str]]) -> Any:
+def _plain(value: Any, matching: Matching) -> Any:
     if isinstance(value, types.RangeSweep):
         return _range(value)
     if isinstance(value, types.Glob):
         include, exclude = ([*map(canonical, each)] for each in (value.include, value.exclude))
-        if found := types.Glob(include, exclude).filter(list(names())):
+        if found := matching(include, exclude):
             return found
         raise InputError("matches no name; --help lists them")
     if isinstance(value, types.IntervalSweep):
@@ -62,13 +64,15 @@ def _plain(value: Any, names: Callable[[], Sequence[str]]) -> Any:
         for each in value.list:
             is_sweep = isinstance(each, types.Sweep | types.Glob)
             values += (
-                islice(_plain(each, names), MAX_POINTS + 1) if is_sweep else [_plain(each, names)]
+                islice(_plain(each, matching), MAX_POINTS + 1)
+                if is_sweep
+                else [_plain(each, matching)]
             )
         return values
     if isinstance(value, list):
-        return [_plain(each, names) for each in value]
+        return [_plain(each, matching) for each in value]
     if isinstance(value, dict):
-        return {name: _plain(each, names) for name, each in value.items()}
+        return {name: _plain(each, matching) for name, each in value.items()}
     return value.text if isinstance(value, types.QuotedString) else value
 
 
