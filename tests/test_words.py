@@ -64,16 +64,41 @@ def test_a_list_reads_however_it_is_saved(suffix, text, encoding):
 
 
 @pytest.mark.parametrize(
+    "text",
+    [
+        "Woodland words:\notter\nheron\nelm",
+        "Woodland words:\notter, heron, elm",
+        "# Woodland\n# Class 4B\n\notter\nheron\nelm",
+        "Woodland\n1. otter\n2. heron\n3. elm",
+        "Woodland\n\n- otter\n- heron\n- elm",
+        "Woodland,\n,\nWord,\notter,\nheron,\nelm,",
+        "sep=,\nword\notter\nheron\nelm",
+        "```text\notter\nheron\nelm\n```\n",
+        "Words\n\notter\nheron\nelm",
+        "- otter\n\n- heron\n- elm",
+    ],
+)
+def test_what_stands_above_a_list_is_no_word(text):
+    assert read_words(text.encode(), ".csv") == ("otter", "heron", "elm")
+
+
+@pytest.mark.parametrize("words", [("the", "word", "of"), ("1:", "2:"), ("# a", "# b"), ("#", "$")])
+def test_words_that_only_look_like_titles_are_kept(words):
+    assert read_words("\n".join(words).encode(), ".txt") == words
+
+
+@pytest.mark.parametrize(
     ("data", "message"),
     [
         ((SAMPLES / "weighted_list.csv").read_bytes(), "weights are not supported"),
         (b"otter\nheron\notter\n", "'otter' 2 times"),
         (b"otter,swims\nheron,wades\n", "several columns"),
         (b"\n \n", "no words"),
+        (b"Woodland\n\notter\nheron\n", "'Woodland' and an empty line, so that may be a title"),
         ("\n".join(f"w{n}" for n in range(256)).encode(), "the limit is 255"),
         ("crème\n".encode() + b"caf\xe9\n", "line 2 has a byte that is not UTF-8"),
     ],
-    ids=["weights", "repeat", "clues", "empty", "long", "stray byte"],
+    ids=["weights", "repeat", "clues", "empty", "title", "long", "stray byte"],
 )
 def test_a_bad_list_is_refused(data, message):
     with pytest.raises(InputError, match=message):

@@ -2,6 +2,7 @@
 
 import math
 import os
+import re
 from difflib import get_close_matches
 from pathlib import Path
 
@@ -43,6 +44,12 @@ def decode(data: bytes) -> str:
     if "\0" in text:
         raise InputError("is not a text file")
     return text.replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
+
+
+def without_fence(text: str) -> str:
+    """Text without the ``` around it, as copied from a README or a chat. Lines keep their place."""
+    fence = re.match(r"(\s*)```\w*", text)
+    return fence[1] + text[fence.end() :].rstrip().removesuffix("```") if fence else text
 
 
 def mixed_encodings(data: bytes) -> str:

@@ -3,14 +3,16 @@
 import csv
 import json
 import re
+from itertools import dropwhile
 
 from ..rules import InputError
 from .cards.cells import quote
 from .cards.workbook import OLD_OFFICE, ZIP, read_sheets, sheet_rows
-from .text import decode, mixed_encodings
+from .text import decode, mixed_encodings, without_fence
 from .words import as_word, checked_words
 
 _HEADER = re.compile(r"(word|term|item|phrase)s?|word ?list", re.IGNORECASE)
+_COMMENT = re.compile(r"#+ .*|sep=.?")  # the last tells Excel the separator
 _WEIGHT = re.compile(r"\d+([.,]\d+)?%?")
 
 
@@ -18,12 +20,14 @@ def read_words(data: bytes, suffix: str) -> tuple[str, ...]:
     """The words of a file: one on each line or row, all on one line, or a JSON list."""
     if data.startswith((ZIP, OLD_OFFICE)):
         rows = [row.cells for sheet in read_sheets(data) for row in sheet_rows(sheet, False)]
+        rows = rows[_count_titles([" ".join(row) for row in rows]) :]
     elif garbled := mixed_encodings(data):
         raise InputError(garbled)
     elif suffix.lower() == ".json":
-        rows = [_json_list(decode(data))]
+        rows = [_json_list(without_fence(decode(data)))]
     else:
-        rows = _text_rows(decode(data), is_table=suffix.lower() in (".csv", ".tsv"))
+        lines = without_fence(decode(data)).split("\n")
+        rows = _text_rows(lines[_count_titles(lines) :], suffix.lower() in (".csv", ".tsv"))
     rows = [filled for row in rows if (filled := list(filter(None, map(as_word, row))))]
     if len(rows) == 1:
         return checked_words(rows[0])
@@ -38,15 +42,41 @@ def read_words(data: bytes, suffix: str) -> tuple[str, ...]:
         )
     words = [row[0] for row in rows]
     words = words[1:] if words and _HEADER.fullmatch(words[0]) else words
-    return checked_words(_without_markers(words))
+    if _has_markers(words):
+        words = [as_word(word.partition(" ")[2]) for word in words]
+    return checked_words(words)
 
 
-def _without_markers(words: list[str]) -> list[str]:
-    """Drop the bullets, or the 1. 2. 3., of a list in which every line has one."""
-    markers, rests = [[word.partition(" ")[part] for word in words] for part in (0, 2)]
-    numbered = [[f"{n}{end}" for n in range(1, len(words) + 1)] for end in ".)"]
-    bulleted = [[bullet] * len(words) for bullet in "-*•–"]
-    return list(map(as_word, rests)) if all(rests) and markers in numbered + bulleted else words
+def _count_titles(lines: list[str]) -> int:
+    """How many lines stand above the list: comments, and a title that cannot be a word."""
+    texts = [as_word(line.strip('",;\t ')) for line in lines]
+    filled = [at for at, text in enumerate(texts) if text]
+    filled = list(dropwhile(lambda at: _COMMENT.fullmatch(texts[at]), filled)) or filled
+    if len(filled) < 2:
+        return filled[0] if filled else 0
+    first, second, last = filled[0], filled[1], filled[-1]
+    title, below = texts[first], [texts[at] for at in filled[1:]]
+    if title.endswith(":") and not any(text.endswith(":") for text in below):
+        return second
+    if _has_markers(below) and not _has_markers([title, *below]):
+        return second
+    stands_apart = second > first + 1 and all(texts[second:last]) and len(below) > 1
+    if stands_apart and _HEADER.fullmatch(below[0]):
+        return second
+    if stands_apart and not (_HEADER.fullmatch(title) or _has_markers([title, *below])):
+        raise InputError(
+            f"begins with {quote(title)} and an empty line, so that may be a title or a word; "
+            "delete the title, or else the empty line"
+        )
+    return first
+
+
+def _has_markers(lines: list[str]) -> bool:
+    """Whether every line begins with the same bullet, or with 1. 2. 3. in turn."""
+    markers = [line.partition(" ")[0] for line in lines if " " in line]
+    numbered = [[f"{number}{end}" for number in range(1, len(lines) + 1)] for end in ".)"]
+    bulleted = [[bullet] * len(lines) for bullet in "-*•–"]
+    return markers in numbered + bulleted
 
 
 def _json_list(text: str) -> list[str]:
@@ -59,11 +89,11 @@ def _json_list(text: str) -> list[str]:
     return words
 
 
-def _text_rows(text: str, is_table: bool) -> list[list[str]]:
+def _text_rows(lines: list[str], is_table: bool) -> list[list[str]]:
     """A comma is part of its word, unless it divides every line of a table or sets off weights."""
-    lines = [line for line in text.split("\n") if line.strip()]
+    lines = [line for line in lines if line.strip()]
     try:
-        for separator in sorted("\t;,|", key=text.count, reverse=True):
+        for separator in sorted("\t;,|", key="".join(lines).count, reverse=True):
             rows = [
                 next(csv.reader([line], delimiter=separator, skipinitialspace=True))
                 for line in lines

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from ...rules import Deck, InputError, Variant
-from ..text import decode, mixed_encodings
+from ..text import decode, mixed_encodings, without_fence
 from ..words import unguarded
 from .cells import quote
 from .check import check
@@ -91,9 +91,7 @@ def _open(data: bytes, name: str, variant: Variant) -> Entries:
             for sheet in sheets
             for entry in table_entries(sheet_rows(sheet, len(sheets) > 1), reading)
         )
-    text = decode(data)
-    if fence := re.match(r"(\s*)```\w*", text):  # as copied from a README or a chat
-        text = fence[1] + text[fence.end() :].rstrip().removesuffix("```")
+    text = without_fence(decode(data))
     if _JSON.match(text) or name.lower().endswith((".json", ".jsonl", ".ndjson")):
         document = read_json(text, variant)
         return lambda reading: json_entries(document, reading)
