@@ -162,6 +162,26 @@ def test_one_card_of_letters_keeps_its_centre(alphabet):
     assert words_of(read_cards(table([HEADER, card]).encode(), "f", CLASSROOM).deck) == [card]
 
 
+@pytest.mark.parametrize("mark", ["\uff26\uff32\uff25\uff25", "★ Free ★", "free!"])
+def test_one_centre_may_spell_free_another_way(mark):
+    cards = read_cards(table(GRIDS).replace("FREE", mark, 1).encode(), "cards", CLASSROOM)
+    assert (words_of(cards.deck), cards.warnings) == (GRIDS, ())
+
+
+@pytest.mark.parametrize(("odd", "usual"), [("FRE", "FREE"), ("★", "FREE"), ("Libr", "Libre")])
+def test_a_centre_unlike_the_others_is_a_word_only_with_a_warning(odd, usual):
+    text = table(GRIDS).replace("FREE", odd, 1).replace("FREE", usual)
+    [warning] = read_cards(text.encode(), "cards", CLASSROOM).warnings
+    assert f"{odd!r} stands only in the centre" in warning
+
+
+def test_centres_that_all_differ_are_words():
+    grids = [POOL[at : at + 25] for at in (0, 1, 2)]
+    grids[0][12] = "kestrel"
+    cards = read_cards(table([HEADER, *grids]).encode(), "cards", CLASSROOM)
+    assert (words_of(cards.deck), cards.warnings) == (grids, ())
+
+
 def test_numbers_with_a_prefix_are_words_only_with_a_warning():
     text = table([[f"ball {n}" for n in range(first, first + 25)] for first in (1, 9)])
     [warning] = read_cards(text.encode(), "cards", CLASSROOM).warnings

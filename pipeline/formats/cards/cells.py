@@ -1,6 +1,7 @@
 """What the text of a cell means."""
 
 import re
+import unicodedata
 from functools import lru_cache
 
 from ...rules.variant import MAX_BALLS
@@ -21,7 +22,7 @@ def numbered_ball(cell: str) -> int:
     if match := _NUMBER.fullmatch(text):
         number = float(match[1].replace(",", "."))
         return int(number) if number.is_integer() and number <= MAX_BALLS else JUNK
-    if len(text) < 20 and _BLANK.fullmatch(text):
+    if len(text) < 20 and _BLANK.fullmatch(unicodedata.normalize("NFKC", text)):  # full-width too
         return BLANK
     return WORD if _WORD.fullmatch(text) else JUNK
 

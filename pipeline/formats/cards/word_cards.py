@@ -1,13 +1,14 @@
 """Cards of words: tell the words from titles and ids, and give each word a ball."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import islice
 
 from ...rules import InputError, Variant
 from ..words import as_word, checked_words, loosely
-from .cells import BLANK, JUNK, WORD, numbered_ball
+from .cells import BLANK, JUNK, WORD, numbered_ball, quote
 from .limits import MAX_CARDS_IN_FILE
 from .rows import DIGITS, Entries, Entry, Reading
 
@@ -27,15 +28,15 @@ def word_entries(entries: Entries, reading: Reading) -> list[Entry] | None:
             raise
         return None
     first = _cells(found[0]) if found else []
-    either = sum(cell.isascii() and numbered_ball(cell) == BLANK for cell in first if cell)  # as x
-    telling = max(len(first), variant.cells) - either
+    # A cell such as x may be a word or a free space, and so tells nothing.
+    telling = max(len(first), variant.cells) - sum(_marks_free(cell) for cell in first if cell)
     if not variant.words and len(search.balls(first)) <= telling / 2:
         return None
     found += rest
     reading.skipped = search.skipped
     reading.warnings += search.warnings
     if not variant.words:
-        words = _words_on(found, variant.cells)
+        words = _words_on(found, reading)
         balls = max(len(words), variant.fewest_balls)  # if too few, `check` names the card at fault
         reading.variant = replace(variant, pool_size=balls, words=words)
         if mostly_numbers(words):
@@ -61,10 +62,9 @@ class _Spotter:
 
     def __call__(self, cell: str) -> int:
         number = numbered_ball(cell)
-        is_picture = number == BLANK and not cell.isascii()
         is_label = cell in self._headings or _LABEL.fullmatch(cell)
         is_text = number < BLANK and not (is_label or _NUMBERS.fullmatch(cell))
-        if is_text or is_picture or as_word(cell) in self._listed:
+        if is_text or _is_picture(cell) or as_word(cell) in self._listed:
             self.words_seen += 1
             return 1
         self.numbers_seen += cell.isdecimal()
@@ -75,19 +75,36 @@ def _cells(entry: Entry) -> list[str]:
     return [cell for line in entry.lines for cell in line]
 
 
-def _words_on(entries: list[Entry], cells: int) -> tuple[str, ...]:
+def _is_picture(cell: str) -> bool:
+    """An emoji or a sign, which among numbers would mark a free space."""
+    return numbered_ball(cell) == BLANK and not cell.isascii() and not any(map(str.isalpha, cell))
+
+
+def _marks_free(cell: str) -> bool:
+    return numbered_ball(cell) == BLANK and not _is_picture(cell)
+
+
+def _words_on(entries: list[Entry], reading: Reading) -> tuple[str, ...]:
     """The words on the cards, in alphabetical order, so that no layout changes their balls."""
+    cells = reading.variant.cells
     words: set[str] = set()
-    centres = set()
+    centres: Counter[str] = Counter()
     for entry in entries:
         written = list(map(as_word, _cells(entry)))
         if cells % 2 and len(written) == cells:
-            centres.add(written.pop(cells // 2))
+            centres[written.pop(cells // 2)] += 1
         words.update(written)
+    only_central = [each for each in centres if each not in words and not _marks_free(each)]
     if len(entries) == 1:
-        words.update(each for each in centres if numbered_ball(each) != BLANK)
+        words.update(each for each in only_central if not _is_picture(each))
     elif len(centres) > 1:  # else it is a motto or a name, which marks the free space
-        words.update(each for each in centres if numbered_ball(each) != BLANK or not each.isascii())
+        words.update(only_central)
+        are_mostly_alike = max(centres.values()) > len(entries) / 2
+        if only_central and (are_mostly_alike or any(map(_marks_free, centres))):
+            reading.warnings.append(
+                f"{quote(only_central[0])} stands only in the centre, but not on every card, and "
+                "was read as a word; if it marks a free space, write FREE"
+            )
     return checked_words(sorted(words, key=lambda word: (word.casefold(), word)))
 
 
