@@ -6,24 +6,14 @@ from pathlib import Path
 from typing import Any
 
 from ..formats.cards.limits import MAX_CARDS_IN_FILE
-from ..formats.values import (
-    Parser,
-    between,
-    flag,
-    is_null,
-    not_found,
-    optional,
-    or_word,
-    shown,
-    text,
-)
+from ..formats.values import Parser, between, flag, is_null, optional, or_word, shown, text
 from ..keys import KEYS, MAX_GAMES
 from ..plan import Plan, Point
 from ..rules import InputError
 from .catalog import Catalog
 from .grammar import unquote
-from .key_names import own_spelling
-from .planner import make_plan
+from .key_names import misspelt_key, own_spelling
+from .planner import ONE_CARD_WARNING, make_plan
 
 MOST_PER_PAGE = 12
 _LONGEST_TITLE = 60
@@ -90,8 +80,7 @@ def read_deal_request(
         raise InputError(
             "tune=true designs new cards, and deck= prints a file's as they are; drop one of them"
         )
-    # The planner's warning about playing one card of a deck is not about printing it.
-    warnings = tuple(each for each in plan.warnings if not each.startswith("each game draws"))
+    warnings = tuple(each for each in plan.warnings if each != ONE_CARD_WARNING)  # none is played
     return DealRequest(point, warnings, plan.settings.output, **own)
 
 
@@ -105,7 +94,7 @@ def _check_names(names: set[str]) -> None:
         if name in KEYS:
             raise InputError(f"{name} does not apply to dealing; drop it")
         if name.isidentifier() and name.replace("_", ".", 1) not in KEYS:
-            raise not_found("key", name, allowed)
+            raise misspelt_key(name, allowed)
 
 
 def _only_point(plan: Plan) -> Point:

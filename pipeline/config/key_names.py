@@ -92,7 +92,17 @@ def unknown_key(key: str, may_be_helper: bool = False) -> InputError:
         return InputError(f"{key} is for dealing cards; use python -m pipeline deal, or deal()")
     if key == "experiment":
         return InputError("experiment=NAME needs the file experiment/NAME.yaml under --config-dir")
-    error = not_found("key", key, [name for name in KEYS if "." not in name])
+    if key in ("stage", "stages"):
+        return InputError(f"key {key!r} not found; for stages, write pattern=line+blackout")
+    error = misspelt_key(key, [name for name in KEYS if "." not in name])
     if may_be_helper and "did you mean" not in str(error):
         return InputError(f"{error}, and a key of your own must be used as ${{{key}}}")
     return error
+
+
+def misspelt_key(key: str, known: Collection[str]) -> InputError:
+    """A sub-key without its group, such as `words`, is a better guess than a similar name."""
+    in_full = [name for name in KEYS if name.partition(".")[2] == key]
+    if not in_full:
+        return not_found("key", key, known)
+    return InputError(f"key {key!r} not found; did you mean {' or '.join(map(repr, in_full))}?")

@@ -22,6 +22,8 @@ from .saved import saved_config
 from .settings import make_settings, setting_values
 from .sub_keys import with_fitting_sub_keys
 
+ONE_CARD_WARNING = "each game draws one card from the deck; cards=all plays the lot"
+
 
 def make_plan(
     overrides: Sequence[str] = (),
@@ -154,6 +156,6 @@ def _check_worth_running(points: Sequence[Point], settings: Settings) -> None:
 def _warnings(points: Sequence[Point], cards: list[Any]) -> list[str]:
     warnings = []
     if set(cards) == {1} and any(len(point.card_ids) > 1 for point in points):
-        warnings.append("each game draws one card from the deck; cards=all plays the lot")
+        warnings.append(ONE_CARD_WARNING)
     skipped = Counter(point.why_not for point in points if point.scenario is None)
     return warnings + [f"skipping {n} of the points: {why}" for why, n in skipped.most_common(5)]

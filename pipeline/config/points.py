@@ -26,6 +26,13 @@ _GAME_KEYS = {
     each.name for each in fields(Game) if each.name in KEYS and KEYS[each.name].only_if_set
 }
 
+# The built-in choice that someone who sets one of these sub-keys most likely means.
+_USUAL_OWNERS = {
+    "calling.order": "cyclic",
+    "calling.column": "single_column",
+    "variant.balls": "classroom",
+}
+
 
 @dataclass(frozen=True)
 class Option:
@@ -50,10 +57,13 @@ class Option:
         words = settings.pop("words").document if "words" in settings else {}
         for name in settings:
             if name not in choice.sub_keys:
-                keys = ", ".join(choice.sub_keys)
+                key, keys = f"{choice.group}.{name}", ", ".join(choice.sub_keys)
+                switch = (
+                    f"use {choice.group}={_USUAL_OWNERS[key]}, " if key in _USUAL_OWNERS else ""
+                )
                 raise InputError(
-                    f"{choice.group}.{name} does not apply to {choice}, whose keys are {keys}; "
-                    "drop it, or give it to just the choices that have it with points="
+                    f"{key} does not apply to {choice}, whose keys are {keys}; "
+                    f"{switch}drop it, or give it to just the choices that have it with points="
                 )
         if choice.group == "pattern":
             return with_settings(choice.document, settings)
