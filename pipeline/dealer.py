@@ -14,12 +14,12 @@ from .errors import SweepError
 from .formats.cards_csv import cards_csv
 from .results.cards_array import build_cards_array
 from .results.folder import OUTPUTS, new_folder
-from .rules import Deck, InputError
+from .rules import Deck, InputError, Scenario
 from .runner.trial import Trial, tune_and_try
 from .support.files import check_writable, write_atomically
 from .support.logs import RunLogger
 from .support.terminal import counted
-from .views.printed_cards import SIGNATURE, cards_page, usual_per_page
+from .views.printed_cards import SIGNATURE, CallersSheet, cards_page, usual_per_page
 
 if TYPE_CHECKING:
     from xarray import DataArray
@@ -46,19 +46,24 @@ class Dealt:
         return build_cards_array(self.deck, self.ids, attrs)
 
     def to_text(self) -> str:
-        lines = [self.about]
-        for stage, trial in enumerate(self.trials, 1):
-            heading = f"stage {stage}, " if len(self.trials) > 1 else ""
-            heading += counted(trial.after.games, "fresh game")
-            lines += [
-                f"\n{heading:36}   before    tuned",
-                "{:36} {:8.2%} {:8.2%}".format("ties", *trial.p_tie),
-                "{:36} {:8.3f} {:8.3f}".format(
-                    "best card's wins over the worst's", *trial.best_over_worst
-                )
-                + f"   (luck alone gives about {trial.best_over_worst_by_luck:.3f})",
-            ]
-        return "\n".join(lines)
+        is_staged = len(self.trials) > 1
+        tables = [
+            _before_and_after(trial, f"stage {stage}, " if is_staged else "")
+            for stage, trial in enumerate(self.trials, 1)
+        ]
+        return "\n\n".join([self.about, *tables])
+
+
+def _before_and_after(trial: Trial, prefix: str) -> str:
+    heading = prefix + counted(trial.after.games, "fresh game")
+    ties_before, ties = trial.p_tie
+    ratio_before, ratio = trial.best_over_worst
+    return (
+        f"{heading:36}   before    tuned\n"
+        f"ties                                 {ties_before:8.2%} {ties:8.2%}\n"
+        f"best card's wins over the worst's    {ratio_before:8.3f} {ratio:8.3f}"
+        f"   (luck alone gives about {trial.best_over_worst_by_luck:.3f})"
+    )
 
 
 def deal_cards(request: DealRequest, will_write: bool) -> Dealt:
@@ -83,6 +88,8 @@ def deal_cards(request: DealRequest, will_write: bool) -> Dealt:
 
     ids = tuple(str(number) for number in range(1, cards + 1))
     about = f"{counted(cards, 'card')}, variant={point.labels['variant']} seed={seed}"
+    if game.variant.words:
+        about += f", from {counted(game.variant.balls, 'word')}"
     if game.strips:
         about += f", in strips of {game.strip_size}"
     deck = deal_deck(game, cards, seed)
@@ -105,12 +112,11 @@ def save_cards(dealt: Dealt, request: DealRequest) -> None:
     table = cards_csv(dealt.deck, dealt.ids)
     if folder is not None:
         _check_nothing_is_lost(folder, table)
-    one_game = SingleGames(point.scenario, point.seed).play(["ball"], 0, 1)
-    calls = [ball for ball in one_game["ball"][0].tolist() if ball]
     per_page = request.per_page or usual_per_page(
         dealt.deck.variant, point.scenario.game.strip_size
     )
-    page = cards_page(dealt.deck, dealt.ids, calls, per_page, request.title or "", dealt.about)
+    caller = _callers_sheet(point.scenario, point.seed, dealt.about)
+    page = cards_page(dealt.deck, dealt.ids, caller, per_page, request.title or "")
     try:
         folder = folder or new_folder(datetime.now())
         is_reprint = (folder / _PAGE).exists()
@@ -121,7 +127,19 @@ def save_cards(dealt: Dealt, request: DealRequest) -> None:
             "make room or choose another output"
         ) from None
     log.info(f"cards: {folder / _CSV}")
-    log.info(f"print: {folder / _PAGE}" + " (replaced; the cards are the same)" * is_reprint)
+    note = " (replaced; the cards are the same)" if is_reprint else ""
+    log.info(f"print: {folder / _PAGE}{note}")
+
+
+def _callers_sheet(scenario: Scenario, seed: int, about: str) -> CallersSheet:
+    one_game = SingleGames(scenario, seed).play(["ball"], 0, 1)
+    calls = [ball for ball in one_game["ball"][0].tolist() if ball]
+    calling, wild = scenario.game.calling, []
+    if calling.wild:
+        balls = range(1, scenario.game.variant.balls + 1)
+        group = calling.wild_group(calls[0])
+        wild = [ball for ball in balls if calling.wild_group(ball) == group and ball != calls[0]]
+    return CallersSheet(about, calls, wild)
 
 
 def _check_nothing_is_lost(folder: Path, table: bytes | None) -> None:

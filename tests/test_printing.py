@@ -53,6 +53,22 @@ def test_the_callers_order_keeps_to_the_calling_scheme():
     assert sorted(int(ball) for _, ball in calls) == list(range(1, 76))
 
 
+@pytest.mark.parametrize(("calling", "divisor"), [("wild_digit", 10), ("odd_even", 2)])
+def test_the_caller_is_told_the_wild_numbers(calling, divisor):
+    page = page_of(1, calling=calling)
+    calls = [int(ball) for ball in re.findall(r"<li>\w (\d+)<", page)]
+    wild = [int(ball) for ball in re.search(r"also mark (.*)\.<", page)[1].split(",")]
+    assert sorted(calls + wild) == list(range(1, 76))
+    assert {ball % divisor for ball in wild} == {calls[0] % divisor}
+
+
+def test_the_caller_is_told_how_many_words_were_read():
+    variant = {"name": "few", "size": 2, "words": ["a", "b", "c", "d", "e"]}
+    page = page_of(1, variant=variant)
+    assert "from 5 words" in page
+    assert "wild" not in page
+
+
 def test_a_narrow_card_has_letters_only_if_they_are_its_own():
     assert "<th>" not in page_of(1, variant="speed30")
     variant = {"name": "fun", "size": 3, "balls_per_column": 10, "letters": "FUN"}

@@ -33,14 +33,16 @@ def deal_deck(game: Game, cards: int, seed: int) -> Deck:
             "ask for fewer, or use more balls or a larger card"
         )
     strips = _random_strips(game, seed)
-    dealt: dict[bytes, None] = {}
+    dealt: dict[bytes, None] = {}  # a set that keeps its order
     misses = 0
     while len(dealt) < cards:
         strip = next(strips)[: cards - len(dealt)]
         if dealt.keys().isdisjoint(strip):
             dealt.update(dict.fromkeys(strip))
             misses = 0
-        elif game.strips and (misses := misses + 1) > _MOST_MISSES:
+        else:
+            misses += 1
+        if game.strips and misses > _MOST_MISSES:
             raise InputError(
                 f"cards={cards}, but after {len(dealt):,} every strip that was tried repeated a "
                 "card; ask for fewer, or use deck=random"

@@ -24,6 +24,12 @@ _WIDEST_NUMBER_CELL = 1.15
 _LONGEST_STRIP = 12  # cards that fit on one page
 
 
+class CallersSheet(NamedTuple):
+    about: str  # the set of cards, in a line
+    calls: Sequence[int]  # the balls in an order to call them
+    wild: Sequence[int]  # the other balls that the first call marks
+
+
 class _Layout(NamedTuple):
     across: int  # cards
     cell_width: float
@@ -40,17 +46,18 @@ class _Face(NamedTuple):
 def usual_per_page(variant: Variant, strip_size: int) -> int:
     if 1 < strip_size <= _LONGEST_STRIP:
         return strip_size
-    return 6 if variant.ticket else 2 if variant.words else 4
+    if variant.ticket:
+        return 6
+    return 2 if variant.words else 4
 
 
 def cards_page(
-    deck: Deck, ids: Sequence[str], calls: Sequence[int], per_page: int, title: str, about: str
+    deck: Deck, ids: Sequence[str], caller: CallersSheet, per_page: int, title: str
 ) -> bytes:
-    """`calls` are the balls in an order to call them, and `about` tells the caller of the set."""
     variant = deck.variant
     has_letters = _has_letters(variant)
-    rows = variant.rows + _LETTERS * has_letters
-    columns = variant.ticket.columns if variant.ticket else variant.columns
+    rows = variant.rows + _LETTERS if has_letters else variant.rows
+    columns = variant.printed_columns
     layout = _best_layout(variant, rows, columns, per_page)
     cards = list(zip(ids, deck.grids.tolist(), strict=True))
     names = {ball: variant.name_of(ball) for ball in range(1, variant.balls + 1)}
@@ -72,7 +79,6 @@ def cards_page(
     pieces = environment.from_string(template).generate(
         signature=SIGNATURE,
         title=title,
-        about=about,
         page_width=_PAGE_WIDTH,
         gap=_GAP,
         layout=layout,
@@ -87,7 +93,7 @@ def cards_page(
         names=names,
         letter_of=letter_of,
         board=_board(variant),
-        calls=calls,
+        caller=caller,
     )
     page = BytesIO()
     page.writelines(map(str.encode, pieces))  # a list of them all would take ten times the memory
@@ -113,7 +119,9 @@ def _best_layout(variant: Variant, rows: float, columns: int, per_page: int) -> 
 
 def _faces(variant: Variant, layout: _Layout) -> list[_Face]:
     """For each ball, after that of a cell without one. Numbers all have one size."""
-    width, height = (max(side - _INSET, side / 2) for side in layout[1:])
+    width, height = (
+        max(side - _INSET, side / 2) for side in (layout.cell_width, layout.cell_height)
+    )
     free = _Face(
         "" if variant.ticket else "FREE", type_size("FREE", 0.8 * width, height, height / 3)
     )

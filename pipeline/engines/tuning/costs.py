@@ -14,11 +14,11 @@ from ..tally import Counts
 
 
 class Costs(NamedTuple):
-    """The shapes of all the stages. Those of one stage and size are of one `sort`."""
+    """The shapes of all the stages. Those of one stage and size form a group."""
 
     has_cell: NDArray[np.bool_]  # (shape, cell), and a last column, all false, for "no cell"
-    sorts: NDArray[np.int32]  # (shape,)
-    tie: NDArray[np.float64]  # (sort, sort, balls shared)
+    groups: NDArray[np.int32]  # (shape,)
+    tie: NDArray[np.float64]  # (group, group, balls shared)
 
 
 def tie_costs(game: Game, histograms: Sequence[Counts]) -> Costs:
@@ -26,7 +26,7 @@ def tie_costs(game: Game, histograms: Sequence[Counts]) -> Costs:
     shapes = [
         (stage, cells) for stage, part in enumerate(game.stages) for cells, _ in part.live_shapes
     ]
-    sorts = sorted({(stage, len(cells)) for stage, cells in shapes})
+    groups = sorted({(stage, len(cells)) for stage, cells in shapes})
     has_cell = np.zeros((len(shapes), game.variant.cells + 1), np.bool_)
     for shape, (_, cells) in enumerate(shapes):
         has_cell[shape, list(cells)] = True
@@ -42,11 +42,13 @@ def tie_costs(game: Game, histograms: Sequence[Counts]) -> Costs:
             for earlier_calls, chance in enumerate(still_open)
         )
 
-    tie = np.zeros((len(sorts), len(sorts), max(size for _, size in sorts) + 1))
-    for (one, (stage, size)), (other, (its_stage, its_size)) in product(enumerate(sorts), repeat=2):
+    tie = np.zeros((len(groups), len(groups), max(size for _, size in groups) + 1))
+    for (one, (stage, size)), (other, (its_stage, its_size)) in product(
+        enumerate(groups), repeat=2
+    ):
         if stage == its_stage:
             for shared in range(1, min(size, its_size) + 1):
                 balls = size + its_size - shared
                 tie[one, other, shared] = shared / balls * ends_game(stage, balls)
-    sort_of = [sorts.index((stage, len(cells))) for stage, cells in shapes]
-    return Costs(has_cell, np.array(sort_of, np.int32), tie)
+    group_of = [groups.index((stage, len(cells))) for stage, cells in shapes]
+    return Costs(has_cell, np.array(group_of, np.int32), tie)

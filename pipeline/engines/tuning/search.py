@@ -13,16 +13,16 @@ from .costs import Costs
 class Rivals(NamedTuple):
     """The shapes on the other cards. Shape s of card c is rival number c * shapes + s."""
 
-    sorts: NDArray[np.int32]  # (rival,)
+    groups: NDArray[np.int32]  # (rival,)
     holding: NDArray[np.int32]  # (ball, place) the rivals that have each ball
     holders: NDArray[np.int32]  # (ball,) how many do
     shared: Bytes  # (shape, rival) the balls that each has in common with this card's shapes
 
     @classmethod
     def room_for(cls, cards: int, balls: int, costs: Costs) -> Self:
-        shapes = len(costs.sorts)
+        shapes = len(costs.groups)
         return cls(
-            np.tile(costs.sorts, cards),
+            np.tile(costs.groups, cards),
             np.zeros((balls + 1, cards * shapes), np.int32),
             np.zeros(balls + 1, np.int32),
             np.zeros((shapes, cards * shapes), np.uint8),
@@ -54,7 +54,7 @@ def improve_card(
 
 @inline
 def _find_rivals(cards: Bytes, card: int, costs: Costs, rivals: Rivals) -> None:
-    shapes, cells = len(costs.sorts), cards.shape[1]
+    shapes, cells = len(costs.groups), cards.shape[1]
     rivals.holders.fill(0)
     rivals.shared.fill(0)
     for shape in range(shapes):
@@ -77,7 +77,7 @@ def _exchange(
 ) -> float:
     """Count `cell` as going from `old` to `new`, and `other_cell` back. The change in cost."""
     change = 0.0
-    for shape in range(len(costs.sorts)):
+    for shape in range(len(costs.groups)):
         if costs.has_cell[shape, cell] != costs.has_cell[shape, other_cell]:
             lost, gained = (old, new) if costs.has_cell[shape, cell] else (new, old)
             change += _share(shape, lost, -1, costs, rivals)
@@ -88,13 +88,13 @@ def _exchange(
 @inline
 def _share(shape: int, ball: int, step: int, costs: Costs, rivals: Rivals) -> float:
     """Give a shape a ball (`step` 1) or take it away (-1). The change in cost."""
-    tie, shared = costs.tie[costs.sorts[shape]], rivals.shared[shape]
+    tie, shared = costs.tie[costs.groups[shape]], rivals.shared[shape]
     change = 0.0
     for place in range(rivals.holders[ball]):
         rival = rivals.holding[ball, place]
-        sort, before = rivals.sorts[rival], shared[rival]
+        group, before = rivals.groups[rival], shared[rival]
         shared[rival] = before + step
-        change += tie[sort, before + step] - tie[sort, before]
+        change += tie[group, before + step] - tie[group, before]
     return change
 
 
