@@ -4,17 +4,18 @@ import sys
 from concurrent.futures import Future, wait
 from importlib import import_module
 
-from .runner.stop import in_background
+from .runner.stop import Stop, in_background
 
 
 class LateImports:
-    def __init__(self, with_plots: bool, owns_process: bool) -> None:
+    def __init__(self, stop: Stop, with_plots: bool, owns_process: bool) -> None:
+        self._stop = stop
         self._with_plots, self._owns_process = with_plots, owns_process
         self._importing: list[Future[None]] = []
 
     def start(self) -> None:
         if self._owns_process:
-            _hide_unused_dask()
+            _hide_unused_modules()
         self._importing.append(in_background(self._import))
 
     def wait(self) -> None:
@@ -25,14 +26,15 @@ class LateImports:
         from .results.dataset import warm_up_xarray
 
         warm_up_xarray()
-        if self._with_plots:
+        if self._with_plots and not self._stop.signal:
             import_module(".views.report_page", __package__)
 
 
-def _hide_unused_dask() -> None:
-    """If it can, xarray imports Dask's arrays and its client, just to see that it has neither.
+def _hide_unused_modules() -> None:
+    """xarray imports Dask's arrays and client, and Numba imports SciPy's BLAS, just in case.
 
-    That takes longer than a small run does. None in `sys.modules` makes an import fail.
+    Both do without them, and they take longer to import than a small run takes. None in
+    `sys.modules` makes an import fail.
     """
-    unused = "dask.array" if "dask" in sys.modules else "dask"
-    sys.modules.setdefault(unused, None)  # type: ignore[arg-type]
+    for unused in ("dask.array" if "dask" in sys.modules else "dask", "scipy.linalg"):
+        sys.modules.setdefault(unused, None)  # type: ignore[arg-type]

@@ -59,9 +59,9 @@ def run_and_save(
     check_can_run(plan, client)
     _prepare_folders(plan, started, writes)
     _warm_up(plan)
-    libraries = LateImports(with_plots=writes and settings.report, owns_process=owns_process)
 
     with recorded_log() as run_log, Stop() as stop:
+        libraries = LateImports(stop, writes and settings.report, owns_process)
         log.debug(command)
         for warning in plan.warnings:
             log.warning(warning)

@@ -179,6 +179,11 @@ def test_a_huge_pattern_shows_some_of_its_shapes(main):
     assert rows(ax) == ["x\nany 100 of 2000 shapes (16 shown)"]
 
 
+def test_a_sweep_of_need_draws_its_shapes_once(run):
+    found = run(overrides=["pattern.need=1,2,3"], variant="speed30", games=0)
+    assert rows(draw("patterns", found)) == ["line\nany 1 of 8 shapes to any 3 of 8 shapes"]
+
+
 def test_a_pattern_is_drawn_once_for_each_grid(run):
     swept = ["variant.size=3,4", "variant.balls=20,30"]
     ax = draw("patterns", run(variant="classroom", games=0, overrides=swept))

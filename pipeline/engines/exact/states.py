@@ -19,7 +19,7 @@ from ...rules import Game
 from .binomial import Floats, log_chance
 from .markings import count_markings, count_turning_marks
 
-SLAB = 2**16  # states at a time, to stay in cache
+SLAB = 2**14  # states at a time, to stay in cache
 
 
 @dataclass(frozen=True)
@@ -115,18 +115,15 @@ def _shuffled(game: Game, start: tuple[int, ...]) -> Iterator[States]:
     turning = [count_turning_marks(wins, axis) for axis in range(wins.ndim)]
     turned = [np.roll(counts, 1, axis) for axis, counts in enumerate(turning)]
     figures = [wins, losses, sum(turning), *turned]
-    odds = np.stack(figures, axis=-1)[..., None, :].astype(float)
+    counts = np.stack(figures, axis=-1)[..., None, :].astype(float)
     first_marking, *other_markings = [
         _marking_chance(balls, cells)[marked:]
         for (balls, cells), marked in zip(_axes(game), start, strict=True)
     ]
 
-    # Sum over the marks of every pool but the first, which leaves (marks, figure, rest of state).
     ways: Floats = np.ones(1)
     for marking in other_markings:
-        odds = np.tensordot(odds, marking, (1, 1))
         ways = np.outer(ways, _binomials(len(marking) - 1)).ravel()
-    odds = odds.reshape(len(wins), len(figures), -1)
 
     # Where pools play the same part in the pattern, one state stands for all its reorderings.
     lengths = [len(marking) for marking in other_markings]
@@ -139,13 +136,17 @@ def _shuffled(game: Game, start: tuple[int, ...]) -> Iterator[States]:
 
     to_call, marked_at_start = game.calls - sum(start), np.array(start[:-1])[:, None]
     first_ways, all_ways = _binomials(len(first_marking) - 1), _binomials(to_call)
-    for slab_start in range(0, len(in_order), SLAB):
-        rest = in_order[slab_start : slab_start + SLAB]
-        slab, by_pool = odds.take(rest, axis=2), np.zeros((wins.ndim, len(rest)))
-        by_pool[1:] = called[:-1, rest]
-        for first_calls, marking in enumerate(first_marking):
-            by_pool[0], calls = first_calls, first_calls + other_calls[rest]
-            sums = np.tensordot(marking, slab, 1)
+    for first_calls, first_weights in enumerate(first_marking):
+        # Sum over the marks of each pool in turn, which leaves (figure, rest of the state).
+        odds = np.tensordot(first_weights, counts, 1)
+        for marking in other_markings:
+            odds = np.tensordot(odds, marking, (0, 1))
+        odds = odds.reshape(len(figures), -1)
+        for slab_start in range(0, len(in_order), SLAB):
+            rest = in_order[slab_start : slab_start + SLAB]
+            sums, calls = odds.take(rest, axis=1), first_calls + other_calls[rest]
+            by_pool = np.full((wins.ndim, len(rest)), float(first_calls))
+            by_pool[1:] = called[:-1].take(rest, axis=1)
             # Any ball called is as likely to have been the last, and any other to be the next.
             yield States(
                 calls=calls,

@@ -26,8 +26,16 @@ _CELL = 0.86  # of the distance from one to the next
 
 class _Definition(NamedTuple):
     name: str
-    text: str
+    summary: str
+    drawings: str
     ticket_width: int  # in columns, blanks included; 0 for a card
+
+
+class _Uses(NamedTuple):
+    """Where some shapes occur in the dataset, and how many of them are needed at each place."""
+
+    places: list[dict[str, object]]
+    summaries: list[str]
 
 
 def patterns(dataset: xr.Dataset, ax: Axes) -> None:
@@ -38,10 +46,10 @@ def patterns(dataset: xr.Dataset, ax: Axes) -> None:
         )
     shown = [definitions[row] for row in spread(len(definitions), style.MOST_ROWS)]
     labels, marked, unmarked, outlines, widest = [], [], [], [], 0
-    for row, (name, text, ticket_width) in enumerate(shown):
+    for row, (name, summary, drawings, ticket_width) in enumerate(shown):
         places = _TICKET_PLACES if ticket_width else 1
         # Only the shapes to be drawn are parsed: there may be thousands.
-        summary, *shapes = text.split("\n\n")
+        shapes = drawings.split("\n\n")
         some = [shapes[number] for number in spread(len(shapes), _MOST_SHAPES // places)]
         goal = Goal.from_text("\n\n".join(["", *some]))
         for number, shape in enumerate(goal.shapes):
@@ -79,7 +87,10 @@ def _draw_squares(ax: Axes, squares: Sequence[ArrayLike], **looks: Any) -> None:
 
 
 def _definitions(dataset: xr.Dataset) -> list[_Definition]:
-    """One for each pattern, and for each further way that it falls on a grid."""
+    """One for each pattern, and for each further way that it falls on a grid.
+
+    Points that differ only in how many of the shapes they need share one.
+    """
     if "pattern_definition" not in dataset:
         return []
     texts = dataset["pattern_definition"]
@@ -91,18 +102,25 @@ def _definitions(dataset: xr.Dataset) -> list[_Definition]:
         labels = {"pattern": [dataset.coords.get("pattern", np.array("pattern")).item()], **labels}
 
     widths, variants = ticket_widths(dataset), dataset.coords.get("variant", xr.DataArray(""))
-    found: dict[str, dict[tuple[str, int], list[dict[str, object]]]] = {}
+    found: dict[str, dict[tuple[str, int], _Uses]] = {}
     for at, text in np.ndenumerate(texts.values):
         if isinstance(text, str) and text:  # a join leaves NaN
             indices = dict(zip(labels, at, strict=True))
             place = {key: labels[key][index] for key, index in indices.items()}
             variant = variants.values[tuple(indices.get(str(dim), 0) for dim in variants.dims)]
             ways = found.setdefault(str(place.pop("pattern")), {})
-            ways.setdefault((str(text), widths.get(variant, 0)), []).append(place)
+            summary, _, drawings = text.partition("\n\n")
+            uses = ways.setdefault((drawings, widths.get(variant, 0)), _Uses([], []))
+            uses.places.append(place)
+            uses.summaries.append(summary)
     return [
-        _Definition(", ".join([pattern, *_shared(places)]) if len(ways) > 1 else pattern, *way)
+        _Definition(
+            ", ".join([pattern, *_shared(uses.places)]) if len(ways) > 1 else pattern,
+            " to ".join(dict.fromkeys([uses.summaries[0], uses.summaries[-1]])),
+            *way,
+        )
         for pattern, ways in found.items()
-        for way, places in ways.items()
+        for way, uses in ways.items()
     ]
 
 
