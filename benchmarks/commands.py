@@ -9,7 +9,9 @@ COMMANDS = {
     "the main job": MAIN_JOB,
     "the same, `report=false`": f"{MAIN_JOB} report=false",
     "300 points of 10,000 games": "cards=range(1,101) pattern=line,plus,x games=10000",
-    "300 points, `games=0`": "cards=range(1,101) pattern=line,plus,x games=0",
+    "one exact answer": "cards=100 games=0 report=false",
+    "1,000 exact card counts": "cards=range(1,1001) games=0 report=false",
+    "1,000 seeds of 100 games": "seed=range(1000) games=100 exact=false report=false",
     "`--help`": "--help",
 }
 

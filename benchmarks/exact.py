@@ -21,9 +21,9 @@ def main() -> None:
 
     rows = []
     for name, game in games.items():
-        first, many = (min(_afresh(game, count) for _ in range(3)) for count in (1, 21))
-        rows.append([name, f"{first:.2f} s", f"{(many - first) / 20 * 1000:.0f} ms"])
-    print_table(["pattern, no free centre", "first card count", "each further one"], rows)
+        first, many = (min(_afresh(game, count) for _ in range(3)) for count in (1, 251))
+        rows.append([name, f"{first:.2f} s", f"{(many - first) / 250 * 1000:.1f} ms"])
+    print_table(["pattern, no free centre", "first card count", "each of 250 more"], rows)
 
 
 def _afresh(game: Game, counts: int) -> float:

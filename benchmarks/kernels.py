@@ -19,6 +19,7 @@ from .measure import (
     cpu_seconds,
     kernel_trial,
     print_table,
+    random_cards,
     run_command,
     scenario,
     trial,
@@ -96,6 +97,5 @@ def _compare(rates: Mapping[str, float], name: str) -> str:
 
 def _fixed(case: Scenario) -> Scenario:
     """The same game with one set of random cards, all in play."""
-    balls = np.tile(np.arange(1, 76, dtype=np.uint8).reshape(5, 15), (case.cards, 1, 1))
-    cards = np.random.default_rng(0).permuted(balls, axis=2)[..., :5].transpose(0, 2, 1)
+    cards = random_cards(case.cards, np.random.default_rng(0))
     return Scenario(replace(case.game, deck=Deck(case.game.variant, cards.tobytes())), case.cards)

@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 import xarray as xr
 
-from .measure import print_table, run_command
+from .measure import print_table, random_cards, run_command
 
 SHAPES = 20_000
 DECKS = 100
@@ -34,9 +34,7 @@ def many_decks(folder: Path) -> list[str]:
     random = np.random.default_rng(0)
     files = [folder / f"deck_{size}.json" for size in range(2, DECKS + 2)]
     for size, file in enumerate(files, start=2):
-        balls = np.tile(np.arange(1, 76).reshape(5, 15), (size, 1, 1))  # (card, column, ball)
-        cards = random.permuted(balls, axis=2)[:, :, :5].transpose(0, 2, 1)
-        file.write_text(json.dumps(cards.tolist()))
+        file.write_text(json.dumps(random_cards(size, random).tolist()))
     return [f"deck={','.join(map(str, files))}", "cards=all", "seed=range(10)"]
 
 

@@ -10,6 +10,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
 
+import numpy as np
+from numpy.typing import NDArray
+
 from pipeline.config.planner import make_plan
 from pipeline.engines.simulation import KernelName, block_size, simulate
 from pipeline.rules import Scenario
@@ -24,6 +27,12 @@ def scenario(**keys: Any) -> Scenario:
     (point,) = make_plan(keys=keys).points
     assert point.scenario
     return point.scenario
+
+
+def random_cards(count: int, random: np.random.Generator) -> NDArray[np.uint8]:
+    """75-ball cards, (card, row, column)."""
+    balls = np.tile(np.arange(1, 76, dtype=np.uint8).reshape(5, 15), (count, 1, 1))
+    return random.permuted(balls, axis=2)[..., :5].transpose(0, 2, 1)
 
 
 def cpu_seconds(function: Callable[[], object]) -> float:
