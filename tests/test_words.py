@@ -175,6 +175,13 @@ def test_a_centre_unlike_the_others_is_a_word_only_with_a_warning(odd, usual):
     assert f"{odd!r} stands only in the centre" in warning
 
 
+def test_a_centre_that_is_not_in_the_list_is_refused_beside_one_that_is():
+    grids = [POOL[:25], [*POOL[:12], "hreon", *POOL[13:25]]]
+    listed = Variant(5, 5, 1, len(POOL), words=tuple(POOL))
+    with pytest.raises(InputError, match=r"'hreon' in the centre.* card 1 .* has a word there"):
+        read_cards(table([HEADER, *grids]).encode(), "cards", listed)
+
+
 def test_centres_that_all_differ_are_words():
     grids = [POOL[at : at + 25] for at in (0, 1, 2)]
     grids[0][12] = "kestrel"

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from functools import lru_cache
 
 from ...rules.variant import MAX_BALLS
@@ -34,3 +35,8 @@ def shown_cell(text: str) -> str:
 def quote(text: str, limit: int = 40) -> str:
     """The user's text, short and safe for a terminal."""
     return repr(text if len(text) <= limit else text[:limit] + "…")
+
+
+def first_few(items: Sequence[str]) -> str:
+    more = f" and {len(items) - 3:,} more" if len(items) > 3 else ""
+    return ", ".join(items[:3]) + more

@@ -1,16 +1,17 @@
 """From a file's bytes to a deck with ids."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from ...rules import Deck, InputError, Variant
 from ..text import decode, mixed_encodings, without_fence
 from ..words import unguarded
-from .cells import quote
+from .cells import first_few, quote
 from .check import check
 from .delimited import text_rows
 from .hints import fitting_settings
+from .ids import distinct_ids, is_id
 from .json_cards import json_entries, read_json
 from .layouts import table_entries
 from .limits import MAX_BYTES, MAX_CARDS_IN_FILE, MAX_ID_LENGTH, too_many
@@ -44,8 +45,8 @@ def read_cards(data: bytes, name: str, variant: Variant) -> CardSet:
     except RecursionError:
         raise InputError(f"{shown}: is nested too deeply; write a list of cards") from None
     if skipped := list(dict.fromkeys(reading.skipped)):
-        reading.warnings.append(f"skipped, as not cards: {_some(skipped)}")
-    ids = _distinct(ids, reading)
+        reading.warnings.append(f"skipped, as not cards: {first_few(skipped)}")
+    ids = distinct_ids(ids, reading)
     _note_duplicates(cards, ids, reading)
     warnings = tuple(f"{shown}: {warning}" for warning in dict.fromkeys(reading.warnings))
     return CardSet(Deck(reading.variant, b"".join(cards)), tuple(ids), warnings)
@@ -110,7 +111,7 @@ def _collect(entries: Iterable[Entry], reading: Reading) -> tuple[list[bytes], l
             card, doubt = check(entry, reading)
         except InputError as error:
             raise InputError(f"{_name(number, entry, variant)} {error}") from None
-        if (id_ := unguarded(" ".join(entry.id.split()))) and not _is_id(id_):
+        if (id_ := unguarded(" ".join(entry.id.split()))) and not is_id(id_):
             raise InputError(
                 f"{_name(number, entry, variant)} has an id that is not printable text of up to "
                 f"{MAX_ID_LENGTH} characters; change it"
@@ -120,19 +121,20 @@ def _collect(entries: Iterable[Entry], reading: Reading) -> tuple[list[bytes], l
         elif card[variant.cells // 2]:
             numbered = numbered or _name(number, entry, variant)
         if doubtful and numbered:
+            noun = "word" if reading.of_words else "number"
             raise InputError(
-                f"{doubtful}, since {numbered} has a number there; add the missing number, or FREE"
+                f"{doubtful}, since {numbered} has a {noun} there; add the missing {noun}, or FREE"
             )
         cards.append(card)
         ids.append(id_)
         titles.append(entry.title)
     if not cards:
-        found = f", only {_some(reading.skipped)}" if reading.skipped else ""
+        found = f", only {first_few(reading.skipped)}" if reading.skipped else ""
         raise InputError(
             f"has no cards{found}; write each card's {variant.cells} cells on a line, "
             f"or as a {variant.size} block"
         )
-    if not any(ids) and len(set(titles)) > 1 and all(map(_is_id, titles)):
+    if not any(ids) and len(set(titles)) > 1 and all(map(is_id, titles)):
         ids = titles
     return cards, ids
 
@@ -144,33 +146,6 @@ def _name(number: int, entry: Entry, variant: Variant) -> str:
     return f"{name} ({details})" if details else name
 
 
-def _is_id(text: str) -> bool:
-    """Printable text can be stored in NetCDF and shown in a terminal."""
-    return 0 < len(text) <= MAX_ID_LENGTH and text.isprintable()
-
-
-def _distinct(ids: list[str], reading: Reading) -> list[str]:
-    """A card without an id takes its position, and a repeated id gains a count: "7 (2)"."""
-    missing = [str(number) for number, id_ in enumerate(ids, 1) if not id_]
-    if 0 < len(missing) < len(ids):
-        reading.warnings.append(f"cards without an id are named by position: {_some(missing)}")
-    ids = [id_ or str(number) for number, id_ in enumerate(ids, 1)]
-    taken = set(ids)
-    counts: dict[str, int] = {}
-    renamed = []
-    for index, id_ in enumerate(ids):
-        counts[id_] = counts.get(id_, 0) + 1
-        if counts[id_] > 1:
-            while (new := f"{id_} ({counts[id_]})") in taken:
-                counts[id_] += 1
-            taken.add(new)
-            ids[index] = new
-            renamed.append(f"card {index + 1} is now {quote(new)}")
-    if renamed:
-        reading.warnings.append(f"repeated ids were made distinct: {_some(renamed)}")
-    return ids
-
-
 def _note_duplicates(cards: list[bytes], ids: list[str], reading: Reading) -> None:
     first: dict[bytes, str] = {}
     copies = [
@@ -179,9 +154,4 @@ def _note_duplicates(cards: list[bytes], ids: list[str], reading: Reading) -> No
         if first.setdefault(card, id_) != id_
     ]
     if copies:
-        reading.warnings.append(f"duplicate cards, which always win together: {_some(copies)}")
-
-
-def _some(items: Sequence[str]) -> str:
-    more = f" and {len(items) - 3:,} more" if len(items) > 3 else ""
-    return ", ".join(items[:3]) + more
+        reading.warnings.append(f"duplicate cards, which always win together: {first_few(copies)}")
