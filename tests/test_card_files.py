@@ -432,3 +432,25 @@ def test_the_limit_on_cards(content, module, monkeypatch):
     monkeypatch.setattr(f"pipeline.formats.cards.{module}.MAX_CARDS_IN_FILE", 5)
     with pytest.raises(InputError, match="more than the limit"):
         cards(content)
+
+
+def test_small_numbers_above_cards_side_by_side_are_their_ids():
+    found = cards(f"11,,,,,,12\n{BAND}\n\n13,,,,,,14\n{BAND}")
+    assert found.ids == ("11", "12", "13", "14")
+    assert found.deck.numbers == NUMBERS[:50] * 2
+
+
+@pytest.mark.parametrize("title", ["", "Our hall\n"])
+@pytest.mark.parametrize("id_", ["100{0}", "A-{0}"])
+def test_ids_below_their_blocks_are_not_given_to_the_next_card(title, id_):
+    with pytest.raises(InputError, match="put each id above its card"):
+        cards(title + titled("{1}\n" + id_ + "\n"))
+
+
+def test_a_page_number_after_numbered_blocks_is_only_skipped():
+    assert cards(titled("100{0}\n{1}\n") + "\n1007").ids[0] == "1001"
+
+
+def test_a_line_of_the_wrong_length_is_the_one_that_is_quoted():
+    with pytest.raises(InputError, match="line 2 '1 2 3 4 5 6 7 8 9' has 9 numbers"):
+        cards("11 12\n" + "1 2 3 4 5 6 7 8 9\n" * 3)

@@ -148,6 +148,7 @@ def test_the_balls_are_the_words_on_the_cards_unless_there_are_more(tmp_path):
         ([f"variant.words={LIST}", "variant=us75"], "use variant=classroom"),
         ([f"variant.words={LIST}", "variant.balls=40"], "there are 30 words"),
         (["variant.balls=24", "free_space=false"], "needs 25; add 1, or use free_space=true"),
+        (["variant.words=cat,dog"], "takes a file, and there is none named 'cat'"),
         (["variant.balls=23"], "needs 24"),
     ],
 )

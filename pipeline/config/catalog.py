@@ -198,6 +198,11 @@ class Catalog:
             raise not_found(group, name, here or self.files(group))
         if beside is not None and (is_file(beside / path) or not is_file(path)):
             path = beside / path
+        if group == "variant.words" and not path.suffix and not os.path.lexists(path):
+            raise InputError(
+                f"variant.words takes a file, and there is none named {shown(name)!r}; "
+                "write the words in one, a word on each line"
+            )
         return file_label(path), name, path
 
     def _read(self, unread: Choice, chain: tuple[str, ...]) -> Choice:

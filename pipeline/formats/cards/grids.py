@@ -33,6 +33,7 @@ def grid_entries(
     if side_by_side:
         blocks, start = (card for band in blocks for card in _cut_apart(*band, reading)), 0
     header = None
+    card_titles: list[str] = []
     for texts, grid in blocks:
         titles = []
         for row in texts:
@@ -45,14 +46,24 @@ def grid_entries(
         named = [title for title in titles if _CARD_ID.fullmatch(title.text)]
         own = (named or titles)[-1] if titles and grid else None
         for title in titles:
-            if title is not own and title in named:
+            is_left_over = not grid and _is_id_below(title.text, card_titles)
+            if title is not own and (title in named or is_left_over):
                 raise InputError(
                     f"{title} names a card, but no numbers follow; put each id above its card"
                 )
             if title is not own:
                 reading.skip(title)
         if grid:
-            yield _entry(grid, own.text if own else "", header, start, variant)
+            card_titles.append(own.text if own else "")
+            yield _entry(grid, card_titles[-1], header, start, variant)
+
+
+def _is_id_below(text: str, card_titles: list[str]) -> bool:
+    """Whether text after the last card shows that each card was given the id of the one before."""
+    if not card_titles or not DIGITS.search(text):
+        return False
+    first, last, this = (DIGITS.sub("0", each) for each in (card_titles[0], card_titles[-1], text))
+    return this == last != first
 
 
 def _blocks(rows: Iterable[Row], height: int, reading: Reading) -> Iterator[Block]:

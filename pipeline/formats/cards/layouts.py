@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import chain, groupby, pairwise
 from statistics import mode
 
 from ...rules import InputError, Variant
@@ -19,6 +19,7 @@ _NUMBER_AND_NAME = re.compile(r"\b\d{1,3}[\s\-–.:)]+[^\W\d]")
 
 def table_entries(rows: Iterator[Row], reading: Reading) -> Iterator[Entry]:
     variant = reading.variant
+    rows = _with_ids_marked(rows, variant)
     head, sample = _first_rows(rows, reading)
     if _names_every_cell(head[:1], variant):
         yield from line_entries(head, rows, reading)  # whatever the cells hold
@@ -40,8 +41,9 @@ def table_entries(rows: Iterator[Row], reading: Reading) -> Iterator[Entry]:
         yield from grid_entries(head, rows, sample, reading, side_by_side)
     else:
         noun = "words" if reading.of_words else "numbers"
+        example = next(row for row in sample if len(reading.balls(row.cells)) == width)
         raise InputError(
-            f"{sample[0]} has {width} {noun}, which is neither a {variant.size} card nor a row of "
+            f"{example} has {width} {noun}, which is neither a {variant.size} card nor a row of "
             f"one; give each card one line, or {variant.rows} lines of {variant.columns} {noun}"
         )
 
@@ -50,6 +52,18 @@ def is_whole_card(width: int, variant: Variant) -> bool:
     """Whether a line of `width` cells is nearer to a whole card than to a line of a grid."""
     side = max(variant.rows, variant.columns)
     return side == variant.cells or width > (side + variant.cells) / 2
+
+
+def _with_ids_marked(rows: Iterator[Row], variant: Variant) -> Iterator[Row]:
+    """Put # before numbers that stand one above each B I N G O, lest they pass for balls."""
+    for row, below in pairwise(chain(rows, [Row("", [])])):
+        across = below.cells.count(variant.letters[0])
+        is_over_letters = across > 1 and "".join(below.cells) == variant.letters * across
+        if is_over_letters and len(row.text.split()) == across == sum(
+            map(str.isdecimal, row.cells)
+        ):
+            row = Row(row.place, [f"#{cell}" if cell else "" for cell in row.cells])
+        yield row
 
 
 def _names_every_cell(rows: list[Row], variant: Variant) -> bool:
