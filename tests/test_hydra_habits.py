@@ -80,7 +80,7 @@ def test_info_says_where_each_value_comes_from(cli):
     [
         ("ca", ["calling=", "cards="]),
         ("calling.o", ["calling.order="]),
-        ("pattern=line,pl", ["pattern=line,plus"]),
+        ("pattern=line,pl", ["pattern=line,plus", "pattern=line,plus_sign"]),
         ("kernel=num", ["kernel=numba", "kernel=numpy"]),
         ("won_by=t", ["won_by=true"]),
         ("--dr", ["--dry-run"]),
