@@ -22,7 +22,7 @@ def main() -> None:
 def pooled_seeds() -> list[object]:
     """A bias would recur from seed to seed, and so add up."""
     seeds = pipeline.sweep(seed=range(1, 6), games=4 * 10**9, kernel="numba")
-    pooled = pipeline.combine(seeds, pool_seeds=True).squeeze(drop=True)
+    pooled = pipeline.combine([seeds], pool_seeds=True).squeeze(drop=True)
     return ["numba, seeds 1 to 5 pooled", 1, *_against_exact(pooled)]
 
 

@@ -144,6 +144,7 @@ def test_combinations_with_no_meaning_are_skipped():
         (["pattern=line+lin"], "did you mean 'line'"),
         (["pattern=line+"], "a stage is missing"),
         (["variant=uk80", "pattern=line+plus"], "stage 2"),
+        (["variant=classroom", "variant.balls=24", "free_space=false"], "variant classroom: 24"),
         (["max_winners=1"], "max_winners"),
         (
             ["variant=classroom", f"variant.words={ROOT}/examples/words.txt", "calling=odd_even"],

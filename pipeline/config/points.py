@@ -182,6 +182,8 @@ class PointMaker:
             grid = (
                 card_set.deck.variant if isinstance(card_set, CardSet) else self._variant(variant)
             )
+            with blaming(str(variant.choice)):
+                grid.check_filled(free)
             with blaming(str(pattern.choice)):
                 goals = self._goals([*earlier, replace(last, need=need)], grid)
             with blaming(str(calling.choice)):
