@@ -45,7 +45,7 @@ def names(text):
 def calls(cdf):
     """The figures of "usually takes …; 9 in 10 …, and 99 in 100 …"."""
     half, most, nearly_all = ((cdf >= p - 1e-9).idxmax("call").item() for p in (0.5, 0.9, 0.99))
-    return [half, 9, 10, most, 99, 100, nearly_all]
+    return [half, *([9, 10, most] if most < nearly_all else []), 99, 100, nearly_all]
 
 
 def without_exact(dataset):
@@ -65,6 +65,13 @@ def test_how_long(hall, kind):
 def test_simulated_ties_are_not_called_exact(hall):
     text = said(hall.assign(exact_p_tie=hall.exact_p_tie * np.nan))["How sure"]
     assert text.startswith("Some figures are exact; the others come from 300 simulated games")
+
+
+def test_simulated_shares_are_not_called_exact(run):
+    kinds, mine = run(cards=3, won_by=True, games=200), run(cards=3, my_cards=1, games=200)
+    assert "exactly" in said(mine)["How sure"]
+    for found in (kinds, mine.assign(exact_p_my_win=mine.exact_p_my_win * np.nan)):
+        assert "the others come from 200 simulated games." in said(found)["How sure"]
 
 
 def test_a_slice_of_the_calls_gives_no_wrong_figure(hall):
@@ -89,6 +96,11 @@ def test_shared_wins(hall):
     assert "Shared wins" not in said(hall.sel(cards=1))
 
 
+def test_no_spare_prize_where_nobody_shares(run):
+    text = said(run(variant="uk90", deck="strips", cards=6))["Shared wins"]
+    assert text == "Two or more tickets win together in 0% of games."
+
+
 def test_more_winners_than_were_counted(run):
     text = said(run(cards=1000, max_winners=3))["Shared wins"]
     assert "3 prizes or more" in text
@@ -100,11 +112,19 @@ def test_what_matters_most(hall, run):
     means = hall.exact_mean_calls.round(1)
     assert "most on the winning pattern" in first
     assert numbers(first) == [*means.sel(cards=int(names(first)[0].split()[0])).values]
-    assert second.startswith("the cards in play")
+    assert second.startswith("the number of cards in play")
     one, hundred = means.sel(pattern=names(second)[0], cards=[1, 100]).values
     assert numbers(second) == [one, 1, hundred, 100]
     alike = run(cards=[1, 100], pattern=["plus", "x"])
-    assert "most on the cards in play" in said(alike)["What matters most"]
+    assert "most on the number of cards in play" in said(alike)["What matters most"]
+
+
+def test_an_example_bears_out_the_rank_of_its_key(run):
+    """The calling matters greatly for a line, and hardly at all for the other patterns."""
+    found = run(pattern=["line", "plus", "x"], calling=["random", "cyclic", "column_b"], cards=5)
+    example = said(found)["What matters most"].split("the calling scheme: ")[1]
+    assert names(example)[0] == "line"
+    assert "column_b calling" in example
 
 
 def test_luck_is_not_called_an_effect(run):
@@ -131,6 +151,7 @@ def test_never_and_skipped_points(run):
     assert numbers(skipped)[:2] == [(found.status == "skipped").sum(), 8]
     assert names(skipped)[0] == "such as line, 2 cards, 3 prizes"
     assert [*said(found.sel(pattern="x", cards=5, prizes=1))] == ["Take note"]
+    assert "in any of the 2 cases: " in said(found.sel(pattern="x", prizes=1))["Take note"]
 
 
 def test_partial_points_speak_only_if_they_have_figures(hall):
@@ -150,9 +171,9 @@ def test_an_evening_of_stages(run):
     text, game = said(found), found.sel(cards=100)
     mean = game.exact_mean_calls.sel(stage=3).item()
     hours, minutes = divmod(round(10 * mean / 6), 60)
-    times = [round(mean, 1), round(mean / 6), 10, hours, minutes]
+    times = [round(mean / 6), 10, hours, minutes]
     assert numbers(text["Stages", "100 cards"]) == [*game.exact_median_calls.values, *times]
-    assert "double_line on call" in text["Stages", "100 cards"]
+    assert "double line on call" in text["Stages", "100 cards"]
     assert numbers(text["How long"])[:7] == calls(found.exact_cdf.sel(cards=300, stage=3))
 
 
@@ -163,6 +184,20 @@ def test_a_class_plays_on(run):
         f"1 winner by call {one:.0f}, 5 winners by call {five:.0f} "
         f"and all 30 by call {everyone:.0f}."
     )
+
+
+def test_one_prize_is_not_playing_on(run):
+    text = said(run(cards=[1, 5], prizes=[1, 2]))
+    assert [key[1] for key in text if key[0] == "Playing on"] == ["5 cards"]
+
+
+def test_how_many_words_for_a_class(run):
+    found = run(sweep="classroom")
+    medians = found.exact_median_calls.sel(variant_size=5, free_space=True).squeeze()
+    text = said(found)["Words in the list", "free centre, 5×5"]
+    assert text.startswith("8 calls with 25 words, ")
+    calls, words = np.reshape(numbers(text), (-1, 2)).T
+    assert dict(zip(words, calls, strict=True)) == medians.to_series().to_dict()
 
 
 def test_what_my_cards_buy(run):

@@ -221,6 +221,18 @@ def test_chosen_points_have_no_line_across_a_hole(run):
     np.testing.assert_equal(broken.get_xdata(), [1, 2, np.nan, 4])
 
 
+def test_a_line_goes_on_where_the_exact_answers_end(run):
+    found = run(variant="uk90", deck="strips", cards=[6, 12], games=50).squeeze()
+    ax = draw("mean_calls", found)
+    assert list(curves(ax)[0].get_ydata()) == [found.exact_mean_calls[0], found.mean_calls[1]]
+    assert "lines are exact where they can be" in notes(ax)
+
+
+def test_several_prizes_are_not_called_the_first_win(rules):
+    assert "someone has won" in draw("chance_by_call", rules.sel(prizes=1)).get_title("left")
+    assert "every prize is won" in draw("chance_by_call", rules).get_title("left")
+
+
 def test_a_key_that_follows_the_axis_does_not_split_the_line(run):
     ax = draw("mean_calls", run(cards=[1, 2, 3], games=[300, 200, 100], zip="cards,games"))
     (curve,) = curves(ax)

@@ -84,7 +84,8 @@ def test_a_run_writes_only_the_plots_that_apply(sweep):
 
 
 def test_a_plot_with_nothing_to_show_is_left_out(sweep):
-    crowd = {"cards": 30, "games": 0}
+    assert not {"ties", "independence_error"} & plots(sweep(cards=30, games=0))
+    crowd = {"cards": [10, 30], "games": 0}
     assert "independence_error" not in plots(sweep(**crowd, variant="classroom"))
     crowd["variant"] = "speed30"
     assert "independence_error" in plots(sweep(**crowd, pattern="line"))
@@ -102,6 +103,18 @@ def test_a_picture_is_whole_however_wide_its_words(everything):
         pixels = np.array(Image.open(BytesIO(picture.png)).convert("RGB"))
         pixels[5:-5, 5:-5] = 255
         assert (pixels == 255).all(), picture.name
+
+
+def test_a_plot_is_narrow_enough_to_read_on_a_phone(everything):
+    """Shrunk to a phone's 336 pixels, its 10-point text is still at least 8 pixels high."""
+    (png,) = (each.png for each in pictures(Cases.of(everything)) if each.name == "chance_by_call")
+    image = Image.open(BytesIO(png))
+    assert 10 / 72 * image.info["dpi"][0] * 336 / image.width >= 8
+
+
+def test_every_preset_asks_a_question():
+    for preset in (ROOT / "conf/sweep").glob("*.yaml"):
+        assert re.search(r"^note: .*\?$", preset.read_text(), re.M), preset.name
 
 
 def test_the_note_is_the_title(sweep, never):

@@ -1,5 +1,5 @@
 # @package _global_
-# How long do a line, two lines and a full house take in a 90-ball hall?
+note: How long do a line, two lines and a full house take in a 90-ball hall?
 variant: uk90
 deck: strips
 pattern: line+double_line+full_house

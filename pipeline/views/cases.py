@@ -17,7 +17,7 @@ from ..results.summary import (
     summarise,
     with_a_dimension,
 )
-from .wording import phrase
+from .vocabulary import Vocabulary
 
 Places = NDArray[np.intp]
 
@@ -27,6 +27,7 @@ class Cases:
     """Some points of a dataset. Every array is (case,), then any dimension of its own."""
 
     dataset: xr.Dataset
+    words: Vocabulary
     keys: list[str]  # the columns that name a point: names first, then numbers
     columns: dict[str, NDArray[Any]]  # those of summary.csv
     indices: dict[str, Places]  # where each case lies in the dataset
@@ -38,7 +39,7 @@ class Cases:
         keys = sorted(
             point_keys(dataset), key=lambda key: (key != "pattern", columns[key].dtype.kind in "iu")
         )
-        return cls(dataset, keys, columns, point_indices(dataset))
+        return cls(dataset, Vocabulary.of(dataset), keys, columns, point_indices(dataset))
 
     def __len__(self) -> int:
         return len(self.columns["status"])
@@ -80,7 +81,22 @@ class Cases:
 
     def name(self, case: int, keys: Sequence[str]) -> str:
         """A case's values of the keys, in words."""
-        return ", ".join(phrase(key, self[key].item(case)) for key in keys)
+        return self.words.name({key: self[key].item(case) for key in keys})
+
+    def can_tie(self) -> NDArray[np.bool_]:
+        """If there is a prize for every card in play, they all win every game."""
+        return self.get("cards", np.inf) > self.get("prizes", 1)
+
+    def prizes_to_cover(self) -> Floats:
+        """The winners that 99 games in 100 do not exceed; infinite if too many to be counted."""
+        most = self.best("p99_winners")
+        if "p99_winners" not in self.columns or "winners" not in self.dataset.dims:
+            return most
+        # A combined run may have a mean from the first release, which did not count exact winners.
+        were_counted = (self["games_played"] > 0) & np.isnan(self["exact_mean_winners"])
+        if "exact_winners_pmf" in self.dataset:
+            were_counted |= self.along("exact_winners_pmf")[:, -1] > 0
+        return np.where(np.isnan(most) & were_counted, np.inf, most)
 
     def group_numbers(self, keys: Sequence[str]) -> Places:
         """The same number for cases that agree in the keys: 0, 1, … as they first appear."""

@@ -14,7 +14,6 @@ from .answer import findings
 from .cases import Cases
 from .report_plots import pictures
 from .table import Table, listed_cases, row_keys, table_of
-from .wording import unsaid
 
 _MOST_ROWS = 1000
 _PHONE, _PAPER = 38, 72  # characters across, in a wide font
@@ -47,6 +46,7 @@ def report_files(dataset: xr.Dataset) -> dict[str, bytes]:
     page = environment.from_string(template).render(
         title="Bingo odds" if note == _UNTITLED else note,
         setting=_setting(cases),
+        card=cases.words.card,
         findings=findings(cases),
         table=table,
         sheets=list(_sheets(table, cases)),
@@ -61,7 +61,7 @@ def report_files(dataset: xr.Dataset) -> dict[str, bytes]:
 
 def _setting(cases: Cases) -> str:
     """What all the cases have in common, in words."""
-    varying, usual = cases.varying(), unsaid(cases.dataset)
+    varying, usual = cases.varying(), cases.words.unsaid
     common = [key for key in cases.keys if key not in varying]
     return cases.name(
         0, [key for key in common if key == "variant" or cases[key][0] != usual.get(key)]
@@ -75,7 +75,10 @@ def _sheets(table: Table, cases: Cases) -> Iterator[_Sheet]:
         for row, status in enumerate(listed["status"][:_MOST_ROWS])
     ]
     columns = {name: cells[:_MOST_ROWS] for name, cells in table.columns.items()}
-    widths = {name: _width(name, cells) for name, cells in columns.items()}
+    widths = {
+        name: _width(name, cells, may_wrap=name not in table.key_columns)
+        for name, cells in columns.items()
+    }
 
     def cells(headings: list[str]) -> list[tuple[str, ...]]:
         return [tuple(columns[name][row] for name in headings) for row in range(len(names))]
@@ -91,11 +94,12 @@ def _sheets(table: Table, cases: Cases) -> Iterator[_Sheet]:
             yield _Sheet(topic, own, rows, width <= _PHONE, width <= _PAPER)
 
 
-def _width(heading: str, cells: list[str]) -> int:
-    """The characters that a column needs, with its margin. A heading or a long cell may wrap."""
+def _width(heading: str, cells: list[str], may_wrap: bool) -> int:
+    """The characters that a column needs, with its margin. A heading wraps between words."""
     pieces = heading.split()
     for cell in cells:
-        pieces += [cell] if len(cell) <= _LONGEST_LINE else cell.replace("± ", "±_").split()
+        wraps = may_wrap and len(cell) > _LONGEST_LINE
+        pieces += cell.replace("± ", "±_").split() if wraps else [cell]
     return 1 + max(map(len, pieces), default=0)
 
 

@@ -11,13 +11,14 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from ..results.folder import PLOT_NAMES
+from ..results.summary import Floats
 from . import plots
 from .cases import Cases
 from .plots.sizing import MARGIN, leave_room
 from .plots.style import NOTES
 
 _DPI = 130
-_CSS_DPI = 100  # pixels of the page to an inch of plot; fewer than _DPI, for dense screens
+_CSS_DPI = 110  # pixels of the page to an inch of plot; fewer than _DPI, for dense screens
 _NO_ERROR = 1e-6  # calls; rounding alone
 
 
@@ -70,7 +71,7 @@ def _png(image: Image.Image) -> bytes:
 
 
 def _worth_drawing(cases: Cases) -> list[str]:
-    """All the plots but those that would be empty, flat at zero, or the same as another."""
+    """All the plots but those that would be flat at zero, a lone dot, or the same as another."""
     swept, dims = cases.varying(), cases.dataset.dims
     errors = cases.get("independent_mean_calls") - cases["exact_mean_calls"]
     has_news = {
@@ -78,9 +79,15 @@ def _worth_drawing(cases: Cases) -> list[str]:
         "stages": "stage" in swept,
         "prizes": "prizes" in swept,
         "my_chance": "my_cards" in swept,
-        "ties": (cases.best("p_tie") > 0).any(),
-        "independence_error": (np.abs(errors) > _NO_ERROR).any(),
+        "ties": _has_a_trend(cases, cases.best("p_tie"), 0),
+        "independence_error": _has_a_trend(cases, errors, _NO_ERROR),
         "won_by": "shape_kind" in dims,
         "card_wins": "card_id" in dims,
     }
     return [name for name in PLOT_NAMES if has_news.get(name, True)]
+
+
+def _has_a_trend(cases: Cases, figures: Floats, nothing: float) -> bool:
+    """Whether the figures are of more than one game, and any is further than `nothing` from 0."""
+    games = cases.take(np.isfinite(figures))
+    return bool(games.varying(but=["my_cards", "stage"]) and (np.abs(figures) > nothing).any())

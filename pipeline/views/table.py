@@ -9,10 +9,11 @@ import pandas as pd
 import xarray as xr
 
 from ..formats.values import spell
+from ..keys import BY_COORDINATE
 from ..results.summary import JACKPOT_ODDS, Floats, call_limits, point_keys
 from ..support.terminal import printable
 from .cases import Cases
-from .wording import USUAL, chances, heading, label
+from .wording import chances, is_null, label
 
 _HEADER_EVERY = 40  # rows
 _WIDEST = 132  # characters in the terminal; further topics go below
@@ -62,17 +63,12 @@ def table_of(everything: Cases) -> Table:
     """Medians, percentiles, winners and chances are exact where they can be, else simulated."""
     cases, keys = listed_cases(everything), point_keys(everything.dataset)
     varying = sorted(row_keys(everything), key=keys.index)
-    common = {key: cases[key].item(0) for key in keys if key not in varying}
-    title = " ".join(
-        f"{key}={spell(value)}"
-        for key, value in common.items()
-        if key == "variant" or value != USUAL.get(key)
-    )
+    title = _title(cases, [key for key in keys if key not in varying])
     played = set(cases["games_played"].tolist()) - {0}
     if len(played) == 1:
         title += f"; {min(played):,.0f} games a point"
 
-    columns = {heading(key): _labels(cases[key].tolist()) for key in varying}
+    columns = {cases.words.heading(key): _key_cells(cases, key) for key in varying}
     topics = {}
     for topic, figures in {
         "length": _length(cases, with_games=len(played) > 1),
@@ -91,8 +87,40 @@ def table_of(everything: Cases) -> Table:
     notes = _reasons(cases)
     if unreached := len(everything) - len(cases):
         notes.append(f"{unreached:,} more points were not reached")
-    texts = {heading(key) for key in varying if cases[key].dtype.kind not in "iuf"}
+    texts = {
+        cases.words.heading(key)
+        for key in varying
+        if key == "stage" or cases[key].dtype.kind not in "iuf"
+    }
     return Table(printable(title), columns, frozenset({*texts, "status"}), notes, topics)
+
+
+def _title(cases: Cases, keys: list[str]) -> str:
+    """The keys as they would be typed."""
+    labels, unsaid = {key: cases[key].item(0) for key in keys}, cases.words.unsaid
+    if "pattern" in labels:
+        labels["pattern"] = cases.words.pattern_label(labels)
+    return " ".join(
+        f"{BY_COORDINATE[key].name if key in BY_COORDINATE else key}={spell(value)}"
+        for key, value in labels.items()
+        if key == "variant" or value != unsaid.get(key)
+    )
+
+
+def _key_cells(cases: Cases, key: str) -> list[str]:
+    if key not in ("pattern", "stage"):
+        return _labels("" if is_null(key, value) else value for value in cases[key].tolist())
+    # What these two are called depends on the game.
+    keys = [each for each in ("variant", "pattern", "stage") if each in cases.keys]
+    games = list(zip(*(cases[each].tolist() for each in keys), strict=True))
+    cells = {}
+    for game in set(games):
+        labels = dict(zip(keys, game, strict=True))
+        if key == "pattern":
+            cells[game] = cases.words.pattern_label(labels)
+        else:
+            cells[game] = f"{labels['stage']} {cases.words.stage(labels) or ''}".strip()
+    return _labels(cells[game] for game in games)
 
 
 def _length(cases: Cases, with_games: bool) -> Columns:
@@ -113,22 +141,10 @@ def _winners(cases: Cases) -> Columns:
     }
     if (cases.get("cards", 1) >= _CROWD).any() or (cases.get("prizes", 1) > 1).any():
         columns["winners"] = _numbers(cases.best("mean_winners"), ".3f")
-        most = prizes_to_cover(cases)
+        most = cases.prizes_to_cover()
         too_many = f"{cases.dataset.sizes.get('winners')}+"
         columns["99% at most"] = np.where(np.isinf(most), too_many, _numbers(most, ".0f")).tolist()
     return columns | {"repeat winner": _numbers(cases.best("p_repeat_winner"), ".2%")}
-
-
-def prizes_to_cover(cases: Cases) -> Floats:
-    """The winners that 99 games in 100 do not exceed; infinite if too many to have been counted."""
-    most = cases.best("p99_winners")
-    if "p99_winners" not in cases.columns or "winners" not in cases.dataset.dims:
-        return most
-    # A combined run may have a mean from the first release, which did not count exact winners.
-    were_counted = (cases["games_played"] > 0) & np.isnan(cases["exact_mean_winners"])
-    if "exact_winners_pmf" in cases.dataset:
-        were_counted |= cases.along("exact_winners_pmf")[:, -1] > 0
-    return np.where(np.isnan(most) & were_counted, np.inf, most)
 
 
 def _mine(cases: Cases) -> Columns:

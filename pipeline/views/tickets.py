@@ -17,12 +17,6 @@ def ticket_widths(dataset: xr.Dataset) -> dict[str, int]:
     }
 
 
-def only_tickets(dataset: xr.Dataset) -> bool:
-    if "variant" not in dataset.coords:
-        return False
-    return set(dataset["variant"].values.flat) <= ticket_widths(dataset).keys()
-
-
 def typical_columns(rows: int, per_row: int, width: int) -> NDArray[np.intp]:
     """The printed column of each number, row by row. No column is left empty."""
     step = 2 if width % 2 else 1  # either way, every column comes once before any comes again

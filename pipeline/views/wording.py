@@ -4,19 +4,15 @@ from collections.abc import Iterable, Sequence
 from math import floor, isnan, log10
 from typing import Any
 
-import xarray as xr
-
 from ..formats.values import spell
 from ..keys import BY_COORDINATE
-from .tickets import only_tickets
 
-USUAL = {name: BY_COORDINATE[name].default for name in ("deck", "seed", "variant")}
 _DECKS = {"random": "random cards", "strips": "in strips"}
 
 
-def unsaid(dataset: xr.Dataset) -> dict[str, Any]:
-    """The labels that go without saying. A ticket has no centre to be free."""
-    return USUAL | ({"free_space": False} if only_tickets(dataset) else {})
+def is_null(name: str, value: Any) -> bool:
+    """Whether a sub-key has no meaning at a point, as `calling.order` in random calling."""
+    return value == "null" and name in BY_COORDINATE and "." in BY_COORDINATE[name].name
 
 
 def heading(name: str) -> str:
@@ -39,16 +35,14 @@ def phrase(name: str, value: Any) -> str:
         return str(value)
     if name == "deck":
         return _DECKS.get(value, f"deck “{value}”")
+    if is_null(name, value):
+        return f"{heading(name)}: none"
+    if name == "calling_order":
+        return f"order {value}"
     key = BY_COORDINATE.get(name)
     if key and key.phrase:
         return key.phrase(value)
     return f"{heading(name)}{':' if '_' in name else ''} {label(value)}"
-
-
-def stage_name(pattern: str, stage: int, stages: int) -> str:
-    """A stage's own pattern, if the whole game's name spells out that many `stages`."""
-    parts = pattern.split("+")
-    return parts[stage - 1] if len(parts) == stages else f"stage {stage}"
 
 
 def listed(items: Iterable[str]) -> str:

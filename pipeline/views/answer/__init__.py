@@ -14,13 +14,14 @@ def findings(cases: Cases) -> list[Finding]:
         overview.length(games),
         overview.sharing(games),
         overview.what_matters(games),
+        questions.word_lists(games),
         questions.stages(games),
         questions.prizes(games),
         questions.my_cards(distinct(cases, keep="my_cards")),
         questions.jackpot(games),
         questions.kinds(games),
         fairness.verdict(games),
-        overview.gaps(cases),
+        overview.unfinished(cases),
         overview.source(games, cases),
     ]
     return [finding for finding in found if finding]

@@ -20,7 +20,7 @@ from .finding import MOST_ITEMS, Finding
 FALSE_ALARMS = 1e-3  # the most often that a report on fair decks calls one unfair
 
 
-class _Spread(NamedTuple):
+class _Extremes(NamedTuple):
     """The best and the worst card of one case."""
 
     best: str
@@ -44,30 +44,28 @@ def verdict(games: Cases) -> Finding | None:
     if "card_id" not in games.dataset.dims:
         return None
     keys = games.varying()
-    # If every card in play gets a prize, they all win every game.
-    is_a_race = games.get("cards", np.inf) > games.get("prizes", 1)
-    cases = games.take(is_a_race & (games.along("card_wins").sum(axis=1) > 0))
-    spreads = _spreads(cases)
-    if not spreads:
+    cases = games.take(games.can_tie() & (games.along("card_wins").sum(axis=1) > 0))
+    extremes = _extremes_by_case(cases)
+    if not extremes:
         return None
-    shown = sorted(sorted(spreads, key=lambda case: -spreads[case].evidence)[:MOST_ITEMS])
+    shown = sorted(sorted(extremes, key=lambda case: -extremes[case].evidence)[:MOST_ITEMS])
     items = [
-        (cases.name(case, keys), _in_words(spreads[case], int(cases["games_played"][case])))
+        (cases.name(case, keys), _in_words(extremes[case], int(cases["games_played"][case])))
         for case in shown
     ]
     after = ""
-    if len(shown) < len(spreads):
-        unfair = sum(spread.evidence > 1 for spread in spreads.values())
-        after = f"These are the most uneven of {len(spreads):,} cases; unfair in all: {unfair:,}."
+    if len(shown) < len(extremes):
+        unfair = sum(each.evidence > 1 for each in extremes.values())
+        after = f"These are the most uneven of {len(extremes):,} cases; unfair in all: {unfair:,}."
     return Finding("Are the cards fair?", "A shared win counts as a win.", items, after)
 
 
-def _spreads(cases: Cases) -> dict[int, _Spread]:
+def _extremes_by_case(cases: Cases) -> dict[int, _Extremes]:
     """For each case whose deck has cards to compare."""
     ids = np.array([f"card {each}" for each in cases.dataset["card_id"].values], object)
     all_wins, decks = np.nan_to_num(cases.along("card_wins")), cases.group_numbers(_deck(cases))
     is_one_deck = _decks_played(cases) == 1
-    spreads = {}
+    extremes = {}
     for deck in np.unique(decks):
         # Another deck's cards count 0 too, so among several a card is known only by a win.
         is_own = all_wins[decks == deck].any(axis=0) | is_one_deck
@@ -80,8 +78,8 @@ def _spreads(cases: Cases) -> dict[int, _Spread]:
                 most, fewest = int(wins[best]), int(wins[worst])
                 cards = max(len(ids), len(wins))
                 luck = lead_by_luck(most, fewest, cards, FALSE_ALARMS / len(cases))
-                spreads[case] = _Spread(names[best], most, names[worst], fewest, luck)
-    return spreads
+                extremes[case] = _Extremes(names[best], most, names[worst], fewest, luck)
+    return extremes
 
 
 def _deck(cases: Cases) -> list[str]:
@@ -103,15 +101,15 @@ def _lacks_a_card(cases: Cases, case: int, wins: NDArray[np.int64]) -> bool:
     return bool(cases.get("cards")[case] > len(wins) and wins.sum() == round(total))
 
 
-def _in_words(spread: _Spread, games: int) -> str:
-    best, most, worst, fewest, luck = spread
+def _in_words(extremes: _Extremes, games: int) -> str:
+    best, most, worst, fewest, luck = extremes
     if most == fewest:
         return f"No sign of unfairness. Every card won {counted(most, 'game')} of {games:,}."
     text = (
         f"The best, {best}, won {percent(most / games, 2)} of games, "
         f"and the worst, {worst}, won {percent(fewest / games, 2) if fewest else 'none'}"
     )
-    if spread.evidence > 1:
+    if extremes.evidence > 1:
         ratio = f" The best wins {percent(most / fewest - 1)} more often." if fewest else ""
         if fewest and most >= 1.5 * fewest:
             ratio = f" The best wins {most / fewest:,.1f} times as often."
@@ -120,5 +118,6 @@ def _in_words(spread: _Spread, games: int) -> str:
         return f"Too few games to tell. {text}, a gap that chance could explain."
     return (
         f"No sign of unfairness. {text}, a gap that chance could explain. "
-        f"It would take more games to show an edge of under {percent(luck / fewest)}."
+        f"It would take more games to notice a card that wins up to {percent(luck / fewest, 0)} "
+        "more often than another."
     )

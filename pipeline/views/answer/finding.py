@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..cases import Cases
 
@@ -31,6 +32,14 @@ def whole_games(games: Cases) -> Cases:
     """The last stage of each game."""
     keys = [key for key in games.keys if key != "stage"]
     return replace(games.greatest(keys, games.get("stage", 1)), keys=keys)
+
+
+def has_several_kinds(games: Cases) -> NDArray[np.bool_]:
+    """Whether each case has counted the wins of more than one kind of shape."""
+    if "shape_kind" not in games.dataset.dims:
+        return np.zeros(len(games), bool)
+    kinds: NDArray[np.intp] = np.isfinite(games.along("won_by")).sum(axis=1)
+    return kinds > 1
 
 
 def where(cases: Cases, case: int, keys: Sequence[str]) -> str:

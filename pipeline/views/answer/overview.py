@@ -4,19 +4,28 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
-from ...keys import BY_COORDINATE
 from ...results.summary import ROUNDING, best_cdf, first_call
 from ...support.terminal import counted
 from ..cases import Cases
-from ..table import prizes_to_cover
 from ..wording import percent
-from .finding import Finding, where, whole_games
+from .finding import Finding, has_several_kinds, where, whole_games
 
 _LEAST_CHANGE = 0.1  # calls; a smaller one does not show in a sentence
 _LUCK = 4  # standard errors
 _FEW_GAMES = 1000
-_GAPS = {
+# The keys whose label is a plural.
+_COUNTS = (
+    "cards",
+    "prizes",
+    "pattern_need",
+    "variant_balls",
+    "variant_balls_per_column",
+    "variant_columns",
+    "variant_rows",
+)
+_UNFINISHED = {
     "never": "Nobody can win in {}",
     "skipped": "The rules do not go together in {}",
     "failed": "The simulation failed in {}",
@@ -44,25 +53,27 @@ def length(games: Cases) -> Finding | None:
 def _lasts(cases: Cases, case: int) -> str:
     one = cases.take([case])
     median, p90 = int(one.best("median_calls")[0]), one.best("p90_calls")[0]
-    text = f"usually takes about {counted(median, 'call')}; 9 in 10 are over by call {p90:.0f}"
+    p99 = np.nan
     if "call" in one.dataset.dims:
         cdf = best_cdf(one.dataset, one.indices)
         (p99,) = first_call(one.dataset["call"].values, cdf >= 0.99 - ROUNDING)
-        if np.isfinite(p99):
-            text += f", and 99 in 100 by call {p99:.0f}"
-    return f"{text}."
+    usually = f"usually takes about {counted(median, 'call')}"
+    if p99 == p90:
+        return f"{usually}; 99 in 100 are over by call {p99:.0f}."
+    nearly_all = f", and 99 in 100 by call {p99:.0f}" if np.isfinite(p99) else ""
+    return f"{usually}; 9 in 10 are over by call {p90:.0f}{nearly_all}."
 
 
 def sharing(games: Cases) -> Finding | None:
     keys = games.varying()
-    can_tie = games.get("cards", np.inf) > games.get("prizes", 1)
-    cases = games.take(can_tie).having("p_tie")
+    cases = games.take(games.can_tie()).having("p_tie")
     if not len(cases):
         return None
     ties = cases.best("p_tie")
     least, most = int(ties.argmin()), int(ties.argmax())
     several = (cases.get("prizes", 1) > 1).any()
-    text = "There are more winners than prizes" if several else "Two or more cards win together"
+    together = f"Two or more {cases.words.card}s win together"
+    text = "There are more winners than prizes" if several else together
     if percent(ties[least]) == percent(ties[most]):
         named = where(cases, most, keys) if len(cases) == 1 else ""
         text += f" in {percent(ties[most])} of games{named}."
@@ -71,12 +82,12 @@ def sharing(games: Cases) -> Finding | None:
             f" in {percent(ties[least])} of games at the least{where(cases, least, keys)}, "
             f"and {percent(ties[most])} at the most{where(cases, most, keys)}."
         )
-    return Finding("Shared wins", f"{text} {_spare_prizes(cases, keys)}".strip())
+    return Finding("Shared wins", f"{text} {_spare_prizes(cases, keys)}" if ties[most] else text)
 
 
 def _spare_prizes(cases: Cases, keys: list[str]) -> str:
     """For the case that needs the most spares."""
-    needed, winners = prizes_to_cover(cases), cases.best("mean_winners")
+    needed, winners = cases.prizes_to_cover(), cases.best("mean_winners")
     spares = np.nan_to_num(needed - cases.get("prizes", 1), nan=-1)
     case = int(np.lexsort([winners, spares])[-1])
     start = f"At worst{where(cases, case, keys)}, there are" if len(cases) > 1 else "There are"
@@ -106,14 +117,16 @@ def what_matters(games: Cases) -> Finding | None:
     if len(swept) < 2 or not effects:
         return None
     first, *others = effects
-    text = f"The length depends most on {_subject(first.key)}: {first.example}."
+    text = f"The length depends most on {_subject(cases, first.key)}: {first.example}."
     if others:
-        text += f" Next comes {_subject(others[0].key)}: {others[0].example}."
+        text += f" Next comes {_subject(cases, others[0].key)}: {others[0].example}."
     return Finding("What matters most", text)
 
 
-def _subject(key: str) -> str:
-    label = BY_COORDINATE[key].label if key in BY_COORDINATE else key
+def _subject(cases: Cases, key: str) -> str:
+    label = cases.words.label(key)
+    if key in _COUNTS:
+        return f"the number of {label}"
     return label if label.startswith(("whether", "how", "what")) else f"the {label}"
 
 
@@ -131,7 +144,9 @@ def _effect(cases: Cases, key: str) -> _Effect | None:
     is_real = changes > np.maximum(_LUCK * np.hypot(errors[lows], errors[highs]), _LEAST_CHANGE)
     if not is_real.any():
         return None
-    typical = np.where(is_real, abs(changes - changes.mean()), np.inf).argmin()
+    # The example has to bear the key's rank out, so it is the least change that is not below par.
+    par = min(changes.mean(), changes[is_real].max())
+    typical = np.where(is_real & (changes >= par), changes, np.inf).argmin()
     one, other = sorted([lows[typical], highs[typical]])
     moved = [each for each in cases.varying() if each not in others]
     example = (
@@ -141,15 +156,18 @@ def _effect(cases: Cases, key: str) -> _Effect | None:
     return _Effect(changes.mean(), key, example)
 
 
-def gaps(cases: Cases) -> Finding | None:
+def unfinished(cases: Cases) -> Finding | None:
     """The cases that the other findings could not use, or only in part."""
     keys, sentences = cases.varying(), []
-    for status, sentence in _GAPS.items():
+    for status, sentence in _UNFINISHED.items():
         (found,) = np.nonzero(cases["status"] == status)
         if not len(found):
             continue
-        which = f"{len(found):,} of the {len(cases):,} cases" if len(cases) > 1 else "this game"
-        if keys:
+        if len(found) == len(cases):
+            every = "any of the" if status in ("never", "partial") else "all"
+            which = f"{every} {len(cases):,} cases" if len(cases) > 1 else "this game"
+        else:
+            which = f"{len(found):,} of the {len(cases):,} cases"
             which += f" ({'such as ' if len(found) > 1 else ''}{cases.name(found[0], keys)})"
         reason = "" if status == "partial" else cases["reason"][found[0]]
         sentences.append(sentence.format(which) + (f": {reason}." if reason else "."))
@@ -161,18 +179,27 @@ def source(games: Cases, everything: Cases) -> Finding | None:
     cases = games.having("mean_calls")
     if not len(cases):
         return None
-    lacks_calls, lacks_ties = np.isnan(cases["exact_mean_calls"]), np.isnan(cases["exact_p_tie"])
-    played = cases["games_played"][lacks_calls | (lacks_ties & np.isfinite(cases["p_tie"]))]
+    lacks_calls = np.isnan(cases["exact_mean_calls"])
+    played = cases["games_played"][lacks_calls | _has_a_simulated_share(cases)]
     if not len(played):
-        return Finding("How sure", "The calls and ties above are calculated exactly.")
+        return Finding("How sure", "The figures above are calculated exactly.")
     fewest = int(played.min())
     amount = ("" if fewest == played.max() else "at least ") + counted(fewest, "simulated game")
-    if not lacks_calls.all():
-        text = f"Some figures are exact; the others come from {amount} a case."
+    amount += " a case" if len(cases) > 1 else ""
+    if lacks_calls.all():
+        text = f"The figures come from {amount}."
     else:
-        text = f"The figures come from {amount}{' a case' if len(cases) > 1 else ''}."
+        text = f"Some figures are exact; the others come from {amount}."
     if fewest < _FEW_GAMES:
         text += " That is few, so take them as rough."
     if {"seed", "games"} & {*everything.varying()} and len(games) < len(everything):
         text += " Where a game was simulated more than once, they are those of its longest run."
     return Finding("How sure", text)
+
+
+def _has_a_simulated_share(cases: Cases) -> NDArray[np.bool_]:
+    """Of those that the findings give. There is no exact answer to which kind of shape wins."""
+    found = np.zeros(len(cases), bool)
+    for name in ("p_tie", "p_my_win"):
+        found |= np.isnan(cases.get(f"exact_{name}")) & np.isfinite(cases.get(name))
+    return found | has_several_kinds(cases)

@@ -1,47 +1,78 @@
-"""What a report says if the run asked: of stages, prizes, my cards, jackpots and kinds of shape."""
+"""What a report says only if the run asked, as of stages, prizes, my cards or a jackpot."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ...results.summary import JACKPOT_ODDS
 from ...support.terminal import counted
 from ..cases import Cases, spread
-from ..wording import listed, one_in, percent, stage_name
-from .finding import Finding, itemise
+from ..wording import listed, one_in, percent
+from .finding import Finding, has_several_kinds, itemise, whole_games
 
 # The dataset knows calls, not minutes. The sentence that rests on these two says so.
 _SECONDS_A_CALL = 10
 _GAMES_AN_EVENING = 10
 _MOST_IN_A_SENTENCE = 4
+_MOST_LISTS = 6
+
+
+def word_lists(games: Cases) -> Finding | None:
+    cases = whole_games(games).having("median_calls")
+    # A sweep of prizes gives these very figures under its own topic.
+    if "variant_balls" not in cases.varying() or "prizes" in cases.varying():
+        return None
+    others = cases.varying(but=["variant_balls"])
+    topic = cases.words.label("variant_balls").capitalize()
+    finding = Finding(topic, "How long a game usually takes.")
+    return itemise(finding, _comparable(cases, others), others, _calls_by_list)
+
+
+def _calls_by_list(game: Cases) -> str:
+    game = _a_few(game, "variant_balls", _MOST_LISTS)
+    calls, sizes = game.best("median_calls").astype(int).tolist(), game["variant_balls"].tolist()
+    parts = [f"{median} with {size}" for median, size in zip(calls, sizes, strict=True)]
+    parts[0] = f"{counted(calls[0], 'call')} with {game.name(0, ['variant_balls'])}"
+    return f"{listed(parts)}."
+
+
+def _comparable(cases: Cases, keys: list[str]) -> Cases:
+    """The cases that agree in the keys with at least one other."""
+    numbers = cases.group_numbers(keys)
+    return cases.take(np.bincount(numbers)[numbers] > 1)
+
+
+def _groups_with(cases: Cases, keys: list[str], wanted: NDArray[np.bool_]) -> Cases:
+    """The `wanted` cases, and those that agree with one of them in the keys."""
+    numbers = cases.group_numbers(keys)
+    return cases.take(np.isin(numbers, numbers[wanted]))
 
 
 def stages(games: Cases) -> Finding | None:
     others = games.varying(but=["stage"])
-    numbers = games.group_numbers(others)
-    is_staged = np.bincount(numbers)[numbers] > 1
-    has_figures = np.bincount(numbers, np.isfinite(games.best("mean_calls")))[numbers] > 0
+    staged = _comparable(games, others)
+    staged = _groups_with(staged, others, np.isfinite(staged.best("mean_calls")))
     finding = Finding(
         "Stages",
-        "The call on which each stage is usually won, and the time that the whole game takes.",
+        "The call on which each stage is usually won, and the average time for a whole game.",
         after=f"Times are for a call every {_SECONDS_A_CALL} seconds, with no breaks or checks.",
     )
-    return itemise(finding, games.take(is_staged & has_figures), others, _stages_of_a_game)
+    return itemise(finding, staged, others, _stages_of_a_game)
 
 
 def _stages_of_a_game(game: Cases) -> str:
     game = game.take(game["stage"].argsort())
-    pattern = str(game.get("pattern")[0])
-    ends = [
-        stage_name(pattern, stage, game["stage"].max())
-        + (" has no answer" if np.isnan(median) else f" on call {median:.0f}")
-        for stage, median in zip(game["stage"].tolist(), game.best("median_calls"), strict=True)
-    ]
+    ends = []
+    for case, median in enumerate(game.best("median_calls")):
+        labels = {key: game[key].item(case) for key in game.keys}
+        name = game.words.stage(labels) or f"stage {labels['stage']}"
+        ends.append(f"{name} has no answer" if np.isnan(median) else f"{name} on call {median:.0f}")
     calls = game.best("mean_calls")[-1]
     if np.isnan(calls):
         return f"{listed(ends)}."
     minutes = calls * _SECONDS_A_CALL / 60
     return (
-        f"{listed(ends)}. A game averages {calls:.1f} calls, or {_duration(minutes)}, so an "
-        f"evening of {_GAMES_AN_EVENING} games takes {_duration(_GAMES_AN_EVENING * minutes)}."
+        f"{listed(ends)}. One game takes {_duration(minutes)}, "
+        f"and {_GAMES_AN_EVENING} take {_duration(_GAMES_AN_EVENING * minutes)}."
     )
 
 
@@ -54,13 +85,11 @@ def _duration(minutes: float) -> str:
 
 
 def prizes(games: Cases) -> Finding | None:
-    if not (games.get("prizes", 1) > 1).any():
-        return None
-    # Prizes apply to the last stage alone.
-    last = games.greatest([key for key in games.keys if key != "stage"], games.get("stage", 1))
-    finding = Finding("Playing on", "The call by which so many cards have usually won.")
-    others = last.varying(but=["prizes", "stage"])
-    return itemise(finding, last.having("median_calls"), others, _prizes_of_a_game)
+    cases = whole_games(games).having("median_calls")  # prizes apply to the last stage alone
+    others = cases.varying(but=["prizes"])
+    cases = _groups_with(cases, others, cases.get("prizes", 1) > 1)
+    text = f"The call by which so many {games.words.card}s have usually won."
+    return itemise(Finding("Playing on", text), cases, others, _prizes_of_a_game)
 
 
 def _prizes_of_a_game(game: Cases) -> str:
@@ -77,8 +106,8 @@ def _prizes_of_a_game(game: Cases) -> str:
 def my_cards(cases: Cases) -> Finding | None:
     others = cases.varying(but=["my_cards"])
     finding = Finding(
-        "My cards",
-        "How often one of my cards wins or shares, and my part of the prize money in the long run.",
+        f"My {cases.words.card}s",
+        "How often one of them wins or shares, and my part of the prize money in the long run.",
     )
     mine = cases.take(cases.get("my_cards", 0) > 0).having("p_my_win")
     return itemise(finding, mine, others, _my_chances)
@@ -92,15 +121,15 @@ def _my_chances(game: Cases) -> str:
     ):
         odds = f" ({one_in(chance)})" if 0 < chance <= 0.5 else ""
         sentences.append(
-            f"{counted(cards, 'card')} {'wins' if cards == 1 else 'win'} {percent(chance)} of "
-            f"games{odds}, for {percent(share)} of the money."
+            f"{counted(cards, game.words.card)} {'wins' if cards == 1 else 'win'} "
+            f"{percent(chance)} of games{odds}, for {percent(share)} of the money."
         )
     return " ".join(sentences)
 
 
-def _a_few(cases: Cases, key: str) -> Cases:
+def _a_few(cases: Cases, key: str, most: int = _MOST_IN_A_SENTENCE) -> Cases:
     """In order of a numeric key, and few enough for one sentence."""
-    return cases.take(cases[key].argsort()[spread(len(cases), _MOST_IN_A_SENTENCE)])
+    return cases.take(cases[key].argsort()[spread(len(cases), most)])
 
 
 def jackpot(games: Cases) -> Finding | None:
@@ -125,14 +154,12 @@ def _limits(game: Cases) -> str:
 
 
 def kinds(games: Cases) -> Finding | None:
-    if "shape_kind" not in games.dataset.dims:
-        return None
-    has_a_choice = np.isfinite(games.along("won_by")).sum(axis=1) > 1
     finding = Finding(
         "Which shape wins",
         "The share of games that each kind of shape wins. Several can be complete at once.",
     )
-    return itemise(finding, games.take(has_a_choice), games.varying(), _shares_of_kinds, most=3)
+    cases = games.take(has_several_kinds(games))
+    return itemise(finding, cases, games.varying(), _shares_of_kinds, most=3)
 
 
 def _shares_of_kinds(game: Cases) -> str:

@@ -79,7 +79,9 @@ def chance_by_call(dataset: xr.Dataset, ax: Axes) -> None:
     key = _overlay(ax, curves, _rising(curves.best, 0.01, 0.99))
     ax.set_ylabel("chance of a win by this call")
     ax.yaxis.set_major_formatter(style.percent)
-    _finish(ax, curves, "The chance that someone has won", [key])
+    plays_on = "prizes" in dataset.coords and (dataset["prizes"] > 1).any()
+    event = "every prize is won" if plays_on else "someone has won"
+    _finish(ax, curves, f"The chance that {event}", [key])
 
 
 def jackpot(dataset: xr.Dataset, ax: Axes) -> None:

@@ -7,14 +7,13 @@ from typing import NamedTuple
 import numpy as np
 from matplotlib.axes import Axes
 
-from ...results.variables import COORDINATES
-from ..wording import heading
 from . import style
 from .selection import Floats, Points
 
 Z95 = 1.959964
 _MOST_IN_A_ROW = 6
 _MOST_MARKERS = 30  # on each of several lines
+_PARTLY_EXACT = "Markers are simulated, with 95% intervals; lines are exact where they can be."
 
 
 class Estimates(NamedTuple):
@@ -107,7 +106,8 @@ def _lines(ax: Axes, points: Points, measure: Measure, along: str) -> tuple[Poin
         group = group.take(group.labels[along].argsort(kind="stable"))
         x, y = group.labels[along].astype(float), measure(group)
         has_exact, _ = _sources(y)
-        _draw_line(ax, *_with_breaks(x, y.exact if has_exact else y.simulated, axis), series)
+        best = np.where(np.isnan(y.exact), y.simulated, y.exact)
+        _draw_line(ax, *_with_breaks(x, best, axis), series)
         some = slice(series % step if len(x) > _MOST_MARKERS else 0, None, step)
         ax.plot(
             x[some], (y.simulated if simulated else y.exact)[some], **style.marker(series, size)
@@ -117,13 +117,16 @@ def _lines(ax: Axes, points: Points, measure: Measure, along: str) -> tuple[Poin
             if (unplayed := np.isnan(y.simulated)).any():
                 ax.plot(x[unplayed], y.exact[unplayed], ".", color=style.colour(series))
         names.append(f"{name} (simulated)" if exact and not has_exact else name)
-    label = COORDINATES[along].long_name if along in COORDINATES else along
-    style.whole_numbers(ax, shown.labels[along].astype(float), style.plain(label))
+    style.whole_numbers(
+        ax, shown.labels[along].astype(float), style.plain(shown.words.label(along))
+    )
     style.legend(ax, names)
+    followers = map(shown.words.heading, shown.followers(along))
+    partly_exact = exact and np.isnan(measure(shown).exact).any()
     return shown, [
-        _key("Lines", exact, simulated),
+        _PARTLY_EXACT if partly_exact else _key("Lines", exact, simulated),
         f"One point in {step} has a marker." if step > 1 else "",
-        *(f"Along the axis, {heading(key)} changes too." for key in shown.followers(along)),
+        *(f"Along the axis, {key} changes too." for key in followers),
     ]
 
 
@@ -160,6 +163,7 @@ def draw_rows(
             ax.hlines(y, x.low, x.high, style.colour(number), linewidth=1)
             ax.plot(x.exact, y, "|", color=style.colour(number), markersize=11)
     style.name_rows(ax, rows)
+    ax.locator_params(axis="x", nbins=5)
     style.legend(ax, list(series), lines=False)
 
 

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from ...results.summary import at_points
 from ...support.terminal import counted
 from ..cases import spread
-from ..wording import phrase, unsaid
+from ..vocabulary import Vocabulary
 
 Floats = NDArray[np.float64]
 Indices = NDArray[np.intp]
@@ -32,6 +32,7 @@ class Points:
     """Some of a dataset's points, in the order in which to show them."""
 
     dataset: xr.Dataset
+    words: Vocabulary
     dims: tuple[str, ...]
     at: Indices  # (point, dim) where each lies in the dataset
     labels: dict[str, NDArray[Any]]  # (point,) for each key
@@ -57,7 +58,7 @@ class Points:
             advice = "nobody can win; choose another pattern or calling" if never else advice
             raise NothingToPlot(f"no point has {' or '.join(names)}: {advice}")
 
-        points = cls(dataset, dims, np.argwhere(found.values), {})
+        points = cls(dataset, Vocabulary.of(dataset), dims, np.argwhere(found.values), {})
         keys = [str(key) for key, each in dataset.coords.items() if set(each.dims) <= set(dims)]
         labels = {key: points.values(key) for key in dict.fromkeys([*dims, *keys])}
         # Names before numbers, so that neighbours in a list differ by a number.
@@ -105,7 +106,12 @@ class Points:
 
     def names(self, keys: Sequence[str]) -> list[str]:
         """Each point's values of the keys, in words."""
-        return [", ".join(map(phrase, keys, values)) for values in self._combinations(keys)]
+        combinations = self._combinations(keys)
+        names = {
+            values: self.words.name(dict(zip(keys, values, strict=True)))
+            for values in set(combinations)
+        }
+        return [names[values] for values in combinations]
 
     def groups(self, keys: Sequence[str]) -> dict[str, Self]:
         """The points that agree in the keys, by name."""
@@ -138,7 +144,7 @@ class Points:
 
     def notes(self, among: Self) -> list[str]:
         """What these points have in common, and what a plot of them leaves out of `among`."""
-        swept, labels = self.swept(), unsaid(self.dataset)
+        swept, labels = self.swept(), self.words.unsaid
         usual = [key for key, values in among.labels.items() if set(values) == {labels.get(key)}]
         common = [key for key in self.labels if key not in swept + usual]
         notes = [self.take([0]).names(common)[0]]

@@ -1,6 +1,7 @@
 """Size a figure of our own around its one plot, at a fraction of a layout engine's cost."""
 
 from collections.abc import Iterable
+from math import ceil
 
 from matplotlib import rcParams
 from matplotlib.axes import Axes
@@ -10,8 +11,10 @@ from matplotlib.text import Text
 from matplotlib.ticker import FixedLocator
 from matplotlib.transforms import Bbox
 
+from . import style
+
 # In inches
-_WIDTH, _HEIGHT = 5.8, 3.4
+_WIDTH, _HEIGHT = 4.3, 2.9  # small, so that text is still legible when shrunk to fit a phone
 _ROW, _LEAST_HEIGHT = 0.22, 1.0
 _CARD, _LARGEST_CARD = 0.48, 0.9
 MARGIN = 0.12
@@ -20,15 +23,17 @@ _LETTER = 0.14  # of a row's name or the legend
 _LEFT, _RIGHT, _BELOW = 1.9, 0.8, 0.8  # ticks and labels
 _TITLE, _NOTE_LINE, _NOTE_LETTER = 0.6, 0.16, 0.12
 _LEGEND_ROW = 0.22
+# What a legend usually takes
+_UNDER_AXIS, _LEGEND_LETTER, _LEGEND_HANDLE = 0.5, 0.066, 0.6
 
 
 def fit(figure: Figure, ax: Axes) -> None:
-    """Give the plot room for its rows, move its legend aside, and wrap the figure around both."""
+    """Give the plot room for its rows, move its legend below, and wrap the figure around both."""
     figure.set_layout_engine("none")  # whatever the user's rcParams say
     width, height = _plot_size(ax)
     figure.set_size_inches(width, height)
     ax.set_position((0, 0, 1, 1))
-    legend = _legend_aside(ax)
+    legend, _ = _legend_below(ax, height)
 
     # Text keeps its size and its distance from the plot, so one measurement is enough.
     pixels = ax.get_tightbbox(bbox_extra_artists=[*ax.texts, *filter(None, [legend])])
@@ -47,17 +52,19 @@ def leave_room(figure: Figure, ax: Axes) -> None:
     figure.set_layout_engine("none")
     width, height = _plot_size(ax)
     scale = max(rcParams["font.size"] / 10, 1)
-    names = legend.get_texts() if (legend := _legend_aside(ax)) else []
+    legend, columns = _legend_below(ax, height)
+    names = legend.get_texts() if legend else []
     rows = ax.get_yticklabels() if isinstance(ax.yaxis.get_major_locator(), FixedLocator) else []
     note_lines = sum(text.get_text().count("\n") + 1 for text in ax.texts)
 
     left = scale * _LEFT + _LETTER * _longest_line(rows)
     across = max(
-        width + scale * _RIGHT + _LETTER * _longest_line(names),
+        width + scale * _RIGHT,
+        columns * (_LEGEND_HANDLE + _LETTER * _longest_line(names)),
         _NOTE_LETTER * _longest_line(ax.texts),
         scale * _LETTER * len(ax.get_title("left")),
     )
-    below = max(scale * _BELOW, _LEGEND_ROW * (len(names) + 1) - height)
+    below = scale * _BELOW + _LEGEND_ROW * ceil(len(names) / columns)
     above = scale * _TITLE + _NOTE_LINE * note_lines
     whole_width, whole_height = left + across + MARGIN, below + height + above
     figure.set_size_inches(whole_width, whole_height)
@@ -70,11 +77,19 @@ def _longest_line(texts: Iterable[Text]) -> int:
     return max((len(line) for text in texts for line in text.get_text().split("\n")), default=0)
 
 
-def _legend_aside(ax: Axes) -> Legend | None:
-    if legend := ax.get_legend():
-        legend.set_loc("upper left")
-        legend.set_bbox_to_anchor((1, 1))
-    return legend
+def _legend_below(ax: Axes, height: float) -> tuple[Legend | None, int]:
+    """Move any legend under a plot so many inches high. Returns it, and its number of columns."""
+    legend = ax.get_legend()
+    if legend is None:
+        return None, 1
+    names = [text.get_text() for text in legend.get_texts()]
+    column = _LEGEND_HANDLE + _LEGEND_LETTER * max(map(len, names))
+    columns = max(int(_WIDTH / column), 1)
+    if columns > 1:  # matplotlib lays a legend out only when it is made
+        legend = style.add_legend(ax, legend.legend_handles, names, columns)
+    legend.set_loc("upper left")
+    legend.set_bbox_to_anchor((0, -max(rcParams["font.size"] / 10, 1) * _UNDER_AXIS / height))
+    return legend, columns
 
 
 def _plot_size(ax: Axes) -> tuple[float, float]:

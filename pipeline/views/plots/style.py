@@ -9,6 +9,7 @@ import numpy as np
 from matplotlib import rcParams
 from matplotlib.axes import Axes
 from matplotlib.font_manager import FontProperties, findfont, get_font
+from matplotlib.legend import Legend
 from matplotlib.lines import Line2D
 from matplotlib.ticker import LogLocator, MaxNLocator, NullLocator
 
@@ -64,7 +65,7 @@ def short(name: str) -> str:
 def finish(ax: Axes, title: str, notes: Sequence[str]) -> None:
     """Add the title, and under it the first note on a line of its own and then the others."""
     paragraphs = [notes[0], " ".join(filter(None, notes[1:]))]
-    lines = [plain(each) for text in paragraphs for each in textwrap.wrap(text, 96, max_lines=4)]
+    lines = [plain(each) for text in paragraphs for each in textwrap.wrap(text, 72, max_lines=5)]
     ax.annotate(
         "\n".join(lines),
         (0, 1),
@@ -94,10 +95,24 @@ def legend(ax: Axes, names: Sequence[str], *, lines: bool = True, markers: bool 
         Line2D([], [], **(marker(series) if markers else {}) | (line(series) if lines else {}))
         for series in range(len(names))
     ]
+    add_legend(ax, handles, [*map(short, names)])
+
+
+def add_legend(ax: Axes, handles: Sequence[Any], names: Sequence[str], columns: int = 1) -> Legend:
     # The names go in afterwards, as matplotlib may skip one that starts with an underscore.
-    box = ax.legend(handles, ["?"] * len(names), fontsize=9, handlelength=3, frameon=False)
+    box = ax.legend(
+        handles,
+        ["?"] * len(names),
+        ncols=columns,
+        fontsize=9,
+        handlelength=3,
+        columnspacing=1,
+        borderaxespad=0,
+        frameon=False,
+    )
     for text, name in zip(box.get_texts(), names, strict=True):
-        text.set_text(short(name))
+        text.set_text(name)
+    return box
 
 
 def name_rows(ax: Axes, names: Iterable[str]) -> None:
@@ -127,13 +142,13 @@ def whole_numbers(ax: Axes, values: Floats, label: str) -> None:
     if logarithmic:
         ax.set_xscale("log")
     places = np.log(values) if logarithmic else values
-    if np.diff(places).min(initial=np.inf) > np.ptp(places) / (12 if high < 1e4 else 7):
+    if np.diff(places).min(initial=np.inf) > np.ptp(places) / (10 if high < 1e4 else 5):
         ax.set_xticks(values)
     elif logarithmic:
         ax.xaxis.set_major_locator(LogLocator(numticks=8))
     else:
         ax.xaxis.set_major_locator(
-            MaxNLocator(8 if high < 1e4 else 4, integer=True, steps=[1, 2, 5])
+            MaxNLocator(8 if high < 1e3 else 4, integer=True, steps=[1, 2, 5])
         )
     ax.xaxis.set_minor_locator(NullLocator())
     ax.xaxis.set_major_formatter(number)

@@ -5,7 +5,6 @@ import xarray as xr
 from matplotlib.axes import Axes
 
 from ...results.summary import ROUNDING, Floats, first_call
-from ..wording import stage_name
 from . import style
 from .selection import ANY_RESULT, NothingToPlot, Points
 
@@ -34,7 +33,7 @@ def stages(dataset: xr.Dataset, ax: Axes) -> None:
         ax.hlines(y, early[at], late[at], style.colour(series), linewidth=5, alpha=0.35)
         ax.plot(usual[at], y, **style.marker(series))
     style.name_rows(ax, games)
-    style.legend(ax, _stage_names(shown, numbers), lines=False)
+    style.legend(ax, [shown.words.name({"stage": stage}) for stage in numbers], lines=False)
     style.whole_numbers(ax, np.arange(np.nanmax([*late, 1]) + 1), "calls")
     ax.set_xlim(left=0)
     style.grid(ax)
@@ -48,9 +47,3 @@ def _calls(points: Points) -> list[Floats]:
     exact, calls = points.values("exact_cdf"), points.dataset["call"].values
     cdf = np.where(np.isnan(exact), points.values("cdf"), exact)
     return [first_call(calls, cdf >= share - ROUNDING) for share in _SHARES]
-
-
-def _stage_names(points: Points, numbers: list[int]) -> list[str]:
-    patterns = set(points.labels.get("pattern", ()))
-    pattern = str(patterns.pop()) if len(patterns) == 1 else ""
-    return [stage_name(pattern, stage, max(*numbers, 2)) for stage in numbers]

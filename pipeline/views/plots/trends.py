@@ -1,5 +1,7 @@
 """Plots of one figure for each point."""
 
+from functools import partial
+
 import numpy as np
 import xarray as xr
 from matplotlib.axes import Axes
@@ -29,29 +31,27 @@ def _mean_calls(points: Points) -> Estimates:
     return Estimates(points.values("exact_mean_calls"), mean, mean - margin, mean + margin)
 
 
-def my_chance(dataset: xr.Dataset, ax: Axes) -> None:
-    def measure(points: Points) -> Estimates:
-        share = points.values("p_my_win")
-        interval = share_interval(share, points.values("games_played"))
-        return Estimates(points.values("exact_p_my_win"), share, *interval)
+def _share(name: str, points: Points) -> Estimates:
+    """A share of the games, which has an exact twin."""
+    share = points.values(name)
+    interval = share_interval(share, points.values("games_played"))
+    return Estimates(points.values(f"exact_{name}"), share, *interval)
 
+
+def my_chance(dataset: xr.Dataset, ax: Axes) -> None:
     advice = "run with, say, cards=200 my_cards=1,6,12"
     if "my_cards" not in dataset.coords:
         raise NothingToPlot(f"this plot needs `my_cards`: {advice}")
     points = Points.having(dataset, "p_my_win", "exact_p_my_win", advice=advice)
     title, label = "My chance of a win", "games that I win or share"
-    compare(ax, points, measure, title, label, shares=True, along="my_cards")
+    compare(ax, points, partial(_share, "p_my_win"), title, label, shares=True, along="my_cards")
 
 
 def ties(dataset: xr.Dataset, ax: Axes) -> None:
-    def measure(points: Points) -> Estimates:
-        share = points.values("p_tie")
-        interval = share_interval(share, points.values("games_played"))
-        return Estimates(points.values("exact_p_tie"), share, *interval)
-
     points = Points.having(dataset, "p_tie", "exact_p_tie", advice=ANY_RESULT)
     points = points.regardless_of("my_cards")
-    compare(ax, points, measure, "How often the prize is shared", "games tied", shares=True)
+    title = "How often the prize is shared"
+    compare(ax, points, partial(_share, "p_tie"), title, "games tied", shares=True)
 
 
 def independence_error(dataset: xr.Dataset, ax: Axes) -> None:

@@ -1,0 +1,139 @@
+"""What the players of a dataset's games call things: tickets or cards, full house or blackout."""
+
+import json
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, Self
+
+import xarray as xr
+
+from ..keys import BY_COORDINATE
+from ..results.summary import point_keys
+from ..results.variables import COORDINATES
+from ..support.terminal import counted
+from . import wording
+from .tickets import ticket_widths
+
+Labels = Mapping[str, Any]  # some of a point's, by coordinate
+
+USUAL = {name: BY_COORDINATE[name].default for name in ("deck", "seed", "variant")}
+_ON_TICKETS = {"blackout": "full_house", "double_line": "two_lines"}
+_ZERO_IS_NONE = ("my_cards", "variant_size", "variant_balls_per_column")
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    """A label is worded by the labels given with it and those that every point has, and no others.
+
+    So points that agree in some keys always get the same name for them.
+    """
+
+    shared: Labels
+    variants: frozenset[str]
+    tickets: frozenset[str]  # the variants that are
+    word_lists: frozenset[str]  # the variants whose balls are words
+    patterns: Mapping[str, Any]  # the run's record of each; the first release kept none
+
+    @classmethod
+    def of(cls, dataset: xr.Dataset) -> Self:
+        labels = {key: dataset.variables[key].values.ravel() for key in point_keys(dataset)}
+        records = json.loads(dataset.attrs.get("choices", "{}"))
+        word_lists = {
+            name
+            for name, record in records.get("variant", {}).items()
+            if "words" in record["settings"]
+        }
+        return cls(
+            shared={key: values.item() for key, values in labels.items() if values.size == 1},
+            variants=frozenset(labels.get("variant", ())),
+            tickets=frozenset(ticket_widths(dataset)),
+            word_lists=frozenset({"classroom", *word_lists}),
+            patterns=records.get("pattern", {}),
+        )
+
+    @property
+    def card(self) -> str:
+        return "ticket" if self._is_among(self.tickets, {}) else "card"
+
+    @property
+    def unsaid(self) -> dict[str, Any]:
+        """The labels that go without saying. A ticket has no centre to be free."""
+        return USUAL | ({"free_space": False} if self.card == "ticket" else {})
+
+    def label(self, key: str) -> str:
+        """What a coordinate measures, as for an axis."""
+        if key == "variant_balls" and not self._has_words({}):
+            return "balls or words" if self.variants & self.word_lists else "balls"
+        label = COORDINATES[key].long_name if key in COORDINATES else key
+        return label.replace("cards", f"{self.card}s")
+
+    def heading(self, key: str) -> str:
+        """For a column: the coordinate's name if that is a plain word, or else its label."""
+        return self.label(key) if key == "variant_balls" else wording.heading(key)
+
+    def name(self, labels: Labels) -> str:
+        """The labels in words, without those that mean nothing beside the others."""
+        keys = [key for key in labels if not self._is_void(key, labels)] or list(labels)
+        return ", ".join(self._phrase(key, labels) for key in keys)
+
+    def pattern_label(self, labels: Labels) -> str:
+        """A name that `pattern=` takes: on tickets, the one that their players use."""
+        pattern = str(labels["pattern"])
+        if self._is_own(pattern) or not self._is_among(self.tickets, labels):
+            return pattern
+        return "+".join(_ON_TICKETS.get(part, part) for part in pattern.split("+"))
+
+    def stage(self, labels: Labels) -> str | None:
+        """The stage's own pattern, if the game's name spells out each of its stages."""
+        labels = {**self.shared, **labels}
+        if "pattern" not in labels:
+            return None
+        parts = self._pattern_parts(labels)
+        is_spelt_out = len(parts) == len(set(parts)) == self._stages(labels["pattern"]) > 1
+        return parts[labels["stage"] - 1] if is_spelt_out else None
+
+    def _phrase(self, key: str, labels: Labels) -> str:
+        value = labels[key]
+        if key == "pattern":
+            return " + ".join(self._pattern_parts(labels))
+        if key == "stage" and "pattern" not in labels:
+            return self.stage(labels) or wording.phrase(key, value)
+        if key == "cards" and self._is_among(self.tickets, labels):
+            return counted(value, "ticket")
+        if key == "variant_balls" and not self._has_words(labels):
+            return counted(value, "ball")
+        return wording.phrase(key, value)
+
+    def _pattern_parts(self, labels: Labels) -> list[str]:
+        label = self.pattern_label(labels)
+        parts = label.split("+") if self._stages(labels["pattern"]) > 1 else [label]
+        if self._is_own(labels["pattern"]):
+            return parts
+        return [re.sub(r"(?<=[a-z])_(?=[a-z])", " ", part) for part in parts]
+
+    def _is_void(self, key: str, labels: Labels) -> bool:
+        if key == "stage":
+            return self._stages(labels.get("pattern", "")) == 1
+        if key == "free_space":
+            return self._is_among(self.tickets, labels)
+        return wording.is_null(key, labels[key]) or (key in _ZERO_IS_NONE and labels[key] == 0)
+
+    def _stages(self, pattern: str) -> int:
+        """How many the pattern has; 0 if that is not known."""
+        if pattern not in self.patterns:
+            return 0
+        return len(self.patterns[pattern]["settings"].get("stages", [])) or 1
+
+    def _is_own(self, pattern: str) -> bool:
+        """Whether the user made the pattern, whose name is then left as it is."""
+        return pattern in self.patterns and self.patterns[pattern]["stored_as"] != pattern
+
+    def _has_words(self, labels: Labels) -> bool:
+        listed = {**self.shared, **labels}.get("variant_words", "null") != "null"
+        return listed or self._is_among(self.word_lists, labels)
+
+    def _is_among(self, variants: frozenset[str], labels: Labels) -> bool:
+        """Whether every variant that the labels leave possible is one of these."""
+        possible = {labels["variant"]} if "variant" in labels else self.variants
+        return bool(possible) and possible <= variants
