@@ -17,6 +17,7 @@ from hypothesis import strategies as st
 
 import pipeline
 from pipeline import InputError, combine
+from pipeline.config.planner import make_plan
 from pipeline.study.combining import combine_and_save
 
 CARDS = DATA / "cards" / "spreadsheet.csv"
@@ -275,3 +276,26 @@ def test_runs_are_listed_newest_first_with_how_they_ended(cli, run):
 def test_report_is_a_command(cli, run):
     run(games=0, pattern="x", calling="column_b", output="run")
     assert cli("report", "run")[:2] == (0, "run/report.html\n")
+
+
+@pytest.mark.parametrize("name", ["strips", "random"])
+def test_a_file_is_not_taken_for_the_built_in_deck_of_its_name(sweep, name):
+    shutil.copy(CARDS, f"{name}.csv")
+    keys = {"cards": 2, "games": 200, "exact": False, "kernel": "numpy"}
+    own = sweep(deck=f"{name}.csv", output="own", **keys)
+    assert own.deck == f"{name}_file"
+    again = sweep(config="own", output="again")
+    assert again.deck == own.deck
+    assert same_counts(again, own)
+    joined = combine([sweep(deck=name, **keys), "own"])
+    both = sweep(deck=[name, f"{name}.csv"], **keys)
+    assert sorted(joined.deck.values) == [name, f"{name}_file"]
+    assert same_counts(joined.sel(deck=both.deck), both)
+
+
+def test_arrays_and_word_lists_do_not_take_the_labels_for_no_file_either():
+    cards = pipeline.deal(3).rename("Strips")
+    assert make_plan(keys={"deck": cards}).points[0].labels["deck"] == "Strips_file"
+    write("own.txt", "\n".join(f"word{number}" for number in range(30)))
+    (point,) = make_plan(["variant=classroom", "variant.words=own.txt"]).points
+    assert point.labels["variant_words"] == "own_file"

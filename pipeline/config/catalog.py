@@ -61,10 +61,13 @@ RANDOM_DECK = Choice("deck", "random", {}, Path(), None, "random")
 STRIPS = Choice("deck", "strips", {}, Path(), None, "strips")
 NO_WORDS = Choice("variant.words", "null", {"words": None}, Path(), None, "null")
 _ALWAYS_FILES = ("deck", "variant.words")  # these have no built-in choices
+_LABELS_OF_NO_FILE = {"deck": ("random", "strips"), "variant.words": ("null", "own")}
 
 
-def file_label(path: Path) -> str:
-    return path.stem.encode(errors="replace").decode()  # a name need not be valid Unicode
+def file_label(group: str, path: Path) -> str:
+    """The file's stem, unless results would take that to mean that there was no file."""
+    stem = path.stem.encode(errors="replace").decode()  # a name need not be valid Unicode
+    return f"{stem}_file" if canonical(stem) in _LABELS_OF_NO_FILE.get(group, ()) else stem
 
 
 def is_file(path: Path) -> bool:
@@ -132,8 +135,9 @@ class Catalog:
         """
         if is_written_out(group, value):
             path, content = as_file(group, value)
+            label = file_label(group, path)
             with blaming(f"{group} {path.stem}"):
-                return self._read(Choice(group, path.stem, {}, path, content, path.stem), chain)
+                return self._read(Choice(group, label, {}, path, content, label), chain)
 
         if group == "deck" and (is_null(value) or canonical(value) == "random"):
             return RANDOM_DECK
@@ -203,7 +207,7 @@ class Catalog:
                 f"variant.words takes a file, and there is none named {shown(name)!r}; "
                 "write the words in one, a word on each line"
             )
-        return file_label(path), name, path
+        return file_label(group, path), name, path
 
     def _read(self, unread: Choice, chain: tuple[str, ...]) -> Choice:
         """Fill in the document, with the choices that it starts from or includes written out."""
