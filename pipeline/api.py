@@ -107,19 +107,15 @@ def sample(
     InputError
         For bad input, or more games than fit in memory.
     """
-    from .config.planner import make_plan
     from .rules import InputError
-    from .sampler import only_point, sample_point
+    from .sampler import plan_point, sample_point
 
     if "client" in keys:
         raise InputError("drop client: with chunks=, sample runs on whichever Dask client is open")
     overrides = [overrides] if isinstance(overrides, str) else list(overrides)
     if any(override.lstrip("+").startswith("games=") for override in overrides):
         raise InputError("games is given twice, as an argument and in overrides; drop the override")
-    folder, name = _folder_and_name(config)
-    # One game is enough for the planner to check the point, whatever a config file asks for.
-    plan = make_plan(overrides, keys | {"games": 1}, config_dir=folder, config_name=name)
-    return sample_point(only_point(plan), games, chunks)
+    return sample_point(plan_point(overrides, keys, *_folder_and_name(config)), games, chunks)
 
 
 def deal(

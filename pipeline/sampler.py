@@ -1,9 +1,11 @@
-"""Single games of one point, from a plan to a dataset: what `sample()` does."""
+"""Single games of one point, from its keys to a dataset: what `sample()` does."""
 
-from collections.abc import Mapping
-from typing import TYPE_CHECKING
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from .config.key_names import own_spelling
+from .config.planner import make_plan
 from .engines.simulation.single_games import SingleGames
 from .formats.values import canonical, shown, whole_number
 from .keys import KEYS, MAX_GAMES
@@ -22,7 +24,24 @@ AUTO_CHUNK_BYTES = 32 * 10**6
 MAX_CHUNKS = 100_000  # Dask's graph has a task for each
 
 
-def only_point(plan: Plan) -> Point:
+def plan_point(
+    overrides: Sequence[str], keys: Mapping[str, Any], config_dir: Path | None, config_name: str
+) -> Point:
+    """The point that these keys define, checked as for a sweep."""
+    try:
+        # One game is enough for the planner to check the point, whatever a config file asks for.
+        plan = make_plan(
+            overrides, {**keys, "games": 1}, config_dir=config_dir, config_name=config_name
+        )
+    except InputError as error:
+        cause, _, advice = str(error).partition("; ")
+        if advice.startswith("add games=0"):  # a sweep can do without games, but a sample cannot
+            raise InputError(f"{cause}; use fewer cards") from None
+        raise
+    return _only_point(plan)
+
+
+def _only_point(plan: Plan) -> Point:
     """The plan's one point. The stages of a game count as one, and the last stands for them all."""
     for override in plan.overrides:
         key = KEYS.get(own_spelling(override.partition("=")[0].lstrip("+~")))

@@ -242,6 +242,8 @@ def test_a_huge_sample_plays_only_the_chunks_that_are_used():
         (1e9, {"chunks": 10}, "up to 100,000 chunks"),
         (1e9, {"chunks": 1e9}, "of up to 1,000 MB"),
         (1e12, {"chunks": "auto", "cards": 100}, "will not fit"),
+        (10, {"cards": 1e7}, "limit of 1,000,000 for simulation; use fewer cards$"),
+        (10, {"cards": 6e5, "pattern": "line+x"}, "the limit is 500,000; use fewer cards$"),
         (10, {"cards": [1, 2]}, "cards has 2 values"),
         (10, {"prizes": 2}, "prizes=2 is more than cards=1"),
         (10, {"overrides": ["games=4"]}, "games is given twice"),

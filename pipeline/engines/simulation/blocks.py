@@ -60,7 +60,7 @@ def why_not_simulated(scenario: Scenario) -> str:
     if scenario.cards > most_cards and not game.first_card_wins:
         return (
             f"cards={scenario.cards} is too many to simulate with these stages, prizes and "
-            f"my_cards; the limit is {most_cards:,}, and games=0 gives any exact answer alone"
+            f"my_cards, where the limit is {most_cards:,}; add games=0 for any exact answer alone"
         )
     return ""
 
