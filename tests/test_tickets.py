@@ -185,6 +185,8 @@ def test_slips_in_the_keys_get_a_fix():
         uk90(deck="strip")
     with pytest.raises(InputError, match="whose keys are rows;"):
         scenario("variant=uk90", "variant.balls=80")
+    with pytest.raises(InputError, match=r"drawn 3×9.*draw just the 5 numbers of each row"):
+        uk90(pattern="X.X.X.X.X\n.........\nX.X.X.X.X")
 
 
 def test_a_hall_resumes_from_its_checkpoints_and_combines(sweep):

@@ -65,15 +65,22 @@ class Shape:
         """Every set of cells that the shape stands for on this grid."""
         placed = [cells for form in self._forms() for cells in self._place(form, variant)]
         if not placed:
-            rows, columns = self.drawing.rows, self.drawing.columns
-            smaller = rows <= variant.rows and columns <= variant.columns
-            fix = "; draw the whole card, or add pattern.any_position=true" if smaller else ""
-            raise Impossible(
-                f"it is drawn {rows}×{columns}, which does not fit a {variant.size} card{fix}"
-            )
+            raise Impossible(self._why_it_does_not_fit(variant))
         if self.any_cells is not None:
             placed = _parts(placed, self.any_cells)
         return [cells for cells in placed if not (self.avoid_centre and variant.centre in cells)]
+
+    def _why_it_does_not_fit(self, variant: Variant) -> str:
+        rows, columns = self.drawing.rows, self.drawing.columns
+        why = f"it is drawn {rows}×{columns}, which does not fit a {variant.size} card"
+        if rows <= variant.rows and columns <= variant.columns:
+            return f"{why}; draw the whole card, or add pattern.any_position=true"
+        if (rows, columns) == (variant.rows, variant.printed_columns):
+            return (
+                f"{why}; blanks lie elsewhere on each ticket, so drop them, and draw just the "
+                f"{variant.columns} numbers of each row"
+            )
+        return why
 
     def _forms(self) -> list[Drawing]:
         forms = [self.drawing]
