@@ -210,7 +210,7 @@ def _draw_report(dataset: "Dataset", stop: Stop) -> dict[str, bytes]:
             return report_files(dataset)
 
     try:
-        return stop.wait(in_background(draw), float("inf"))
+        return stop.wait(in_background(draw, daemon=False), float("inf"))
     except Stopped:
         log.debug("stopped before the report")
     except Exception as error:

@@ -39,7 +39,7 @@ def likely_kernel(plan: Plan) -> KernelName:
 
 
 def needs_dask(plan: Plan, client: "Client | None") -> bool:
-    """All but a few exact answers do, unless Dask is asked for or costs nothing to import."""
+    """Only a few exact answers do without it, and not if it is asked for or already imported."""
     spec = plan.settings.cluster
     is_plain = isinstance(spec, LocalSpec) and not (spec.processes or spec.dashboard)
     if plan.simulates or plan.settings.kernel != "auto" or not is_plain:
@@ -102,7 +102,7 @@ def _solve_here(work: Work, stop: Stop) -> None:
         for assignment in batch:
             stop.check()
             solve = partial(on_worker.run_steps, [assignment.task], is_withdrawn=lambda: False)
-            work.note(assignment, stop.wait(in_background(solve), inf))
+            work.note(assignment, stop.wait(in_background(solve, daemon=False), inf))
 
 
 def _drive(work: Work, workers: "Workers", stop: Stop) -> str:

@@ -56,7 +56,10 @@ class Stop:
 
 
 def in_background(function: Callable[[], T], daemon: bool = True) -> Future[T]:
-    """Call something that may never return, by default in a thread that cannot hold up the exit."""
+    """Call something that may never return, by default in a thread that cannot hold up the exit.
+
+    What is sure to return should be no `daemon`: one cut off in C++ code aborts the process.
+    """
     future: Future[T] = Future()
 
     def run() -> None:

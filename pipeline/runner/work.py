@@ -58,7 +58,6 @@ class Work:
             if all_games is not None and all_games not in self.jobs:
                 saved = self._checkpoints.load(all_games) if self._checkpoints else ()
                 self.jobs[all_games] = Job(all_games, plan.settings.precision, saved)
-        self._games_of = {job: all_games for all_games, job in self.jobs.items()}
         self._turns = deque(job for job in self.jobs.values() if job.ready)
         self._solves = self._plan_solves(plan.points)
         self._odds: dict[Scenario, Odds | str] = {}  # or why they could not be worked out
@@ -100,7 +99,7 @@ class Work:
         games = 0 if job.error else job.games_left
         if games and job.precision is not None and not has_played:
             # The job aims only at a first few games, which tell it how many it needs.
-            games = max(games, min(games_for_precision(job.precision), self._games_of[job].stop))
+            games = max(games, min(games_for_precision(job.precision), job.all_games.stop))
         self._forecast.games.effort_left += games * job.effort - self._effort_left.get(job, 0)
         self._effort_left[job] = games * job.effort
 
@@ -137,7 +136,7 @@ class Work:
         while self._turns:
             job = self._turns.popleft()
             if job.ready:
-                game = self._games_of[job].scenario.game
+                game = job.all_games.scenario.game
                 seconds = min(task_seconds(game, threads, account.seconds_left), most_seconds)
                 task = job.take(seconds / (job.effort * account.slowness))
                 if job.ready:
@@ -190,7 +189,7 @@ class Work:
         while self._unsaved:
             job = self._unsaved.pop()
             try:
-                self._checkpoints.save(self._games_of[job], job.to_save())
+                self._checkpoints.save(job.all_games, job.to_save())
             except OSError as error:
                 raise CheckpointError(
                     f"cannot write a checkpoint to {self._checkpoints.folder} ({error.strerror}); "
