@@ -13,6 +13,7 @@ from ..keys import BY_COORDINATE
 from ..results.summary import JACKPOT_ODDS, Floats, call_limits, point_keys
 from ..support.terminal import printable
 from .cases import Cases
+from .points import is_numeric
 from .wording import chances, is_null, label
 
 _HEADER_EVERY = 40  # rows
@@ -88,9 +89,7 @@ def table_of(everything: Cases) -> Table:
     if unreached := len(everything) - len(cases):
         notes.append(f"{unreached:,} more points were not reached")
     texts = {
-        cases.words.heading(key)
-        for key in varying
-        if key == "stage" or cases[key].dtype.kind not in "iuf"
+        cases.words.heading(key) for key in varying if key == "stage" or not is_numeric(cases[key])
     }
     return Table(printable(title), columns, frozenset({*texts, "status"}), notes, topics)
 
@@ -171,7 +170,7 @@ def _limits(cases: Cases) -> Columns:
 def _kinds(cases: Cases) -> Columns:
     if not 0 < cases.dataset.sizes.get("shape_kind", 0) <= _MOST_KINDS:
         return {}
-    kinds, shares = cases.dataset["shape_kind"].values, cases.along("won_by").T
+    kinds, shares = cases.dataset["shape_kind"].values, cases.values("won_by").T
     return {
         printable(f"by {kind}"): _numbers(each, ".1%")
         for kind, each in zip(kinds, shares, strict=True)

@@ -44,7 +44,7 @@ def verdict(games: Cases) -> Finding | None:
     if "card_id" not in games.dataset.dims:
         return None
     keys = games.varying()
-    cases = games.take(games.can_tie() & (games.along("card_wins").sum(axis=1) > 0))
+    cases = games.take(games.can_tie() & (games.values("card_wins").sum(axis=1) > 0))
     extremes = _extremes_by_case(cases)
     if not extremes:
         return None
@@ -63,7 +63,7 @@ def verdict(games: Cases) -> Finding | None:
 def _extremes_by_case(cases: Cases) -> dict[int, _Extremes]:
     """For each case whose deck has cards to compare."""
     ids = np.array([f"card {each}" for each in cases.dataset["card_id"].values], object)
-    all_wins, decks = np.nan_to_num(cases.along("card_wins")), cases.group_numbers(_deck(cases))
+    all_wins, decks = np.nan_to_num(cases.values("card_wins")), cases.group_numbers(_deck(cases))
     is_one_deck = _decks_played(cases) == 1
     extremes = {}
     for deck in np.unique(decks):

@@ -38,7 +38,7 @@ def has_several_kinds(games: Cases) -> NDArray[np.bool_]:
     """Whether each case has counted the wins of more than one kind of shape."""
     if "shape_kind" not in games.dataset.dims:
         return np.zeros(len(games), bool)
-    kinds: NDArray[np.intp] = np.isfinite(games.along("won_by")).sum(axis=1)
+    kinds: NDArray[np.intp] = np.isfinite(games.values("won_by")).sum(axis=1)
     return kinds > 1
 
 
@@ -58,6 +58,6 @@ def itemise(
     items = [(group.name(0, keys), describe(group)) for group in cases.some_groups(keys, most)]
     if not items:
         return None
-    left_out = cases.group_numbers(keys).max() + 1 > len(items)
+    left_out = cases.count(keys) > len(items)
     after = f"{finding.after} The tables have the other cases." if left_out else finding.after
     return finding._replace(items=items, after=after.strip())

@@ -163,7 +163,7 @@ def kinds(games: Cases) -> Finding | None:
 
 
 def _shares_of_kinds(game: Cases) -> str:
-    names, (shares,) = game.dataset["shape_kind"].values, game.along("won_by")
+    names, (shares,) = game.dataset["shape_kind"].values, game.values("won_by")
     known = np.flatnonzero(np.isfinite(shares))
     commonest = known[np.argsort(-shares[known], kind="stable")]
     parts = [f"{names[kind]} {percent(shares[kind])}" for kind in commonest[:_MOST_IN_A_SENTENCE]]

@@ -9,7 +9,7 @@ from matplotlib.ticker import LogLocator, NullLocator
 from numpy.typing import NDArray
 
 from . import style
-from .selection import ANY_RESULT, Floats, NothingToPlot, Points
+from .selection import ANY_RESULT, Floats, NothingToPlot, Selection
 
 _MOST_OVERLAID = 4  # distributions; more are given a row each
 _MOST_STACKED = 48
@@ -29,16 +29,16 @@ class _Curves(NamedTuple):
     def of(cls, dataset: xr.Dataset, most: int, *, cumulative: bool) -> Self:
         if "call" not in dataset.dims:
             raise NothingToPlot("this plot needs the `call` dimension; select a slice of it")
-        points = Points.having(dataset, "cdf", "exact_cdf", advice=ANY_RESULT)
+        points = Selection.having(dataset, "cdf", "exact_cdf", advice=ANY_RESULT)
         points = points.regardless_of("my_cards")
-        shown = points.thinned(points.swept(), most)
+        shown = points.thinned(points.varying(), most)
         if cumulative:
             exact, simulated = shown.values("exact_cdf"), shown.values("cdf")
         else:
             exact, games = shown.values("exact_pmf"), shown.values("games_played")
             simulated = shown.values("histogram") / np.where(games > 0, games, np.nan)[:, None]
         calls = dataset["call"].values.astype(float)
-        return cls(shown.names(shown.swept()), calls, exact, simulated, shown.notes(points))
+        return cls(shown.names(shown.varying()), calls, exact, simulated, shown.notes(points))
 
     @property
     def best(self) -> Floats:

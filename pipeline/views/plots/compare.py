@@ -7,8 +7,9 @@ from typing import NamedTuple
 import numpy as np
 from matplotlib.axes import Axes
 
+from ..points import is_numeric
 from . import style
-from .selection import Floats, Points
+from .selection import Floats, Selection
 
 Z95 = 1.959964
 _MOST_IN_A_ROW = 6
@@ -25,7 +26,7 @@ class Estimates(NamedTuple):
     high: Floats
 
 
-Measure = Callable[[Points], Estimates]
+Measure = Callable[[Selection], Estimates]
 
 
 def share_interval(share: Floats, games: Floats) -> tuple[Floats, Floats]:
@@ -37,7 +38,7 @@ def share_interval(share: Floats, games: Floats) -> tuple[Floats, Floats]:
 
 def compare(
     ax: Axes,
-    points: Points,
+    points: Selection,
     measure: Measure,
     title: str,
     label: str,
@@ -63,19 +64,19 @@ def compare(
     style.finish(ax, title, [*shown.notes(points), *notes])
 
 
-def _x_key(points: Points) -> str | None:
+def _x_key(points: Selection) -> str | None:
     """The numeric key to draw lines against, or None if rows would show more."""
-    numeric = [key for key in points.swept() if points.is_numeric(key)]
-    numeric.sort(key=lambda key: (key != "cards", key not in points.dims, -points.count([key])))
+    numeric = [key for key in points.varying() if is_numeric(points[key])]
+    numeric.sort(key=lambda key: (key != "cards", key not in points.indices, -points.count([key])))
     whole = [key for key in numeric if points.count(_series_keys(points, key)) <= style.MOST_LINES]
     too_long_for_rows = [key for key in numeric if points.count([key]) > _MOST_IN_A_ROW]
     return next(iter(whole + too_long_for_rows), None)
 
 
-def _series_keys(points: Points, along: str) -> list[str]:
+def _series_keys(points: Selection, along: str) -> list[str]:
     """The keys that tell one line from another. A follower of the x axis changes along a line."""
     followers = points.followers(along)
-    return [key for key in points.swept(but=along) if key not in followers]
+    return [key for key in points.varying(but=[along]) if key not in followers]
 
 
 def _with_breaks(x: Floats, y: Floats, axis: Floats) -> tuple[Floats, Floats]:
@@ -92,7 +93,9 @@ def _draw_line(ax: Axes, x: Floats, y: Floats, series: int) -> None:
         ax.plot(x[alone], y[alone], ".", color=style.colour(series))
 
 
-def _lines(ax: Axes, points: Points, measure: Measure, along: str) -> tuple[Points, list[str]]:
+def _lines(
+    ax: Axes, points: Selection, measure: Measure, along: str
+) -> tuple[Selection, list[str]]:
     shown = points.thinned(_series_keys(points, along), style.MOST_LINES)
     groups = shown.groups(_series_keys(shown, along))
     axis = np.unique(points.dataset[along].values).astype(float)
@@ -103,8 +106,8 @@ def _lines(ax: Axes, points: Points, measure: Measure, along: str) -> tuple[Poin
     size = 6 if longest / step <= 2 * _MOST_MARKERS else 3
     names = []
     for series, (name, group) in enumerate(groups.items()):
-        group = group.take(group.labels[along].argsort(kind="stable"))
-        x, y = group.labels[along].astype(float), measure(group)
+        group = group.take(group[along].argsort(kind="stable"))
+        x, y = group[along].astype(float), measure(group)
         has_exact, _ = _sources(y)
         best = np.where(np.isnan(y.exact), y.simulated, y.exact)
         _draw_line(ax, *_with_breaks(x, best, axis), series)
@@ -117,9 +120,7 @@ def _lines(ax: Axes, points: Points, measure: Measure, along: str) -> tuple[Poin
             if (unplayed := np.isnan(y.simulated)).any():
                 ax.plot(x[unplayed], y.exact[unplayed], ".", color=style.colour(series))
         names.append(f"{name} (simulated)" if exact and not has_exact else name)
-    style.whole_numbers(
-        ax, shown.labels[along].astype(float), style.plain(shown.words.label(along))
-    )
+    style.whole_numbers(ax, shown[along].astype(float), style.plain(shown.words.label(along)))
     style.legend(ax, names)
     followers = map(shown.words.heading, shown.followers(along))
     partly_exact = exact and np.isnan(measure(shown).exact).any()
@@ -130,13 +131,13 @@ def _lines(ax: Axes, points: Points, measure: Measure, along: str) -> tuple[Poin
     ]
 
 
-def _rows(ax: Axes, points: Points, measure: Measure) -> tuple[Points, list[str]]:
-    swept = points.swept()
+def _rows(ax: Axes, points: Selection, measure: Measure) -> tuple[Selection, list[str]]:
+    swept = points.varying()
     few = [key for key in swept if len(swept) > 1 and points.count([key]) <= _MOST_IN_A_ROW]
     marked = sorted(few, key=lambda key: (key not in ("shape_kind", "cards"), points.count([key])))
     keys = [key for key in swept if key not in marked[:1]]
     shown = points.thinned(keys, style.MOST_ROWS)
-    keys = keys or [key for key in ("pattern",) if key in points.labels]
+    keys = keys or [key for key in ("pattern",) if key in points.keys]
     rows = {name: row for row, name in enumerate(shown.groups(keys))}
     groups = shown.groups(marked[:1])
     draw_rows(

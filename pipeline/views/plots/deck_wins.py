@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from . import style
 from .compare import Estimates, draw_rows, share_interval
-from .selection import Floats, NothingToPlot, Points
+from .selection import Floats, NothingToPlot, Selection
 
 _MOST_POINTS = 4
 _ADVICE = "run with deck=FILE and games above 0"
@@ -21,14 +21,14 @@ def card_wins(dataset: xr.Dataset, ax: Axes) -> None:
     # A count is 0, not NaN, at the points that played no deck.
     totals = dataset["card_wins"].sum("card_id")
     dataset = dataset.assign(wins=totals.where(totals > 0))
-    points = Points.having(dataset, "wins", advice=_ADVICE)
-    shown = points.thinned(points.swept(), _MOST_POINTS)
+    points = Selection.having(dataset, "wins", advice=_ADVICE)
+    shown = points.thinned(points.varying(), _MOST_POINTS)
 
     # A card of another deck counts 0 too, and nothing tells it from a card that never won.
     wins = shown.values("card_wins").astype(float)
     wins[wins == 0] = np.nan
     won = np.isfinite(wins).any(axis=0)
-    ids, names = dataset["card_id"].values[won], shown.names(shown.swept())
+    ids, names = dataset["card_id"].values[won], shown.names(shown.varying())
     shares = wins[:, won] / shown.values("wins")[:, None]
     if len(ids) <= style.MOST_ROWS:
         key = _by_name(ax, names, ids, shares, shown)
@@ -39,7 +39,9 @@ def card_wins(dataset: xr.Dataset, ax: Axes) -> None:
     style.finish(ax, "Each card's share of the wins", [*shown.notes(points), key, left_out])
 
 
-def _by_name(ax: Axes, names: list[str], ids: NDArray[Any], shares: Floats, points: Points) -> str:
+def _by_name(
+    ax: Axes, names: list[str], ids: NDArray[Any], shares: Floats, points: Selection
+) -> str:
     series = {}
     for name, share, wins, games in zip(
         names, shares, points.values("wins"), points.values("games_played"), strict=True

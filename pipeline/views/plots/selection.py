@@ -1,8 +1,7 @@
 """A dataset of any shape as a list of labelled points, to group and to choose from."""
 
-from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
@@ -13,10 +12,10 @@ from numpy.typing import NDArray
 from ...results.summary import at_points
 from ...support.terminal import counted
 from ..cases import spread
+from ..points import Places, Points, is_numeric, names_first
 from ..vocabulary import Vocabulary
 
 Floats = NDArray[np.float64]
-Indices = NDArray[np.intp]
 
 ANY_RESULT = "run with games above 0, or with exact=true"  # how to get a figure of either kind
 # How many of a key's values a selection keeps, for each one of an ordinary key's.
@@ -27,15 +26,8 @@ class NothingToPlot(ValueError):
     """The dataset lacks what a plot shows. The message says how to get it."""
 
 
-@dataclass(frozen=True)
-class Points:
-    """Some of a dataset's points, in the order in which to show them."""
-
-    dataset: xr.Dataset
-    words: Vocabulary
-    dims: tuple[str, ...]
-    at: Indices  # (point, dim) where each lies in the dataset
-    labels: dict[str, NDArray[Any]]  # (point,) for each key
+class Selection(Points):
+    """The points for a plot, in the order in which to show them."""
 
     @classmethod
     def having(cls, dataset: xr.Dataset, *names: str, advice: str, by: str | None = None) -> Self:
@@ -58,76 +50,49 @@ class Points:
             advice = "nobody can win; choose another pattern or calling" if never else advice
             raise NothingToPlot(f"no point has {' or '.join(names)}: {advice}")
 
-        points = cls(dataset, Vocabulary.of(dataset), dims, np.argwhere(found.values), {})
+        # With no dimension left, the dataset is one point, and `at_points` needs no indices.
+        indices = dict(zip(dims, np.argwhere(found.values).T, strict=True))
         keys = [str(key) for key, each in dataset.coords.items() if set(each.dims) <= set(dims)]
-        labels = {key: points.values(key) for key in dict.fromkeys([*dims, *keys])}
-        # Names before numbers, so that neighbours in a list differ by a number.
-        keys = sorted(labels, key=lambda key: (_numeric(labels[key]), key != "pattern"))
-        ranks = [pd.factorize(labels[key], sort=_numeric(labels[key]))[0] for key in keys]
-        points = replace(points, labels={key: labels[key] for key in keys})
+        labels = {key: at_points(dataset, key, indices) for key in dict.fromkeys([*dims, *keys])}
+        keys = names_first(labels)
+        columns = labels | {"status": at_points(dataset, "status", indices)}
+        points = cls(dataset, Vocabulary.of(dataset), keys, columns, indices)
+        ranks = [pd.factorize(labels[key], sort=is_numeric(labels[key]))[0] for key in keys]
         return points.take(np.lexsort(ranks[::-1])) if keys else points
 
-    def __len__(self) -> int:
-        return len(self.at)
-
     def values(self, name: str) -> NDArray[Any]:
-        """A variable or coordinate: (point,), then any dimension of its own."""
-        if name not in self.dims:
-            _require(self.dataset, name)
-        return at_points(self.dataset, name, dict(zip(self.dims, self.at.T, strict=True)))
-
-    def take(self, which: Sequence[int] | NDArray[Any]) -> Self:
-        labels = {key: values[which] for key, values in self.labels.items()}
-        return replace(self, at=self.at[which], labels=labels)
-
-    def swept(self, *, but: str | None = None) -> list[str]:
-        """The keys in which the points differ."""
-        return [key for key in self.labels if key != but and self.count([key]) > 1]
+        _require(self.dataset, name)
+        return super().values(name)
 
     def regardless_of(self, key: str) -> Self:
         """One of each set of points that differ only in a key on which the plot does not depend."""
-        others = [each for each in self.labels if each != key]
-        if key not in self.labels or not others:
+        others = [each for each in self.keys if each != key]
+        if key not in self.keys or not others:
             return self
-        repeats = pd.DataFrame({each: self.labels[each] for each in others}).duplicated()
-        kept = self.take(~repeats.to_numpy())
-        return replace(kept, labels={each: kept.labels[each] for each in others})
+        return replace(self.take(self._first_of_each(others)), keys=others)
 
     def followers(self, key: str) -> list[str]:
         """The swept keys that only move with this one, as by `zip`."""
-        return [each for each in self.swept(but=key) if self.dataset[each].dims == (key,)]
-
-    def is_numeric(self, key: str) -> bool:
-        return _numeric(self.labels[key])
-
-    def count(self, keys: Sequence[str]) -> int:
-        """How many combinations of the keys' values occur."""
-        return len(set(self._combinations(keys)))
+        return [each for each in self.varying(but=[key]) if self.dataset[each].dims == (key,)]
 
     def names(self, keys: Sequence[str]) -> list[str]:
         """Each point's values of the keys, in words."""
-        combinations = self._combinations(keys)
-        names = {
-            values: self.words.name(dict(zip(keys, values, strict=True)))
-            for values in set(combinations)
-        }
-        return [names[values] for values in combinations]
+        names = [self.name(point, keys) for point in self._first_of_each(keys)]
+        return [names[number] for number in self.group_numbers(keys)]
 
     def groups(self, keys: Sequence[str]) -> dict[str, Self]:
         """The points that agree in the keys, by name."""
-        members = defaultdict(list)
-        for number, name in enumerate(self.names(keys)):
-            members[name].append(number)
-        return {name: self.take(numbers) for name, numbers in members.items()}
+        names = np.array(self.names(keys), object)
+        return {name: self.take(names == name) for name in pd.unique(names)}
 
     def thinned(self, keys: Sequence[str], most: int) -> Self:
         """At most `most` combinations of the keys: a coarser grid, so that like meets like."""
         if self.count(keys) <= most:
             return self
         # Codes follow first appearance, so the first point survives, however sparse the grid.
-        codes = {key: pd.factorize(self.labels[key], use_na_sentinel=False)[0] for key in keys}
+        codes = {key: pd.factorize(self[key], use_na_sentinel=False)[0] for key in keys}
 
-        def grid(sizes: dict[str, int]) -> Indices:
+        def grid(sizes: dict[str, int]) -> Places:
             kept = [np.isin(codes[key], spread(codes[key].max() + 1, sizes[key])) for key in keys]
             return np.flatnonzero(np.all(kept, axis=0))
 
@@ -144,10 +109,9 @@ class Points:
 
     def notes(self, among: Self) -> list[str]:
         """What these points have in common, and what a plot of them leaves out of `among`."""
-        swept, labels = self.swept(), self.words.unsaid
-        usual = [key for key, values in among.labels.items() if set(values) == {labels.get(key)}]
-        common = [key for key in self.labels if key not in swept + usual]
-        notes = [self.take([0]).names(common)[0]]
+        swept, unsaid = self.varying(), self.words.unsaid
+        usual = [key for key in among.keys if set(among[key]) == {unsaid.get(key)}]
+        notes = [self.name(0, [key for key in self.keys if key not in swept + usual])]
         if len(self) < len(among):
             notes.append(f"A selection: {len(self):,} of {len(among):,} points.")
         status = self.dataset["status"].values
@@ -160,15 +124,11 @@ class Points:
                 notes.append(note.format(counted(int(count), "point")))
         return notes
 
-    def _combinations(self, keys: Sequence[str]) -> list[tuple[Any, ...]]:
-        columns = [self.labels[key].tolist() for key in keys]
-        return list(zip(*columns, strict=True)) if keys else [()] * len(self)
+    def _first_of_each(self, keys: Sequence[str]) -> Places:
+        """The first point of each group that agrees in the keys."""
+        return np.unique(self.group_numbers(keys), return_index=True)[1]
 
 
 def _require(dataset: xr.Dataset, name: str) -> None:
     if name not in dataset:
         raise NothingToPlot(f"this dataset has no `{name}`; select points, but keep every variable")
-
-
-def _numeric(values: NDArray[Any]) -> bool:
-    return values.dtype.kind in "iuf"

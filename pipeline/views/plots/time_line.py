@@ -6,7 +6,7 @@ from matplotlib.axes import Axes
 
 from ...results.summary import ROUNDING, Floats, first_call
 from . import style
-from .selection import ANY_RESULT, NothingToPlot, Points
+from .selection import ANY_RESULT, NothingToPlot, Selection
 
 _MOST_GAMES = 24
 _SHARES = (0.1, 0.5, 0.9)  # of games, at a bar's start, its marker and its end
@@ -17,17 +17,17 @@ def stages(dataset: xr.Dataset, ax: Axes) -> None:
         raise NothingToPlot("this plot needs stages: run with, say, pattern=line+blackout")
     if "call" not in dataset.dims:
         raise NothingToPlot("this plot needs the `call` dimension; select a slice of it")
-    points = Points.having(dataset, "cdf", "exact_cdf", advice=ANY_RESULT)
+    points = Selection.having(dataset, "cdf", "exact_cdf", advice=ANY_RESULT)
     points = points.regardless_of("my_cards")
-    shown = points.thinned(points.swept(but="stage"), _MOST_GAMES)
-    keys = shown.swept(but="stage") or [key for key in ("cards",) if key in shown.labels]
+    shown = points.thinned(points.varying(but=["stage"]), _MOST_GAMES)
+    keys = shown.varying(but=["stage"]) or [key for key in ("cards",) if key in shown.keys]
     games = {name: row for row, name in enumerate(shown.groups(keys))}
     rows = np.array([games[name] for name in shown.names(keys)])
     early, usual, late = _calls(shown)
 
-    numbers = np.unique(shown.labels["stage"]).tolist()
+    numbers = np.unique(shown["stage"]).tolist()
     for series, stage in enumerate(numbers):
-        at = shown.labels["stage"] == stage
+        at = shown["stage"] == stage
         # Each a little lower than the last, as their bars may overlap.
         y = rows[at] + 0.36 * ((series + 0.5) / len(numbers) - 0.5)
         ax.hlines(y, early[at], late[at], style.colour(series), linewidth=5, alpha=0.35)
@@ -43,7 +43,7 @@ def stages(dataset: xr.Dataset, ax: Axes) -> None:
     style.finish(ax, "When each stage is won", [*shown.notes(points), key, source])
 
 
-def _calls(points: Points) -> list[Floats]:
+def _calls(points: Selection) -> list[Floats]:
     exact, calls = points.values("exact_cdf"), points.dataset["call"].values
     cdf = np.where(np.isnan(exact), points.values("cdf"), exact)
     return [first_call(calls, cdf >= share - ROUNDING) for share in _SHARES]
