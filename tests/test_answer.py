@@ -84,7 +84,8 @@ def test_a_slice_of_the_calls_gives_no_wrong_figure(hall):
 def test_shared_wins(hall):
     text = said(hall)["Shared wins"]
     least, most = hall.sel(pattern="line", cards=10), hall.sel(pattern="blackout", cards=100)
-    assert names(text) == ["line, 10 cards", *["blackout, 100 cards"] * 2]
+    assert names(text) == ["line, 10 cards", "blackout, 100 cards"]
+    assert "In that case there are" in text
     assert numbers(text) == [
         round(100 * least.exact_p_tie.item(), 1),
         round(100 * most.exact_p_tie.item(), 1),
@@ -94,6 +95,14 @@ def test_shared_wins(hall):
         100,
     ]
     assert "Shared wins" not in said(hall.sel(cards=1))
+
+
+def test_the_most_spare_prizes_need_not_go_with_the_most_ties(hall):
+    needed = hall.exact_p99_winners.copy()
+    needed.loc[{"pattern": "line", "cards": 10}] = 9
+    text = said(hall.assign(exact_p99_winners=needed))["Shared wins"]
+    assert "At worst (line, 10 cards)" in text
+    assert "have 9 prizes ready" in text
 
 
 def test_no_spare_prize_where_nobody_shares(run):

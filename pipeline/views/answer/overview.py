@@ -74,23 +74,30 @@ def sharing(games: Cases) -> Finding | None:
     several = (cases.get("prizes", 1) > 1).any()
     together = f"Two or more {cases.words.card}s win together"
     text = "There are more winners than prizes" if several else together
+    last_named = None
     if percent(ties[least]) == percent(ties[most]):
         named = where(cases, most, keys) if len(cases) == 1 else ""
         text += f" in {percent(ties[most])} of games{named}."
     else:
+        last_named = most
         text += (
             f" in {percent(ties[least])} of games at the least{where(cases, least, keys)}, "
             f"and {percent(ties[most])} at the most{where(cases, most, keys)}."
         )
-    return Finding("Shared wins", f"{text} {_spare_prizes(cases, keys)}" if ties[most] else text)
+    if ties[most]:
+        text += f" {_spare_prizes(cases, keys, last_named)}"
+    return Finding("Shared wins", text)
 
 
-def _spare_prizes(cases: Cases, keys: list[str]) -> str:
+def _spare_prizes(cases: Cases, keys: list[str], last_named: int | None) -> str:
     """For the case that needs the most spares."""
     needed, winners = cases.prizes_to_cover(), cases.best("mean_winners")
     spares = np.nan_to_num(needed - cases.get("prizes", 1), nan=-1)
     case = int(np.lexsort([winners, spares])[-1])
-    start = f"At worst{where(cases, case, keys)}, there are" if len(cases) > 1 else "There are"
+    if case == last_named:
+        start = "In that case there are"
+    else:
+        start = f"At worst{where(cases, case, keys)}, there are" if len(cases) > 1 else "There are"
     text = f"{start} {winners[case]:,.2f} winners on average"
     if np.isnan(needed[case]):
         return f"{text}."

@@ -23,8 +23,7 @@ _LETTER = 0.14  # of a row's name or the legend
 _LEFT, _RIGHT, _BELOW = 1.9, 0.8, 0.8  # ticks and labels
 _TITLE, _NOTE_LINE, _NOTE_LETTER = 0.6, 0.16, 0.12
 _LEGEND_ROW = 0.22
-# What a legend usually takes
-_UNDER_AXIS, _LEGEND_LETTER, _LEGEND_HANDLE = 0.5, 0.066, 0.6
+_LEGEND_HANDLE, _AXIS_LABELS = 0.6, 0.5
 
 
 def fit(figure: Figure, ax: Axes) -> None:
@@ -33,7 +32,7 @@ def fit(figure: Figure, ax: Axes) -> None:
     width, height = _plot_size(ax)
     figure.set_size_inches(width, height)
     ax.set_position((0, 0, 1, 1))
-    legend, _ = _legend_below(ax, height)
+    legend = _legend_below(ax, height)
 
     # Text keeps its size and its distance from the plot, so one measurement is enough.
     pixels = ax.get_tightbbox(bbox_extra_artists=[*ax.texts, *filter(None, [legend])])
@@ -51,9 +50,9 @@ def leave_room(figure: Figure, ax: Axes) -> None:
     """
     figure.set_layout_engine("none")
     width, height = _plot_size(ax)
-    scale = max(rcParams["font.size"] / 10, 1)
-    legend, columns = _legend_below(ax, height)
-    names = legend.get_texts() if legend else []
+    scale = _font_scale()
+    names = legend.get_texts() if (legend := _legend_below(ax, height)) else []
+    columns = style.legend_columns(name.get_text() for name in names)
     rows = ax.get_yticklabels() if isinstance(ax.yaxis.get_major_locator(), FixedLocator) else []
     note_lines = sum(text.get_text().count("\n") + 1 for text in ax.texts)
 
@@ -77,19 +76,16 @@ def _longest_line(texts: Iterable[Text]) -> int:
     return max((len(line) for text in texts for line in text.get_text().split("\n")), default=0)
 
 
-def _legend_below(ax: Axes, height: float) -> tuple[Legend | None, int]:
-    """Move any legend under a plot so many inches high. Returns it, and its number of columns."""
-    legend = ax.get_legend()
-    if legend is None:
-        return None, 1
-    names = [text.get_text() for text in legend.get_texts()]
-    column = _LEGEND_HANDLE + _LEGEND_LETTER * max(map(len, names))
-    columns = max(int(_WIDTH / column), 1)
-    if columns > 1:  # matplotlib lays a legend out only when it is made
-        legend = style.add_legend(ax, legend.legend_handles, names, columns)
-    legend.set_loc("upper left")
-    legend.set_bbox_to_anchor((0, -max(rcParams["font.size"] / 10, 1) * _UNDER_AXIS / height))
-    return legend, columns
+def _legend_below(ax: Axes, height: float) -> Legend | None:
+    """Move any legend under the labels of a plot so many inches high."""
+    if legend := ax.get_legend():
+        legend.set_loc("upper left")
+        legend.set_bbox_to_anchor((0, -_font_scale() * _AXIS_LABELS / height))
+    return legend
+
+
+def _font_scale() -> float:
+    return max(float(rcParams["font.size"]) / 10, 1)
 
 
 def _plot_size(ax: Axes) -> tuple[float, float]:

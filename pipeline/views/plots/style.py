@@ -9,7 +9,6 @@ import numpy as np
 from matplotlib import rcParams
 from matplotlib.axes import Axes
 from matplotlib.font_manager import FontProperties, findfont, get_font
-from matplotlib.legend import Legend
 from matplotlib.lines import Line2D
 from matplotlib.ticker import LogLocator, MaxNLocator, NullLocator
 
@@ -27,6 +26,7 @@ _COLOURS = ("#0072b2", "#e69f00", "#882255", "#009e73", "#56b4e9", "#d55e00", "#
 _DASHES = ("-", (0, (5, 2)), (0, (1, 1.6)), (0, (6, 1.5, 1, 1.5)), (0, (2.5, 2.5)))
 _MARKERS = "osx^Dv+p<>h*"
 _LONGEST_NAME = 64
+_LEGEND_LETTERS, _HANDLE_LETTERS = 70, 9  # the width of a plot, and of a legend's sample line
 _SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
@@ -95,15 +95,12 @@ def legend(ax: Axes, names: Sequence[str], *, lines: bool = True, markers: bool 
         Line2D([], [], **(marker(series) if markers else {}) | (line(series) if lines else {}))
         for series in range(len(names))
     ]
-    add_legend(ax, handles, [*map(short, names)])
-
-
-def add_legend(ax: Axes, handles: Sequence[Any], names: Sequence[str], columns: int = 1) -> Legend:
+    names = [*map(short, names)]
     # The names go in afterwards, as matplotlib may skip one that starts with an underscore.
     box = ax.legend(
         handles,
         ["?"] * len(names),
-        ncols=columns,
+        ncols=legend_columns(names),
         fontsize=9,
         handlelength=3,
         columnspacing=1,
@@ -112,7 +109,11 @@ def add_legend(ax: Axes, handles: Sequence[Any], names: Sequence[str], columns: 
     )
     for text, name in zip(box.get_texts(), names, strict=True):
         text.set_text(name)
-    return box
+
+
+def legend_columns(names: Iterable[str]) -> int:
+    """As many as fit across a plot."""
+    return max(_LEGEND_LETTERS // (_HANDLE_LETTERS + max(map(len, names), default=0)), 1)
 
 
 def name_rows(ax: Axes, names: Iterable[str]) -> None:
