@@ -5,11 +5,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from .config.key_names import own_spelling
-from .config.planner import make_plan
+from .config.one_point import plan_one_point
 from .engines.simulation.single_games import SingleGames
 from .formats.values import canonical, shown, whole_number
 from .keys import KEYS, MAX_GAMES
-from .plan import Plan, Point
+from .plan import Point
 from .results.games_dataset import build_games_dataset
 from .rules import InputError
 from .support.logs import RunLogger
@@ -28,21 +28,7 @@ def plan_point(
     overrides: Sequence[str], keys: Mapping[str, Any], config_dir: Path | None, config_name: str
 ) -> Point:
     """The point that these keys define, checked as for a sweep."""
-    try:
-        # One game is enough for the planner to check the point, whatever a config file asks for.
-        plan = make_plan(
-            overrides, {**keys, "games": 1}, config_dir=config_dir, config_name=config_name
-        )
-    except InputError as error:
-        cause, _, advice = str(error).partition("; ")
-        if advice.startswith("add games=0"):  # a sweep can do without games, but a sample cannot
-            raise InputError(f"{cause}; use fewer cards") from None
-        raise
-    return _only_point(plan)
-
-
-def _only_point(plan: Plan) -> Point:
-    """The plan's one point. The stages of a game count as one, and the last stands for them all."""
+    plan, point = plan_one_point("sample", overrides, keys, config_dir, config_name)
     for override in plan.overrides:
         key = KEYS.get(own_spelling(override.partition("=")[0].lstrip("+~")))
         if key is not None and key.role not in ("swept", "shape"):
@@ -50,16 +36,6 @@ def _only_point(plan: Plan) -> Point:
                 f"{shown(override)}: sample takes only the keys that define a game, and seed; "
                 f"drop {key.name}. With chunks=, it runs on whichever Dask client you have open"
             )
-    for name in plan.points[0].labels:
-        values = {point.labels[name] for point in plan.points}
-        if name != "stage" and len(values) > 1:
-            raise InputError(
-                f"sample plays one point, and {name} has {len(values)} values; "
-                "give one value, or call sample for each"
-            )
-    point = plan.points[-1]
-    if point.scenario is None:
-        raise InputError(point.why_not)
     for warning in plan.warnings:
         log.warning(warning)
     return point

@@ -283,19 +283,21 @@ def test_a_file_is_not_taken_for_the_built_in_deck_of_its_name(sweep, name):
     shutil.copy(CARDS, f"{name}.csv")
     keys = {"cards": 2, "games": 200, "exact": False, "kernel": "numpy"}
     own = sweep(deck=f"{name}.csv", output="own", **keys)
-    assert own.deck == f"{name}_file"
-    again = sweep(config="own", output="again")
-    assert again.deck == own.deck
-    assert same_counts(again, own)
-    joined = combine([sweep(deck=name, **keys), "own"])
-    both = sweep(deck=[name, f"{name}.csv"], **keys)
-    assert sorted(joined.deck.values) == [name, f"{name}_file"]
-    assert same_counts(joined.sel(deck=both.deck), both)
+    assert own.deck == name  # its stem, as for any file
+    assert own.card_wins.sum() >= 200
+    assert same_counts(sweep(config="own", output="again"), own)
+    with pytest.raises(InputError, match=name):
+        combine([sweep(deck=name, **keys), "own"])
+    with pytest.raises(InputError, match="rename"):
+        sweep(deck=[name, f"{name}.csv"], **keys)
 
 
-def test_arrays_and_word_lists_do_not_take_the_labels_for_no_file_either():
-    cards = pipeline.deal(3).rename("Strips")
-    assert make_plan(keys={"deck": cards}).points[0].labels["deck"] == "Strips_file"
+def test_a_file_named_just_strips_is_still_that_file():
+    shutil.copy(CARDS, "strips")
+    assert make_plan(["deck=strips"]).points[0].card_ids
+
+
+def test_a_word_list_does_not_take_the_label_for_no_file():
     write("own.txt", "\n".join(f"word{number}" for number in range(30)))
     (point,) = make_plan(["variant=classroom", "variant.words=own.txt"]).points
     assert point.labels["variant_words"] == "own_file"

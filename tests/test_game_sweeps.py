@@ -145,6 +145,7 @@ def test_combinations_with_no_meaning_are_skipped():
         (["pattern=line+"], "a stage is missing"),
         (["variant=uk80", "pattern=line+plus"], "stage 2"),
         (["variant=classroom", "variant.balls=24", "free_space=false"], "variant classroom: 24"),
+        (["tickets=60"], "variant=uk90 deck=strips cards="),
         (["max_winners=1"], "max_winners"),
         (
             ["variant=classroom", f"variant.words={ROOT}/examples/words.txt", "calling=odd_even"],

@@ -61,13 +61,14 @@ RANDOM_DECK = Choice("deck", "random", {}, Path(), None, "random")
 STRIPS = Choice("deck", "strips", {}, Path(), None, "strips")
 NO_WORDS = Choice("variant.words", "null", {"words": None}, Path(), None, "null")
 _ALWAYS_FILES = ("deck", "variant.words")  # these have no built-in choices
-_LABELS_OF_NO_FILE = {"deck": ("random", "strips"), "variant.words": ("null", "own")}
+_LABELS_OF_NO_WORD_FILE = ("null", "own")
 
 
 def file_label(group: str, path: Path) -> str:
-    """The file's stem, unless results would take that to mean that there was no file."""
+    """The file's stem, unless results would take that to mean that words came from no file."""
     stem = path.stem.encode(errors="replace").decode()  # a name need not be valid Unicode
-    return f"{stem}_file" if canonical(stem) in _LABELS_OF_NO_FILE.get(group, ()) else stem
+    is_taken = group == "variant.words" and canonical(stem) in _LABELS_OF_NO_WORD_FILE
+    return f"{stem}_file" if is_taken else stem
 
 
 def is_file(path: Path) -> bool:
@@ -141,7 +142,7 @@ class Catalog:
 
         if group == "deck" and (is_null(value) or canonical(value) == "random"):
             return RANDOM_DECK
-        if group == "deck" and canonical(value) == "strips":
+        if group == "deck" and canonical(value) == "strips" and not is_file(Path(str(value))):
             return STRIPS
         if (
             group == "deck"

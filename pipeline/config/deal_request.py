@@ -8,12 +8,13 @@ from typing import Any
 from ..formats.cards.limits import MAX_CARDS_IN_FILE
 from ..formats.values import Parser, between, flag, is_null, optional, or_word, shown, text
 from ..keys import KEYS, MAX_GAMES
-from ..plan import Plan, Point
+from ..plan import Point
 from ..rules import InputError
 from .catalog import Catalog
 from .grammar import unquote
 from .key_names import misspelt_key, own_spelling
-from .planner import ONE_CARD_WARNING, make_plan
+from .one_point import plan_one_point
+from .planner import ONE_CARD_WARNING
 
 MOST_PER_PAGE = 12
 _LONGEST_TITLE = 60
@@ -66,14 +67,13 @@ def read_deal_request(
         if name in _OWN_KEYS:
             own[name] = unquote(name, override.partition("=")[2], Catalog())
     own = {name: _OWN_KEYS[name](name, value) for name, value in own.items()}
-    plan = make_plan(
-        [override for name, override in typed if name not in _OWN_KEYS],
-        keys | {"games": 1},  # enough for the planner, whatever a config file asks for
-        config_dir=config_dir,
-        config_name=config_name,
-        defaults={"cards": "all"},
-    )
-    point = _only_point(plan)
+    others = [override for name, override in typed if name not in _OWN_KEYS]
+    plan, point = plan_one_point("deal", others, keys, config_dir, config_name, {"cards": "all"})
+    if int(point.labels["cards"]) > MAX_CARDS_IN_FILE:
+        raise InputError(
+            f"cards={point.labels['cards']} is past the limit for a file of cards; "
+            f"use at most {MAX_CARDS_IN_FILE:,}"
+        )
     if "games" in own and not own.get("tune"):
         raise InputError("games only says how well tuning is measured; drop it, or add tune=true")
     if point.card_ids and own.get("tune"):
@@ -95,21 +95,3 @@ def _check_names(names: set[str]) -> None:
             raise InputError(f"{name} does not apply to dealing; drop it")
         if name.isidentifier() and name.replace("_", ".", 1) not in KEYS:
             raise misspelt_key(name, allowed)
-
-
-def _only_point(plan: Plan) -> Point:
-    """The stages of a game count as one point, and the last stands for them all."""
-    for name in plan.points[0].labels:
-        values = {point.labels[name] for point in plan.points}
-        if name != "stage" and len(values) > 1:
-            raise InputError(
-                f"deal makes one set of cards, and {name} has {len(values)} values; give one"
-            )
-    point = plan.points[-1]
-    assert point.scenario is not None  # else the planner would have refused it
-    if point.scenario.cards > MAX_CARDS_IN_FILE:
-        raise InputError(
-            f"cards={point.scenario.cards} is past the limit for a file of cards; "
-            f"use at most {MAX_CARDS_IN_FILE:,}"
-        )
-    return point

@@ -94,6 +94,8 @@ def unknown_key(key: str, may_be_helper: bool = False) -> InputError:
         return InputError("experiment=NAME needs the file experiment/NAME.yaml under --config-dir")
     if key in ("stage", "stages"):
         return InputError(f"key {key!r} not found; for stages, write pattern=line+blackout")
+    if key in ("tickets", "strips"):
+        return InputError(f"key {key!r} not found; write variant=uk90 deck=strips cards=TICKETS")
     error = misspelt_key(key, [name for name in KEYS if "." not in name])
     if may_be_helper and "did you mean" not in str(error):
         return InputError(f"{error}, and a key of your own must be used as ${{{key}}}")

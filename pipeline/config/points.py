@@ -34,6 +34,10 @@ _USUAL_OWNERS = {
 }
 
 
+class TooManyToPlay(InputError):
+    """More cards than can be dealt, though a sweep could still give their exact answers."""
+
+
 @dataclass(frozen=True)
 class Option:
     """A choice of a group, with the sub-keys that were set for it."""
@@ -127,12 +131,12 @@ class PointMaker:
         winnable = scenario.game.winnable_part
         played = None if winnable is None else Scenario(winnable, scenario.cards)
         if games and scenario.cards > MAX_SIMULATED_CARDS:
-            raise InputError(
+            raise TooManyToPlay(
                 f"cards={scenario.cards} is past the limit of {MAX_SIMULATED_CARDS:,} for "
                 "simulation; add games=0 for the exact answers alone"
             )
         if games and played and (why_not := why_not_simulated(played)):
-            raise InputError(why_not)
+            raise TooManyToPlay(why_not)
         return [
             Point(each, Scenario(game, scenario.cards), "", games, row["seed"], card_ids, played)
             for each, game in zip(labelled, scenario.game.stages, strict=True)
