@@ -18,21 +18,31 @@ class LateImports:
         self._with_plots, self._owns_process = with_plots, owns_process
         self._xarray: Future[None] | None = None
         self._plots: Future[None] | None = None
+        self._hide("scipy.linalg")  # Numba looks for its BLAS
 
     def start(self) -> None:
-        if self._owns_process:
-            _hide_unused_modules()
+        """Only the first call has any effect."""
+        if self._xarray:
+            return
+        # xarray imports Dask's arrays and its client, to see that it was given neither.
+        self._hide("dask.array" if "dask" in sys.modules else "dask")
         self._xarray = in_background(_import_xarray, daemon=False)
         if self._with_plots:
             self._plots = in_background(partial(self._import_plots, self._xarray), daemon=False)
 
     def wait(self) -> None:
         """A run that was stopped needs xarray to save its work, but draws no plots."""
+        self.start()
         if self._xarray:
             wait([self._xarray])
         if self._plots:
             with suppress(Exception):  # `Stopped` too
                 self._stop.wait(self._plots, inf)
+
+    def _hide(self, module: str) -> None:
+        """Make a slow import fail, where a library tries it just in case and can do without."""
+        if self._owns_process:
+            sys.modules.setdefault(module, None)  # type: ignore[arg-type]
 
     def _import_plots(self, xarray: Future[None]) -> None:
         wait([xarray])
@@ -44,13 +54,3 @@ def _import_xarray() -> None:
     from .results.dataset import warm_up_xarray
 
     warm_up_xarray()
-
-
-def _hide_unused_modules() -> None:
-    """xarray imports Dask's arrays and client, and Numba imports SciPy's BLAS, just in case.
-
-    Both do without them, and they take longer to import than a small run takes. None in
-    `sys.modules` makes an import fail.
-    """
-    for unused in ("dask.array" if "dask" in sys.modules else "dask", "scipy.linalg"):
-        sys.modules.setdefault(unused, None)  # type: ignore[arg-type]

@@ -66,7 +66,7 @@ def run_and_save(
         for warning in plan.warnings:
             log.warning(warning)
         try:
-            outcome = run(plan, client, stop, on_start=libraries.start)
+            outcome = run(plan, client, stop, on_busy=libraries.start)
         except ClusterError as error:
             raise SweepError(str(error)) from None
         libraries.wait()

@@ -58,11 +58,12 @@ def check_can_run(plan: Plan, client: "Client | None") -> None:
 
 
 def run(
-    plan: Plan, client: "Client | None", stop: Stop, on_start: Callable[[], None] = lambda: None
+    plan: Plan, client: "Client | None", stop: Stop, on_busy: Callable[[], None] = lambda: None
 ) -> Outcome:
     """Whatever cuts the run short, the outcome holds all that was finished.
 
-    `on_start` is called when the work is about to begin. Raises ClusterError only if it could not.
+    `on_busy` is called, perhaps often, once the work is under way and needs little of this process.
+    Raises ClusterError only if the work could not even begin.
     """
     settings, work, error = plan.settings, None, ""
     try:
@@ -74,12 +75,11 @@ def run(
                 work = Work(plan, workers.prepare(settings.kernel if needs_kernel else None, stop))
                 planned = planned_threads(settings.cluster) if client is None else None
                 _announce(plan, work, planned or workers.threads)
-                on_start()
-                error = _drive(work, workers, stop)
+                error = _drive(work, workers, stop, on_busy)
         else:
             work = Work(plan, "numba")
             _announce(plan, work, threads=1)
-            on_start()
+            on_busy()
             _solve_here(work, stop)
     except Stopped:
         work = work or Work(plan, likely_kernel(plan))
@@ -105,12 +105,12 @@ def _solve_here(work: Work, stop: Stop) -> None:
             work.note(assignment, stop.wait(in_background(solve, daemon=False), inf))
 
 
-def _drive(work: Work, workers: "Workers", stop: Stop) -> str:
+def _drive(work: Work, workers: "Workers", stop: Stop, on_busy: Callable[[], None]) -> str:
     """Do the work and keep its checkpoints. Returns what went wrong, if anything did."""
     began, error = time.monotonic(), ""
     try:
         try:
-            _feed(work, workers, stop)
+            _feed(work, workers, stop, on_busy)
         except ClusterError as lost:
             error = str(lost)
         work.save(now=True)
@@ -126,7 +126,7 @@ def _drive(work: Work, workers: "Workers", stop: Stop) -> str:
     return error
 
 
-def _feed(work: Work, workers: "Workers", stop: Stop) -> None:
+def _feed(work: Work, workers: "Workers", stop: Stop, on_busy: Callable[[], None]) -> None:
     """Send tasks and take in their results, until all are done or a signal comes."""
     with closing(Feeder(work, workers)) as feeder, show_progress() as update:
         while not stop.signal:
@@ -135,6 +135,8 @@ def _feed(work: Work, workers: "Workers", stop: Stop) -> None:
             work.save()
             if feeder.is_idle:
                 return
+            if work.games_played or not work.jobs:  # so the kernel, if any, is loaded
+                on_busy()
             if feeder.receive():
                 threads = workers.threads
                 update(work.fraction_done(threads), work.games_played, work.seconds_left(threads))

@@ -63,6 +63,7 @@ class Work:
         self._odds: dict[Scenario, Odds | str] = {}  # or why they could not be worked out
         self._unsaved: set[Job] = set()
         self._next_save = 0.0
+        self._has_sent_games = False
 
         self._forecast = Forecast()
         self._forecast.exact.effort_left = sum(map(solve_effort, self._solves))
@@ -115,6 +116,9 @@ class Work:
 
     def take(self, threads: int) -> list[Assignment]:
         """The next batch: one task, several small ones, or none if there is none to start now."""
+        if not self._has_sent_games and (games := self.take_games(threads, most_seconds=0)):
+            self._has_sent_games = True  # one block, to load the kernel while others solve
+            return [Assignment(*games)]
         batch: list[Assignment] = []
         room = batch_seconds(threads, self.seconds_left(threads=1))
         while not batch or room > 0:

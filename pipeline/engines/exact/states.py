@@ -18,8 +18,9 @@ from numpy.typing import NDArray
 from ...rules import Game
 from .binomial import Floats, log_chance
 from .markings import count_markings, count_turning_marks
+from .symmetry import DistinctStates, alike_pools
 
-SLAB = 2**14  # states at a time, to stay in cache
+SLAB = 2**15  # states at a time, to stay in cache
 
 
 @dataclass(frozen=True)
@@ -121,55 +122,36 @@ def _shuffled(game: Game, start: tuple[int, ...]) -> Iterator[States]:
         for (balls, cells), marked in zip(_axes(game), start, strict=True)
     ]
 
-    ways: Floats = np.ones(1)
-    for marking in other_markings:
-        ways = np.outer(ways, _binomials(len(marking) - 1)).ravel()
-
-    # Where pools play the same part in the pattern, one state stands for all its reorderings.
-    lengths = [len(marking) for marking in other_markings]
-    called = np.indices(lengths, np.uint8).reshape(len(lengths), -1)
-    for group in _alike(wins, start):
-        called[group] = np.sort(called[group], axis=0)
-    ways = np.bincount(np.ravel_multi_index(tuple(called), lengths), ways, len(ways)).astype(float)
-    other_calls, (kept,) = called.sum(axis=0, dtype=np.int64), ways.nonzero()
-    in_order = kept[np.argsort(other_calls[kept], kind="stable")]
+    first_ways, *other_ways = [
+        _binomials(len(each) - 1) for each in (first_marking, *other_markings)
+    ]
+    distinct = DistinctStates(other_ways, alike_pools(wins, start))
 
     to_call, marked_at_start = game.calls - sum(start), np.array(start[:-1])[:, None]
-    first_ways, all_ways = _binomials(len(first_marking) - 1), _binomials(to_call)
+    all_ways = _binomials(to_call)
     for first_calls, first_weights in enumerate(first_marking):
         # Sum over the marks of each pool in turn, which leaves (figure, rest of the state).
         odds = np.tensordot(first_weights, counts, 1)
         for marking in other_markings:
             odds = np.tensordot(odds, marking, (0, 1))
         odds = odds.reshape(len(figures), -1)
-        for slab_start in range(0, len(in_order), SLAB):
-            rest = in_order[slab_start : slab_start + SLAB]
-            sums, calls = odds.take(rest, axis=1), first_calls + other_calls[rest]
-            by_pool = np.full((wins.ndim, len(rest)), float(first_calls))
-            by_pool[1:] = called[:-1].take(rest, axis=1)
+        places, called, ways = distinct.beside(first_calls)
+        for slab_start in range(0, len(places), SLAB):
+            slab = slice(slab_start, slab_start + SLAB)
+            sums, others = odds.take(places[slab], axis=1), called[:, slab]
+            calls = first_calls + others.sum(axis=0, dtype=np.int64)
+            by_pool = np.full((wins.ndim, len(calls)), float(first_calls))
+            by_pool[1:] = others[:-1]
             # Any ball called is as likely to have been the last, and any other to be the next.
             yield States(
                 calls=calls,
-                chance=first_ways[first_calls] * ways[rest] / all_ways[calls],
+                chance=first_ways[first_calls] * ways[slab] / all_ways[calls],
                 won=sums[0],
                 lost=sums[1],
                 wins_next=sums[2] / (to_call - calls).clip(1),
                 step_chance=by_pool / calls.clip(1),
                 step_wins=sums[3:] / (by_pool + marked_at_start).clip(1),
             )
-
-
-def _alike(wins: NDArray[np.int64], start: tuple[int, ...]) -> list[list[int]]:
-    """Groups of the pools after the first, counted from 0, that can swap places in the game."""
-
-    def can_swap(one: int, other: int) -> bool:
-        return start[one] == start[other] and np.array_equal(wins, wins.swapaxes(one, other))
-
-    groups: dict[int, list[int]] = {}
-    for axis in range(1, wins.ndim):
-        twin = next((earlier for earlier in groups if can_swap(earlier, axis)), axis)
-        groups.setdefault(twin, []).append(axis - 1)
-    return list(groups.values())
 
 
 def _wild_starts(game: Game) -> dict[tuple[int, ...], float]:
