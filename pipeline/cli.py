@@ -56,7 +56,7 @@ def main() -> NoReturn:
     # Dask supplies the parallelism; idle BLAS threads would spin on the same cores.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Imports make many objects and free few, and would spend a tenth of their time collecting.
-    gc.set_threshold(50_000)
+    gc.set_threshold(500_000)
     log_to_terminal()
     status = run(sys.argv[1:], owns_process=True)
     for stream in (sys.stdout, sys.stderr):

@@ -184,6 +184,14 @@ def test_a_sweep_of_need_draws_its_shapes_once(run):
     assert rows(draw("patterns", found)) == ["line\nany 1 of 8 shapes to any 3 of 8 shapes"]
 
 
+def test_each_stage_is_drawn_though_it_has_the_same_shapes(run):
+    found = run(variant="uk90", pattern="line+double_line", games=0)
+    assert rows(draw("patterns", found)) == [
+        "line+two_lines, stage 1\nany 1 of 3 shapes",
+        "line+two_lines, stage 2\nany 2 of 3 shapes",
+    ]
+
+
 def test_a_pattern_is_drawn_once_for_each_grid(run):
     swept = ["variant.size=3,4", "variant.balls=20,30"]
     ax = draw("patterns", run(variant="classroom", games=0, overrides=swept))

@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike
 from ...rules import Goal
 from ..cases import spread
 from ..tickets import ticket_widths, typical_columns
+from ..vocabulary import Vocabulary
 from ..wording import phrase
 from . import style
 from .selection import Floats, NothingToPlot
@@ -87,7 +88,7 @@ def _draw_squares(ax: Axes, squares: Sequence[ArrayLike], **looks: Any) -> None:
 
 
 def _definitions(dataset: xr.Dataset) -> list[_Definition]:
-    """One for each pattern, and for each further way that it falls on a grid.
+    """One for each pattern, and for each further stage or way that it falls on a grid.
 
     Points that differ only in how many of the shapes they need share one.
     """
@@ -102,7 +103,7 @@ def _definitions(dataset: xr.Dataset) -> list[_Definition]:
         labels = {"pattern": [dataset.coords.get("pattern", np.array("pattern")).item()], **labels}
 
     widths, variants = ticket_widths(dataset), dataset.coords.get("variant", xr.DataArray(""))
-    found: dict[str, dict[tuple[str, int], _Uses]] = {}
+    found: dict[str, dict[tuple[object, str, int], _Uses]] = {}
     for at, text in np.ndenumerate(texts.values):
         if isinstance(text, str) and text:  # a join leaves NaN
             indices = dict(zip(labels, at, strict=True))
@@ -110,17 +111,21 @@ def _definitions(dataset: xr.Dataset) -> list[_Definition]:
             variant = variants.values[tuple(indices.get(str(dim), 0) for dim in variants.dims)]
             ways = found.setdefault(str(place.pop("pattern")), {})
             summary, _, drawings = text.partition("\n\n")
-            uses = ways.setdefault((drawings, widths.get(variant, 0)), _Uses([], []))
+            way = place.get("stage"), drawings, widths.get(variant, 0)
+            uses = ways.setdefault(way, _Uses([], []))
             uses.places.append(place)
             uses.summaries.append(summary)
+    vocabulary = Vocabulary.of(dataset)
+    names = {pattern: vocabulary.pattern_label({"pattern": pattern}) for pattern in found}
     return [
         _Definition(
-            ", ".join([pattern, *_shared(uses.places)]) if len(ways) > 1 else pattern,
+            ", ".join([names[pattern], *(_shared(uses.places) if len(ways) > 1 else [])]),
             " to ".join(dict.fromkeys([uses.summaries[0], uses.summaries[-1]])),
-            *way,
+            drawings,
+            ticket_width,
         )
         for pattern, ways in found.items()
-        for way, uses in ways.items()
+        for (_, drawings, ticket_width), uses in ways.items()
     ]
 
 
