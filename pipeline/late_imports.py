@@ -1,5 +1,6 @@
 """Import xarray and matplotlib while the kernels, which leave the GIL free, are at work."""
 
+import gc
 import sys
 from concurrent.futures import Future, wait
 from contextlib import suppress
@@ -18,7 +19,8 @@ class LateImports:
         self._with_plots, self._owns_process = with_plots, owns_process
         self._xarray: Future[None] | None = None
         self._plots: Future[None] | None = None
-        self._hide("scipy.linalg")  # Numba looks for its BLAS
+        self._hide("scipy.linalg")  # Numba looks for these two
+        self._hide("cffi")
 
     def start(self) -> None:
         """Only the first call has any effect."""
@@ -29,6 +31,8 @@ class LateImports:
         self._xarray = in_background(_import_xarray, daemon=False)
         if self._with_plots:
             self._plots = in_background(partial(self._import_plots, self._xarray), daemon=False)
+        if self._owns_process:
+            (self._plots or self._xarray).add_done_callback(_collect_garbage_again)
 
     def wait(self) -> None:
         """A run that was stopped needs xarray to save its work, but draws no plots."""
@@ -54,3 +58,9 @@ def _import_xarray() -> None:
     from .results.dataset import warm_up_xarray
 
     warm_up_xarray()
+
+
+def _collect_garbage_again(_imported: Future[None]) -> None:
+    """The command puts that off while it imports. What it has by now stays, so need not be seen."""
+    gc.freeze()
+    gc.set_threshold(20_000)

@@ -75,7 +75,7 @@ def test_a_point_that_fails_in_a_batch_fails_alone(sweep, monkeypatch):
     monkeypatch.setattr(Workers, "submit", submit)
     with pytest.raises(pipeline.SweepError, match="1 of the points failed") as failure:
         sweep(**SMALL_POINTS)
-    assert sent[0][:3] == [1, 2, 3]
+    assert sent[1][:3] == [2, 3, 4]  # after the one block that loads the kernel
     found = failure.value.dataset
     assert found.reason.sel(cards=2) == "MemoryError: no room"
     assert same_counts(found.drop_sel(cards=2), expected.drop_sel(cards=2))
@@ -110,7 +110,7 @@ def test_a_point_that_kills_the_workers_of_its_batch_fails_alone():
     while not feeder.is_idle:
         feeder.receive()
         feeder.send()
-    assert workers.died_under[0][:3] == [1, 2, 3]
+    assert workers.died_under[0][:3] == [2, 3, 4]
     assert [work.answer(point).status for point in plan.points] == [
         "done",
         "failed",

@@ -80,7 +80,9 @@ class PointMaker:
     def __init__(self, rows: Sequence[Row], precision: float | None) -> None:
         self.auto_games = USUAL_GAMES if precision is None else MAX_GAMES
         self._variant, self._pattern = cache(_variant), cache(_pattern)
-        self._goal, self._game = cache(Pattern.on), cache(self._make_game)
+        self._goal = cache(Pattern.on)
+        # A cache of our own method would be a cycle, and keep thousands of parsed shapes alive.
+        self._games: dict[object, tuple[Game, tuple[str, ...]] | Impossible] = {}
         self.warnings: list[str] = []
         patterns = {row["pattern"] for row in rows if "pattern" in row}
         self.is_staged = any(len(stages_of(choice.document)) > 1 for choice in patterns)
@@ -148,8 +150,13 @@ class PointMaker:
         rules = {key: label for key, label in labels.items() if key in _GAME_KEYS}
         if rules.get("prizes") == cards > 1:  # one spelling, so that equal games share their counts
             rules["prizes"] = "all"
-        options = [Option.of(group, row) for group in ("variant", "pattern", "calling")]
-        made = self._game(*options, deck, bool(labels["free_space"]), tuple(rules.items()))
+        variant, pattern, calling = (
+            Option.of(group, row) for group in ("variant", "pattern", "calling")
+        )
+        parts = (variant, pattern, calling, deck, bool(labels["free_space"]), tuple(rules.items()))
+        if parts not in self._games:
+            self._games[parts] = self._make_game(*parts)
+        made = self._games[parts]
         if isinstance(made, Impossible):
             raise Impossible(str(made))
         game, card_ids = made

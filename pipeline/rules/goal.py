@@ -51,7 +51,10 @@ class Goal:
 
     def draw(self, shape: tuple[int, ...]) -> list[str]:
         """One shape as rows of X and dots."""
-        marks = "".join("X" if cell in shape else "." for cell in range(self.rows * self.columns))
+        cells = ["."] * (self.rows * self.columns)
+        for cell in shape:
+            cells[cell] = "X"
+        marks = "".join(cells)
         return [marks[at : at + self.columns] for at in range(0, len(marks), self.columns)]
 
     def to_text(self) -> str:

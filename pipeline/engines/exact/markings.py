@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from ...rules import Game
 
 Counts = NDArray[np.int64]
-_SLAB = 1024  # low halves at a time, to stay in cache
+_SLAB = 512  # low halves at a time, to stay in cache
 
 
 def count_markings(game: Game) -> tuple[Counts, Counts]:
@@ -27,7 +27,7 @@ def count_markings(game: Game) -> tuple[Counts, Counts]:
     return wins, every - wins
 
 
-@lru_cache(maxsize=64)  # callings and card counts share it
+@lru_cache(maxsize=4)  # callings and card counts share it
 def _count_wins(packed_masks: bytes, need: int, sizes: tuple[int, ...]) -> Counts:
     """Visit every marking, as a table of its high bits against its low bits."""
     masks = np.frombuffer(packed_masks, np.uint32)  # packed, since the cache holds on to them

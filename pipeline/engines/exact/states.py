@@ -20,7 +20,7 @@ from .binomial import Floats, log_chance
 from .markings import count_markings, count_turning_marks
 from .symmetry import DistinctStates, alike_pools
 
-SLAB = 2**15  # states at a time, to stay in cache
+SLAB = 2**14  # states at a time, to stay in cache
 
 
 @dataclass(frozen=True)
