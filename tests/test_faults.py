@@ -166,7 +166,7 @@ def test_fifteen_sweeps_on_five_threads(processes):
         "from concurrent.futures import ThreadPoolExecutor\n"
         "def setup():\n"
         "    loggers = map(logging.getLogger, ['', 'pipeline', 'distributed'])\n"
-        "    profile = dask.config.get('distributed.worker.profile.enabled')\n"
+        "    profile = repr(dask.config.get('distributed'))\n"
         "    return profile, [(each.level, each.propagate, each.handlers[:]) for each in loggers]\n"
         "def run(n):\n"
         "    keys = dict(kernel='numpy', exact=False, report=n < 3)\n"

@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Iterator
 from concurrent.futures import wait
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from pathlib import Path
 
 import dask
@@ -15,7 +15,7 @@ from ...support.logs import RunLogger
 from ..stop import Stop, Stopped, in_background
 from .dask_messages import dask_messages_to_run_log
 from .failures import ClusterError
-from .local import check_local, local_threads, start_local
+from .local import check_local, lean_config, local_threads, start_local
 from .slurm import Slurm
 from .slurm_settings import check_slurm, slurm_threads
 from .watch import WorkerSource
@@ -92,7 +92,8 @@ def _own_client(spec: ClusterSpec, source: WorkerSource, stop: Stop) -> Iterator
             target = {"address": start_local(spec, processes, connections)}
         elif isinstance(source, Slurm):
             target = {"address": source.start(processes, connections)}
-        client = Client(**target, timeout=spec.timeout, set_as_default=False)
+        with lean_config() if isinstance(spec, LocalSpec) else nullcontext():
+            client = Client(**target, timeout=spec.timeout, set_as_default=False)
         connections.callback(client.close)
         return client
 

@@ -4,7 +4,8 @@ import importlib.util
 import subprocess
 import sys
 import threading
-from contextlib import ExitStack
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from typing import Any
 
 import dask
@@ -33,13 +34,25 @@ def local_threads(spec: LocalSpec) -> int:
     return spec.workers or CPU_COUNT
 
 
+@contextmanager
+def lean_config() -> Iterator[None]:
+    """Dask's settings while a local cluster, or its client, is being made."""
+    lean = {
+        # Its samples would only fight the kernels' threads for the GIL.
+        "distributed.worker.profile.enabled": False,
+        # Each connection would keep its last 1,000 messages, with their decks and shapes.
+        "distributed.admin.low-level-log-length": 4,
+    }
+    with _changing_config, dask.config.set(lean):
+        yield
+
+
 def start_local(spec: LocalSpec, processes: ExitStack, connections: ExitStack) -> Any:
     """A running cluster. The two stacks are given what ends it."""
     dashboard = spec.dashboard and importlib.util.find_spec("bokeh") is not None
     if spec.dashboard and not dashboard:
         log.warning("no dashboard: cluster.dashboard=true needs bokeh; pip install bokeh")
-    # The profiler's samples would only fight the kernels' threads for the GIL.
-    with _changing_config, dask.config.set({"distributed.worker.profile.enabled": False}):
+    with lean_config():
         cluster = LocalCluster(
             n_workers=0 if spec.processes else 1,
             threads_per_worker=local_threads(spec),
