@@ -259,4 +259,4 @@ def test_whatever_changes_a_count_changes_the_key():
 def test_tasks_grow_so_that_one_scheduler_can_feed_the_cluster(threads):
     seconds = task_seconds(CASE.game, threads, seconds_left=1e9)
     assert threads / seconds * SECONDS_PER_TASK <= 0.25
-    assert seconds <= max(1, threads / 50)
+    assert seconds <= max(1, threads / 40)

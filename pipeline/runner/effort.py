@@ -12,7 +12,7 @@ from ..engines.tasks import Solve, Task
 from ..rules import Game, Scenario
 
 # benchmarks/cluster.py measures the first; it is what the scheduler and the client spend.
-SECONDS_PER_TASK = 0.005
+SECONDS_PER_TASK = 0.006
 SECONDS_PER_SMALL_TASK = 0.0005  # for one that travels in a batch with others
 _SECONDS_PER_BYTE = 2e-8
 _SCHEDULER_LOAD = 0.25
