@@ -33,7 +33,7 @@ def test_a_90_ball_game_has_tickets_and_a_full_house(run):
 
     table = tabulate(found)
     assert table.title.startswith("pattern=line+two_lines+full_house ")
-    assert table.columns["stage"][:3] == ["1 line", "2 two lines", "3 full house"]
+    assert table.columns["stage"][:3] == ["1: line", "2: two lines", "3: full house"]
     for name in ("mean_calls", "stages"):
         assert [text.get_text() for text in draw(name, found).get_legend().get_texts()] == stages
     assert draw("mean_calls", found).get_xlabel() == "tickets in play"

@@ -118,7 +118,8 @@ def _key_cells(cases: Cases, key: str) -> list[str]:
         if key == "pattern":
             cells[game] = cases.words.pattern_label(labels)
         else:
-            cells[game] = f"{labels['stage']} {cases.words.stage(labels) or ''}".strip()
+            name = cases.words.stage(labels)
+            cells[game] = f"{labels['stage']}: {name}" if name else str(labels["stage"])
     return _labels(cells[game] for game in games)
 
 
