@@ -16,7 +16,7 @@ run: .venv/.run
 test: .venv/.dev
 	$(BIN)/pytest -n 2 -m "not slow"
 
-# Real Dask processes, signals, installs, and every example in the docs.
+# Real Dask processes, signals, installs, the fit of every pattern, and every example in the docs.
 test-slow: .venv/.dev
 	$(BIN)/pytest -n 2 -m slow
 

@@ -64,6 +64,7 @@ def test_every_reference_value(kernel):
 
 
 @pytest.mark.parametrize("variant", ["us75", "uk80", "speed30", "classroom"])
+@pytest.mark.slow
 def test_every_pattern_and_calling_fits_the_exact_distribution(variant):
     found = scenarios("pattern=glob(*)", "calling=glob(*)", variant=variant, cards=3)
     cases = [case for case in dict.fromkeys(found) if case.game.winnable]
