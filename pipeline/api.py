@@ -53,7 +53,7 @@ def sweep(
     from .config.planner import make_plan
     from .session import run_and_save
 
-    overrides = [overrides] if isinstance(overrides, str) else list(overrides)
+    overrides = _as_list(overrides)
     folder, name = _folder_and_name(config)
     plan = make_plan(
         overrides, keys, config_dir=folder, config_name=name, defaults={"checkpoints": None}
@@ -112,7 +112,7 @@ def sample(
 
     if "client" in keys:
         raise InputError("drop client: with chunks=, sample runs on whichever Dask client is open")
-    overrides = [overrides] if isinstance(overrides, str) else list(overrides)
+    overrides = _as_list(overrides)
     if any(override.lstrip("+").startswith("games=") for override in overrides):
         raise InputError("games is given twice, as an argument and in overrides; drop the override")
     return sample_point(plan_point(overrides, keys, *_folder_and_name(config)), games, chunks)
@@ -158,13 +158,18 @@ def deal(
     from .config.deal_request import read_deal_request
     from .dealer import deal_cards, save_cards
 
-    overrides = [overrides] if isinstance(overrides, str) else list(overrides)
+    overrides = _as_list(overrides)
     keys |= {"tune": tune} if cards is None else {"tune": tune, "cards": cards}
     request = read_deal_request(overrides, keys, *_folder_and_name(config))
     dealt = deal_cards(request, will_write=request.output is not None)
     if request.output is not None:
         save_cards(dealt, request)
     return dealt.to_array()
+
+
+def _as_list(overrides: Sequence[str]) -> list[str]:
+    """A lone string is one override, and not a sequence of letters."""
+    return [overrides] if isinstance(overrides, str) else list(overrides)
 
 
 def _folder_and_name(config: str | os.PathLike[str] | None) -> tuple[Path | None, str]:

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from .config.key_names import own_spelling
+from .config.key_names import key_of
 from .config.one_point import plan_one_point
 from .engines.simulation.single_games import SingleGames
 from .formats.values import canonical, shown, whole_number
@@ -30,7 +30,7 @@ def plan_point(
     """The point that these keys define, checked as for a sweep."""
     plan, point = plan_one_point("sample", overrides, keys, config_dir, config_name)
     for override in plan.overrides:
-        key = KEYS.get(own_spelling(override.partition("=")[0].lstrip("+~")))
+        key = KEYS.get(key_of(override))
         if key is not None and key.role not in ("swept", "shape"):
             raise InputError(
                 f"{shown(override)}: sample takes only the keys that define a game, and seed; "

@@ -12,7 +12,7 @@ from ..plan import Point
 from ..rules import InputError
 from .catalog import Catalog
 from .grammar import unquote
-from .key_names import misspelt_key, own_spelling
+from .key_names import key_of, misspelt_key, own_spelling
 from .one_point import plan_one_point
 from .planner import ONE_CARD_WARNING
 
@@ -55,7 +55,7 @@ def read_deal_request(
     overrides: Sequence[str], keys: Mapping[str, Any], config_dir: Path | None, config_name: str
 ) -> DealRequest:
     keys = {own_spelling(key): value for key, value in keys.items()}
-    typed = [(own_spelling(each.partition("=")[0].lstrip("+~")), each) for each in overrides]
+    typed = [(key_of(each), each) for each in overrides]
     names = {*keys, *(name for name, _ in typed)}
     _check_names(names)
     decks = [keys.get("deck"), *(each.partition("=")[2] for name, each in typed if name == "deck")]

@@ -39,6 +39,11 @@ def own_spelling(name: object) -> str:
     return _OTHER_SPELLINGS.get(key, key)
 
 
+def key_of(override: str) -> str:
+    """The key that an override such as +Free-Space=no or ~cards is about."""
+    return own_spelling(override.partition("=")[0].lstrip("+~"))
+
+
 def references(key: str, value: Any) -> Iterator[str]:
     """The keys that a value names. For ${sizes.${pattern}} they are "sizes" and "pattern"."""
     if isinstance(value, Mapping):

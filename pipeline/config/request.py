@@ -7,7 +7,7 @@ from typing import Any
 
 from .catalog import Catalog
 from .grammar import as_override, listed
-from .key_names import JOB_DEFAULTS, own_spelling
+from .key_names import JOB_DEFAULTS, key_of, own_spelling
 from .layers import Assignments
 from .merge import merge
 from .resolve import Resolver
@@ -50,8 +50,7 @@ def _job(assignments: Assignments, overrides: Sequence[str], config_name: str) -
     words = [
         override.replace("=", str(option("kv_sep"))).replace(os.sep, "_")
         for override in sorted(overrides)
-        if (key := own_spelling(override.partition("=")[0].lstrip("+~"))) not in left_out
-        and not key.startswith("hydra")
+        if (key := key_of(override)) not in left_out and not key.startswith("hydra")
     ]
     return {
         "hydra.job.override_dirname": str(option("item_sep")).join(words),

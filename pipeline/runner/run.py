@@ -57,9 +57,7 @@ def check_can_run(plan: Plan, client: "Client | None") -> None:
         check_cluster(plan.settings.cluster, client)
 
 
-def run(
-    plan: Plan, client: "Client | None", stop: Stop, on_busy: Callable[[], None] = lambda: None
-) -> Outcome:
+def run(plan: Plan, client: "Client | None", stop: Stop, on_busy: Callable[[], None]) -> Outcome:
     """Whatever cuts the run short, the outcome holds all that was finished.
 
     `on_busy` is called, perhaps often, once the work is under way and needs little of this process.
