@@ -7,7 +7,7 @@ from pipeline.config.planner import make_plan
 from pipeline.engines.tasks import Play
 from pipeline.runner.clusters.connect import open_cluster
 from pipeline.runner.effort import task_seconds
-from pipeline.runner.stop import Stop
+from pipeline.runner.monitor import Monitor
 
 from .measure import Usage, print_table, run_sweep, scenario
 
@@ -64,8 +64,8 @@ def _seconds_per_task() -> float:
     """CPU time of this process, which holds both, for tasks that do next to nothing elsewhere."""
     spec = make_plan(["cluster.processes=true", "cluster.workers=1"]).settings.cluster
     task = Play(scenario(), 0, 0, 1, "numba", False)
-    with Stop() as stop, open_cluster(spec, None, stop) as workers:
-        workers.prepare("numba", stop)
+    with Monitor() as monitor, open_cluster(spec, None, monitor) as workers:
+        workers.prepare("numba", monitor)
         began = time.process_time()
         for _ in range(_TASKS):  # one at a time, so that no message is shared between tasks
             workers.result([task], workers.submit([task]))

@@ -51,7 +51,7 @@ def sweep(
         On Ctrl-C, likewise with a `dataset`.
     """
     from .config.planner import make_plan
-    from .session import run_and_save
+    from .workflows.sweep import run_and_save
 
     overrides = _as_list(overrides)
     folder, name = _folder_and_name(config)
@@ -108,13 +108,15 @@ def sample(
         For bad input, or more games than fit in memory.
     """
     from .rules import InputError
-    from .sampler import plan_point, sample_point
+    from .workflows.sample import plan_point, sample_point
 
     if "client" in keys:
         raise InputError("drop client: with chunks=, sample runs on whichever Dask client is open")
     overrides = _as_list(overrides)
     if any(override.lstrip("+").startswith("games=") for override in overrides):
-        raise InputError("games is given twice, as an argument and in overrides; drop the override")
+        raise InputError(
+            "games is given twice, as an argument and in overrides", "drop the override"
+        )
     return sample_point(plan_point(overrides, keys, *_folder_and_name(config)), games, chunks)
 
 
@@ -155,8 +157,8 @@ def deal(
     SweepError
         If the disk failed.
     """
-    from .config.deal_request import read_deal_request
-    from .dealer import deal_cards, save_cards
+    from .config.planning.deal_request import read_deal_request
+    from .workflows.deal import deal_cards, save_cards
 
     overrides = _as_list(overrides)
     keys |= {"tune": tune} if cards is None else {"tune": tune, "cards": cards}
@@ -182,7 +184,9 @@ def _folder_and_name(config: str | os.PathLike[str] | None) -> tuple[Path | None
     path = path.parent if path.name == "results.nc" else path
     file = path / "config.yaml" if os.path.isdir(path) else path
     if not os.path.isfile(file):
-        raise InputError(f"config={path}: there is no file {file}; give a config or a run's folder")
+        raise InputError(
+            f"config={path}: there is no file {file}", "give a config or a run's folder"
+        )
     return file.parent, file.name
 
 
@@ -206,7 +210,7 @@ def combine(
     InputError
         If a run cannot be read, or one label means different things in two runs.
     """
-    from .study.combining import combine_runs
+    from .workflows.combine.join import combine_runs
 
     is_one = isinstance(runs, str | os.PathLike) or hasattr(runs, "data_vars")
     command = f"pipeline.combine(pool_seeds={pool_seeds})"
@@ -239,5 +243,5 @@ def exact_fraction(
     plan = make_plan(keys={"pattern": pattern, "free_space": free_space, "variant": variant})
     point, *others = plan.points
     if others or point.scenario is None:
-        raise InputError("exact_fraction takes one value for each argument; sweep() takes many")
+        raise InputError("exact_fraction takes one value for each argument", "sweep() takes many")
     return one_card_mean(point.scenario.game)

@@ -20,7 +20,7 @@ from .version import __version__
 if TYPE_CHECKING:
     from xarray import Dataset
 
-    from .plan import Plan
+    from .plan.plan import Plan
 
 
 class _Parser(argparse.ArgumentParser):
@@ -96,7 +96,7 @@ def _act(arguments: argparse.Namespace, command: str, owns_process: bool) -> Non
         say(text)
         return
     plan = _plan(arguments)
-    from .session import run_and_save
+    from .workflows.sweep import run_and_save
 
     run_and_save(plan, command, always_write=True, owns_process=owns_process, show=_show_table)
 

@@ -18,7 +18,7 @@ def _runs(argv: Sequence[str]) -> int:
     parser = _parser("runs", "List the runs in a folder and below it, newest first.")
     parser.add_argument("folder", nargs="?", type=Path, default="outputs", help="[outputs]")
     arguments = parser.parse_args(argv)
-    from .study.listing import list_runs
+    from .workflows.runs import list_runs
 
     say(list_runs(arguments.folder))
     return 0
@@ -31,8 +31,8 @@ def _combine(argv: Sequence[str]) -> int:
     parser.add_argument("--pool-seeds", action="store_true", help="add up different seeds' games")
     parser.add_argument("--note", help="words to keep with the result")
     arguments = parser.parse_intermixed_args(argv)
-    from .study.combining import combine_and_save
     from .views.table import render, tabulate
+    from .workflows.combine.join import combine_and_save
 
     command = shlex.join(["python", "-m", "pipeline", "combine", *argv])
     dataset = combine_and_save(
@@ -68,12 +68,12 @@ def _deal(argv: Sequence[str]) -> int:
     parser.add_argument("--config-dir", "-cd", type=Path, metavar="DIR", help="your own configs")
     parser.add_argument("--config-name", "-cn", default="config", metavar="NAME", help="[config]")
     arguments = parser.parse_intermixed_args(argv)
-    from .config.deal_request import read_deal_request
+    from .config.planning.deal_request import read_deal_request
 
     request = read_deal_request(
         arguments.overrides, {}, arguments.config_dir, arguments.config_name
     )
-    from .dealer import deal_cards, save_cards
+    from .workflows.deal import deal_cards, save_cards
 
     dealt = deal_cards(request, will_write=True)
     say(dealt.to_text())

@@ -7,11 +7,14 @@ if TYPE_CHECKING:
 
 
 class SweepError(RuntimeError):
-    """A point, the cluster or the disk failed. `dataset` holds the results so far, if any."""
+    """A point, the cluster or the disk failed. `dataset` holds the results so far, if any.
 
-    def __init__(self, message: str, dataset: "Dataset | None" = None) -> None:
-        super().__init__(message)
-        self.dataset = dataset
+    As for an InputError, `cause` says what went wrong, and `fix` what to do about it.
+    """
+
+    def __init__(self, message: str, dataset: "Dataset | None" = None, fix: str = "") -> None:
+        super().__init__(f"{message}; {fix}" if fix else message)
+        self.dataset, self.cause, self.fix = dataset, message, fix
 
 
 class SweepInterrupted(KeyboardInterrupt):

@@ -8,13 +8,13 @@ from functools import partial
 from importlib import import_module
 from math import inf
 
-from .runner.stop import Stop, in_background
+from .runner.monitor import Monitor, in_background
 
 
 class LateImports:
     """A failure is left for the step that needs the library to meet again, and to report."""
 
-    def __init__(self, stop: Stop, with_plots: bool, owns_process: bool) -> None:
+    def __init__(self, stop: Monitor, with_plots: bool, owns_process: bool) -> None:
         self._stop = stop
         self._with_plots, self._owns_process = with_plots, owns_process
         self._xarray: Future[None] | None = None

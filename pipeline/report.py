@@ -37,7 +37,7 @@ def main(argv: Sequence[str] | None = None, prog: str = "python -m pipeline.repo
 def _rebuild(results: Path, output: Path | None) -> Path:
     from .results.folder import replace_report
     from .results.netcdf import load_results, results_file
-    from .results.shape import NOT_SWEPT
+    from .results.skeleton import NOT_SWEPT
     from .rules import InputError
     from .support.files import check_writable
     from .views.report_page import report_files
@@ -47,11 +47,13 @@ def _rebuild(results: Path, output: Path | None) -> Path:
     check_writable("--output", folder)
     dataset = load_results(results)
     if not dataset["status"].size or (dataset["reason"] == NOT_SWEPT).all():
-        raise InputError(f"{results} holds no points; save a selection that has some")
+        raise InputError(f"{results} holds no points", "save a selection that has some")
     try:
         files = report_files(dataset)
     except KeyError:
-        raise InputError(f"{results} lacks part of a run's results; save every variable") from None
+        raise InputError(
+            f"{results} lacks part of a run's results", "save every variable"
+        ) from None
     replace_report(folder, files)
     return folder / "report.html"
 

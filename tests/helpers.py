@@ -3,18 +3,25 @@
 import csv
 from dataclasses import replace
 from functools import cache
+from itertools import combinations, product
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+import pytest
 from scipy import stats
 
 from pipeline.config.planner import make_plan
-from pipeline.rules import Calling, Scenario
+from pipeline.rules import Calling, Scenario, Ticket
 
 ROOT = Path(__file__).parents[1]
 DATA = ROOT / "tests" / "data"
 KERNELS = ["numba", "numpy"]
+# Compiling the Numba kernel for tickets takes seconds.
+each_kernel = pytest.mark.parametrize(
+    "kernel", ["numpy", pytest.param("numba", marks=pytest.mark.slow)]
+)
+THREE_ROWS = Ticket(3, 2, (5, 3, 4))  # few enough tickets to list them all
 
 # Every statistical check has a fixed seed and this false-alarm rate. With about 5,000 of them, a
 # correct change to the random streams fails the suite one time in 200.
@@ -152,3 +159,37 @@ def fit(counts, chances):
 def same_counts(one, other):
     names = ("games_played", "histogram", "winners_histogram", "mean_winners")
     return all(np.array_equal(one[n].values, other[n].values, equal_nan=True) for n in names)
+
+
+def agree(successes, games, chance, row):
+    """Whether a count fits the row's chance, which may itself come from so many games."""
+    if not row["games"]:
+        return plausible(successes, games, chance)
+    theirs = round(chance * int(row["games"]))
+    table = [[successes, games - successes], [theirs, int(row["games"]) - theirs]]
+    return stats.chi2_contingency(table).pvalue > ALPHA
+
+
+def fits(tally, odds):
+    return (
+        fit(tally["histogram"], odds.pmf) > ALPHA
+        and fit(tally["winners_histogram"], odds.winners_pmf) > ALPHA
+        and plausible(tally.ties, tally.games, odds.p_tie)
+        and plausible(tally["my_wins"][0], tally.games, odds.p_my_win)
+        and abs(tally.my_share - odds.my_share) < Z_LIMIT * np.sqrt(odds.my_share / tally.games)
+    )
+
+
+@cache
+def every_ticket(ticket):
+    """Straight from the rules, as the bytes of its numbers."""
+    rows = [
+        row for columns in combinations(ticket.ranges, ticket.per_row) for row in product(*columns)
+    ]
+    found = []
+    for chosen in product(rows, repeat=ticket.rows):
+        numbers = [number for row in chosen for number in row]
+        columns = [[number for number in numbers if number in balls] for balls in ticket.ranges]
+        if all(column and column == sorted(set(column)) for column in columns):
+            found.append(bytes(numbers))
+    return found

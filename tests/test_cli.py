@@ -9,7 +9,7 @@ import pytest
 import xarray as xr
 from helpers import DATA, same_counts
 
-from pipeline.keys import KEYS
+from pipeline.plan.keys import KEYS
 from pipeline.results.summary import chance
 
 QUICK = ("games=2000", "report=false")

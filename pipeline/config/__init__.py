@@ -1,5 +1,5 @@
-"""What the user gave in, a checked plan out. The only layer that imports Hydra.
+"""Turn what the user gave into a checked plan. `planner.make_plan` is the way in.
 
-One way through: `merge` lays files, preset and overrides over the defaults; `resolve` gives each
-point its own values; `planner` checks them.
+It takes three steps: `read.merge` lays the files, the preset and the overrides over the defaults,
+`read.resolve` gives each point its own values, and `planning` checks them.
 """

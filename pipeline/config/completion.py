@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ..formats.values import flag
-from ..keys import KEYS
+from ..plan.keys import KEYS
 from ..rules import InputError
-from .catalog import Catalog
+from .choices.catalog import Catalog
 
 # Both scripts ask the program itself, and leave the names of files to the shell. They answer for
 # `python` only on a line that has "-m pipeline".

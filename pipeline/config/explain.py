@@ -5,12 +5,12 @@ from pathlib import Path
 from typing import Any
 
 from ..formats.values import canonical, not_found, one_of, shown
-from ..keys import GROUPS, KEYS
-from ..plan import config_text
-from .layers import flatten
+from ..plan.keys import GROUPS, KEYS
+from ..plan.plan import config_text
 from .planner import make_plan
-from .request import read_request
-from .sub_keys import with_fitting_sub_keys
+from .read.layers import flatten
+from .read.request import read_request
+from .read.sub_keys import with_fitting_sub_keys
 
 _TOPICS = ("all", "config", "defaults", "defaults_tree", "plugins", "searchpath")  # as Hydra's
 

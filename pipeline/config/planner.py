@@ -6,21 +6,21 @@ from pathlib import Path
 from typing import Any
 
 from ..formats.values import blaming, canonical
-from ..keys import FILE_KEYS, GROUPS, KEYS
-from ..layout import check_size, lay_out
-from ..plan import Plan, Point, Settings
+from ..plan.axes import check_size, choose_axes
+from ..plan.keys import FILE_KEYS, GROUPS, KEYS
+from ..plan.plan import Plan, Point, Settings
 from ..rules import InputError
-from .catalog import Choice
-from .exclusions import Exclusions
-from .grid import make_grids, rows_of
-from .key_names import JOB_DEFAULTS, is_among, unknown_key
-from .points import PointMaker
-from .records import record_choices
-from .request import read_request
-from .resolve import Resolver, Row
-from .saved import saved_config
-from .settings import make_settings, setting_values
-from .sub_keys import with_fitting_sub_keys
+from .choices.catalog import Choice
+from .planning.exclusions import Exclusions
+from .planning.grid import make_grids, points_of
+from .planning.points import PointMaker
+from .planning.records import record_choices
+from .planning.saved import saved_config
+from .planning.settings import make_settings, setting_values
+from .read.key_names import JOB_DEFAULTS, is_among, unknown_key
+from .read.request import read_request
+from .read.resolve import PointValues, Resolver
+from .read.sub_keys import with_fitting_sub_keys
 
 ONE_CARD_WARNING = "each game draws one card from the deck; cards=all plays the lot"
 
@@ -40,25 +40,27 @@ def make_plan(
     resolver, as_typed = read_request(overrides, keys, config_dir, config_name, defaults)
     try:
         grids = make_grids(resolver)
-        rows = [row for grid in grids for row in rows_of(grid)]
-        swept = {key: [row[key] for row in rows if key in row] for key in _keys_in(rows)}
+        wanted = [each for grid in grids for each in points_of(grid)]
+        swept = {key: [each[key] for each in wanted if key in each] for key in _keys_in(wanted)}
         values = setting_values(with_fitting_sub_keys(resolver), swept)
     finally:  # a misspelt key is the likelier cause of whatever else went wrong
         _check_names(resolver)
     settings = make_settings(values)
     choices = _distinct(
-        [values["cluster"], *(row[key] for row in rows for key in FILE_KEYS if key in row)]
+        [values["cluster"], *(each[key] for each in wanted for key in FILE_KEYS if key in each)]
     )
 
     exclusions = Exclusions(resolver)
-    maker = PointMaker(rows, settings.precision)
-    points = _points(rows, list(swept), maker, exclusions)
+    maker = PointMaker(wanted, settings.precision)
+    points = _points(wanted, list(swept), maker, exclusions)
+    if not any(point.scenario for point in points):
+        raise maker.impossible[0]
     _check_worth_running(points, settings)
     ties = {frozenset(_coordinates(axis.keys)) for grid in grids for axis in grid}
     if "all" in swept.get("prizes", ()):
         ties.add(frozenset({"cards", "prizes"}))
     names = [*_coordinates(swept), "stage"] if maker.is_staged else _coordinates(swept)
-    axes, followers = lay_out([point.labels for point in points], names, ties)
+    axes, followers = choose_axes([point.labels for point in points], names, ties)
     decks = {point.labels["deck"]: point.card_ids for point in points if point.card_ids}
     check_size(axes, len({card for ids in decks.values() for card in ids}))
     return Plan(
@@ -92,10 +94,10 @@ def _check_names(resolver: Resolver) -> None:
                 raise unknown_key(key, may_be_helper=given.file is not None)
 
 
-def _keys_in(rows: Iterable[Row]) -> list[str]:
-    """The swept keys that any row sets, in the order of the dataset's coordinates."""
+def _keys_in(wanted: Iterable[PointValues]) -> list[str]:
+    """The swept keys that any point sets, in the order of the dataset's coordinates."""
     heads = list(KEYS)
-    keys = dict.fromkeys(key for row in rows for key in row)
+    keys = dict.fromkeys(key for each in wanted for key in each)
     return sorted(keys, key=lambda key: (heads.index(KEYS[key].group), key not in GROUPS))
 
 
@@ -110,46 +112,44 @@ def _distinct(choices: Iterable[Choice]) -> list[Choice]:
         first = by_label.setdefault((choice.group, canonical(choice.label)), choice)
         if first.copy != choice.copy or first.label != choice.label:
             raise InputError(
-                f"{first} and {choice} would both be labelled {choice.label!r}; rename one"
+                f"{first} and {choice} would both be labelled {choice.label!r}", "rename one"
             )
     return list(by_label.values())
 
 
 def _points(
-    rows: Sequence[Row], keys: list[str], maker: PointMaker, exclusions: Exclusions
+    wanted: Sequence[PointValues], keys: list[str], maker: PointMaker, exclusions: Exclusions
 ) -> tuple[Point, ...]:
     points: dict[tuple[Any, ...], Point] = {}
     any_dropped = False
-    for row in rows:
-        labels = maker.labels(row, dict.fromkeys([*keys, *exclusions.keys]))
+    for each in wanted:
+        labels = maker.labels(each, dict.fromkeys([*keys, *exclusions.keys]))
         if labels is None:
             continue
-        if exclusions.drop(row, labels):
+        if exclusions.drop(each, labels):
             any_dropped = True
             continue
-        for point in maker.points(row, {key: labels[key] for key in keys}):
+        for point in maker.points(each, {key: labels[key] for key in keys}):
             points.setdefault(tuple(point.labels.values()), point)
     if not points and not any_dropped:
-        raise InputError("cards=all needs a file of cards; add deck=FILE, or give a number")
+        raise InputError("cards=all needs a file of cards", "add deck=FILE, or give a number")
     exclusions.check_all_used()
     if not points:
-        raise InputError("exclude leaves no point; remove an entry")
+        raise InputError("exclude leaves no point", "remove an entry")
     return tuple(points.values())
 
 
 def _check_worth_running(points: Sequence[Point], settings: Settings) -> None:
     possible = [(point, point.scenario) for point in points if point.scenario is not None]
-    if not possible:
-        raise InputError(points[0].why_not)
     if any(point.games for point, _ in possible):
         return
     if settings.precision is not None:
-        raise InputError("games=0 plays nothing, so precision cannot be met; drop one of them")
+        raise InputError("games=0 plays nothing, so precision cannot be met", "drop one of them")
     if not settings.exact:
-        raise InputError("games=0 with exact=false leaves nothing to work out; drop one of them")
+        raise InputError("games=0 with exact=false leaves nothing to work out", "drop one of them")
     if all(scenario.game.deck is not None for _, scenario in possible):
         raise InputError(
-            "a deck has no exact answers, so it cannot run with games=0; add games=1e6"
+            "a deck has no exact answers, so it cannot run with games=0", "add games=1e6"
         )
 
 

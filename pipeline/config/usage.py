@@ -4,8 +4,8 @@ import textwrap
 from pathlib import Path
 
 from ..formats.values import spell
-from ..keys import ALWAYS_DIMENSIONS, GROUPS, KEYS
-from .catalog import BUILT_IN, Catalog
+from ..plan.keys import ALWAYS_DIMENSIONS, GROUPS, KEYS
+from .choices.catalog import BUILT_IN, Catalog
 
 _USUAL_PATTERNS = ("line", "four_corners", "postage_stamp", "plus", "x", "frame", "blackout")
 

@@ -19,7 +19,7 @@ def parse_calling(
     if len(named) > 1:
         raise InputError(f"give only one of {' and '.join(named)}")
     if "order" in named and not in_turn:
-        raise InputError("order has no effect on a shuffled draw; add draw: in_turn")
+        raise InputError("order has no effect on a shuffled draw", "add draw: in_turn")
     skip_unused = flag("skip_unused", document.get("skip_unused", False))
     if variant.ticket and (in_turn or named or skip_unused):
         raise Impossible(
@@ -48,12 +48,14 @@ def parse_calling(
 def _pools(key: str, value: object, variant: Variant) -> list[int]:
     letters = text(key, "".join(map(str, value)) if isinstance(value, list) else value).upper()
     if len(letters) > MAX_BALLS:
-        raise InputError(f"{key} has {len(letters):,} letters; the limit is {MAX_BALLS}")
+        raise InputError(f"{key} has {len(letters):,} letters", f"the limit is {MAX_BALLS}")
     if key == "column" and len(letters) != 1:
         raise InputError(f"column={letters} should be one letter of {variant.letters}")
     for letter in letters:
         if letter not in variant.letters:
-            raise Impossible(f"the card has no column {letter}; its columns are {variant.letters}")
+            raise Impossible(
+                f"the card has no column {letter}", f"its columns are {variant.letters}"
+            )
     if key == "order" and len(set(letters)) != variant.columns:
         raise Impossible(f"order={letters} must name each of the columns {variant.letters}")
     return [variant.letters.index(letter) for letter in letters]

@@ -17,7 +17,7 @@ _MAX_DEPTH = 50
 _ROWS = re.compile(r"[-Xx#1._0,\s]*")
 _COMMENT_OF_MARKS = re.compile(r" *(?:\n( *))?#[-Xx#1._0, ]*(?:$|\0)", re.MULTILINE)
 # Where YAML needs a plain space, and text copied from a page may have another kind.
-_LAYOUT = re.compile("^[ \N{NO-BREAK SPACE}-]+|[:,]\N{NO-BREAK SPACE}|\N{NO-BREAK SPACE}#", re.M)
+_SPACING = re.compile("^[ \N{NO-BREAK SPACE}-]+|[:,]\N{NO-BREAK SPACE}|\N{NO-BREAK SPACE}#", re.M)
 
 
 class _TextLoader(yaml.BaseLoader):
@@ -26,7 +26,7 @@ class _TextLoader(yaml.BaseLoader):
     def construct_document(self, node: yaml.Node) -> Any:
         if _expanded_size(node, {}, []) > node.end_mark.index + _MAX_COPIED:
             raise InputError(
-                f"its aliases expand past the limit of {_MAX_COPIED:,} characters; use fewer"
+                f"its aliases expand past the limit of {_MAX_COPIED:,} characters", "use fewer"
             )
         return super().construct_document(node)
 
@@ -65,8 +65,8 @@ class _DrawingLoader(_TextLoader):
             comment = _COMMENT_OF_MARKS.match(source, end.pointer)
             if comment and (comment[1] is None or len(comment[1]) >= start.column):
                 raise InputError(
-                    f"near line {end.line + 1}, YAML takes # for the start of a comment; "
-                    "mark cells with X, or put the row in quotes"
+                    f"near line {end.line + 1}, YAML takes # for the start of a comment",
+                    "mark cells with X, or put the row in quotes",
                 )
         folded = style in (None, ">") or (style != "|" and "\n" not in value)
         if folded and end.line > start.line and _ROWS.fullmatch(value):
@@ -85,7 +85,7 @@ def parse_document(text: str, has_drawings: bool = True) -> Document:
 
 
 def _load(text: str, loader: type[_TextLoader]) -> Document:
-    text = _LAYOUT.sub(lambda found: found[0].replace("\N{NO-BREAK SPACE}", " "), text)
+    text = _SPACING.sub(lambda found: found[0].replace("\N{NO-BREAK SPACE}", " "), text)
     try:
         document = yaml.load(text.expandtabs(2), loader)
     except yaml.MarkedYAMLError as error:

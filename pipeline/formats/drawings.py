@@ -29,7 +29,7 @@ def parse_drawings(text: str) -> list[Drawing]:
     untitled = (list(dropwhile(lambda row: _is_title(row[1]), rows)) for rows in paragraphs)
     grids = [rows for rows in untitled if rows]
     if len(grids) > MAX_SHAPES:
-        raise InputError(f"it has {len(grids):,} shapes; the limit is {MAX_SHAPES:,}")
+        raise InputError(f"it has {len(grids):,} shapes", f"the limit is {MAX_SHAPES:,}")
     drawings: list[Drawing] = []
     for rows in grids:
         with blaming(f"the shape at line {rows[0][0]}"):
@@ -65,8 +65,8 @@ def _marks(line: int, row: str, sparse: bool) -> str:
     for mark in marks:
         if mark not in _MARKED + _BLANK:
             raise InputError(
-                f"line {line}, {shown(row.strip())!r}, has {mark!r}; "
-                "use X, # or 1 for a marked cell and ., -, _ or 0 for the others, the centre too"
+                f"line {line}, {shown(row.strip())!r}, has {mark!r}",
+                "use X, # or 1 for a marked cell and ., -, _ or 0 for the others, the centre too",
             )
     return marks
 

@@ -14,7 +14,7 @@ def unknown_pattern(name: str, known: Collection[str]) -> InputError:
     guesses = [each for each in known if _is_respelt(words, each)]
     guesses += [each for each in known if _is_mistyped(words, each.split("_"))]
     fix = f"did you mean {guesses[0]!r}?" if guesses else "--show-patterns draws them all"
-    return InputError(f"pattern {shown(name)!r} not found; {fix}")
+    return InputError(f"pattern {shown(name)!r} not found", f"{fix}")
 
 
 def _is_respelt(words: list[str], known: str) -> bool:

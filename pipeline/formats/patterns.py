@@ -26,7 +26,7 @@ def with_stages(document: Document, stages: list[Document]) -> Document:
         raise InputError(f"it has stages, so {others[0]} belongs within one of them")
     written_out = [stage for each in stages for stage in stages_of(each)]
     if not 1 <= len(written_out) <= MAX_STAGES:
-        raise InputError(f"it has {len(written_out)} stages; give from 1 to {MAX_STAGES}")
+        raise InputError(f"it has {len(written_out)} stages", f"give from 1 to {MAX_STAGES}")
     return document | {"stages": written_out}
 
 
@@ -36,7 +36,7 @@ def shape_entries(document: Document) -> list[Document]:
     entries = document.get("shapes") or []
     entries = entries if isinstance(entries, list) else [entries]
     if len(entries) > MAX_SHAPES:
-        raise InputError(f"it has {len(entries):,} shapes; the limit is {MAX_SHAPES:,}")
+        raise InputError(f"it has {len(entries):,} shapes", f"the limit is {MAX_SHAPES:,}")
     return [shared | (entry if isinstance(entry, dict) else {"grid": entry}) for entry in entries]
 
 
@@ -101,7 +101,7 @@ def _parse_shapes(entry: Document) -> list[Shape]:
     kind = text("kind", entry["kind"]) if "kind" in entry else ""
     drawings = parse_drawings(_grid_text(entry.get("grid")))
     if not drawings:
-        raise InputError("it has no grid; draw one with X and dots")
+        raise InputError("it has no grid", "draw one with X and dots")
     return [Shape(drawing, kind, **modifiers) for drawing in drawings]
 
 

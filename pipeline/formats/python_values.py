@@ -47,8 +47,8 @@ def _checked_name(key: str, name: object) -> str:
     label = str(name).strip()
     if not (0 < len(label) <= _MAX_NAME and label.isprintable()) or set(label) & set("/\\"):
         raise InputError(
-            f"the {key}'s name {label[:_MAX_NAME]!r} also names its copy in the run's folder; "
-            f"use up to {_MAX_NAME} printable characters, and no slash"
+            f"the {key}'s name {label[:_MAX_NAME]!r} also names its copy in the run's folder",
+            f"use up to {_MAX_NAME} printable characters, and no slash",
         )
     return label
 

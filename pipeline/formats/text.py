@@ -24,8 +24,8 @@ def read_bytes(path: Path, limit: int) -> bytes:
     except OSError as error:
         beside = [each.name for each in path.parent.glob("*")] if os.path.isdir(path.parent) else []
         nearest = [] if path.name in beside else get_close_matches(path.name, beside, n=1)
-        hint = f"; did you mean {str(path.with_name(nearest[0]))!r}?" if nearest else ""
-        raise InputError(f"cannot be read: {error.strerror}{hint}") from None
+        hint = f"did you mean {str(path.with_name(nearest[0]))!r}?" if nearest else ""
+        raise InputError(f"cannot be read: {error.strerror}", hint) from None
     if len(data) > limit:
         raise InputError(f"is larger than the limit of {limit // 2**20} MB")
     return data
@@ -52,17 +52,18 @@ def without_fence(text: str) -> str:
     return fence[1] + text[fence.end() :].rstrip().removesuffix("```") if fence else text
 
 
-def mixed_encodings(data: bytes) -> str:
-    """A warning if a stray byte made `decode` garble the rest of a UTF-8 file, or else ""."""
+def mixed_encodings(data: bytes) -> InputError | None:
+    """What to say if a stray byte made `decode` garble the rest of a UTF-8 file."""
     try:
         data.decode()
     except UnicodeDecodeError as error:
         if b"\0" not in data and not data.decode(errors="ignore").isascii():
-            return (
+            return InputError(
                 f"line {len(data[: error.start + 1].splitlines())} has a byte that is not UTF-8, "
-                "so accents and signs may be garbled throughout; retype that line and save as UTF-8"
+                "so accents and signs may be garbled throughout",
+                "retype that line and save as UTF-8",
             )
-    return ""
+    return None
 
 
 def _plainness(reading: CharsetMatch) -> tuple[float, bool]:

@@ -51,9 +51,9 @@ def is_null(value: object) -> bool:
 def not_found(what: str, name: object, known: Collection[str]) -> InputError:
     nearest = get_close_matches(canonical(name), known, n=1)
     if nearest:
-        return InputError(f"{what} {shown(name)!r} not found; did you mean {nearest[0]!r}?")
+        return InputError(f"{what} {shown(name)!r} not found", f"did you mean {nearest[0]!r}?")
     fix = f"choose from {', '.join(known)}" if 0 < len(known) <= 16 else "--help lists them all"
-    return InputError(f"{what} {shown(name)!r} not found; {fix}")
+    return InputError(f"{what} {shown(name)!r} not found", f"{fix}")
 
 
 @contextmanager
@@ -62,9 +62,9 @@ def blaming(source: str) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        if not source or str(error).startswith(f"{source}: "):
+        if not source or error.cause.startswith(f"{source}: "):
             raise
-        raise type(error)(f"{source}: {error}") from None
+        raise error.after(f"{source}: ") from None
 
 
 def one_of(key: str, value: object, choices: Collection[str]) -> str:
@@ -81,12 +81,12 @@ def whole_number(key: str, value: object, least: int, most: int) -> int:
         number = Decimal("NaN")
     if not number.is_finite() or number != number.to_integral_value():
         raise InputError(
-            f"{key}={shown(value)} is not a whole number; use one from {least} to {most:,}"
+            f"{key}={shown(value)} is not a whole number", f"use one from {least} to {most:,}"
         )
     if number < least:
-        raise InputError(f"{key}={shown(value)} is too small; use {least} or more")
+        raise InputError(f"{key}={shown(value)} is too small", f"use {least} or more")
     if number > most:
-        raise InputError(f"{key}={shown(value)} is past the limit; use at most {most:,}")
+        raise InputError(f"{key}={shown(value)} is past the limit", f"use at most {most:,}")
     return int(number)
 
 
@@ -104,7 +104,7 @@ def flag(key: str, value: object) -> bool:
     word = canonical(value)
     if word not in ("true", "yes", "on", "1", "false", "no", "off", "0"):
         raise InputError(
-            f"{key}={shown(value)} is neither true nor false; use true/false or yes/no"
+            f"{key}={shown(value)} is neither true nor false", "use true/false or yes/no"
         )
     return word in ("true", "yes", "on", "1")
 
@@ -130,8 +130,8 @@ def memory(key: str, value: object) -> str:
         return amount
     if too_small:
         raise InputError(
-            f"{key}={shown(amount)} would be bytes, too few for a worker; "
-            f"add a unit, as in {shown(amount)}MB or {shown(amount)}GB"
+            f"{key}={shown(amount)} would be bytes, too few for a worker",
+            f"add a unit, as in {shown(amount)}MB or {shown(amount)}GB",
         )
     return amount
 
@@ -155,6 +155,6 @@ def or_word(word: str, parse: Parser[T]) -> Parser[T | str]:
         try:
             return parse(key, value)
         except InputError as error:
-            raise InputError(f"{error}, or {word}") from None
+            raise InputError(error.cause, f"{error.fix}, or {word}") from None
 
     return parse_either

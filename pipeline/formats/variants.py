@@ -42,8 +42,8 @@ def _ticket(document: Document) -> Ticket:
         ends, first = _RANGE.fullmatch(text("a range", written)), sum(sizes) + 1
         if ends is None or not first == int(ends[1]) <= int(ends[2]):
             raise InputError(
-                f"ranges has {shown(written)} where one such as {first}-{first + 9} should come; "
-                "they run on from 1, with no gap or overlap"
+                f"ranges has {shown(written)} where one such as {first}-{first + 9} should come",
+                "they run on from 1, with no gap or overlap",
             )
         sizes.append(int(ends[2]) - first + 1)
     rows, per_row = (whole_number(key, document[key], 1, MAX_SIDE) for key in _TICKET_KEYS[:2])
@@ -65,7 +65,9 @@ def parse_variant(document: Document) -> Variant:
     letters = text("letters", document["letters"]) if "letters" in document else ""
     if document.get("words") is not None:  # they take the place of `balls`
         if "balls_per_column" in document:
-            raise Impossible("its columns hold ranges of numbers; for words, use variant=classroom")
+            raise Impossible(
+                "its columns hold ranges of numbers", "for words, use variant=classroom"
+            )
         words = _words(document["words"])
         return Variant(rows, columns, 1, len(words), letters, words)
     if ("balls" in document) == ("balls_per_column" in document):

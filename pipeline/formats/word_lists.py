@@ -22,7 +22,7 @@ def read_words(data: bytes, suffix: str) -> tuple[str, ...]:
         rows = [row.cells for sheet in read_sheets(data) for row in sheet_rows(sheet, False)]
         rows = rows[_count_titles([" ".join(row) for row in rows]) :]
     elif garbled := mixed_encodings(data):
-        raise InputError(garbled)
+        raise garbled
     elif suffix.lower() == ".json":
         rows = [_json_list(without_fence(decode(data)))]
     else:
@@ -33,12 +33,13 @@ def read_words(data: bytes, suffix: str) -> tuple[str, ...]:
         return checked_words(rows[0])
     if _has_weights(rows):
         raise InputError(
-            f"has a number beside each word, as in {quote(' '.join(rows[1]))}, but weights are "
-            "not supported: every word is as likely as any other; keep only the words"
+            f"has a number beside each word, as in {quote(' '.join(rows[1]))}, but weights are not "
+            "supported: every word is as likely as any other",
+            "keep only the words",
         )
     if wide := next((row for row in rows if len(row) > 1), None):
         raise InputError(
-            f"has several columns, as in {quote(' | '.join(wide))}; keep only the words"
+            f"has several columns, as in {quote(' | '.join(wide))}", "keep only the words"
         )
     words = [row[0] for row in rows]
     words = words[1:] if words and _HEADER.fullmatch(words[0]) else words
@@ -65,8 +66,8 @@ def _count_titles(lines: list[str]) -> int:
         return second
     if stands_apart and not (_HEADER.fullmatch(title) or _has_markers([title, *below])):
         raise InputError(
-            f"begins with {quote(title)} and an empty line, so that may be a title or a word; "
-            "delete the title, or else the empty line"
+            f"begins with {quote(title)} and an empty line, so that may be a title or a word",
+            "delete the title, or else the empty line",
         )
     return first
 
@@ -85,7 +86,7 @@ def _json_list(text: str) -> list[str]:
     except (ValueError, RecursionError):
         words = None
     if not isinstance(words, list) or not all(isinstance(word, str) for word in words):
-        raise InputError('is not a JSON list of words; write ["otter", "heron", ...]')
+        raise InputError("is not a JSON list of words", 'write ["otter", "heron", ...]')
     return words
 
 
@@ -102,7 +103,7 @@ def _text_rows(lines: list[str], is_table: bool) -> list[list[str]]:
             if divided and (is_table or len(rows) == 1 or _has_weights(rows)):
                 return rows
     except csv.Error:
-        raise InputError("has a very long line; write one word on each line") from None
+        raise InputError("has a very long line", "write one word on each line") from None
     return [[_unquoted(line.strip())] for line in lines]
 
 

@@ -40,15 +40,16 @@ def checked_words(words: Iterable[str]) -> tuple[str, ...]:
     """The words, if they can name the balls of a game."""
     counts = Counter(filter(None, words))
     if not counts:
-        raise InputError("has no words; write one on each line")
+        raise InputError("has no words", "write one on each line")
     if len(counts) > MAX_BALLS:
-        raise InputError(f"has {len(counts):,} words; the limit is {MAX_BALLS}, so use fewer")
+        raise InputError(f"has {len(counts):,} words", f"the limit is {MAX_BALLS}, so use fewer")
     for word, count in counts.items():
         if count > 1:
-            raise InputError(f"has {shown(word)!r} {count} times, but all balls differ; keep one")
+            raise InputError(f"has {shown(word)!r} {count} times, but all balls differ", "keep one")
         if len(word) > MAX_WORD_LENGTH or any(unicodedata.category(c) == "Cc" for c in word):
             raise InputError(
                 f"has {shown(word)!r}, but a word is printable text of up to {MAX_WORD_LENGTH} "
-                "characters; write one on each line"
+                "characters",
+                "write one on each line",
             )
     return tuple(counts)

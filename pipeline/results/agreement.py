@@ -4,8 +4,8 @@ import numpy as np
 
 from ..engines.exact import Odds
 from ..engines.tally import Tally
-from ..outcome import Outcome
-from ..plan import Plan
+from ..plan.outcome import Outcome
+from ..plan.plan import Plan
 
 FALSE_ALARMS = 1e-3  # the most often that a whole correct sweep gives a warning
 

@@ -8,11 +8,11 @@ import numpy as np
 import xarray as xr
 from numpy.typing import NDArray
 
-from ..keys import BY_COORDINATE
-from ..layout import Axes, check_size, decides, lay_out
-from ..plan import Label
+from ..plan.axes import Axes, check_size, choose_axes, decides
+from ..plan.keys import BY_COORDINATE
+from ..plan.plan import Label
 from .parts import Part
-from .shape import Shape
+from .skeleton import Skeleton
 from .variables import CUMULATIVE, NUMBERED_AXES, VARIABLES, figures_from_counts, is_exact, z_score
 
 _BEST_FIRST = ("done", "never", "partial", "failed", "skipped")
@@ -101,18 +101,18 @@ def coordinate_order(parts: Sequence[Part]) -> list[str]:
 def build_combined(
     parts: Sequence[Part], points: Sequence[Merged], attrs: Mapping[str, Any]
 ) -> xr.Dataset:
-    shape = _shape(parts, points)
-    check_size(shape.axes, len(shape.own_axes.get("card_id", ())))
+    skeleton = _skeleton(parts, points)
+    check_size(skeleton.axes, len(skeleton.own_axes.get("card_id", ())))
     names = [name for name in VARIABLES if any(name in part.dataset for part in parts)]
-    data = shape.blank_data(names)
-    places = np.array([shape.place(point.labels) for point in points]).T
+    data = skeleton.blank_data(names)
+    places = np.array([skeleton.place(point.labels) for point in points]).T
 
     for name in names:
         if is_exact(name):
             sources = [[point.solved] for point in points]
         else:
             sources = [point.played for point in points]
-        data[name][tuple(places)] = _gather(name, sources, shape.own_axes)
+        data[name][tuple(places)] = _gather(name, sources, skeleton.own_axes)
     for point, at in zip(points, map(tuple, places.T), strict=True):
         # Pooled seeds are done only if all of them are.
         worst = max(point.played, key=lambda source: _BEST_FIRST.index(source.status))
@@ -128,11 +128,13 @@ def build_combined(
     definitions = {part: part.values("pattern_definition") for part in parts}
     for point in points:
         if text := definitions[point.solved.part][point.solved.row]:
-            data["pattern_definition"][shape.place(point.labels, shape.definition_dims)] = text
-    return shape.dataset(data, attrs)
+            data["pattern_definition"][skeleton.place(point.labels, skeleton.definition_dims)] = (
+                text
+            )
+    return skeleton.dataset(data, attrs)
 
 
-def _shape(parts: Sequence[Part], points: Sequence[Merged]) -> Shape:
+def _skeleton(parts: Sequence[Part], points: Sequence[Merged]) -> Skeleton:
     labels = [point.labels for point in points]
     ties = {tie for part in parts for tie in part.ties}
     names = [name for name in coordinate_order(parts) if name in labels[0]]
@@ -141,7 +143,7 @@ def _shape(parts: Sequence[Part], points: Sequence[Merged]) -> Shape:
     )
     if not (games_follow or any("games" in part.dataset.dims for part in parts)):
         names.remove("games")
-    axes, followers = lay_out(labels, names, ties)
+    axes, followers = choose_axes(labels, names, ties)
     for name, present in axes.items():
         if type(present[0]) is not int:
             known = _in_one_order([*(part.labels_along(name) for part in parts)])
@@ -160,7 +162,7 @@ def _shape(parts: Sequence[Part], points: Sequence[Merged]) -> Shape:
     # As in a sweep, the deck comes first among the coordinates that are not swept.
     in_order_of_a_sweep = ["deck", *names]
     labels = [{name: point[name] for name in in_order_of_a_sweep} for point in labels]
-    return Shape(labels, axes, followers, own_axes)
+    return Skeleton(labels, axes, followers, own_axes)
 
 
 def _in_one_order(lists: Iterable[Sequence[Any]]) -> list[Any]:

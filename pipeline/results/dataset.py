@@ -11,12 +11,12 @@ import numpy as np
 import xarray as xr
 
 from ..engines.simulation import STREAM_VERSION
-from ..layout import Axes
-from ..outcome import Answer, Outcome
-from ..plan import RESULTS_FORMAT, Label, Plan, Records
+from ..plan.axes import Axes
+from ..plan.outcome import Answer, Outcome
+from ..plan.plan import RESULTS_FORMAT, Label, Plan, Records
 from ..support.terminal import printable
 from ..version import __version__
-from .shape import Data, Shape
+from .skeleton import Data, Skeleton
 from .variables import VARIABLES, exact_figures, simulated_figures, z_score
 
 _LIBRARIES = ("numpy", "numba", "dask", "distributed", "xarray", "hydra-core")
@@ -31,29 +31,29 @@ def build_dataset(
     plan: Plan, outcome: Outcome, config: Mapping[str, Any], command: str
 ) -> xr.Dataset:
     own_axes = _own_axes(plan)
-    shape = Shape(
+    skeleton = Skeleton(
         [point.labels for point in plan.points], dict(plan.axes), plan.followers, own_axes
     )
-    data = shape.blank_data(
+    data = skeleton.blank_data(
         name
         for name, variable in VARIABLES.items()
         if variable.along in (None, *own_axes) and variable.needs in (None, *plan.points[0].labels)
     )
     for point, answer in zip(plan.points, outcome.answers, strict=True):
-        at = shape.place(point.labels)
+        at = skeleton.place(point.labels)
         data["status"][at], data["reason"][at] = answer.status, answer.reason
         figures = _figures(answer, len(own_axes["call"]), plan.settings.exact)
         for name in figures.keys() & data.keys():
             data[name][at] = figures[name]
         if point.scenario and answer.tally and answer.tally.games:
             if "won_by" in data:
-                kinds = shape.along("shape_kind", point.scenario.game.kinds)
+                kinds = skeleton.along("shape_kind", point.scenario.game.kinds)
                 data["won_by"][at][kinds] = answer.tally["won_by"] / answer.tally.games
             if point.card_ids:
-                cards = shape.along("card_id", point.card_ids)
+                cards = skeleton.along("card_id", point.card_ids)
                 data["card_wins"][at][cards] = answer.tally["card_wins"]
-    _define_patterns(plan, shape, data)
-    return shape.dataset(data, run_attrs(config, plan.choices, outcome.kernel, command))
+    _define_patterns(plan, skeleton, data)
+    return skeleton.dataset(data, run_attrs(config, plan.choices, outcome.kernel, command))
 
 
 def run_attrs(
@@ -100,9 +100,9 @@ def _own_axes(plan: Plan) -> Axes:
     return {name: tuple(dict.fromkeys(axis)) for name, axis in axes.items() if axis}
 
 
-def _define_patterns(plan: Plan, shape: Shape, data: Data) -> None:
+def _define_patterns(plan: Plan, skeleton: Skeleton, data: Data) -> None:
     goals = {
-        shape.place(point.labels, shape.definition_dims): point.scenario.game.goal
+        skeleton.place(point.labels, skeleton.definition_dims): point.scenario.game.goal
         for point in plan.points
         if point.scenario
     }

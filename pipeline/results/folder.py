@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 import yaml
 
-from ..plan import config_text
+from ..plan.plan import config_text
 from ..rules import InputError
 from ..support.files import check_writable, remove_leftovers, temporary_beside, write_atomically
 
@@ -46,11 +46,11 @@ def check_folder(folder: Path) -> None:
     check_writable("output", folder)
     for name in ("results.nc", "summary.csv", "config.yaml", "run.log"):
         if (folder / name).is_dir():
-            raise InputError(f"output={folder}: its {name} is a folder; choose another place")
+            raise InputError(f"output={folder}: its {name} is a folder", "choose another place")
     config = folder / "config.yaml"
     if config.is_file() and b"format_version" not in config.read_bytes():
         raise InputError(
-            f"output={folder} would overwrite {config}, which no run wrote; choose another place"
+            f"output={folder} would overwrite {config}, which no run wrote", "choose another place"
         )
 
 

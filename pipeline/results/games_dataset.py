@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 import xarray as xr
 
-from ..engines.simulation.single_games import LAYOUTS
-from ..keys import BY_COORDINATE
-from ..plan import Point
+from ..engines.simulation.single_games import VARIABLES
+from ..plan.keys import BY_COORDINATE
+from ..plan.plan import Point
 from ..version import __version__
 
 _ATTRS = {
@@ -23,7 +23,7 @@ _ATTRS = {
 
 
 def build_games_dataset(point: Point, arrays: Mapping[str, Any]) -> xr.Dataset:
-    """`arrays` are NumPy's or Dask's, each with `game` and then the dimensions of its layout."""
+    """`arrays` are NumPy's or Dask's, each with `game` and then its own dimensions."""
     assert point.scenario is not None
     game, cards = point.scenario.game, point.scenario.cards
     coords: dict[str, Any] = {
@@ -45,7 +45,8 @@ def build_games_dataset(point: Point, arrays: Mapping[str, Any]) -> xr.Dataset:
         coords["word"] = ("number", words, {"long_name": "word that the ball stands for"})
 
     variables = {
-        name: (("game", *LAYOUTS[name].dims), array, _ATTRS[name]) for name, array in arrays.items()
+        name: (("game", *VARIABLES[name].dims), array, _ATTRS[name])
+        for name, array in arrays.items()
     }
     attrs = {"title": "bingo-sweep single games", "source": f"bingo-sweep {__version__}"}
     dataset = xr.Dataset(variables, coords, attrs)

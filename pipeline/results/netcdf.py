@@ -16,7 +16,7 @@ import numpy as np
 import xarray as xr
 from numpy.typing import NDArray
 
-from ..plan import RESULTS_FORMAT
+from ..plan.plan import RESULTS_FORMAT
 from ..rules import InputError
 
 # Both write the same format. netCDF4 is the faster, but has no wheels for older Macs.
@@ -159,7 +159,7 @@ def results_file(path: Path) -> Path:
     """The results.nc of a run's folder, or else the file itself."""
     file = path / "results.nc" if os.path.isdir(path) else path
     if not os.path.isfile(file):
-        raise InputError(f"{file} is not a file; give a run's folder or its results.nc")
+        raise InputError(f"{file} is not a file", "give a run's folder or its results.nc")
     return file
 
 
@@ -183,5 +183,5 @@ def as_results(dataset: object, name: str) -> xr.Dataset:
     if not isinstance(dataset, xr.Dataset) or not needed <= set(dataset.data_vars):
         raise InputError(f"{name} does not hold the results of a bingo-sweep run")
     if dataset.attrs.get("format_version", RESULTS_FORMAT) > RESULTS_FORMAT:
-        raise InputError(f"{name} was written by a newer bingo-sweep; upgrade to read it")
+        raise InputError(f"{name} was written by a newer bingo-sweep", "upgrade to read it")
     return dataset

@@ -9,8 +9,8 @@ import numpy as np
 import xarray as xr
 from numpy.typing import NDArray
 
-from ..keys import ALWAYS_DIMENSIONS
-from ..plan import Label, Records
+from ..plan.keys import ALWAYS_DIMENSIONS
+from ..plan.plan import Label, Records
 from ..rules import InputError
 from .summary import point_indices, point_keys
 from .variables import NUMBERED_AXES, VARIABLES
@@ -51,14 +51,14 @@ class Part:
         dataset = self.dataset
         if "pooled_seeds" in dataset.attrs:
             raise InputError(
-                f"{self.name} has its seeds pooled, so its games could be counted twice; "
-                "combine the runs that it was made from"
+                f"{self.name} has its seeds pooled, so its games could be counted twice",
+                "combine the runs that it was made from",
             )
         for name in (*_NEEDED, "seed"):
             if name not in dataset.variables:
                 raise InputError(
-                    f"{self.name} has no {name}; give a whole run, or points selected from one "
-                    "without drop=True"
+                    f"{self.name} has no {name}",
+                    "give a whole run, or points selected from one without drop=True",
                 )
         for name, first in NUMBERED_AXES.items():
             if name in dataset.variables:
@@ -67,7 +67,7 @@ class Part:
                     labels, np.arange(len(labels)) + first
                 ):
                     raise InputError(
-                        f"{self.name} has only part of its {name} axis; keep all of it"
+                        f"{self.name} has only part of its {name} axis", "keep all of it"
                     )
 
     def values(self, name: str) -> NDArray[Any]:

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from ..formats.values import spell
 from ..support.terminal import printable
-from .shape import NOT_SWEPT
+from .skeleton import NOT_SWEPT
 from .variables import LATER_VARIABLES
 
 JACKPOT_ODDS = (10, 20, 100)  # a run with `within` finds the limit that pays 1 game in so many

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from ..engines.exact import Odds
 from ..engines.tally import Tally
-from ..keys import BY_COORDINATE
+from ..plan.keys import BY_COORDINATE
 
 
 class Variable(NamedTuple):

@@ -1,6 +1,6 @@
 """The game as frozen values. Imports nothing else of the package."""
 
-from .bad_input import Impossible, InputError
+from .bad_input import Impossible, InputError, Problem
 from .calling import Calling
 from .deck import Deck
 from .goal import Goal
@@ -18,6 +18,7 @@ __all__ = [
     "Impossible",
     "InputError",
     "Pattern",
+    "Problem",
     "Scenario",
     "Shape",
     "Ticket",

@@ -38,7 +38,7 @@ class Calling:
             object.__setattr__(self, "pools", tuple(sorted(self.pools)))
             object.__setattr__(self, "in_turn", False)
         if self.wild and self.in_turn:
-            raise Impossible("wild numbers need the balls shuffled together; use draw: shuffled")
+            raise Impossible("wild numbers need the balls shuffled together", "use draw: shuffled")
 
     @property
     def repeats_a_pool(self) -> bool:

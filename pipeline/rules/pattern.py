@@ -24,7 +24,7 @@ class Drawing:
 
     def __post_init__(self) -> None:
         if not self.cells:
-            raise InputError("no cell is marked, so it needs no call; mark cells with X")
+            raise InputError("no cell is marked, so it needs no call", "mark cells with X")
 
     def turned(self) -> "Drawing":
         cells = frozenset((c, self.rows - 1 - r) for r, c in self.cells)
@@ -65,22 +65,23 @@ class Shape:
         """Every set of cells that the shape stands for on this grid."""
         placed = [cells for form in self._forms() for cells in self._place(form, variant)]
         if not placed:
-            raise Impossible(self._why_it_does_not_fit(variant))
+            raise self._why_it_does_not_fit(variant)
         if self.any_cells is not None:
             placed = _parts(placed, self.any_cells)
         return [cells for cells in placed if not (self.avoid_centre and variant.centre in cells)]
 
-    def _why_it_does_not_fit(self, variant: Variant) -> str:
+    def _why_it_does_not_fit(self, variant: Variant) -> Impossible:
         rows, columns = self.drawing.rows, self.drawing.columns
         why = f"it is drawn {rows}×{columns}, which does not fit a {variant.size} card"
         if rows <= variant.rows and columns <= variant.columns:
-            return f"{why}; draw the whole card, or add pattern.any_position=true"
+            return Impossible(why, "draw the whole card, or add pattern.any_position=true")
         if (rows, columns) == (variant.rows, variant.printed_columns):
-            return (
-                f"{why}; blanks lie elsewhere on each ticket, so drop them, and draw just the "
-                f"{variant.columns} numbers of each row"
+            return Impossible(
+                why,
+                "blanks lie elsewhere on each ticket, so drop them, and draw just the "
+                f"{variant.columns} numbers of each row",
             )
-        return why
+        return Impossible(why)
 
     def _forms(self) -> list[Drawing]:
         forms = [self.drawing]
@@ -129,7 +130,7 @@ class Pattern:
 
     def __post_init__(self) -> None:
         if not self.shapes:
-            raise InputError("it has no shape; draw one with X and dots")
+            raise InputError("it has no shape", "draw one with X and dots")
 
     def on(self, variant: Variant) -> Goal:
         """Lay the pattern on a grid. Shapes that cover the same cells count once.
@@ -144,7 +145,7 @@ class Pattern:
             except Impossible as error:
                 which = f"shape {number}: " if len(self.shapes) > 1 else ""
                 if not shape.follow_grid or (number == len(self.shapes) and not kinds):
-                    raise Impossible(f"{which}{error}") from None
+                    raise error.after(which) from None
             if len(kinds) > MAX_SHAPES:
                 raise InputError(f"it makes more than {MAX_SHAPES:,} shapes, which is the limit")
         if self.need > 1 and not self.overlap:

@@ -44,15 +44,15 @@ class Game:
         if self.my_cards < 0:
             raise InputError(f"my_cards={self.my_cards}: a player cannot hold fewer than 0 cards")
         if len(self.goals) > MAX_STAGES:
-            raise InputError(f"{len(self.goals)} stages are too many; the limit is {MAX_STAGES}")
+            raise InputError(f"{len(self.goals)} stages are too many", f"the limit is {MAX_STAGES}")
         if self.strips:
             if self.deck is not None:
                 raise InputError("strips are dealt at random, so they cannot come from a deck")
             self.variant.strip_size()
         if self.free_space and self.variant.ticket:
-            raise Impossible("a ticket has no free centre; use free_space=false")
+            raise Impossible("a ticket has no free centre", "use free_space=false")
         if self.free_space and self.variant.centre is None:
-            raise Impossible(f"a {self.variant.size} card has no centre; use free_space=false")
+            raise Impossible(f"a {self.variant.size} card has no centre", "use free_space=false")
         self.variant.check_filled(self.free_space)
         for stage, goal in enumerate(self.goals, 1):
             self._check_goal(goal, f"stage {stage}: " if self.earlier else "")
@@ -66,20 +66,21 @@ class Game:
         if (self.free_cell,) in goal.shapes:
             number = goal.shapes.index((self.free_cell,)) + 1
             raise Impossible(
-                f"{where}shape {number} is only the free centre, so it needs no call; "
-                "mark another cell or use free_space=false"
+                f"{where}shape {number} is only the free centre, so it needs no call",
+                "mark another cell or use free_space=false",
             )
         if self.deck is not None and not self.deck.rows_known and not goal.ignores_places:
             raise Impossible(
-                f"{where}it lists each ticket's numbers in rising order, so their rows are "
-                "unknown; list them row by row, or use pattern=full_house"
+                f"{where}it lists each ticket's numbers in rising order, so their rows are unknown",
+                "list them row by row, or use pattern=full_house",
             )
         if self.calling.wild:
             cells = {cell for shape in goal.shapes for cell in shape if cell != self.free_cell}
             if not {self.variant.pool_of(cell) for cell in cells} <= set(self.calling.pools):
                 raise Impossible(
                     f"{where}wild numbers would mark a column that is never called, so only some "
-                    "games would end; call every column that the pattern uses"
+                    "games would end",
+                    "call every column that the pattern uses",
                 )
 
     @property
@@ -216,15 +217,17 @@ class Scenario:
         deck = self.game.deck
         if deck is not None and self.cards > len(deck):
             raise Impossible(
-                f"cards={self.cards} is more than the {len(deck)} in the deck; use cards=all"
+                f"cards={self.cards} is more than the {len(deck)} in the deck", "use cards=all"
             )
         if self.game.prizes_among(self.cards) > self.cards:
             raise Impossible(
                 f"prizes={self.game.prizes} is more than cards={self.cards}, and a card wins only "
-                "once; use prizes=all"
+                "once",
+                "use prizes=all",
             )
         if self.game.my_cards > self.cards:
             raise Impossible(
                 f"my_cards={self.game.my_cards} is more than cards={self.cards}, which counts "
-                "everybody's cards; raise cards or lower my_cards"
+                "everybody's cards",
+                "raise cards or lower my_cards",
             )

@@ -20,7 +20,7 @@ def join_separate(shapes: KindsByShape, need: int, most: int) -> KindsByShape:
     for _ in range(need):
         pairs += len(joined) * len(masks)
         if pairs > _MAX_PAIRS:
-            raise InputError(_too_many(len(shapes), need))
+            raise _too_many(len(shapes), need)
         larger: dict[int, tuple[str, ...]] = {}
         for covered, kinds in joined.items():
             for mask, kind in masks.items():
@@ -28,19 +28,19 @@ def join_separate(shapes: KindsByShape, need: int, most: int) -> KindsByShape:
                     larger.setdefault(covered | mask, (*kinds, kind))
         if not larger:
             raise Impossible(
-                f"it needs {need} shapes that share no cell, and no {need} of its {len(shapes)} "
-                "do; lower need, or let them overlap"
+                f"it needs {need} shapes that share no cell, and no {need} of its {len(shapes)} do",
+                "lower need, or let them overlap",
             )
         joined = larger
     if len(joined) > most:
-        raise InputError(_too_many(len(shapes), need))
+        raise _too_many(len(shapes), need)
     return {_cells(covered): _kind(kinds) for covered, kinds in joined.items()}
 
 
-def _too_many(shapes: int, need: int) -> str:
-    return (
-        f"there are too many ways to pick {need} of its {shapes:,} shapes that share no cell; "
-        "lower need, draw fewer shapes, or let them overlap"
+def _too_many(shapes: int, need: int) -> InputError:
+    return InputError(
+        f"there are too many ways to pick {need} of its {shapes:,} shapes that share no cell",
+        "lower need, draw fewer shapes, or let them overlap",
     )
 
 

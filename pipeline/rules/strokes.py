@@ -39,7 +39,8 @@ def read_strokes(cells: Cells, rows: int, columns: int) -> list[str]:
     if left:
         raise InputError(
             "follow_grid needs a shape made of outer or middle rows and columns, diagonals, "
-            "corners or the whole card; remove it, or use any_position"
+            "corners or the whole card",
+            "remove it, or use any_position",
         )
     return names
 

@@ -45,7 +45,7 @@ class Variant:
         if self.pools not in (1, self.columns):
             raise InputError(f"a card draws on one pool or one for each column, not {self.pools}")
         if self.balls > MAX_BALLS:
-            raise InputError(f"{self.balls} balls are too many; the limit is {MAX_BALLS}")
+            raise InputError(f"{self.balls} balls are too many", f"the limit is {MAX_BALLS}")
         self.check_filled(free_space=self.fewest_balls < self.cells)
         usual = "BINGO" if self.columns <= len("BINGO") else ascii_uppercase
         letters = self.letters.upper() or usual[: self.columns]
@@ -90,8 +90,8 @@ class Variant:
             balls = "words" if self.words else "balls"
             fix = "use free_space=true" if self.balls >= self.fewest_balls else "use a smaller card"
             raise Impossible(
-                f"{self.balls} {balls} cannot fill a {self.size} card, which needs {needed}; "
-                f"add {needed - self.balls}, or {fix}"
+                f"{self.balls} {balls} cannot fill a {self.size} card, which needs {needed}",
+                f"add {needed - self.balls}, or {fix}",
             )
 
     def strip_size(self) -> int:
@@ -99,19 +99,21 @@ class Variant:
         cards, left_over = divmod(self.balls, self.cells)
         if left_over:
             raise Impossible(
-                f"a strip holds every ball once, and {self.balls} balls do not make whole cards "
-                f"of {self.cells} cells; use deck=random"
+                f"a strip holds every ball once, and {self.balls} balls do not make whole cards of "
+                f"{self.cells} cells",
+                "use deck=random",
             )
         if self.ticket and cards > MAX_TICKETS_IN_A_STRIP:
             raise Impossible(
-                f"a strip would have {cards} tickets, and the limit is {MAX_TICKETS_IN_A_STRIP}; "
-                "use deck=random"
+                f"a strip would have {cards} tickets, and the limit is {MAX_TICKETS_IN_A_STRIP}",
+                "use deck=random",
             )
         for size in self.ticket.column_sizes if self.ticket else ():
             if not cards <= size <= cards * self.rows:
                 raise Impossible(
-                    f"a column of {size} balls cannot give each of a strip's {cards} tickets "
-                    f"1 to {self.rows} numbers; use deck=random"
+                    f"a column of {size} balls cannot give each of a strip's {cards} tickets 1 to "
+                    f"{self.rows} numbers",
+                    "use deck=random",
                 )
         return cards
 

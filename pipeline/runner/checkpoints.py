@@ -23,6 +23,7 @@ import numpy as np
 from ..engines.simulation import STREAM_VERSION
 from ..engines.tally import WINNER_BINS, Counts, Tally
 from ..engines.tasks import Play, Span
+from ..rules import Problem
 from ..support.files import write_atomically
 from .job import Saved
 
@@ -33,7 +34,7 @@ _FORMAT_1_COUNTS = ("histogram", "winners_histogram", "winners", "won_by", "card
 _DAMAGE = (gzip.BadGzipFile, EOFError, zlib.error, ValueError, KeyError, TypeError, OverflowError)
 
 
-class CheckpointError(RuntimeError):
+class CheckpointError(Problem):
     """Finished work cannot be kept, so it would be reckless to go on."""
 
 

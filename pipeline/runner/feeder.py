@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from ..support.logs import RunLogger
 from .clusters.failures import WorkersDied
-from .stop import TICK
+from .monitor import TICK
 from .work import Assignment, Work
 
 if TYPE_CHECKING:

@@ -2,7 +2,7 @@
 
 import time
 
-from ..plan import Plan, Point
+from ..plan.plan import Plan, Point
 from ..support.terminal import counted
 from .clusters.connect import check_cluster, planned_threads
 from .effort import duration

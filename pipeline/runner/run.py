@@ -9,8 +9,8 @@ from math import inf
 from typing import TYPE_CHECKING
 
 from ..engines.simulation import KernelName
-from ..outcome import Outcome
-from ..plan import LocalSpec, Plan
+from ..plan.outcome import Outcome
+from ..plan.plan import LocalSpec, Plan
 from ..support.logs import RunLogger
 from ..support.terminal import counted
 from .checkpoints import CheckpointError
@@ -18,8 +18,8 @@ from .clusters import on_worker
 from .clusters.failures import ClusterError
 from .effort import duration
 from .feeder import Feeder
+from .monitor import Monitor, Stopped, in_background
 from .progress import show_progress
-from .stop import Stop, Stopped, in_background
 from .work import Work
 
 if TYPE_CHECKING:
@@ -57,7 +57,9 @@ def check_can_run(plan: Plan, client: "Client | None") -> None:
         check_cluster(plan.settings.cluster, client)
 
 
-def run(plan: Plan, client: "Client | None", stop: Stop, on_busy: Callable[[], None]) -> Outcome:
+def run(
+    plan: Plan, client: "Client | None", monitor: Monitor, on_busy: Callable[[], None]
+) -> Outcome:
     """Whatever cuts the run short, the outcome holds all that was finished.
 
     `on_busy` is called, perhaps often, once the work is under way and needs little of this process.
@@ -68,17 +70,19 @@ def run(plan: Plan, client: "Client | None", stop: Stop, on_busy: Callable[[], N
         if needs_dask(plan, client):
             from .clusters.connect import open_cluster, planned_threads
 
-            with open_cluster(settings.cluster, client, stop) as workers:
+            with open_cluster(settings.cluster, client, monitor) as workers:
                 needs_kernel = settings.kernel != "auto" or plan.simulates
-                work = Work(plan, workers.prepare(settings.kernel if needs_kernel else None, stop))
+                work = Work(
+                    plan, workers.prepare(settings.kernel if needs_kernel else None, monitor)
+                )
                 planned = planned_threads(settings.cluster) if client is None else None
                 _announce(plan, work, planned or workers.threads)
-                error = _drive(work, workers, stop, on_busy)
+                error = _drive(work, workers, monitor, on_busy)
         else:
             work = Work(plan, "numba")
             _announce(plan, work, threads=1)
             on_busy()
-            _solve_here(work, stop)
+            _solve_here(work, monitor)
     except Stopped:
         work = work or Work(plan, likely_kernel(plan))
     short = sum(job.finished and not job.precise for job in work.jobs.values())
@@ -87,7 +91,7 @@ def run(plan: Plan, client: "Client | None", stop: Stop, on_busy: Callable[[], N
             f"{short} of the points reached their ceiling of games before "
             f"precision={settings.precision:g}; raise games"
         )
-    return Outcome(tuple(map(work.answer, plan.points)), work.kernel, error, stop.signal)
+    return Outcome(tuple(map(work.answer, plan.points)), work.kernel, error, monitor.signal)
 
 
 def _announce(plan: Plan, work: Work, threads: int) -> None:
@@ -95,20 +99,20 @@ def _announce(plan: Plan, work: Work, threads: int) -> None:
     log.info(f"{counted(len(plan.points), 'point')} on {counted(threads, 'thread')}, {how}")
 
 
-def _solve_here(work: Work, stop: Stop) -> None:
+def _solve_here(work: Work, monitor: Monitor) -> None:
     while batch := work.take(threads=1):
         for assignment in batch:
-            stop.check()
+            monitor.check()
             solve = partial(on_worker.run_steps, [assignment.task], is_withdrawn=lambda: False)
-            work.note(assignment, stop.wait(in_background(solve, daemon=False), inf))
+            work.note(assignment, monitor.wait(in_background(solve, daemon=False), inf))
 
 
-def _drive(work: Work, workers: "Workers", stop: Stop, on_busy: Callable[[], None]) -> str:
+def _drive(work: Work, workers: "Workers", monitor: Monitor, on_busy: Callable[[], None]) -> str:
     """Do the work and keep its checkpoints. Returns what went wrong, if anything did."""
     began, error = time.monotonic(), ""
     try:
         try:
-            _feed(work, workers, stop, on_busy)
+            _feed(work, workers, monitor, on_busy)
         except ClusterError as lost:
             error = str(lost)
         work.save(now=True)
@@ -124,10 +128,10 @@ def _drive(work: Work, workers: "Workers", stop: Stop, on_busy: Callable[[], Non
     return error
 
 
-def _feed(work: Work, workers: "Workers", stop: Stop, on_busy: Callable[[], None]) -> None:
+def _feed(work: Work, workers: "Workers", monitor: Monitor, on_busy: Callable[[], None]) -> None:
     """Send tasks and take in their results, until all are done or a signal comes."""
     with closing(Feeder(work, workers)) as feeder, show_progress() as update:
-        while not stop.signal:
+        while not monitor.signal:
             workers.watch()
             feeder.send()
             work.save()

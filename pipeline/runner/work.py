@@ -11,8 +11,8 @@ from typing import NamedTuple
 from ..engines.exact import Odds, why_not_exact
 from ..engines.simulation import KernelName
 from ..engines.tasks import Play, Solve, Span, Task
-from ..outcome import Answer
-from ..plan import Plan, Point
+from ..plan.outcome import Answer
+from ..plan.plan import Plan, Point
 from ..rules import Game, Scenario
 from ..support.logs import copy_to_run_log
 from .checkpoints import CheckpointError, Checkpoints
@@ -196,8 +196,8 @@ class Work:
                 self._checkpoints.save(job.all_games, job.to_save())
             except OSError as error:
                 raise CheckpointError(
-                    f"cannot write a checkpoint to {self._checkpoints.folder} ({error.strerror}); "
-                    "make room, or choose another place with checkpoints=FOLDER"
+                    f"cannot write a checkpoint to {self._checkpoints.folder} ({error.strerror})",
+                    "make room, or choose another place with checkpoints=FOLDER",
                 ) from None
         self._next_save = began + max(_SAVE_EVERY, 5 * (time.monotonic() - began))
 

@@ -60,12 +60,12 @@ def check_writable(key: str, folder: Path) -> None:
     existing = next(path for path in (folder, *folder.parents) if os.path.lexists(path))
     try:
         if not existing.is_dir():
-            raise InputError(f"{key}={folder}: {existing} is not a folder; choose another place")
+            raise InputError(f"{key}={folder}: {existing} is not a folder", "choose another place")
         with tempfile.TemporaryDirectory(dir=existing, prefix=".") as trial:
             for name in folder.relative_to(existing).parts:
                 if name != "..":
                     Path(trial, name).mkdir(exist_ok=True)
     except OSError as error:
         raise InputError(
-            f"{key}={folder} cannot be written ({error.strerror}); choose another place"
+            f"{key}={folder} cannot be written ({error.strerror})", "choose another place"
         ) from None

@@ -1,6 +1,6 @@
 """Patterns drawn in text, for --show-patterns."""
 
-from ..plan import Plan
+from ..plan.plan import Plan
 from ..rules import Goal
 
 _WIDTH = 80

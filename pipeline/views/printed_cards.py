@@ -30,7 +30,7 @@ class CallersSheet(NamedTuple):
     wild: Sequence[int]  # the other balls that the first call marks
 
 
-class _Layout(NamedTuple):
+class _Spacing(NamedTuple):
     across: int  # cards
     cell_width: float
     cell_height: float
@@ -58,7 +58,7 @@ def cards_page(
     has_letters = _has_letters(variant)
     rows = variant.rows + _LETTERS if has_letters else variant.rows
     columns = variant.printed_columns
-    layout = _best_layout(variant, rows, columns, per_page)
+    spacing = _best_spacing(variant, rows, columns, per_page)
     cards = list(zip(ids, deck.grids.tolist(), strict=True))
     names = {ball: variant.name_of(ball) for ball in range(1, variant.balls + 1)}
     if variant.words:
@@ -68,7 +68,7 @@ def cards_page(
         for pool in range(variant.pools)
         for ball in variant.balls_of(pool)
     }
-    card_width = layout.cell_width * columns
+    card_width = spacing.cell_width * columns
     caption = f"{title}    No. {max(ids, key=len)}"
 
     environment = Environment(
@@ -81,13 +81,13 @@ def cards_page(
         title=title,
         page_width=_PAGE_WIDTH,
         gap=_GAP,
-        layout=layout,
+        spacing=spacing,
         card_width=card_width,
         caption_height=_CAPTION,
         caption_size=type_size(caption, 0.9 * card_width, _CAPTION - 0.5, 3.6),
         letters=variant.letters if has_letters else "",
-        letters_height=_LETTERS * layout.cell_height,
-        faces=_faces(variant, layout),
+        letters_height=_LETTERS * spacing.cell_height,
+        faces=_faces(variant, spacing),
         pages=[cards[first : first + per_page] for first in range(0, len(cards), per_page)],
         of_words=bool(variant.words),
         names=names,
@@ -105,22 +105,22 @@ def _has_letters(variant: Variant) -> bool:
     return variant.pools > 1 and variant.letters not in ("BI", "BIN", "BING")
 
 
-def _best_layout(variant: Variant, rows: float, columns: int, per_page: int) -> _Layout:
+def _best_spacing(variant: Variant, rows: float, columns: int, per_page: int) -> _Spacing:
     """The number of cards abreast that gives the largest cells."""
     widest = _WIDEST_CELL if variant.words or variant.ticket else _WIDEST_NUMBER_CELL
-    layouts = []
+    spacings = []
     for across in range(1, per_page + 1):
         down = ceil(per_page / across)
         width = (_PAGE_WIDTH - _GAP * (across - 1)) / across / columns
         height = ((_PAGE_HEIGHT - _GAP * (down - 1)) / down - _CAPTION - 1) / rows
-        layouts.append(_Layout(across, min(width, widest * height), min(height, 1.2 * width)))
-    return max(layouts, key=lambda layout: layout.cell_width * layout.cell_height)
+        spacings.append(_Spacing(across, min(width, widest * height), min(height, 1.2 * width)))
+    return max(spacings, key=lambda spacing: spacing.cell_width * spacing.cell_height)
 
 
-def _faces(variant: Variant, layout: _Layout) -> list[_Face]:
+def _faces(variant: Variant, spacing: _Spacing) -> list[_Face]:
     """For each ball, after that of a cell without one. Numbers all have one size."""
     width, height = (
-        max(side - _INSET, side / 2) for side in (layout.cell_width, layout.cell_height)
+        max(side - _INSET, side / 2) for side in (spacing.cell_width, spacing.cell_height)
     )
     free = _Face(
         "" if variant.ticket else "FREE", type_size("FREE", 0.8 * width, height, height / 3)

@@ -11,8 +11,8 @@ from jinja2 import Environment, StrictUndefined
 
 from ..support.terminal import printable
 from .answer import findings
-from .cases import Cases
 from .report_plots import pictures
+from .summary_points import Cases
 from .table import Table, listed_cases, row_keys, table_of
 
 _MOST_ROWS = 1000

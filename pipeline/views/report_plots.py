@@ -13,9 +13,9 @@ from PIL import Image
 from ..results.folder import PLOT_NAMES
 from ..results.summary import Floats
 from . import plots
-from .cases import Cases
 from .plots.sizing import MARGIN, leave_room
 from .plots.style import NOTES
+from .summary_points import Cases
 
 _DPI = 130
 _CSS_DPI = 110  # pixels of the page to an inch of plot; fewer than _DPI, for dense screens

@@ -9,11 +9,11 @@ import pandas as pd
 import xarray as xr
 
 from ..formats.values import spell
-from ..keys import BY_COORDINATE
+from ..plan.keys import BY_COORDINATE
 from ..results.summary import JACKPOT_ODDS, Floats, call_limits, point_keys
 from ..support.terminal import printable
-from .cases import Cases
 from .points import is_numeric
+from .summary_points import Cases
 from .wording import chances, is_null, label
 
 _HEADER_EVERY = 40  # rows
@@ -194,8 +194,8 @@ def _labels(values: Iterable[object]) -> list[str]:
     return [printable(label(value)) for value in values]
 
 
-def _numbers(values: Floats, layout: str) -> list[str]:
-    return ["" if isnan(value) else format(value, layout) for value in values.tolist()]
+def _numbers(values: Floats, spec: str) -> list[str]:
+    return ["" if isnan(value) else format(value, spec) for value in values.tolist()]
 
 
 def _mean(mean: float, error: float) -> str:

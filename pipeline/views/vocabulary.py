@@ -8,7 +8,7 @@ from typing import Any, Self
 
 import xarray as xr
 
-from ..keys import BY_COORDINATE
+from ..plan.keys import BY_COORDINATE
 from ..results.summary import point_keys
 from ..results.variables import COORDINATES
 from ..support.terminal import counted

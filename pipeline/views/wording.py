@@ -5,7 +5,7 @@ from math import floor, isnan, log10
 from typing import Any
 
 from ..formats.values import spell
-from ..keys import BY_COORDINATE
+from ..plan.keys import BY_COORDINATE
 
 _DECKS = {"random": "random cards", "strips": "in strips"}
 

@@ -51,18 +51,19 @@ def block_size(scenario: Scenario) -> int:
     return 128 * (min(2**13 // weight, 255) | 1)
 
 
-def why_not_simulated(scenario: Scenario) -> str:
-    """Why a scenario cannot be played, or "" if it can."""
+def why_not_simulated(scenario: Scenario) -> Impossible | None:
+    """Why a scenario cannot be played, or None if it can."""
     game = scenario.game
     if not game.winnable:
-        return "the balls that are called cannot complete the pattern"
+        return Impossible("the balls that are called cannot complete the pattern")
     most_cards = MAX_CARD_STAGES // len(game.goals)
     if scenario.cards > most_cards and not game.first_card_wins:
-        return (
+        return Impossible(
             f"cards={scenario.cards} is too many to simulate with these stages, prizes and "
-            f"my_cards, where the limit is {most_cards:,}; add games=0 for any exact answer alone"
+            f"my_cards, where the limit is {most_cards:,}",
+            "add games=0 for any exact answer alone",
         )
-    return ""
+    return None
 
 
 def simulate(
@@ -76,7 +77,7 @@ def simulate(
 ) -> Tally:
     """Count games `start` to `stop` of a scenario that can be won. `start` must begin a block."""
     if why_not := why_not_simulated(scenario):
-        raise Impossible(why_not)
+        raise why_not
     size = block_size(scenario)
     if start % size:
         raise ValueError(f"game {start} does not begin a block of {size}")

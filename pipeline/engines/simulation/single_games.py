@@ -32,7 +32,7 @@ _LARGEST_BLOCK = 2**21  # card-games
 _FEWEST_GAMES = 128  # in a block, unless it would pass the largest: NumPy is slow on short rows
 
 
-class Layout(NamedTuple):
+class Variable(NamedTuple):
     """A variable's dimensions after `game`, and its type."""
 
     dims: tuple[str, ...]
@@ -40,14 +40,14 @@ class Layout(NamedTuple):
 
 
 # Each is the property of `Block` with the same name.
-LAYOUTS = {
-    "calls": Layout(("stage",), np.int64),
-    "winners": Layout(("stage",), np.int64),
-    "won_at": Layout(("stage", "card"), np.int16),
-    "ball": Layout(("call",), np.uint8),
-    "numbers": Layout(("card", "row", "column"), np.uint8),
-    "marked_at": Layout(("card", "row", "column"), np.uint8),
-    "deck_index": Layout(("card",), np.int32),
+VARIABLES = {
+    "calls": Variable(("stage",), np.int64),
+    "winners": Variable(("stage",), np.int64),
+    "won_at": Variable(("stage", "card"), np.int16),
+    "ball": Variable(("call",), np.uint8),
+    "numbers": Variable(("card", "row", "column"), np.uint8),
+    "marked_at": Variable(("card", "row", "column"), np.uint8),
+    "deck_index": Variable(("card",), np.int32),
 }
 
 
@@ -61,7 +61,7 @@ class SingleGames:
     @property
     def variables(self) -> list[str]:
         has_deck = self.scenario.game.deck is not None
-        return [name for name in LAYOUTS if has_deck or name != "deck_index"]
+        return [name for name in VARIABLES if has_deck or name != "deck_index"]
 
     @property
     def block_size(self) -> int:
@@ -78,16 +78,17 @@ class SingleGames:
             "row": game.variant.rows,
             "column": game.variant.columns,
         }
-        return tuple(sizes[dim] for dim in LAYOUTS[name].dims)
+        return tuple(sizes[dim] for dim in VARIABLES[name].dims)
 
     def bytes_per_game(self, name: str) -> int:
-        return prod(self.shape(name)) * np.dtype(LAYOUTS[name].dtype).itemsize
+        return prod(self.shape(name)) * np.dtype(VARIABLES[name].dtype).itemsize
 
     def play(self, names: Iterable[str], start: int, stop: int) -> dict[str, NDArray[Any]]:
         """These variables, (game, ...), for games `start` to `stop`. No other is worked out."""
         # Games stay along the last axis in memory, as in the kernel, which saves reordering them.
         arrays = {
-            name: np.empty((*self.shape(name), stop - start), LAYOUTS[name].dtype) for name in names
+            name: np.empty((*self.shape(name), stop - start), VARIABLES[name].dtype)
+            for name in names
         }
         size = self.block_size
         for first in range(start - start % size, stop, size):

@@ -27,25 +27,27 @@ def check_tunable(scenario: Scenario) -> None:
     game = scenario.game
     if game.strips:
         raise InputError(
-            "tune=true changes the cards' numbers, so a strip would no longer hold every ball "
-            "once; drop tune, or deck=strips"
+            "tune=true changes the cards' numbers, so a strip would no longer hold every ball once",
+            "drop tune, or deck=strips",
         )
     if why_not := why_not_simulated(scenario):
-        raise InputError(f"tune=true has no game to tune for: {why_not}")
+        raise why_not.after("tune=true has no game to tune for: ")
     if scenario.cards <= game.prizes_among(scenario.cards) and not game.earlier:
         raise InputError(
-            "tune=true has nothing to improve, since every card gets a prize and none can tie; "
-            "deal more cards, or drop tune"
+            "tune=true has nothing to improve, since every card gets a prize and none can tie",
+            "deal more cards, or drop tune",
         )
     shape_cells = sum(len(cells) for stage in game.stages for cells, _ in stage.live_shapes)
     most = min(MAX_CARDS, MAX_SHAPE_CELLS // shape_cells)
     if scenario.cards > most:
         raise InputError(
-            f"cards={scenario.cards} is past the limit of {most:,} for tuning this pattern; "
-            "ask for fewer, or drop tune"
+            f"cards={scenario.cards} is past the limit of {most:,} for tuning this pattern",
+            "ask for fewer, or drop tune",
         )
     if find_spec("numba") is None:
-        raise InputError("tune=true needs Numba, which is not installed; install it, or drop tune")
+        raise InputError(
+            "tune=true needs Numba, which is not installed", "install it, or drop tune"
+        )
 
 
 def tune(scenario: Scenario, start: Deck, seed: int, progress: Callable[[float], None]) -> Deck:

@@ -1,9 +1,9 @@
-"""Read a file of real cards, in any of the layouts that people save.
+"""Read a file of real cards, in any of the forms that people save.
 
 Libraries turn bytes into rows of cells. The rows are sorted into cards as they were written
 (entries), and all entries are checked alike:
 
-    delimited, workbook → rows → layouts → one_line, grids → entries → check → CardSet
+    delimited, workbook → rows → tables → one_line, grids → entries → check → CardSet
     json_cards ────────────↗─────────────────────────────────↗
 
 Cards of words take the same steps; `word_cards` tells the steps what a word is.

@@ -22,7 +22,7 @@ def check(entry: Entry, reading: Reading) -> tuple[bytes, str]:
     The doubt and errors follow the card's name: "card 4 (line 5)" "has 47 in column I".
     """
     if entry.fault:
-        raise InputError(entry.fault)
+        raise InputError(entry.fault.cause, entry.fault.fix)
     if reading.variant.ticket:
         return check_ticket(entry, reading.variant.ticket, reading), ""
     variant, centre = reading.variant, reading.variant.cells // 2
@@ -37,7 +37,7 @@ def check(entry: Entry, reading: Reading) -> tuple[bytes, str]:
                 doubt = f"has {quote(cells[centre])} in the centre, which may not be a free space"
                 numbers[centre] = BLANK
             return bytes(numbers), doubt
-    raise InputError(_explain(*_closest_fit(cells, order, reading), reading))
+    raise _explain(*_closest_fit(cells, order, reading), reading)
 
 
 def count_wrong(cells: list[str], reading: Reading) -> int:
@@ -103,8 +103,8 @@ def _flatten(entry: Entry, variant: Variant) -> tuple[list[str], Order | None]:
     if not fitting:
         found, rule = _ragged(lengths, variant)
         raise InputError(
-            f"has {found}, but a {variant.size} card has {rule}; "
-            "add what is missing or remove what is extra"
+            f"has {found}, but a {variant.size} card has {rule}",
+            "add what is missing or remove what is extra",
         )
     return cells, fitting[0] if len(fitting) == 1 else None
 
@@ -136,23 +136,24 @@ def _spell(count: int) -> str:
     return _SPELLED[count] if count < len(_SPELLED) else str(count)
 
 
-def _explain(cells: list[str], wrong: list[int], reading: Reading) -> str:
+def _explain(cells: list[str], wrong: list[int], reading: Reading) -> InputError:
     """The first thing wrong with a card of the right shape, given row by row."""
     variant, numbers = reading.variant, list(map(reading.ball, cells))
     if not wrong:
         noun = "words" if reading.of_words else "numbers"
         second = next(cell for cell, number in enumerate(numbers) if number in numbers[:cell])
         first = numbers.index(numbers[second])
-        return (
+        return InputError(
             f"has {shown_cell(cells[first])} twice, in cells {cell_name(first, variant)} and "
-            f"{cell_name(second, variant)}, but a card's {noun} all differ; correct one of them"
+            f"{cell_name(second, variant)}, but a card's {noun} all differ",
+            "correct one of them",
         )
     reading.doubts_ranges = len(wrong) > 1
     cell = wrong[0]
     text, name = cells[cell].strip(), cell_name(cell, variant)
     if reading.of_words:
         rule = "which is not in the list of words" if text else "but only the centre can be free"
-        return f"has {shown_cell(text)} in cell {name}, {rule}; correct it"
+        return InputError(f"has {shown_cell(text)} in cell {name}, {rule}", "correct it")
     balls = variant.balls_of(variant.pool_of(cell))
     why = ""
     if numbers[cell] == BLANK and text.isdecimal():
@@ -163,4 +164,4 @@ def _explain(cells: list[str], wrong: list[int], reading: Reading) -> str:
         why = " (the cell mixes a number and text)"
     others = f" and {len(wrong) - 1} more" if len(wrong) > 1 else ""
     found = f"has {shown_cell(text)} in column {name[0]}, which holds {balls[0]}–{balls[-1]}"
-    return f"{found}{why}; correct cell {name}{others}"
+    return InputError(found + why, f"correct cell {name}{others}")

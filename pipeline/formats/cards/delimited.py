@@ -22,7 +22,8 @@ def text_rows(text: str, reading: Reading) -> Iterator[Row]:
     if len(longest := max(lines, key=len)) > MAX_LINE_LENGTH:
         raise InputError(
             f"line {lines.index(longest) + 1} is longer than the limit of {MAX_LINE_LENGTH:,} "
-            "characters; give each card a line of its own"
+            "characters",
+            "give each card a line of its own",
         )
     separator = _separator(list(islice(filter(str.strip, lines), 200)), reading)
     at = 0

@@ -49,7 +49,7 @@ def grid_entries(
             is_left_over = not grid and _is_id_below(title.text, card_titles)
             if title is not own and (title in named or is_left_over):
                 raise InputError(
-                    f"{title} names a card, but no numbers follow; put each id above its card"
+                    f"{title} names a card, but no numbers follow", "put each id above its card"
                 )
             if title is not own:
                 reading.skip(title)
@@ -126,7 +126,7 @@ def _entry(
 ) -> Entry:
     """`start` is the number of empty columns to the left of the cards."""
     lines, ids, row_numbers = [], [], []
-    letters = fault = ""
+    letters, fault = "", None
     for row in grid:
         if header and len(row.cells) >= header.width >= row.width:
             lines.append([row.cells[column] for column in header.cells])
@@ -144,11 +144,15 @@ def _entry(
         lines.append(cells)
     ids = list(dict.fromkeys(filter(None, ids)))
     if letters not in ("", variant.letters):
-        fault = f"has lines marked {quote(letters)}; mark them {variant.letters}, in that order"
+        fault = InputError(
+            f"has lines marked {quote(letters)}", f"mark them {variant.letters}, in that order"
+        )
     if row_numbers != sorted(row_numbers):
-        fault = "has its rows out of order; sort the file by card and row"
+        fault = InputError("has its rows out of order", "sort the file by card and row")
     if len(ids) > 1:
-        fault = f"has a row too few or too many: id {quote(ids[0])} runs into {quote(ids[1])}"
+        fault = InputError(
+            f"has a row too few or too many: id {quote(ids[0])} runs into {quote(ids[1])}"
+        )
     if match := _CARD_ID.fullmatch(title):
         ids.append(match[1])
     order: Order | None = "column" if letters else header.order if header else None

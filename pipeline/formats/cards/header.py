@@ -127,11 +127,11 @@ def _positioned(names: Sequence[str], variant: Variant) -> Header | None:
         if row - top >= variant.rows or column - left >= variant.columns:
             raise InputError(
                 f"names a cell {quote(names[place].upper())}, but a {variant.size} card has cells "
-                f"{cell_name(0, variant)} to {cell_name(variant.cells - 1, variant)}; "
-                "rename the column"
+                f"{cell_name(0, variant)} to {cell_name(variant.cells - 1, variant)}",
+                "rename the column",
             )
         if columns.setdefault(cell, place) != place:
-            raise InputError(f"names cell {cell_name(cell, variant)} twice; rename one column")
+            raise InputError(f"names cell {cell_name(cell, variant)} twice", "rename one column")
     missing = [cell for cell in range(variant.cells) if cell not in columns]
     if centre := variant.centre:
         below = range(centre, variant.cells, variant.columns)
@@ -142,8 +142,9 @@ def _positioned(names: Sequence[str], variant: Variant) -> Header | None:
         missing = [cell for cell in missing if cell != centre]
     if missing:
         raise InputError(
-            f"has no column for cell {cell_name(missing[0], variant)}, which a {variant.size} "
-            "card needs; add it"
+            f"has no column for cell {cell_name(missing[0], variant)}, which a {variant.size} card "
+            "needs",
+            "add it",
         )
     return Header([columns[cell] for cell in sorted(columns)], "row")
 
@@ -156,8 +157,8 @@ def _other(names: Sequence[str], variant: Variant) -> Header | None:
         return None
     if not variant.has_column_ranges:
         raise InputError(
-            f"has names such as {quote(names[found[0]])}, which do not show rows from columns; "
-            f"name the cells {cell_name(0, variant)} to {cell_name(variant.cells - 1, variant)}"
+            f"has names such as {quote(names[found[0]])}, which do not show rows from columns",
+            f"name the cells {cell_name(0, variant)} to {cell_name(variant.cells - 1, variant)}",
         )
     return Header(found, None)
 

@@ -15,18 +15,18 @@ from ...rules.variant import MAX_SIDE
 from .cells import quote
 from .check import card_sizes, count_wrong
 from .header import Header, id_column, letter_columns, line_header, plain, row_column, title_column
-from .layouts import is_whole_card, table_entries
 from .limits import MAX_CARDS_IN_FILE, too_many
 from .rows import Entry, Reading, Row
+from .tables import is_whole_card, table_entries
 
 _GRID_KEYS = {"grid", "numbers", "cells", "rows", "columns", "cols", "squares"}
 _GRID_KEYS |= {"card", "board", "ticket"}
 _LIST_KEYS = ("cards", "tickets")
 _LINE_KEY = re.compile(r"(?:|r|row|line|c|col|column)(\d{1,2})")
 _SPACE = re.compile(r"\s*")
-_NOT_A_CARD = (
-    "is not a card; write a list of numbers, a list of rows, "
-    'or an object such as {"id": 1, "grid": [...]}'
+_NOT_A_CARD = InputError(
+    "is not a card",
+    'write a list of numbers, a list of rows, or an object such as {"id": 1, "grid": [...]}',
 )
 
 Keyed = list[tuple[str, Any]]  # each card, with the key that it is stored under, if any
@@ -50,8 +50,8 @@ def read_json(text: str, variant: Variant) -> Any:
             document, end = decoder.raw_decode(text, space.end())
         except json.JSONDecodeError as error:
             raise InputError(
-                f"is not valid JSON at line {error.lineno}, column {error.colno} ({error.msg}); "
-                "look there for a comment, a stray comma or a missing bracket"
+                f"is not valid JSON at line {error.lineno}, column {error.colno} ({error.msg})",
+                "look there for a comment, a stray comma or a missing bracket",
             ) from None
         documents.append(document)
     return documents[0] if len(documents) == 1 else documents
@@ -106,7 +106,7 @@ def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     found = dict(pairs)
     if len(found) < len(pairs):
         [(key, _)] = Counter(key for key, _ in pairs).most_common(1)
-        raise InputError(f"has the key {quote(key)} twice in one object; rename one of them")
+        raise InputError(f"has the key {quote(key)} twice in one object", "rename one of them")
     return found
 
 
@@ -216,8 +216,8 @@ def _entry(card: Any, variant: Variant) -> Entry:
     if key is None:
         entry = _keyed(card, variant)
     elif others := [name for name in card if name != key and _is_numbers(card[name], variant)]:
-        fault = f"has numbers under both {quote(key)} and {quote(others[0])}; keep only one"
-        entry = Entry([], fault=fault)
+        cause = f"has numbers under both {quote(key)} and {quote(others[0])}"
+        entry = Entry([], fault=InputError(cause, "keep only one"))
     elif isinstance(card[key], dict):
         entry = _keyed(card[key], variant)
     else:
@@ -247,7 +247,7 @@ def _keyed(card: dict[str, Any], variant: Variant) -> Entry:
     try:
         header = _header(tuple(card), variant, variant.letters)
     except InputError as error:
-        return Entry([], fault=str(error))
+        return Entry([], fault=error)
     if header is None:
         return Entry([], fault=_NOT_A_CARD)
     return _grid([values[column] for column in header.cells])._replace(order=header.order)

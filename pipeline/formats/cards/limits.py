@@ -1,4 +1,4 @@
-"""How much a card file may hold. Every limit leaves room for MAX_CARDS_IN_FILE in any layout."""
+"""How much a card file may hold. Every limit leaves room for MAX_CARDS_IN_FILE in any form."""
 
 from ...rules import InputError
 
@@ -14,4 +14,4 @@ MAX_ID_LENGTH = 100
 
 
 def too_many(what: str = "cards", limit: int = MAX_CARDS_IN_FILE) -> InputError:
-    return InputError(f"has more than the limit of {limit:,} {what}; use a part of the file")
+    return InputError(f"has more than the limit of {limit:,} {what}", "use a part of the file")

@@ -14,7 +14,7 @@ from .rows import Entry, Reading, Row, margin
 
 
 def line_entries(head: list[Row], rest: Iterator[Row], reading: Reading) -> Iterator[Entry]:
-    """The cards in `head`, which shows the layout, and in the `rest` of the table."""
+    """The cards in `head`, which shows the form, and in the `rest` of the table."""
     header, names, body = _pass_titles([row for row in head if not row.is_blank], reading)
     sample = [row for row in body if _is_card(row, reading)] or body
     if not sample:
@@ -39,13 +39,14 @@ def line_entries(head: list[Row], rest: Iterator[Row], reading: Reading) -> Iter
         if not (any(cells) or id_ or reading.holds_balls(row)):
             reading.skip(row)  # a note beside the table
             continue
-        fault = ""
+        fault = None
         if id_.lower().rstrip("s:") in ("total", "sum"):
-            fault = "is a row of totals; delete it"
+            fault = InputError("is a row of totals", "delete it")
         elif len(row.cells) < needed or any(row.cells[header.width :]):
-            fault = (
+            fault = InputError(
                 f"has {counted(row.width, 'cell')} ({quote(row.text)}), but this file's cards have "
-                f"{header.width}; correct the line, or delete it if it is not a card"
+                f"{header.width}",
+                "correct the line, or delete it if it is not a card",
             )
             id_ = ""
         yield Entry([cells], row.place, id_, row.at(header.title), header.order, fault)
@@ -58,7 +59,7 @@ def _pass_titles(head: list[Row], reading: Reading) -> tuple[Header | None, Row 
         try:
             header = line_header(row.cells, reading.variant)
         except InputError as error:
-            raise InputError(f"the header ({row.place}) {error}") from None
+            raise error.after(f"the header ({row.place}) ") from None
         is_in_doubt = id_column(row.cells) is None and not reading.of_words
         if header and is_in_doubt and not _misfits([row], header.cells, reading):
             reading.warnings.append(f"{row} was read as a card; if it is a header, delete it")
@@ -123,7 +124,8 @@ def _guess(sample: list[Row], names: Row | None, reading: Reading) -> Header:
     if not runs:
         raise InputError(
             f"{sample[0]} starts a table of {width - start} columns, but a {variant.size} card has "
-            f"{variant.cells} cells; give each card one line, under a header that names its cells"
+            f"{variant.cells} cells",
+            "give each card one line, under a header that names its cells",
         )
     # An id and no centre must fit clearly better than a whole card, or a bad first cell would pass.
     run = min(runs, key=lambda run: _misfits(sample, run, reading) - len(run) * len(sample) / 2)
@@ -131,7 +133,8 @@ def _guess(sample: list[Row], names: Row | None, reading: Reading) -> Header:
         if not variant.has_column_ranges and id_ is None and _counts_up(sample, column, reading):
             raise InputError(
                 f"column {column + 1} counts up from {sample[0].at(column)} ({sample[0].place}), "
-                "so it may hold ids or the cards' numbers; add a header that names the cells"
+                "so it may hold ids or the cards' numbers",
+                "add a header that names the cells",
             )
     if id_ is None and start < run[0]:
         id_ = start

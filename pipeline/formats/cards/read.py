@@ -13,9 +13,9 @@ from .delimited import text_rows
 from .hints import fitting_settings
 from .ids import distinct_ids, is_id
 from .json_cards import json_entries, read_json
-from .layouts import table_entries
 from .limits import MAX_BYTES, MAX_CARDS_IN_FILE, MAX_ID_LENGTH, too_many
 from .rows import Entries, Entry, Reading
+from .tables import table_entries
 from .word_cards import word_entries
 from .workbook import OLD_OFFICE, ZIP, read_sheets, sheet_rows
 
@@ -41,9 +41,9 @@ def read_cards(data: bytes, name: str, variant: Variant) -> CardSet:
     try:
         cards, ids, reading = _read(data, name, variant)
     except InputError as error:
-        raise InputError(f"{shown}: {error}") from None
+        raise error.after(f"{shown}: ") from None
     except RecursionError:
-        raise InputError(f"{shown}: is nested too deeply; write a list of cards") from None
+        raise InputError(f"{shown}: is nested too deeply", "write a list of cards") from None
     if skipped := list(dict.fromkeys(reading.skipped)):
         reading.warnings.append(f"skipped, as not cards: {first_few(skipped)}")
     ids = distinct_ids(ids, reading)
@@ -55,15 +55,16 @@ def read_cards(data: bytes, name: str, variant: Variant) -> CardSet:
 def _read(data: bytes, name: str, variant: Variant) -> tuple[list[bytes], list[str], Reading]:
     entries, reading = _open(data, name, variant), Reading(variant)
     if garbled := mixed_encodings(data):
-        reading.warnings.append(garbled)
+        reading.warnings.append(str(garbled))
     try:
         return *_numbers_or_words(entries, reading), reading
     except InputError as error:
         settings = fitting_settings(lambda other: _numbers_or_words(entries, other)[0], reading)
         if settings:
-            cause = str(error).rsplit("; ", 1)[0]
-            raise InputError(f"{cause}; the whole file reads with {settings}") from None
-        raise InputError(f"{error}. Also, {garbled}" if garbled else str(error)) from None
+            raise InputError(error.cause, f"the whole file reads with {settings}") from None
+        if garbled:
+            raise InputError(f"{error}. Also, {garbled.cause}", garbled.fix) from None
+        raise
 
 
 def _numbers_or_words(entries: Entries, reading: Reading) -> tuple[list[bytes], list[str]]:
@@ -84,7 +85,7 @@ def _open(data: bytes, name: str, variant: Variant) -> Entries:
         raise too_many("MB", MAX_BYTES // 2**20)
     for start, kind in _OTHER_FORMATS.items():
         if data.startswith(start):
-            raise InputError(f"is {kind}; save it as CSV, xlsx, JSON or plain text")
+            raise InputError(f"is {kind}", "save it as CSV, xlsx, JSON or plain text")
     if data.startswith((ZIP, OLD_OFFICE)):
         sheets = read_sheets(data)
         return lambda reading: (
@@ -110,11 +111,12 @@ def _collect(entries: Iterable[Entry], reading: Reading) -> tuple[list[bytes], l
         try:
             card, doubt = check(entry, reading)
         except InputError as error:
-            raise InputError(f"{_name(number, entry, variant)} {error}") from None
+            raise error.after(f"{_name(number, entry, variant)} ") from None
         if (id_ := unguarded(" ".join(entry.id.split()))) and not is_id(id_):
             raise InputError(
                 f"{_name(number, entry, variant)} has an id that is not printable text of up to "
-                f"{MAX_ID_LENGTH} characters; change it"
+                f"{MAX_ID_LENGTH} characters",
+                "change it",
             )
         if doubt:
             doubtful = doubtful or f"{_name(number, entry, variant)} {doubt}"
@@ -123,7 +125,8 @@ def _collect(entries: Iterable[Entry], reading: Reading) -> tuple[list[bytes], l
         if doubtful and numbered:
             noun = "word" if reading.of_words else "number"
             raise InputError(
-                f"{doubtful}, since {numbered} has a {noun} there; add the missing {noun}, or FREE"
+                f"{doubtful}, since {numbered} has a {noun} there",
+                f"add the missing {noun}, or FREE",
             )
         cards.append(card)
         ids.append(id_)
@@ -131,8 +134,8 @@ def _collect(entries: Iterable[Entry], reading: Reading) -> tuple[list[bytes], l
     if not cards:
         found = f", only {first_few(reading.skipped)}" if reading.skipped else ""
         raise InputError(
-            f"has no cards{found}; write each card's {variant.cells} cells on a line, "
-            f"or as a {variant.size} block"
+            f"has no cards{found}",
+            f"write each card's {variant.cells} cells on a line, or as a {variant.size} block",
         )
     if not any(ids) and len(set(titles)) > 1 and all(map(is_id, titles)):
         ids = titles

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from ...rules import Variant
+from ...rules import InputError, Variant
 from .cells import BLANK, numbered_ball, quote
 
 Order = Literal["row", "column"]
@@ -54,7 +54,7 @@ class Entry(NamedTuple):
     id: str = ""
     title: str = ""  # serves as the id if no card has an id and every card has a title
     order: Order | None = None  # None leaves it to the column ranges
-    fault: str = ""  # what is already known to be wrong, worded to follow "card 4"
+    fault: InputError | None = None  # if one is already known, worded to follow "card 4"
 
 
 @dataclass

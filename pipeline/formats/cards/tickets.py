@@ -80,7 +80,8 @@ def _lines(entry: Entry, cells: list[str], ticket: Ticket) -> Lines:
     found = counted(len(cells), "cell") if len(lengths) == 1 else counted(len(lengths), "row")
     raise InputError(
         f"has {found}, but a ticket has {ticket.rows} rows of {ticket.per_row} numbers, or of "
-        f"{ticket.columns} cells with the blanks; add what is missing or remove what is extra"
+        f"{ticket.columns} cells with the blanks",
+        "add what is missing or remove what is extra",
     )
 
 
@@ -92,12 +93,13 @@ def _row(line: Sequence[str], row: int, ticket: Ticket) -> list[int]:
         if ball not in column_of:
             raise InputError(
                 f"has {shown_cell(line[column])} in row {row}, where only 1–{ticket.balls} or a "
-                "blank can stand; correct it"
+                "blank can stand",
+                "correct it",
             )
     if len(placed) != ticket.per_row:
         raise InputError(
-            f"has {counted(len(placed), 'number')} in row {row}, but each row has "
-            f"{ticket.per_row}; add what is missing or remove what is extra"
+            f"has {counted(len(placed), 'number')} in row {row}, but each row has {ticket.per_row}",
+            "add what is missing or remove what is extra",
         )
     numbers = sorted(ball for _, ball in placed)
     if len(set(numbers)) < len(numbers):
@@ -107,13 +109,15 @@ def _row(line: Sequence[str], row: int, ticket: Ticket) -> list[int]:
             if column_of[ball] != column:
                 raise InputError(
                     f"has {ball} in row {row}, column {column + 1}, which holds "
-                    f"{_range(ticket, column)}; correct it"
+                    f"{_range(ticket, column)}",
+                    "correct it",
                 )
     for left, right in pairwise(numbers):
         if column_of[left] == column_of[right]:
             raise InputError(
                 f"has {left} and {right} in row {row}, which has room for only one of "
-                f"{_range(ticket, column_of[left])}; correct one of them"
+                f"{_range(ticket, column_of[left])}",
+                "correct one of them",
             )
     return numbers
 
@@ -125,8 +129,8 @@ def _check_no_repeat(rows: list[list[int]]) -> None:
             if number in seen:
                 where = f"row {row}" if seen[number] == row else f"rows {seen[number]} and {row}"
                 raise InputError(
-                    f"has {number} twice, in {where}, but a ticket's numbers all differ; "
-                    "correct one of them"
+                    f"has {number} twice, in {where}, but a ticket's numbers all differ",
+                    "correct one of them",
                 )
             seen[number] = row
 
@@ -135,13 +139,14 @@ def _check_listed_by_column(numbers: list[int], ticket: Ticket) -> None:
     for number, following in pairwise(numbers):
         if number == following:
             raise InputError(
-                f"has {number} twice, but a ticket's numbers all differ; correct one of them"
+                f"has {number} twice, but a ticket's numbers all differ", "correct one of them"
             )
     for column, balls in enumerate(ticket.ranges):
         if (count := sum(number in balls for number in numbers)) > ticket.rows:
             raise InputError(
                 f"has {count} numbers of {_range(ticket, column)}, but a column has room for "
-                f"{ticket.rows}; correct one of them"
+                f"{ticket.rows}",
+                "correct one of them",
             )
 
 

@@ -85,7 +85,7 @@ def _marks_free(cell: str) -> bool:
 
 
 def _words_on(entries: list[Entry], reading: Reading) -> tuple[str, ...]:
-    """The words on the cards, in alphabetical order, so that no layout changes their balls."""
+    """The words on the cards, in alphabetical order, so that no form changes their balls."""
     cells = reading.variant.cells
     words: set[str] = set()
     centres: Counter[str] = Counter()

@@ -31,8 +31,8 @@ def read_sheets(data: bytes) -> list[CalamineSheet]:
         raise
     except BaseException as error:  # a damaged file can cause a Rust panic, which is no Exception
         raise InputError(
-            f"is not a readable workbook ({quote(str(error), 60)}); "
-            "save it again as xlsx or CSV, without a password"
+            f"is not a readable workbook ({quote(str(error), 60)})",
+            "save it again as xlsx or CSV, without a password",
         ) from None
 
 
@@ -90,14 +90,15 @@ def _check_sheet(xml: bytes) -> None:
     """Refuse what calamine would show as an empty cell, or would need gigabytes to lay out."""
     if b"<f>" in xml and (match := _UNCALCULATED.search(xml)):
         raise InputError(
-            f"cell {match[1].decode()} has a formula that was never calculated; "
-            "open the workbook in a spreadsheet program and save it"
+            f"cell {match[1].decode()} has a formula that was never calculated",
+            "open the workbook in a spreadsheet program and save it",
         )
     for rows, columns in _extents(xml):
         if rows * columns > MAX_SHEET_CELLS:
             raise InputError(
                 f"has a sheet that reaches row {rows:,} and column {columns:,}, past the limit of "
-                f"{MAX_SHEET_CELLS:,} cells; delete what lies far from the cards"
+                f"{MAX_SHEET_CELLS:,} cells",
+                "delete what lies far from the cards",
             )
 
 

@@ -9,10 +9,10 @@ from pathlib import Path
 import dask
 from distributed import Client, default_client
 
-from ...plan import ClusterSpec, LocalSpec, RemoteSpec, SlurmSpec
+from ...plan.plan import ClusterSpec, LocalSpec, RemoteSpec, SlurmSpec
 from ...rules import InputError
 from ...support.logs import RunLogger
-from ..stop import Stop, Stopped, in_background
+from ..monitor import Monitor, Stopped, in_background
 from .dask_messages import dask_messages_to_run_log
 from .failures import ClusterError
 from .local import check_local, lean_config, local_threads, start_local
@@ -53,7 +53,7 @@ def planned_threads(spec: ClusterSpec) -> int | None:
 
 
 @contextmanager
-def open_cluster(spec: ClusterSpec, client: Client | None, stop: Stop) -> Iterator[Workers]:
+def open_cluster(spec: ClusterSpec, client: Client | None, monitor: Monitor) -> Iterator[Workers]:
     """The workers of the caller's `client`, or else of the cluster that `spec` describes."""
     if client is not None:
         yield Workers(client, spec.timeout, _CallersCluster(client))
@@ -65,7 +65,7 @@ def open_cluster(spec: ClusterSpec, client: Client | None, stop: Stop) -> Iterat
                 f"running on this machine; to use your Dask client at {address}, pass client=client"
             )
     source = Slurm(spec) if isinstance(spec, SlurmSpec) else WorkerSource()
-    with dask_messages_to_run_log(), _own_client(spec, source, stop) as own:
+    with dask_messages_to_run_log(), _own_client(spec, source, monitor) as own:
         yield Workers(own, spec.timeout, source)
 
 
@@ -80,7 +80,7 @@ class _CallersCluster(WorkerSource):
 
 
 @contextmanager
-def _own_client(spec: ClusterSpec, source: WorkerSource, stop: Stop) -> Iterator[Client]:
+def _own_client(spec: ClusterSpec, source: WorkerSource, monitor: Monitor) -> Iterator[Client]:
     # Processes and batch jobs are ended at once. Connections may be frozen, and outlast the run.
     processes, connections = ExitStack(), ExitStack()
     is_remote = isinstance(spec, RemoteSpec)
@@ -105,18 +105,18 @@ def _own_client(spec: ClusterSpec, source: WorkerSource, stop: Stop) -> Iterator
     starting = in_background(start)
     try:
         try:
-            client = stop.wait(starting, spec.timeout)
+            client = monitor.wait(starting, spec.timeout)
         except (Stopped, ClusterError):
             raise
         except Exception as error:
-            raise ClusterError(_explain(spec, error)) from None
+            raise _explain(spec, error) from None
         yield client
     finally:
         wait([starting], 0 if is_remote else 0.5)
         processes.close()
         # Python's exit waits for a cluster of our own to close, or Dask's exit hooks would race it.
         closing = in_background(close, daemon=is_remote)
-        wait([closing], 0.1 if stop.signal or sys.exception() else 5)
+        wait([closing], 0.1 if monitor.signal or sys.exception() else 5)
 
 
 def _address(spec: RemoteSpec) -> str | None:
@@ -126,13 +126,13 @@ def _address(spec: RemoteSpec) -> str | None:
     return address
 
 
-def _explain(spec: ClusterSpec, error: Exception) -> str:
+def _explain(spec: ClusterSpec, error: Exception) -> ClusterError:
     why = " ".join(str(error).split()) or f"no answer within {spec.timeout:g} s"
     if not isinstance(spec, RemoteSpec):
-        return f"the cluster did not start: {why}"
-    if spec.scheduler_file and not Path(spec.scheduler_file).exists():
-        return f"the scheduler file {spec.scheduler_file} did not appear within {spec.timeout:g} s"
-    return (
-        f"cannot reach the scheduler at {_address(spec) or spec.scheduler_file}: {why}; "
-        "check the address, and that `dask scheduler` is running there"
+        return ClusterError(f"the cluster did not start: {why}")
+    if (file := spec.scheduler_file) and not Path(file).exists():
+        return ClusterError(f"the scheduler file {file} did not appear within {spec.timeout:g} s")
+    return ClusterError(
+        f"cannot reach the scheduler at {_address(spec) or spec.scheduler_file}: {why}",
+        "check the address, and that `dask scheduler` is running there",
     )

@@ -150,8 +150,8 @@ def _check_versions(process: str, versions: dict[str, Any]) -> None:
     for package, version in _essentials(versions).items():
         if version != ours[package]:
             raise ClusterError(
-                f"{process} has {package} {version}, and this machine has {ours[package]}; "
-                "Dask needs the same on both"
+                f"{process} has {package} {version}, and this machine has {ours[package]}",
+                "Dask needs the same on both",
             )
 
 

@@ -13,7 +13,7 @@ import cloudpickle
 from dask.array.core import Array
 from dask.tokenize import tokenize
 
-from ...engines.simulation.single_games import LAYOUTS, SingleGames
+from ...engines.simulation.single_games import VARIABLES, SingleGames
 from ...engines.tasks import DIGEST
 from . import on_worker
 from .delivery import _ARCHIVE
@@ -34,7 +34,7 @@ def lazy_arrays(sequence: SingleGames, games: int, chunk: int) -> dict[str, Arra
             task = (operator.call, (pickle.loads, player_key), name, start, stop)
             graph[key, number, *(0 for _ in shape)] = task
         chunks = (lengths, *((size,) for size in shape))
-        arrays[name] = Array(graph, key, chunks, LAYOUTS[name].dtype)  # type: ignore[no-untyped-call]
+        arrays[name] = Array(graph, key, chunks, VARIABLES[name].dtype)  # type: ignore[no-untyped-call]
     return arrays
 
 

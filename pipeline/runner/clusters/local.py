@@ -12,7 +12,7 @@ import dask
 from dask.system import CPU_COUNT
 from distributed import LocalCluster
 
-from ...plan import LocalSpec
+from ...plan.plan import LocalSpec
 from ...rules import InputError
 from ...support.logs import RunLogger
 
@@ -25,8 +25,9 @@ def check_local() -> None:
     if dask.config.get("distributed.comm.require-encryption", None):
         raise InputError(
             "Dask's distributed.comm.require-encryption is set, and cluster=local talks plain TCP "
-            "on loopback; set DASK_DISTRIBUTED__COMM__REQUIRE_ENCRYPTION=False for this run, or "
-            "use cluster=remote with a tls:// address"
+            "on loopback",
+            "set DASK_DISTRIBUTED__COMM__REQUIRE_ENCRYPTION=False for this run, or use "
+            "cluster=remote with a tls:// address",
         )
 
 

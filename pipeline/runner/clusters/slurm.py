@@ -17,9 +17,9 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Any
 
-from ...plan import SlurmSpec
+from ...plan.plan import SlurmSpec
 from ...support.logs import RunLogger
-from ..stop import in_background
+from ..monitor import in_background
 from .failures import ClusterError
 from .slurm_settings import cluster_options, import_cluster_class
 from .watch import WorkerSource
@@ -54,7 +54,7 @@ class Slurm(WorkerSource):
         self._spec = spec
         self._cluster_class = import_cluster_class()
         if shutil.which("sbatch") is None:
-            raise ClusterError("cluster=slurm needs sbatch; run it on the cluster's login node")
+            raise ClusterError("cluster=slurm needs sbatch", "run it on the cluster's login node")
         self._cluster: Any = None
         self._jobs: dict[str, int] = {}  # by id: the tasks done when it was submitted
         self._states: dict[str, str] = {}  # by id, as squeue last gave them
@@ -141,7 +141,7 @@ class Slurm(WorkerSource):
             self._review, self._reviewed_at = None, time.monotonic()
         if not self._jobs and not has_workers:
             raise ClusterError(
-                f"every Slurm job has ended; {self._last_ending}; its slurm-<id>.out may say more"
+                f"every Slurm job has ended; {self._last_ending}", "its slurm-<id>.out may say more"
             )
         if time.monotonic() - self._reviewed_at > (_POLL_BUSY if has_workers else _POLL_IDLE):
             self._review = in_background(lambda: self._review_jobs(tasks_done))

@@ -8,7 +8,7 @@ from typing import Any
 import dask
 from dask.utils import parse_bytes
 
-from ...plan import SlurmSpec
+from ...plan.plan import SlurmSpec
 from ...rules import InputError
 from .failures import ClusterError
 from .local import LOOPBACK
@@ -33,27 +33,27 @@ def check_slurm(spec: SlurmSpec) -> None:
     for key, example in _EXAMPLES.items():
         if _setting(spec, key) is None:
             raise InputError(
-                f"cluster.{key} is null, and Dask's config has no jobqueue.slurm.{key}; "
-                f"set one of them, such as cluster.{key}={example}"
+                f"cluster.{key} is null, and Dask's config has no jobqueue.slurm.{key}",
+                f"set one of them, such as cluster.{key}={example}",
             )
     cores, memory = _setting(spec, "cores"), _setting(spec, "memory")
     if not isinstance(cores, int) or cores < 1:
-        raise InputError(f"jobqueue.slurm.cores is {cores!r}; it should be a whole number from 1")
+        raise InputError(f"jobqueue.slurm.cores is {cores!r}", "it should be a whole number from 1")
     try:
         enough = parse_bytes(memory) >= _LEAST_MEMORY
     except ValueError:
         enough = False
     if not enough:
         raise InputError(
-            f"{_origin(spec, 'memory')}={memory} cannot run a worker; give 500MB or more, with its "
-            "unit, such as 4GB"
+            f"{_origin(spec, 'memory')}={memory} cannot run a worker",
+            "give 500MB or more, with its unit, such as 4GB",
         )
     for key in ("walltime", "queue", "account", "interface"):
         value = _setting(spec, key)
         if value is not None and not _PLAIN_WORD.fullmatch(str(value)):
             raise InputError(
-                f"{_origin(spec, key)}={value!r} cannot go into a job script; give one word, "
-                "without spaces or quotes"
+                f"{_origin(spec, key)}={value!r} cannot go into a job script",
+                "give one word, without spaces or quotes",
             )
 
 
@@ -95,11 +95,11 @@ def import_cluster_class() -> Any:
         from dask_jobqueue.slurm import SLURMCluster
     except ImportError:
         raise ClusterError(
-            'cluster=slurm needs dask-jobqueue; in the checkout, pip install ".[slurm]"'
+            "cluster=slurm needs dask-jobqueue", 'in the checkout, pip install ".[slurm]"'
         ) from None
     except ValueError as error:  # only the main thread may install that handler
         raise ClusterError(
-            f"dask_jobqueue cannot be imported ({error}); import it in the main thread first"
+            f"dask_jobqueue cannot be imported ({error})", "import it in the main thread first"
         ) from None
     if threading.current_thread() is threading.main_thread():
         signal.signal(signal.SIGINT, handler)

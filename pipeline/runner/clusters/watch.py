@@ -124,14 +124,13 @@ class Watch:
         if self._census.paused:
             raise ClusterError(
                 f"every worker of {self._scheduler} has been paused for {self._timeout:g} s, for "
-                "lack of memory; give each 500 MB or more (--memory-limit, or cluster.memory)"
+                "lack of memory",
+                "give each 500 MB or more (--memory-limit, or cluster.memory)",
             )
         advice = "start some, or raise cluster.timeout if they are waiting in a queue"
         if self._deaths:
             advice = f"{self._source.why_workers_died()}; {advice}"
-        raise ClusterError(
-            f"{self._scheduler} has had no workers for {self._timeout:g} s; {advice}"
-        )
+        raise ClusterError(f"{self._scheduler} has had no workers for {self._timeout:g} s", advice)
 
     def _check_deaths(self, step: float) -> None:
         """A worker too small to load the kernel dies of every task, and is restarted for ever."""
@@ -140,6 +139,6 @@ class Watch:
         self._dying_for += step
         if self._deaths >= _TOO_MANY_DEATHS and self._dying_for > self._timeout:
             raise ClusterError(
-                f"{self._deaths} workers have died, and none has finished any games; "
-                f"{self._source.why_workers_died()}"
+                f"{self._deaths} workers have died, and none has finished any games",
+                f"{self._source.why_workers_died()}",
             )

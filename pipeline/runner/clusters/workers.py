@@ -15,7 +15,7 @@ from ...engines.simulation import KernelName
 from ...engines.tasks import DIGEST, Play, Task
 from ...support.logs import RunLogger
 from ..effort import slices
-from ..stop import TICK, Stop
+from ..monitor import TICK, Monitor
 from . import on_worker
 from .delivery import Delivery, Packer
 from .failures import ClusterError, WorkersDied
@@ -61,15 +61,15 @@ class Workers:
             await self._delivery.recall_from(paused)
         return Census(running, paused)
 
-    def prepare(self, wanted: KernelName | Literal["auto"] | None, stop: Stop) -> KernelName:
+    def prepare(self, wanted: KernelName | Literal["auto"] | None, monitor: Monitor) -> KernelName:
         """Wait for a first worker, check every process, and choose the kernel, if one is wanted."""
-        self._wait_for_a_worker(stop)
-        self._hear(self._delivery.equip_first_workers(), stop)
-        if problem := self._hear(self._delivery.library_problem("numpy"), stop):
+        self._wait_for_a_worker(monitor)
+        self._hear(self._delivery.equip_first_workers(), monitor)
+        if problem := self._hear(self._delivery.library_problem("numpy"), monitor):
             raise ClusterError(problem)
         if wanted == "numpy":
             return "numpy"
-        problem = self._hear(self._delivery.library_problem("numba"), stop) if wanted else ""
+        problem = self._hear(self._delivery.library_problem("numba"), monitor) if wanted else ""
         if not problem:
             return "numba"
         if wanted == "numba":
@@ -77,12 +77,12 @@ class Workers:
         log.warning(f"the slower NumPy kernel plays the games: {problem}")
         return "numpy"
 
-    def _wait_for_a_worker(self, stop: Stop) -> None:
+    def _wait_for_a_worker(self, monitor: Monitor) -> None:
         demand = None
         try:
             self.watch()
             while not self.threads:
-                stop.check()
+                monitor.check()
                 time.sleep(TICK / 5)
                 self.watch()
                 if demand is None and self._source.expects_workers():
@@ -92,9 +92,9 @@ class Workers:
             if demand is not None:
                 demand.release()
 
-    def _hear(self, request: Coroutine[Any, Any, T], stop: Stop) -> T:
+    def _hear(self, request: Coroutine[Any, Any, T], monitor: Monitor) -> T:
         try:
-            return stop.wait(self._start(request), self._timeout)
+            return monitor.wait(self._start(request), self._timeout)
         except TimeoutError:
             raise ClusterError(
                 f"{self._name} or one of its workers has not answered for {self._timeout:g} s"
@@ -115,7 +115,7 @@ class Workers:
             state, value = future.result()
         except KilledWorker:
             why = self._source.why_workers_died()
-            raise WorkersDied(f"every worker that tried it died; {why}") from None
+            raise WorkersDied("every worker that tried it died", f"{why}") from None
         except ClusterError:
             raise
         except (CancelledError, Exception) as error:

@@ -1,6 +1,6 @@
 """The answer in plain sentences, each worked out from the dataset or else left out."""
 
-from ..cases import Cases
+from ..summary_points import Cases
 from . import fairness, overview, questions
 from .finding import Finding, distinct
 

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...support.terminal import counted
-from ..cases import Cases
+from ..summary_points import Cases
 from ..wording import percent
 from .finding import MOST_ITEMS, Finding
 

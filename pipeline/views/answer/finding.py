@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..cases import Cases
+from ..summary_points import Cases
 
 MOST_ITEMS = 6
 # Cases that differ only in these are one game.

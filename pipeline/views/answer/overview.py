@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from ...results.summary import ROUNDING, best_cdf, first_call
 from ...support.terminal import counted
-from ..cases import Cases
+from ..summary_points import Cases
 from ..wording import percent
 from .finding import Finding, has_several_kinds, where, whole_games
 

@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from ...results.summary import JACKPOT_ODDS
 from ...support.terminal import counted
-from ..cases import Cases, spread
+from ..summary_points import Cases, spread
 from ..wording import listed, one_in, percent
 from .finding import Finding, has_several_kinds, itemise, whole_games
 

@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 
 from ...results.summary import at_points
 from ...support.terminal import counted
-from ..cases import spread
 from ..points import Places, Points, is_numeric, names_first
+from ..summary_points import spread
 from ..vocabulary import Vocabulary
 
 Floats = NDArray[np.float64]

@@ -11,7 +11,7 @@ from matplotlib.path import Path
 from numpy.typing import ArrayLike
 
 from ...rules import Goal
-from ..cases import spread
+from ..summary_points import spread
 from ..tickets import ticket_widths, typical_columns
 from ..vocabulary import Vocabulary
 from ..wording import phrase

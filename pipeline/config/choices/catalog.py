@@ -1,0 +1,247 @@
+"""Find the choices of a group by name or path: the user's first, then the built-in ones."""
+
+import os
+from dataclasses import dataclass, replace
+from fnmatch import fnmatchcase
+from pathlib import Path
+
+import yaml
+
+from ...formats import cards
+from ...formats.documents import MAX_BYTES, Document, parse_document
+from ...formats.pattern_names import unknown_pattern
+from ...formats.patterns import with_stages
+from ...formats.python_values import as_file, is_written_out
+from ...formats.text import decode, read_bytes
+from ...formats.values import blaming, canonical, is_null, not_found, shown, text
+from ...formats.word_lists import read_words
+from ...plan.keys import KEYS
+from ...rules import InputError
+from .references import written_out
+
+_PACKAGE = Path(__file__).parents[2]
+BUILT_IN = _PACKAGE / "conf" if (_PACKAGE / "conf").is_dir() else _PACKAGE.parent / "conf"
+YAML_SUFFIXES = (".yaml", ".yml")
+_MAX_CHAIN = 50  # of files that refer to one another
+
+
+@dataclass(frozen=True, eq=False)
+class Choice:
+    """A variant, pattern, calling scheme, deck, list of words or cluster."""
+
+    group: str
+    label: str
+    document: Document
+    path: Path
+    copy: bytes | None  # a file that stands alone and means the same; None if built in
+    spelling: str  # the label, or the path as it was given
+
+    def __str__(self) -> str:
+        """How to name it in a message."""
+        return f"{self.group} {self.label if self.copy is None else self.path}"
+
+    @property
+    def sub_keys(self) -> list[str]:
+        """Those that can be set for it, without the name of its group."""
+        if self.group == "pattern":
+            return [key.partition(".")[2] for key in KEYS if key.startswith("pattern.")]
+        if self.group == "variant":  # a ticket's ranges are set only in its file
+            return [name for name in self.document if f"variant.{name}" in KEYS]
+        return [name for name in self.document if name != "description"]
+
+    @property
+    def stored_as(self) -> str:
+        """What a run's own config.yaml calls it."""
+        if self.copy is None:
+            return self.label
+        return f"inputs/{self.group}/{self.label}{self.path.suffix}"
+
+
+RANDOM_DECK = Choice("deck", "random", {}, Path(), None, "random")
+STRIPS = Choice("deck", "strips", {}, Path(), None, "strips")
+NO_WORDS = Choice("variant.words", "null", {"words": None}, Path(), None, "null")
+_ALWAYS_FILES = ("deck", "variant.words")  # these have no built-in choices
+_LABELS_OF_NO_WORD_FILE = ("null", "own")
+
+
+def file_label(group: str, path: Path) -> str:
+    """The file's stem, unless results would take that to mean that words came from no file."""
+    stem = path.stem.encode(errors="replace").decode()  # a name need not be valid Unicode
+    is_taken = group == "variant.words" and canonical(stem) in _LABELS_OF_NO_WORD_FILE
+    return f"{stem}_file" if is_taken else stem
+
+
+def is_file(path: Path) -> bool:
+    """A broken link counts, so that reading it says what is wrong."""
+    return os.path.lexists(path) and not os.path.isdir(path)
+
+
+def files_in(folder: Path, suffixes: tuple[str, ...]) -> dict[str, Path]:
+    paths = sorted(folder.glob("[!.]*")) if os.path.isdir(folder) else []
+    return {canonical(path.stem): path for path in paths if path.suffix.lower() in suffixes}
+
+
+def as_yaml(document: Document) -> bytes:
+    return yaml.safe_dump(document, allow_unicode=True).encode()
+
+
+class Catalog:
+    """Each file is read once, however many points name it."""
+
+    def __init__(self, user_folder: Path | None = None) -> None:
+        if user_folder is not None and not os.path.isdir(user_folder):
+            raise InputError(f"--config-dir {user_folder} is not a folder")
+        self.user_folder = user_folder
+        self.folders = [BUILT_IN] if user_folder is None else [user_folder, BUILT_IN]
+        self._listed: dict[str, dict[str, Path]] = {}
+        self._chosen: dict[tuple[str, str, Path | None], Choice] = {}
+
+    def files(self, group: str) -> dict[str, Path]:
+        """The files in a group's folders, by name."""
+        if group not in self._listed:
+            suffixes = (*YAML_SUFFIXES, ".txt") if group == "pattern" else YAML_SUFFIXES
+            found: dict[str, Path] = {}
+            for folder in reversed(self.folders):
+                found |= files_in(folder / group, suffixes)
+            self._listed[group] = dict(sorted(found.items()))
+        return self._listed[group]
+
+    def matching(self, group: str, include: list[str], exclude: list[str]) -> list[str]:
+        """The names that a glob picks, in alphabetical order.
+
+        A pattern with several names has the place of its own, and goes if that is excluded.
+        """
+
+        def fits(name: str, globs: list[str]) -> bool:
+            return any(fnmatchcase(name, glob) for glob in globs)
+
+        found = [
+            name for name in self.files(group) if fits(name, include) and not fits(name, exclude)
+        ]
+        if group != "pattern":
+            return found
+        own = {name: self.choose(group, name).label for name in found}
+        return [
+            name
+            for name in found
+            if own[name] == name or not (own[name] in found or fits(own[name], exclude))
+        ]
+
+    def choose(
+        self, group: str, value: object, beside: Path | None = None, chain: tuple[str, ...] = ()
+    ) -> Choice:
+        """The choice that a name, a path or a written-out value stands for.
+
+        A path is looked for first in the folder `beside`. `chain` are the files that refer to it.
+        """
+        if is_written_out(group, value):
+            path, content = as_file(group, value)
+            label = file_label(group, path)
+            with blaming(f"{group} {path.stem}"):
+                return self._read(Choice(group, label, {}, path, content, label), chain)
+
+        if group == "deck" and (is_null(value) or canonical(value) == "random"):
+            return RANDOM_DECK
+        if group == "deck" and canonical(value) == "strips" and not is_file(Path(str(value))):
+            return STRIPS
+        if (
+            group == "deck"
+            and canonical(value) == "strip"
+            and not is_file(Path(beside or "", "strip"))
+        ):
+            raise not_found(group, "strip", [STRIPS.label])
+        if group == "variant.words" and is_null(value):
+            return NO_WORDS
+        name = text(group, value)
+        if group == "pattern" and "+" in name and not self._is_one_pattern(name, beside):
+            return self._staged(name, beside, chain)
+        label, spelling, path = self._locate(group, name, beside)
+        real_path = os.path.realpath(path)
+        if real_path in chain or len(chain) > _MAX_CHAIN:
+            raise InputError(f"{group} {name!r} refers to itself")
+        if (group, spelling, path) not in self._chosen:
+            with blaming(f"{group} {path}"):
+                content = read_bytes(path, cards.MAX_BYTES if group == "deck" else MAX_BYTES)
+                unread = Choice(group, label, {}, path, content, spelling)
+                self._chosen[group, spelling, path] = self._read(unread, (*chain, real_path))
+        return self._chosen[group, spelling, path]
+
+    def _is_one_pattern(self, name: str, beside: Path | None) -> bool:
+        """A file with + in its name is still that file."""
+        path = Path(os.path.expanduser(name))
+        return canonical(name) in self.files("pattern") or any(
+            map(is_file, (path, Path(beside or "", path)))
+        )
+
+    def _staged(self, name: str, beside: Path | None, chain: tuple[str, ...]) -> Choice:
+        """Patterns one after another, as in line+blackout."""
+        if ("pattern", name, beside) not in self._chosen:
+            with blaming(f"pattern {shown(name)}"):
+                if not all(part.strip() for part in name.split("+")):
+                    raise InputError("a stage is missing beside a +", "write it as line+blackout")
+                parts = [
+                    self.choose("pattern", part.strip(), beside, chain) for part in name.split("+")
+                ]
+                document = with_stages({}, [part.document for part in parts])
+            label, spelling = "+".join(p.label for p in parts), "+".join(p.spelling for p in parts)
+            copy = None if all(part.copy is None for part in parts) else as_yaml(document)
+            path = Path(f"{label}.yaml")
+            self._chosen["pattern", name, beside] = Choice(
+                "pattern", label, document, path, copy, spelling
+            )
+        return self._chosen["pattern", name, beside]
+
+    def _locate(self, group: str, name: str, beside: Path | None) -> tuple[str, str, Path]:
+        """The label, the spelling and the file."""
+        if group not in _ALWAYS_FILES and canonical(name) in self.files(group):
+            return canonical(name), canonical(name), self.files(group)[canonical(name)]
+        path = Path(os.path.expanduser(name))
+        if group not in _ALWAYS_FILES and not path.suffix and os.sep not in name:
+            here = [each.name for each in Path().glob("*.*") if each.stem == name]
+            if group == "pattern" and not here:
+                raise unknown_pattern(name, self.files(group))
+            raise not_found(group, name, here or self.files(group))
+        if beside is not None and (is_file(beside / path) or not is_file(path)):
+            path = beside / path
+        if group == "variant.words" and not path.suffix and not os.path.lexists(path):
+            raise InputError(
+                f"variant.words takes a file, and there is none named {shown(name)!r}",
+                "write the words in one, a word on each line",
+            )
+        return file_label(group, path), name, path
+
+    def _read(self, unread: Choice, chain: tuple[str, ...]) -> Choice:
+        """Fill in the document, with the choices that it starts from or includes written out."""
+        group, path = unread.group, unread.path
+        if group == "deck":  # what its cards are depends on the variant
+            return unread
+        assert unread.copy is not None
+        if group == "variant.words":
+            return replace(unread, document={"words": list(read_words(unread.copy, path.suffix))})
+        if group == "pattern" and path.suffix.lower() not in YAML_SUFFIXES:
+            written: Document = {"shapes": decode(unread.copy)}
+        else:
+            written = parse_document(decode(unread.copy), has_drawings=group == "pattern")
+
+        if "same_as" in written:
+            if len(written.keys() - {"description"}) > 1:
+                raise InputError("same_as only gives another name", "use include to change it")
+            return self.choose(group, written["same_as"], path.parent, chain)
+
+        parts: list[Choice] = []
+
+        def documents_of(group: str, names: object) -> list[tuple[str, Document]]:
+            found = [
+                self.choose(group, name, path.parent, chain)
+                for name in (names if isinstance(names, list) else [names])
+                if name != "_self_"
+            ]
+            parts.extend(found)
+            return [(each.label, each.document) for each in found]
+
+        document = written_out(group, written, documents_of)
+        if path.is_relative_to(BUILT_IN) and all(part.copy is None for part in parts):
+            copy = None
+        else:
+            copy = as_yaml(document) if parts else unread.copy
+        return Choice(group, unread.label, document, path, copy, unread.spelling)

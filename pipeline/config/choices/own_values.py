@@ -1,0 +1,52 @@
+"""What a key comes to where it is not set, so that points that leave it alone have a true label."""
+
+from ...formats.documents import Document
+from ...formats.patterns import MODIFIERS, shape_entries, stages_of
+from ...formats.values import is_null
+from ...formats.variants import parse_variant, usual_free_space
+from ...plan.keys import KEYS
+from ...plan.plan import Label
+from ...rules import InputError
+
+
+def own_value(key: str, document: Document, variant_document: Document) -> Label:
+    """`document` is that of the choice that the key belongs to, if it is a sub-key."""
+    group, _, name = key.partition(".")
+    parse = KEYS[key].parse
+    if group == "variant":
+        return _of_variant(name, document)
+    if group == "pattern" and name in MODIFIERS:
+        values = {
+            parse(key, shape.get(name, False))
+            for stage in stages_of(document)
+            for shape in shape_entries(stage)
+        }
+        if len(values) > 1:
+            raise InputError(
+                f"only some of its shapes have {name}, so it has no one label for {key}",
+                "set that for every point or for none",
+            )
+        return bool(values.pop())
+    if key == "calling.order" and document.get("draw") == "in_turn":
+        order = document.get("order") or document.get("columns")
+        value = parse_variant(variant_document).letters if is_null(order) else order
+    else:
+        value = stages_of(document)[-1].get(name, KEYS[key].default)
+    label: Label = parse(key, "".join(value) if isinstance(value, list) else value)
+    return label
+
+
+def _of_variant(name: str, document: Document) -> Label:
+    """0 stands for none: the side of an oblong card, or the balls a column if all share a pool."""
+    variant = parse_variant(document)
+    values: dict[str, Label] = {
+        "size": variant.rows if variant.rows == variant.columns else 0,
+        "rows": variant.rows,
+        "columns": variant.columns,
+        "balls": variant.balls,
+        "balls_per_column": variant.pool_size if "balls_per_column" in document else 0,
+        "words": "own" if variant.words else "null",
+        "letters": variant.letters,
+        "free_space": usual_free_space(document),
+    }
+    return values[name]

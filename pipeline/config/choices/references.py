@@ -1,0 +1,36 @@
+"""A choice's file may name others. Write those out, so that its document stands alone."""
+
+from collections.abc import Callable
+
+from ...formats.documents import Document
+from ...formats.patterns import with_included, with_stages
+
+# From a group, and one name or a list of them, to the label and document of each.
+LookUp = Callable[[str, object], list[tuple[str, Document]]]
+
+
+def written_out(group: str, written: Document, look_up: LookUp) -> Document:
+    """The document with its `defaults`, and its included shapes, stages or words, filled in."""
+    document: Document = {}
+    for _, base in look_up(group, written.get("defaults", [])):
+        document |= base
+    document |= {key: value for key, value in written.items() if key != "defaults"}
+
+    if group == "variant" and isinstance(written.get("words"), str):
+        ((_, words),) = look_up("variant.words", written["words"])
+        document |= words
+    if group == "pattern":
+        if included := look_up(group, written.get("include", [])):
+            document = with_included(document, included)
+        if "stages" in written:
+            stages = look_up(group, _with_names(written["stages"]))
+            document = with_stages(document, [stage for _, stage in stages])
+        elif "stages" in document:  # by way of its defaults list
+            document = with_stages(document, document["stages"])
+    return document
+
+
+def _with_names(stages: object) -> list[object]:
+    """A stage that is written out in place needs no name of its own."""
+    entries = stages if isinstance(stages, list) else [stages]
+    return [{"name": "stages"} | each if isinstance(each, dict) else each for each in entries]

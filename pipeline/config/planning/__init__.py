@@ -1,0 +1,1 @@
+"""Turn the values of the keys into checked points and settings."""

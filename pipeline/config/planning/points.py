@@ -1,0 +1,296 @@
+"""From the values of the keys to a point, with the reason if that combination cannot exist."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, fields, replace
+from functools import cache
+from typing import Any
+
+from ...engines.simulation import why_not_simulated
+from ...formats.callings import parse_calling
+from ...formats.cards import CardSet, read_cards
+from ...formats.documents import Document
+from ...formats.patterns import MODIFIERS, parse_stages, stages_of, with_settings
+from ...formats.values import blaming, canonical
+from ...formats.variants import parse_variant, usual_free_space
+from ...plan.keys import KEYS, MAX_GAMES
+from ...plan.plan import Label, Point
+from ...rules import Game, Goal, Impossible, InputError, Pattern, Scenario, Variant
+from ..choices.catalog import STRIPS, Choice
+from ..choices.own_values import own_value
+from ..read.resolve import PointValues
+
+MAX_SIMULATED_CARDS = 10**6
+USUAL_GAMES = 10**6
+# These go straight to the field of the same name.
+_GAME_KEYS = {
+    each.name for each in fields(Game) if each.name in KEYS and KEYS[each.name].only_if_set
+}
+
+# The built-in choice that someone who sets one of these sub-keys most likely means.
+_USUAL_OWNERS = {
+    "calling.order": "cyclic",
+    "calling.column": "single_column",
+    "variant.balls": "classroom",
+}
+
+
+class TooManyToPlay(InputError):
+    """More cards than can be dealt, though a sweep could still give their exact answers."""
+
+
+@dataclass(frozen=True)
+class Option:
+    """A choice of a group, with the sub-keys that were set for it."""
+
+    choice: Choice
+    settings: tuple[tuple[str, Any], ...]
+
+    @classmethod
+    def of(cls, group: str, values: PointValues) -> "Option":
+        prefix = f"{group}."
+        settings = [
+            (key.removeprefix(prefix), values[key]) for key in values if key.startswith(prefix)
+        ]
+        return cls(values[group], tuple(settings))
+
+    def without(self, name: str) -> "Option":
+        return Option(self.choice, tuple(each for each in self.settings if each[0] != name))
+
+    @property
+    def document(self) -> Document:
+        choice = self.choice
+        settings = dict(self.settings)
+        words = settings.pop("words").document if "words" in settings else {}
+        for name in settings:
+            if name not in choice.sub_keys:
+                key, keys = f"{choice.group}.{name}", ", ".join(choice.sub_keys)
+                switch = (
+                    f"use {choice.group}={_USUAL_OWNERS[key]}, " if key in _USUAL_OWNERS else ""
+                )
+                raise InputError(
+                    f"{key} does not apply to {choice}, whose keys are {keys}",
+                    f"{switch}drop it, or give it to just the choices that have it with points=",
+                )
+        if choice.group == "pattern":
+            return with_settings(choice.document, settings)
+        return choice.document | settings | words
+
+
+class PointMaker:
+    """Each part is parsed once, and shared by the points that have it."""
+
+    def __init__(self, wanted: Sequence[PointValues], precision: float | None) -> None:
+        self.auto_games = USUAL_GAMES if precision is None else MAX_GAMES
+        self._variant, self._pattern = cache(_variant), cache(_pattern)
+        self._goal = cache(Pattern.on)
+        # A cache of our own method would be a cycle, and keep thousands of parsed shapes alive.
+        self._games: dict[object, tuple[Game, tuple[str, ...]] | Impossible] = {}
+        self.warnings: list[str] = []
+        self.impossible: list[Impossible] = []  # why each point without a scenario has none
+        patterns = {values["pattern"] for values in wanted if "pattern" in values}
+        self.is_staged = any(len(stages_of(choice.document)) > 1 for choice in patterns)
+        grids: dict[Choice, dict[Option, None]] = {}
+        for values in wanted:
+            grids.setdefault(values["deck"], {})[Option.of("variant", values)] = None
+        self._decks = {deck: self._read(deck, options) for deck, options in grids.items()}
+
+    def labels(self, values: PointValues, keys: Iterable[str]) -> dict[str, Label] | None:
+        """What each of `keys` comes to; None if the point asks for all the cards of no deck."""
+        variant = Option.of("variant", values)
+        found = {
+            key: value.label if isinstance(value, Choice) else value
+            for key, value in values.items()
+        }
+        if found["cards"] == "all":
+            sets = [
+                each for each in self._decks[values["deck"]].values() if isinstance(each, CardSet)
+            ]
+            if not sets:
+                return None
+            found["cards"] = len(sets[0].ids)
+        if found.get("prizes") == "all":
+            found["prizes"] = found["cards"]
+        if found["games"] == "auto":
+            found["games"] = self.auto_games
+        if found["free_space"] is None:
+            document = variant.document
+            with blaming(str(variant.choice)):
+                found["free_space"] = usual_free_space(document)
+        for key in keys:
+            if key not in found:  # other points set it
+                group = KEYS[key].group
+                document = Option.of(group, values).document if group != key else {}
+                with blaming(str(values.get(group, ""))):
+                    found[key] = own_value(key, document, variant.document)
+        return {key: found[key] for key in keys}
+
+    def points(self, values: PointValues, labels: dict[str, Label]) -> list[Point]:
+        """A point for each stage of the game, with the label `stage` if any game has several."""
+        # The deck comes first among the columns of summary.csv that are not swept.
+        coordinates = {KEYS[key].coordinate: labels[key] for key in ("deck", *labels)}
+        stages = range(1, len(stages_of(values["pattern"].document)) + 1)
+        labelled = [coordinates | {"stage": n} if self.is_staged else coordinates for n in stages]
+        games = int(labels["games"])
+        try:
+            scenario, card_ids = self._scenario(values, labels)
+        except Impossible as error:
+            self.impossible.append(error)
+            return [Point(each, None, str(error)) for each in labelled]
+
+        winnable = scenario.game.winnable_part
+        played = None if winnable is None else Scenario(winnable, scenario.cards)
+        if games and scenario.cards > MAX_SIMULATED_CARDS:
+            raise TooManyToPlay(
+                f"cards={scenario.cards} is past the limit of {MAX_SIMULATED_CARDS:,} for "
+                "simulation",
+                "add games=0 for the exact answers alone",
+            )
+        if games and played and (why_not := why_not_simulated(played)):
+            raise TooManyToPlay(why_not.cause, why_not.fix)
+        return [
+            Point(each, Scenario(game, scenario.cards), "", games, values["seed"], card_ids, played)
+            for each, game in zip(labelled, scenario.game.stages, strict=True)
+        ]
+
+    def _scenario(
+        self, values: PointValues, labels: dict[str, Label]
+    ) -> tuple[Scenario, tuple[str, ...]]:
+        """The whole game among its cards, and the ids of its deck's cards."""
+        cards, deck = int(labels["cards"]), values["deck"]
+        rules = {key: label for key, label in labels.items() if key in _GAME_KEYS}
+        if rules.get("prizes") == cards > 1:  # one spelling, so that equal games share their counts
+            rules["prizes"] = "all"
+        variant, pattern, calling = (
+            Option.of(group, values) for group in ("variant", "pattern", "calling")
+        )
+        parts = (variant, pattern, calling, deck, bool(labels["free_space"]), tuple(rules.items()))
+        if parts not in self._games:
+            self._games[parts] = self._make_game(*parts)
+        made = self._games[parts]
+        if isinstance(made, Impossible):
+            raise Impossible(made.cause, made.fix)
+        game, card_ids = made
+        with blaming(str(deck) if game.deck and cards > len(game.deck) else ""):
+            return Scenario(game, cards), card_ids
+
+    def meaning(self, choice: Choice) -> object:
+        """What a choice stands for, however its file is written; None for a deck not read."""
+        if choice.group == "deck":
+            read = self._decks.get(choice, {}).values()
+            cards = [(each.deck.numbers, each.ids) for each in read if isinstance(each, CardSet)]
+            return choice.label if choice.copy is None else next(iter(cards), None)
+        if choice.group == "pattern":
+            return [_in_one_order(stage) for stage in self._pattern(Option(choice, ()))]
+        settings = choice.document.items()
+        return sorted((key, canonical(value)) for key, value in settings if key != "description")
+
+    def _make_game(
+        self,
+        variant: Option,
+        pattern: Option,
+        calling: Option,
+        deck: Choice,
+        free: bool,
+        rules: tuple[tuple[str, Any], ...],
+    ) -> tuple[Game, tuple[str, ...]] | Impossible:
+        """The game and the ids of its deck's cards, or why there is no such game."""
+        # Read first, so that a broken file is refused even if all its points are skipped.
+        scheme = calling.document
+        *earlier, last = self._pattern(pattern.without("need"))
+        need = int(dict(pattern.settings).get("need", last.need))
+        try:
+            card_set = self._decks[deck].get(variant)
+            grid = (
+                card_set.deck.variant if isinstance(card_set, CardSet) else self._variant(variant)
+            )
+            with blaming(str(variant.choice)):
+                grid.check_filled(free)
+            with blaming(str(pattern.choice)):
+                goals = self._goals([*earlier, replace(last, need=need)], grid)
+            with blaming(str(calling.choice)):
+                order = parse_calling(scheme, grid, goals, free)
+            with blaming(str(variant.choice if grid.centre is None else pattern.choice)):
+                game = Game(grid, goals[-1], free, order, earlier=goals[:-1], **dict(rules))
+            if deck is STRIPS:
+                with blaming(str(deck)):
+                    return replace(game, strips=True), ()
+            if card_set is None:
+                return game, ()
+            if isinstance(card_set, InputError):
+                return Impossible(card_set.cause, card_set.fix)
+            with blaming(str(deck)):
+                return replace(game, deck=card_set.deck), card_set.ids
+        except Impossible as error:
+            return error
+
+    def _goals(self, stages: list[Pattern], variant: Variant) -> tuple[Goal, ...]:
+        """Patterns that differ only in `need` share their shapes, of which there may be many."""
+        goals = []
+        for number, pattern in enumerate(stages, 1):
+            with blaming(f"stage {number}" if len(stages) > 1 else ""):
+                if pattern.overlap:
+                    shapes = self._goal(replace(pattern, need=1), variant)
+                    goals.append(replace(shapes, need=pattern.need))
+                else:
+                    goals.append(self._goal(pattern, variant))
+        return tuple(goals)
+
+    def _read(self, deck: Choice, grids: Iterable[Option]) -> dict[Option, CardSet | InputError]:
+        """The file's cards on each grid. A file that fits none of them is bad input."""
+        read: dict[Option, CardSet | InputError] = {}
+        if deck.copy is None:
+            return read
+        for option in grids:
+            try:
+                variant = self._variant(option)
+            except Impossible:
+                continue
+            try:
+                card_set = read_cards(deck.copy, str(deck.path), variant)
+                if "balls" in dict(option.settings):
+                    card_set = _with_balls(card_set, variant.balls, deck)
+                read[option] = card_set
+                self.warnings += card_set.warnings
+            except InputError as error:
+                read[option] = error
+        errors = [each for each in read.values() if isinstance(each, InputError)]
+        if errors and len(errors) == len(read):
+            raise errors[0]
+        return read
+
+
+def _variant(option: Option) -> Variant:
+    document = option.document
+    with blaming(str(option.choice)):
+        variant = parse_variant(document)
+    balls = dict(option.settings).get("balls", variant.balls)
+    if balls != variant.balls:
+        raise Impossible(f"variant.balls={balls}, but there are {variant.balls} words", "drop it")
+    return variant
+
+
+def _with_balls(card_set: CardSet, balls: int, deck: Choice) -> CardSet:
+    """The caller may have more words than the cards show."""
+    variant = card_set.deck.variant
+    if balls < variant.balls:
+        raise Impossible(f"variant.balls={balls}, but {deck} has {variant.balls} words", "drop it")
+    return replace(card_set, deck=replace(card_set.deck, variant=replace(variant, pool_size=balls)))
+
+
+def _pattern(option: Option) -> tuple[Pattern, ...]:
+    """The pattern of each stage."""
+    document = option.document
+    with blaming(str(option.choice)):
+        return parse_stages(document)
+
+
+def _in_one_order(pattern: Pattern) -> object:
+    shapes = [
+        (
+            (shape.drawing.rows, shape.drawing.columns, sorted(shape.drawing.cells)),
+            [getattr(shape, name) for name in ("kind", *MODIFIERS)],
+            shape.any_cells or 0,
+        )
+        for shape in pattern.shapes
+    ]
+    return sorted(shapes), pattern.need, pattern.overlap

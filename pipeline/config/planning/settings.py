@@ -1,0 +1,101 @@
+"""The keys that cannot be swept, as `Settings`."""
+
+import os
+from dataclasses import fields
+from pathlib import Path
+from typing import Any
+
+from ...formats.documents import check_keys
+from ...formats.values import blaming, one_of, shown
+from ...plan.keys import KEYS, USUAL_CHECKPOINTS
+from ...plan.plan import ClusterSpec, LocalSpec, RemoteSpec, Settings, SlurmSpec
+from ...rules import InputError
+from ..choices.catalog import Catalog, Choice
+from ..read.resolve import PointValues, Resolver
+from .grid import identity
+
+_CLUSTERS: dict[str, type[ClusterSpec]] = {
+    "local": LocalSpec,
+    "remote": RemoteSpec,
+    "slurm": SlurmSpec,
+}
+
+
+def setting_values(resolver: Resolver, swept: PointValues) -> dict[str, Any]:
+    """The value of each setting. In one of them, ${cards} stands for all the cards in `swept`."""
+    found: dict[str, Any] = {}
+    for name, key in KEYS.items():
+        if name not in resolver.assignments or key.role in ("swept", "selection"):
+            continue
+        values = resolver.values(name, swept)
+        if key.role == "list":
+            found[name] = sorted({value for value in values if value is not None})
+        elif len(set(map(identity, values))) == 1:
+            found[name] = values[0]
+        else:
+            given = shown(resolver.assignments[name].value)
+            raise InputError(
+                f"{name}={given}: {name} is a setting and cannot be swept", "give one value"
+            )
+    config = resolver.assignments["checkpoints"].file
+    if found["checkpoints"] and config and _is_a_run(config.parent):
+        found["checkpoints"] = _checkpoints_of_run(config.parent, found["checkpoints"])
+    return found
+
+
+def make_settings(values: PointValues) -> Settings:
+    ready = {**values, "within": tuple(values["within"]), "cluster": _cluster(values)}
+    return Settings(
+        **{each.name: ready[each.name] for each in fields(Settings) if each.name in ready}
+    )
+
+
+def _is_a_run(folder: Path) -> bool:
+    return os.path.exists(folder / "results.nc")
+
+
+def _checkpoints_of_run(run: Path, stored: Path) -> Path:
+    """Where a stored run's checkpoints are now, whatever the working directory.
+
+    The first release stored the path from the run's working directory, which is usually above the
+    run. And a run may have been moved since, with or without its checkpoints.
+    """
+    if stored.is_absolute() and os.path.isdir(stored.parent):
+        return stored
+    relative = Path(*stored.parts[-2:]) if stored.is_absolute() else stored
+    for folder in run.absolute().parents:
+        if os.path.isdir(folder / relative):
+            return folder / relative
+    return Path(USUAL_CHECKPOINTS) if stored.is_absolute() else stored
+
+
+def _keys_of(kind: str) -> list[str]:
+    return [field.name for field in fields(_CLUSTERS[kind])]
+
+
+def _cluster(values: PointValues) -> ClusterSpec:
+    choice: Choice = values["cluster"]
+    with blaming(str(choice)):
+        kind = one_of("kind", choice.document.get("kind", "local"), _CLUSTERS)
+        check_keys(choice.document, ["kind", *_keys_of(kind)])
+        document = Catalog().choose("cluster", kind).document | choice.document
+        spec = {
+            name: KEYS[f"cluster.{name}"].parse(name, document[name])
+            for name in _keys_of(kind)
+            if f"cluster.{name}" not in values
+        }
+    for key in values:
+        group, _, name = key.partition(".")
+        if group == "cluster" and name:
+            if name not in _keys_of(kind):
+                owner = next(other for other in _CLUSTERS if name in _keys_of(other))
+                raise InputError(f"{key} does not apply to cluster={kind}", f"add cluster={owner}")
+            spec[name] = values[key]
+
+    if kind == "slurm" and spec["workers"] is None:
+        raise InputError("cluster.workers=null: give the number of batch jobs, 1 or more")
+    if kind == "remote" and spec["address"] and spec["scheduler_file"]:
+        raise InputError(
+            "cluster=remote needs either cluster.address or cluster.scheduler_file, not both"
+        )
+    return _CLUSTERS[kind](**spec)

@@ -1,0 +1,59 @@
+"""From the overrides and Python values that the user gave to a resolver over all the keys."""
+
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from ..choices.catalog import Catalog
+from .grammar import as_override, listed
+from .key_names import JOB_DEFAULTS, key_of, own_spelling
+from .layers import Assignments
+from .merge import merge
+from .resolve import Resolver
+
+
+def read_request(
+    overrides: Sequence[str],
+    keys: Mapping[str, Any] | None,
+    config_dir: Path | None,
+    config_name: str,
+    defaults: Mapping[str, Any] | None = None,
+) -> tuple[Resolver, tuple[str, ...]]:
+    """A resolver over all that was given, and the overrides and keys in command-line form."""
+    keys = {own_spelling(key): _settled(key, value) for key, value in (keys or {}).items()}
+    catalog = Catalog(config_dir)
+    assignments = merge(overrides, keys, catalog, config_name, defaults or {})
+    as_typed = (*(as_override(key, value) for key, value in keys.items()), *overrides)
+    job = _job(assignments, as_typed, config_name)
+    return Resolver(assignments, catalog, job), as_typed
+
+
+def _settled(key: str, value: Any) -> Any:
+    """A Python value that can be read more than once, which a generator cannot."""
+    if isinstance(value, str | Mapping):
+        return value
+    values = listed(own_spelling(key), value)
+    return values if isinstance(value, Iterable) else value
+
+
+def _job(assignments: Assignments, overrides: Sequence[str], config_name: str) -> dict[str, str]:
+    """What Hydra would know of the run."""
+
+    def option(name: str) -> Any:
+        key = f"hydra.job.config.override_dirname.{name}"
+        return assignments[key].value if key in assignments else JOB_DEFAULTS[key]
+
+    left_out = option("exclude_keys")
+    left_out = left_out.strip("[]").split(",") if isinstance(left_out, str) else left_out or []
+    left_out = {"output", *map(own_spelling, left_out)}
+    words = [
+        override.replace("=", str(option("kv_sep"))).replace(os.sep, "_")
+        for override in sorted(overrides)
+        if (key := key_of(override)) not in left_out and not key.startswith("hydra")
+    ]
+    return {
+        "hydra.job.override_dirname": str(option("item_sep")).join(words),
+        "hydra.job.config_name": config_name,
+        "hydra.runtime.cwd": str(Path.cwd()),
+    }

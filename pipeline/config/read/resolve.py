@@ -1,0 +1,207 @@
+"""Step 2: what a key's value means for one point, with its interpolations filled in."""
+
+import os
+import sys
+from collections.abc import Mapping
+from contextlib import suppress
+from copy import copy
+from dataclasses import replace
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+from ...formats.python_values import is_written_out
+from ...formats.values import blaming, canonical, not_found, shown, spell
+from ...plan.keys import FILE_KEYS, GROUPS, KEYS
+from ...rules import InputError
+from ..choices.catalog import Catalog, Choice, as_yaml
+from .grammar import listed, split, unquote
+from .key_names import JOB_DEFAULTS, full_name, own_spelling
+from .layers import Assignments, Given
+
+PointValues = Mapping[str, Any]  # checked values by key, one each
+
+_MAX_LENGTH = 10**6  # of an interpolated text
+
+
+class _Missing(InputError):
+    """An interpolation names no key."""
+
+
+class Resolver:
+    """`job` holds what Hydra would know of the run, such as "hydra.job.override_dirname"."""
+
+    def __init__(self, assignments: Assignments, catalog: Catalog, job: PointValues) -> None:
+        self.assignments, self.catalog = assignments, catalog
+        self.warnings: list[str] = []
+        self.used: set[str] = set()  # every key that an interpolation has asked for
+        self.asked: set[str] = set()  # likewise, since the caller last cleared it
+        self._job, self._started = job, datetime.now()
+        self._under_way: list[str] = []
+        self._looked_up: dict[str, Any] = {}  # on the way to one value
+
+    def over(self, assignments: Assignments) -> "Resolver":
+        """A resolver for the same run, with other assignments."""
+        other = copy(self)
+        other.assignments = assignments
+        return other
+
+    def values(self, key: str, point: PointValues, given: Given | None = None) -> list[Any]:
+        """The checked values of a key, given those in `point`."""
+        given = given or self.assignments[key]
+        with blaming(given.source):
+            written = self.written(key, point, given)
+            if not written and (key not in KEYS or KEYS[key].role != "list"):
+                raise InputError(f"{key}=[] has no values", "give at least one")
+            return [self._check(key, each, given) for each in written]
+
+    def written(self, key: str, point: PointValues, given: Given) -> list[Any]:
+        """The values of a key, interpolated and taken apart, but not yet checked."""
+        value, role = given.value, KEYS[key].role if key in KEYS else "swept"
+        if role == "selection":  # its entries are interpolated one by one, where they are used
+            is_whole = isinstance(value, str) and value.startswith("${")
+            value = self._fill(key, value, point) if is_whole else value
+        elif not isinstance(value, str):  # a list is taken apart already
+            return [self._fill_unless_file(key, each, point, given) for each in listed(key, value)]
+        elif role == "text":
+            text = unquote(key, value, self.catalog) if given.typed else value
+            return [self._fill_unless_file(key, text, point, given)]
+        else:
+            value = self._fill_unless_file(key, value, point, given)
+        if isinstance(value, str) and not self._is_one_file(key, value, given):
+            return split(key, value, self.catalog)
+        return listed(key, value)
+
+    def _is_one_file(self, key: str, text: str, given: Given) -> bool:
+        """A file's name may hold commas, quotes and ${, and so may a drawing."""
+        if key in FILE_KEYS and is_written_out(key, text):
+            return True
+        if not text or (key in KEYS and key not in (*FILE_KEYS, "output", "checkpoints")):
+            return False
+        return os.path.exists(text) or os.path.exists(Path(self._folder(given) or "", text))
+
+    def _folder(self, given: Given) -> Path | None:
+        """A path in a config file is looked for first in the user's folder of configs."""
+        return self.catalog.user_folder if given.file else None
+
+    def _fill_unless_file(self, key: str, value: Any, point: PointValues, given: Given) -> Any:
+        if not isinstance(value, str) or "${" not in value or self._is_one_file(key, value, given):
+            return value
+        return self._fill(key, value, point)
+
+    def _check(self, key: str, value: Any, given: Given) -> Any:
+        if isinstance(value, str) and value == "???":
+            raise InputError(f"{key} is marked ??? and must be set", f"add {key}=VALUE")
+        if key in FILE_KEYS:
+            return self._filled_choice(self.catalog.choose(key, value, self._folder(given)))
+        return KEYS[key].parse(key, value) if key in KEYS else value
+
+    def _filled_choice(self, choice: Choice) -> Choice:
+        """The settings in a choice's own file are interpolated too, once for the whole run."""
+        unfilled = {
+            name: value
+            for name, value in choice.document.items()
+            if f"{choice.group}.{name}" in KEYS and isinstance(value, str) and "${" in value
+        }
+        if not unfilled:
+            return choice
+        with blaming(str(choice)):
+            document = choice.document | {
+                name: spell(self._fill(f"{choice.group}.{name}", value, {choice.group: choice}))
+                for name, value in unfilled.items()
+            }
+        return replace(choice, document=document, copy=as_yaml(document))
+
+    def _fill(self, key: str, text: str, point: PointValues) -> Any:
+        if "${" not in text:
+            return text
+        from .hydra_adapter import interpolate
+
+        if key in self._under_way:
+            circle = [*self._under_way[self._under_way.index(key) :], key]
+            raise InputError(f"interpolations go in a circle: {' -> '.join(circle)}")
+        if not self._under_way:
+            self._looked_up = {}
+        self._under_way.append(key)
+        try:
+            filled = interpolate(
+                text,
+                lambda name: self._look_up(full_name(name, key), point),
+                lambda name, *arguments: self._call(name, arguments, key, point),
+            )
+        except RecursionError:
+            raise InputError("interpolations are nested too deeply") from None
+        except InputError as error:
+            if len(self._under_way) > 1:
+                raise
+            raise InputError(f"{key}={shown(text)}: {error.cause}", error.fix) from None
+        finally:
+            self._under_way.pop()
+        if isinstance(filled, str) and len(filled) > _MAX_LENGTH:
+            raise InputError(f"{key} expands past the limit of {_MAX_LENGTH:,} characters")
+        return filled
+
+    def look_up(self, name: str) -> Any:
+        """What ${name} stands for in a setting."""
+        return self._fill("", f"${{{name}}}", {})
+
+    def _look_up(self, name: str, point: PointValues) -> Any:
+        """A key's value in `point`; failing that, all its values, as in 1,5,10."""
+        name = name.removeprefix("hydra.runtime.choices.")
+        self.used.add(name)
+        self.asked.add(name)
+        if name not in self._looked_up:
+            value = self._find(name, point)
+            if isinstance(value, list) and not any(isinstance(each, Mapping) for each in value):
+                value = ",".join(dict.fromkeys(spell(_plain(each)) for each in value))
+            self._looked_up[name] = _plain(value)
+        return self._looked_up[name]
+
+    def _find(self, name: str, point: PointValues) -> Any:
+        if name in point:
+            return point[name]
+        if name in self.assignments:
+            given = self.assignments[name]
+            if name not in KEYS and isinstance(given.value, str):  # a helper may be any text
+                value = unquote(name, given.value, self.catalog) if given.typed else given.value
+                return self._fill(name, value, point)
+            values = self.values(name, point)
+            return values[0] if len(values) == 1 and not isinstance(values[0], Mapping) else values
+        if name in self._job or name in JOB_DEFAULTS:
+            return (JOB_DEFAULTS | dict(self._job))[name]
+        parent, _, last = name.rpartition(".")
+        with suppress(KeyError, IndexError):
+            if parent in GROUPS:
+                self.asked.add(parent)
+                chosen = point[parent] if parent in point else self.values(parent, point)
+                chosen = chosen if isinstance(chosen, list) else [chosen]
+                return [choice.document[last] for choice in chosen]
+            if parent in self.assignments and last.isdecimal():
+                return self.values(parent, point)[int(last)]
+        unknown = not_found("key", name, [*self.assignments, *self._job])
+        raise _Missing(unknown.cause, unknown.fix)
+
+    def _call(self, name: str, arguments: tuple[Any, ...], key: str, point: PointValues) -> Any:
+        """Hydra's own resolvers answer for this run, whatever the caller has registered."""
+        from .hydra_adapter import call_resolver
+
+        first = str(arguments[0]) if arguments else ""
+        if name == "now":
+            return self._started.strftime(first)
+        if name == "hydra":
+            return self._look_up(own_spelling(f"hydra.{first}"), point)
+        if name == "python_version":
+            parts = {"major": 1, "micro": 3}.get(canonical(first), 2)
+            return ".".join(map(str, sys.version_info[:parts]))
+        if name == "oc.select":
+            try:
+                return self._look_up(full_name(first, key), point)
+            except _Missing:
+                return arguments[1] if len(arguments) > 1 else None
+        return call_resolver(name, *arguments)
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, Choice):
+        return value.spelling
+    return str(value) if isinstance(value, os.PathLike) else value

@@ -1,0 +1,42 @@
+"""What becomes of a sub-key, such as calling.order, when a later layer makes another choice."""
+
+from contextlib import suppress
+
+from ...formats.values import canonical
+from ...rules import InputError
+from ..choices.catalog import Choice
+from .layers import Given
+from .resolve import Resolver
+
+
+def with_fitting_sub_keys(resolver: Resolver) -> Resolver:
+    """The resolver without the sub-keys that were meant for another choice. It warns of each."""
+    kept = {}
+    for key, given in resolver.assignments.items():
+        if _fits(resolver, key, given):
+            kept[key] = given
+        else:
+            resolver.warnings.append(
+                f"{key} from {given.source} does not apply, as it was set for another "
+                f"{key.partition('.')[0]}; to keep it, give it again"
+            )
+    return resolver.over(kept)
+
+
+def _fits(resolver: Resolver, key: str, given: Given) -> bool:
+    group, _, name = key.partition(".")
+    if given.meant_for is None or given.layer >= resolver.assignments[group].layer:
+        return True
+    before = _choices(resolver, group, given.meant_for)
+    now = _choices(resolver, group, resolver.assignments[group])
+    if before.keys() == now.keys():  # the same again, however it is spelled
+        return True
+    # If the earlier choice has no such key, it can only have been meant for a later one.
+    had_it = any(name in choice.sub_keys for choice in before.values())
+    return not had_it and all(name in choice.sub_keys for choice in now.values())
+
+
+def _choices(resolver: Resolver, group: str, given: Given) -> dict[str, Choice]:
+    with suppress(InputError):  # an overridden choice need not be valid
+        return {canonical(choice.label): choice for choice in resolver.values(group, {}, given)}
+    return {}

@@ -1,0 +1,62 @@
+"""Deal a set of random cards, all different, for people to play with."""
+
+from collections import Counter
+from collections.abc import Iterator
+from math import perm, prod
+
+import numpy as np
+
+from ..rules import Deck, Game, InputError
+from .simulation.random_cards import deal_whole_cards
+from .ticket_counts import tickets_by_split
+
+# Cards are drawn so many at a time however many are wanted, so a larger set starts with a smaller.
+_BATCH = 1024
+_MOST_MISSES = 100_000  # strips in a row that repeat a card
+
+
+def possible_cards(game: Game) -> int:
+    """How many cards there are. Two cards differ if any cell does."""
+    variant = game.variant
+    if variant.ticket:
+        return sum(tickets_by_split(variant.ticket))
+    filled = Counter(
+        variant.pool_of(cell) for cell in range(variant.cells) if cell != game.free_cell
+    )
+    return prod(perm(variant.pool_size, cells) for cells in filled.values())
+
+
+def deal_deck(game: Game, cards: int, seed: int) -> Deck:
+    if cards > (possible := possible_cards(game)):
+        raise InputError(
+            f"cards={cards}, but only {possible:,} different cards exist",
+            "ask for fewer, or use more balls or a larger card",
+        )
+    strips = _random_strips(game, seed)
+    dealt: dict[bytes, None] = {}  # a set that keeps its order
+    misses = 0
+    while len(dealt) < cards:
+        strip = next(strips)[: cards - len(dealt)]
+        if dealt.keys().isdisjoint(strip):
+            dealt.update(dict.fromkeys(strip))
+            misses = 0
+        else:
+            misses += 1
+        if game.strips and misses > _MOST_MISSES:
+            raise InputError(
+                f"cards={cards}, but after {len(dealt):,} every strip that was tried repeated a "
+                "card",
+                "ask for fewer, or use deck=random",
+            )
+    return Deck(game.variant, b"".join(dealt))
+
+
+def _random_strips(game: Game, seed: int) -> Iterator[list[bytes]]:
+    """Without strips, each card is one by itself. A free centre is 0."""
+    rng = np.random.SFC64(seed)
+    while True:
+        numbers = deal_whole_cards(rng, game.variant, game.strips, game.strip_size, _BATCH) + 1
+        if game.free_cell is not None:
+            numbers[game.free_cell] = 0
+        for strip in numbers.T:
+            yield [card.tobytes() for card in strip]

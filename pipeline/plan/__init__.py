@@ -1,0 +1,1 @@
+"""What the layers hand each other: the table of keys, a plan, its axes and its outcome."""

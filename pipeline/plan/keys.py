@@ -1,0 +1,258 @@
+"""The table of keys: all that a user can set. Parsing, --help, the axes and the plots read it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any, Literal, get_args
+
+from ..engines.simulation import KernelName
+from ..engines.tally import MOST_WINNER_BINS, WINNER_BINS
+from ..formats import values
+from ..formats.patterns import MODIFIERS
+from ..formats.values import Parser, between, flag, optional, or_word, positive, text, user_path
+from ..rules.pattern import MAX_SHAPES
+from ..rules.variant import MAX_BALLS, MAX_SIDE
+from ..support.terminal import counted
+
+MAX_CARDS = 10**12  # in play
+MAX_GAMES = 10**12
+MAX_WORKERS = 10_000
+USUAL_CHECKPOINTS = "outputs/checkpoints"
+
+Role = Literal[
+    "swept",  # a value for each point; several make a sweep
+    "setting",  # one value for the whole run
+    "text",  # likewise, and taken as typed, commas and all
+    "list",  # several values for the whole run
+    "selection",  # says which combinations of the swept keys are points
+]
+
+
+@dataclass(frozen=True)
+class Key:
+    name: str
+    role: Role
+    parse: Parser[Any] = text  # from one value as given to a checked one
+    default: Any = None
+    help: str = ""  # a sub-key has none; its group's line mentions it
+    label: str = ""  # in plain words, for the dataset and the axes of plots
+    units: str = ""
+    phrase: Callable[[Any], str] | None = None  # a value as a player would say it
+    words: tuple[str, ...] = ()  # for tab completion
+    only_if_set: bool = False  # else every run's config and dataset name it
+
+    @property
+    def group(self) -> str:
+        """The key that a sub-key belongs to, as `variant.size` does to `variant`; else its own."""
+        return self.name.partition(".")[0]
+
+    @property
+    def coordinate(self) -> str:
+        """Its name in the dataset."""
+        return self.name.replace(".", "_")
+
+
+def _checkpoints(key: str, value: object) -> Path | None:
+    if values.canonical(value) in ("true", "yes", "on", "false", "no", "off"):
+        return Path(USUAL_CHECKPOINTS) if flag(key, value) else None
+    return optional(user_path)(key, value)
+
+
+def _letters(key: str, value: object) -> str:
+    return "null" if values.is_null(value) else text(key, value).upper()
+
+
+def _sub_key(name: str, parse: Parser[Any], label: str, **more: Any) -> Key:
+    return Key(name, "swept", parse, label=label, only_if_set=True, **more)
+
+
+_KERNELS = ("auto", *get_args(KernelName))
+
+# The order is that of the dataset's dimensions, after those in ALWAYS_DIMENSIONS.
+_TABLE = [
+    Key(
+        "variant",
+        "swept",
+        default="us75",
+        help="{variant}; variant.size=4, variant.balls=40, variant.words=FILE",
+        label="card geometry",
+        phrase=str,
+    ),
+    _sub_key("variant.size", between(1, MAX_SIDE), "side of the card", phrase="{0}×{0}".format),
+    _sub_key("variant.rows", between(1, MAX_SIDE), "rows of the card"),
+    _sub_key("variant.columns", between(1, MAX_SIDE), "columns of the card"),
+    _sub_key("variant.balls", between(1, MAX_BALLS), "words in the list", phrase="{} words".format),
+    _sub_key("variant.balls_per_column", between(1, MAX_BALLS), "balls for each column"),
+    _sub_key("variant.words", text, "list of words", phrase=str),
+    _sub_key("variant.letters", _letters, "letters of the columns"),
+    _sub_key("variant.free_space", flag, "whether the centre is usually free"),
+    Key(
+        "pattern",
+        "swept",
+        default="line",
+        help="{pattern}, more with --show-patterns, or a file; stages as in line+blackout",
+        label="winning pattern",
+        phrase=str,
+    ),
+    _sub_key("pattern.need", between(1, MAX_SHAPES), "shapes needed", default=1),
+    _sub_key("pattern.overlap", flag, "whether the shapes may share cells", default=True),
+    *(_sub_key(f"pattern.{name}", flag, name.replace("_", " ")) for name in MODIFIERS),
+    Key(
+        "calling",
+        "swept",
+        default="random",
+        help="{calling}; calling.order=ONGIB, calling.column=N",
+        label="calling scheme",
+        phrase="{} calling".format,
+    ),
+    _sub_key("calling.draw", _letters, "how the balls are drawn", default="shuffled"),
+    _sub_key("calling.order", _letters, "order of the columns"),
+    _sub_key("calling.column", _letters, "column called"),
+    _sub_key("calling.columns", _letters, "columns called"),
+    _sub_key("calling.skip_unused", flag, "whether unused columns are skipped", default=False),
+    _sub_key("calling.wild", _letters, "what makes a number wild"),
+    Key(
+        "deck",
+        "swept",
+        default="random",
+        help="strips, or a file of cards: CSV, TSV, workbook, JSON, text",
+        label="card set",
+        words=("random", "strips"),
+    ),
+    Key(
+        "free_space",
+        "swept",
+        optional(flag),
+        help="true or false; the variant's unless set",
+        label="whether the centre is free",
+        phrase=lambda free: "free centre" if free else "no free centre",
+        words=("true", "false"),
+    ),
+    Key(
+        "cards",
+        "swept",
+        or_word("all", between(1, MAX_CARDS)),
+        default=1,
+        help="cards in play; with a deck, also all",
+        label="cards in play",
+        units="cards",
+        phrase=partial(counted, noun="card"),
+        words=("all",),
+    ),
+    Key(
+        "games",
+        "swept",
+        or_word("auto", between(0, MAX_GAMES)),
+        default="auto",
+        help="games to simulate at each point, usually 1e6; 0 for exact answers alone",
+        label="games asked for",
+        units="games",
+        phrase=partial(counted, noun="game"),
+    ),
+    Key("seed", "swept", between(0, 2**63 - 1), 0, help="a whole number", label="random seed"),
+    Key(
+        "prizes",
+        "swept",
+        or_word("all", between(1, MAX_CARDS)),
+        default=1,
+        help="call until so many cards have won; also all",
+        label="prizes",
+        units="cards",
+        phrase=partial(counted, noun="prize"),
+        words=("all",),
+        only_if_set=True,
+    ),
+    Key(
+        "my_cards",
+        "swept",
+        between(0, MAX_CARDS),
+        default=0,
+        help="how many of the cards one player holds: adds that player's chances",
+        label="my cards",
+        units="cards",
+        phrase="{:,} mine".format,
+        only_if_set=True,
+    ),
+    # Which combinations to play
+    Key(
+        "points",
+        "selection",
+        help="chosen combinations: 'points=[{{cards:1}},{{cards:5,pattern:x}}]'",
+    ),
+    Key(
+        "zip",
+        "selection",
+        help="keys that move together: cards=1,100 games=1e6,1e4 zip=cards,games",
+    ),
+    Key(
+        "exclude", "selection", help="combinations to leave out: 'exclude=[{{cards:1,pattern:x}}]'"
+    ),
+    Key("sweep", "selection", help="a preset: {sweep}"),
+    # Settings; each is a field of `plan.Settings`
+    Key("exact", "setting", flag, True, "work out exact answers too"),
+    Key(
+        "precision",
+        "setting",
+        optional(positive),
+        help="play each point until its standard error is this small",
+    ),
+    Key("won_by", "setting", flag, False, "record which kind of shape won"),
+    Key(
+        "within",
+        "list",
+        optional(between(1, MAX_BALLS)),
+        help="add the chance of a win within so many calls, as in within=50,60",
+    ),
+    Key(
+        "max_winners",
+        "setting",
+        between(2, MOST_WINNER_BINS),
+        default=WINNER_BINS,
+        help="count a game's winners up to this many",
+        only_if_set=True,
+    ),
+    Key("kernel", "setting", values.among(_KERNELS), "auto", "numba, numpy", words=_KERNELS),
+    Key(
+        "cluster",
+        "setting",
+        default="local",
+        help="{cluster}; cluster.workers=4, cluster.processes=true, "
+        "cluster.address=tcp://HOST:8786, cluster.scheduler_file=FILE, cluster.timeout=30",
+    ),
+    Key("cluster.workers", "setting", optional(between(1, MAX_WORKERS)), only_if_set=True),
+    Key("cluster.cores", "setting", optional(between(1, MAX_WORKERS)), only_if_set=True),
+    Key("cluster.processes", "setting", flag, only_if_set=True),
+    Key("cluster.dashboard", "setting", flag, only_if_set=True),
+    Key("cluster.timeout", "setting", positive, only_if_set=True),
+    Key("cluster.memory", "text", optional(values.memory), only_if_set=True),
+    *(
+        Key(f"cluster.{name}", "text", optional(text), only_if_set=True)
+        for name in (
+            "address",
+            "scheduler_file",
+            "walltime",
+            "queue",
+            "account",
+            "interface",
+            "host",
+        )
+    ),
+    Key("output", "text", optional(user_path), help="the run's folder, or outputs/<date>/<time>"),
+    Key(
+        "checkpoints",
+        "text",
+        _checkpoints,
+        default=USUAL_CHECKPOINTS,
+        help="where finished work is kept; null turns them off",
+    ),
+    Key("report", "setting", flag, True, "write report.html and plots/"),
+    Key("note", "text", optional(text), help="words to keep with the run", only_if_set=True),
+]
+
+KEYS = {key.name: key for key in _TABLE}
+BY_COORDINATE = {key.coordinate: key for key in _TABLE if key.role == "swept"}
+ALWAYS_DIMENSIONS = ("cards", "free_space", "pattern", "calling")
+# A value of these is a name in conf/ or the path of a file, and brings sub-keys with it.
+GROUPS = ("variant", "pattern", "calling", "cluster")
+FILE_KEYS = (*GROUPS, "deck", "variant.words")

@@ -1,0 +1,28 @@
+"""What a run found: what `runner` makes and `results` labels."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from ..engines.exact import Odds
+from ..engines.simulation import KernelName
+from ..engines.tally import Tally
+
+
+@dataclass(frozen=True)
+class Answer:
+    """What the run found for one point."""
+
+    status: Literal["done", "partial", "failed", "never", "skipped"]
+    reason: str = ""
+    tally: Tally | None = None
+    odds: Odds | None = None
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """An answer for each point of the plan, and what cut the run short, if anything did."""
+
+    answers: tuple[Answer, ...] = field(repr=False)
+    kernel: KernelName
+    error: str = ""
+    signal: int | None = None

@@ -1,0 +1,1 @@
+"""One module for each verb, from the request to its dataset and files."""

@@ -1,0 +1,127 @@
+"""Several runs made into one: what the `combine` command and `combine()` have in common."""
+
+import json
+import os
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from datetime import datetime
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from ...config.planning.records import recover_records
+from ...errors import SweepError
+from ...formats.values import blaming, user_path
+from ...results.combine import build_combined, coordinate_order, merge_points
+from ...results.dataset import run_attrs
+from ...results.folder import OUTPUTS, check_folder, clear_leftovers, new_folder
+from ...results.netcdf import as_results, load_results, results_file
+from ...results.parts import Part
+from ...rules import InputError
+from ...runner.monitor import Monitor
+from ...support.logs import RunLogger, recorded_log
+from ...support.terminal import counted
+from ..sweep import save_run
+from .meanings import check_definitions, fill_in_labels, shared_records
+from .repeating import repeating_config, stored_inputs
+
+if TYPE_CHECKING:
+    from xarray import Dataset
+
+log = RunLogger(__name__)
+
+
+def combine_runs(
+    runs: Iterable[Any], pool_seeds: bool, note: str | None, command: str
+) -> "Dataset":
+    return _combine(_load(runs), pool_seeds, note, command)
+
+
+def combine_and_save(
+    runs: Sequence[Path], pool_seeds: bool, note: str | None, output: Path | None, command: str
+) -> "Dataset":
+    """Write a whole run folder: `output`, or else a new one under outputs/."""
+    started = datetime.now()
+    check_folder(output or OUTPUTS / f"{started:%Y-%m-%d}")
+    with recorded_log() as run_log:
+        log.debug(command)
+        parts = _load(runs)
+        for part in parts:
+            if output and part.folder and os.path.realpath(output) == os.path.realpath(part.folder):
+                raise InputError(
+                    f"--output {output} would replace one of the runs", "choose another"
+                )
+        dataset = _combine(parts, pool_seeds, note, command)
+        try:
+            folder = output or new_folder(started)
+            clear_leftovers(folder)
+            with Monitor() as monitor:
+                save_run(
+                    folder,
+                    dataset,
+                    stored_inputs(parts),
+                    run_log,
+                    monitor,
+                    is_latest=output is None,
+                )
+        except OSError as error:
+            raise SweepError(
+                f"cannot write to {output or OUTPUTS} ({error.strerror})", dataset
+            ) from None
+    return dataset
+
+
+def _load(runs: Iterable[Any]) -> list[Part]:
+    parts = []
+    for number, run in enumerate(runs, 1):
+        if isinstance(run, str | os.PathLike):
+            file = results_file(user_path("run", run))
+            part = Part(str(run), file.parent, load_results(file))
+        else:
+            part = Part(f"run {number}", None, as_results(run, f"run {number}"))
+        part.records = part.records or recover_records(part.config, part.folder)
+        if part.points:
+            parts.append(part)
+    if not parts:
+        raise InputError("there are no points to combine", "give one run or more")
+    return parts
+
+
+def _combine(parts: list[Part], pool_seeds: bool, note: str | None, command: str) -> "Dataset":
+    records = shared_records(parts)
+    names = coordinate_order(parts)
+    for part in parts:
+        with blaming(part.name):
+            fill_in_labels(part, names)
+    check_definitions(parts, names)
+    points = merge_points(parts, pool_seeds)
+    log.info(f"{counted(len(points), 'point')} from {counted(len(parts), 'run')}")
+
+    kernels = sorted(
+        {
+            str(each.part.dataset.attrs.get("kernel"))
+            for p in points
+            for each in p.played
+            if each.games
+        }
+    )
+    config = repeating_config(parts, points, records, kernels, note)
+    attrs = run_attrs(config, records, ", ".join(kernels) or "none", command)
+    used = Counter(source.part for point in points for source in {*point.played, point.solved})
+    facts = ("title", "created", "command", "kernel", "versions")
+    attrs["parts"] = json.dumps(
+        [
+            {"source": part.name, "points": len(part.points), "points_used": used[part]}
+            | {name: part.dataset.attrs[name] for name in facts if name in part.dataset.attrs}
+            for part in parts
+        ]
+    )
+    attrs["history"] = "\n".join([*sorted({_history(part) for part in parts}), attrs["history"]])
+    if pool_seeds:
+        seeds = {source.labels["seed"] for point in points for source in point.played}
+        attrs["pooled_seeds"] = json.dumps(sorted(seeds))
+    return build_combined(parts, points, attrs)
+
+
+def _history(part: Part) -> str:
+    attrs = part.dataset.attrs
+    return str(attrs.get("history", f"{attrs.get('created', '')}: {attrs.get('command', '')}"))

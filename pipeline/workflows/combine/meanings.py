@@ -1,0 +1,92 @@
+"""Make the labels of several runs agree: each means one thing, and every point has them all."""
+
+from collections.abc import Mapping, Sequence
+from functools import cache
+
+from ...config.planning.records import own_label
+from ...formats.values import shown
+from ...plan.keys import BY_COORDINATE, FILE_KEYS, KEYS
+from ...plan.plan import Label, Records
+from ...results.parts import Part
+from ...results.skeleton import decides_shapes
+from ...rules import InputError
+from ...support.logs import RunLogger
+
+log = RunLogger(__name__)
+
+
+def _two_meanings(what: str, one: Part, other: Part) -> InputError:
+    return InputError(
+        f"{what} is one thing in {one.name} and another in {other.name}, as if its file had been "
+        "edited",
+        "run one of them again under another name",
+    )
+
+
+def shared_records(parts: Sequence[Part]) -> Records:
+    records: Records = {}
+    first: dict[tuple[str, str], Part] = {}
+    for part in parts:
+        for group in FILE_KEYS:
+            for label in map(str, part.labels_along(KEYS[group].coordinate)):
+                record = part.records.get(group, {}).get(label)
+                if record is None and group == "variant.words" and label in ("null", "own"):
+                    continue  # there was no list, or it is part of the variant
+                if record is None:
+                    log.warning(
+                        f"{part.name} does not say what {group} {label} was, so it is taken to be "
+                        "the same in every run; give the run's whole folder to have that checked"
+                    )
+                    continue
+                known = records.setdefault(group, {}).setdefault(label, record)
+                earlier = first.setdefault((group, label), part)
+                if known["meaning"] != record["meaning"]:
+                    raise _two_meanings(f"{group} {shown(label)!r}", earlier, part)
+    return records
+
+
+def by_key(labels: Mapping[str, Label]) -> dict[str, Label]:
+    return {BY_COORDINATE[name].name: labels[name] for name in labels if name in BY_COORDINATE}
+
+
+def fill_in_labels(part: Part, names: Sequence[str]) -> None:
+    """Give its points the keys that only other runs set, at the values that they really had."""
+    asked = part.config.get("games")
+    played = part.values("games_played").tolist()
+    missing = [
+        name for name in names if name not in part.points[0] and name not in ("games", "stage")
+    ]
+    for name in missing:
+        if name not in BY_COORDINATE:
+            raise InputError(f"it has no {name}, which another run has")
+
+    @cache
+    def own_labels(rules: tuple[tuple[str, Label], ...]) -> dict[str, Label]:
+        return {
+            name: own_label(BY_COORDINATE[name].name, dict(rules), part.records) for name in missing
+        }
+
+    for labels, games in zip(part.points, played, strict=True):
+        labels.setdefault("games", asked if isinstance(asked, int) else games)
+        if "stage" in names:
+            labels.setdefault("stage", 1)
+        if missing:
+            labels |= own_labels(rule_labels(labels))
+
+
+def rule_labels(labels: Mapping[str, Label]) -> tuple[tuple[str, Label], ...]:
+    """Those that name the variant, the pattern and the calling scheme, by key."""
+    groups = ("variant", "pattern", "calling")
+    return tuple((key, label) for key, label in by_key(labels).items() if KEYS[key].group in groups)
+
+
+def check_definitions(parts: Sequence[Part], names: Sequence[str]) -> None:
+    """The shapes that were played must agree, even where a run has no record of its pattern."""
+    deciding = [name for name in names if decides_shapes(name)]
+    first: dict[tuple[Label, ...], tuple[str, Part]] = {}
+    for part in parts:
+        for labels, text in zip(part.points, part.values("pattern_definition"), strict=True):
+            if text:
+                known, earlier = first.setdefault(tuple(labels[n] for n in deciding), (text, part))
+                if text != known and sorted(text.split("\n\n")) != sorted(known.split("\n\n")):
+                    raise _two_meanings(f"pattern {shown(labels['pattern'])!r}", earlier, part)
