@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping
+from math import floor, log10
 from typing import Any
 
 import numpy as np
@@ -15,7 +16,7 @@ from .skeleton import NOT_SWEPT
 from .variables import LATER_VARIABLES
 
 JACKPOT_ODDS = (10, 20, 100)  # a run with `within` finds the limit that pays 1 game in so many
-ROUNDING = 1e-13  # in a sum of chances
+ROUNDING = 1e-13  # the most by which rounding can move a sum of chances
 
 Floats = NDArray[np.float64]
 Indices = Mapping[str, NDArray[np.intp]]  # of some points, along each swept dimension
@@ -29,7 +30,7 @@ def point_keys(dataset: xr.Dataset) -> list[str]:
 
 
 def point_indices(dataset: xr.Dataset) -> dict[str, NDArray[np.intp]]:
-    """For each swept dimension, the index of every point along it. Holes are no points."""
+    """For each swept dimension, the index of every point along it. Holes are left out."""
     status = dataset.variables["status"]
     texts, reasons = status.values, dataset.variables["reason"].transpose(*status.dims).values
     indices = np.argwhere(pd.notna(texts) & (texts != "") & (reasons != NOT_SWEPT)).T
@@ -55,7 +56,7 @@ def at_points(dataset: xr.Dataset, name: str, indices: Indices) -> NDArray[Any]:
 
 
 def with_a_dimension(dataset: xr.Dataset) -> xr.Dataset:
-    """Rows need a dimension, which a selection of one point may have lost."""
+    """Give a selection of one point a dimension again, as a list of points needs one."""
     return dataset if dataset["status"].dims else dataset.expand_dims("cards")
 
 
@@ -72,10 +73,10 @@ def summarise(dataset: xr.Dataset) -> pd.DataFrame:
     columns = {name: at_points(dataset, name, indices) for name in first}
     later = {name: at_points(dataset, name, indices) for name in names if name not in first}
     if limits := call_limits(dataset):
-        calls, cdf = dataset["call"].values, best_cdf(dataset, indices)
+        simulated, exact = (at_points(dataset, name, indices) for name in ("cdf", "exact_cdf"))
+        calls, cdf = dataset["call"].values, np.where(np.isnan(exact), simulated, exact)
         places = {limit: calls.searchsorted(limit, "right") - 1 for limit in limits}
         places = {limit: place for limit, place in places.items() if place >= 0}
-        simulated, exact = (at_points(dataset, name, indices) for name in ("cdf", "exact_cdf"))
         for limit, place in places.items():
             columns[f"within_{limit}"] = simulated[:, place]
             columns[f"exact_within_{limit}"] = exact[:, place]
@@ -86,16 +87,11 @@ def summarise(dataset: xr.Dataset) -> pd.DataFrame:
     return pd.DataFrame(columns | later)
 
 
-def best_cdf(dataset: xr.Dataset, indices: Indices) -> Floats:
-    """The chance of a win by each call, (point, call): exact where it can be, else simulated."""
-    exact = at_points(dataset, "exact_cdf", indices)
-    return np.where(np.isnan(exact), at_points(dataset, "cdf", indices), exact)
-
-
 def first_call(calls: NDArray[Any], reached: NDArray[np.bool_]) -> Floats:
-    """The first call at which each point has `reached`, (point, call), something; else NaN.
+    """For each point, the first call at which `reached`, (point, call), is true; else NaN.
 
-    It is NaN too if the call before is not among `calls`, as in a slice: it might be the first.
+    It is NaN too if the call before is not among `calls`, as in a slice, since an earlier call
+    might then be the first.
     """
     first = reached.argmax(axis=1)
     follows_on = np.diff(calls, prepend=0) == 1
@@ -113,11 +109,26 @@ def chance(p: float) -> str:
     """A percentage, or "1 in N" when small."""
     if np.isnan(p):
         return ""
-    if p in (0, 1):
-        return f"{p:.0%}"
-    if p >= 0.01:
-        return f"{p:.2%}" if p < 0.99995 else ">99.99%"
-    return f"1 in {1 / p:,.0f}" if p > 1e-12 else f"1 in {1 / p:.3g}"
+    return one_in(p) if 0 < p < 0.01 else percent(p, 2)
+
+
+def percent(chance: float, places: int = 1) -> str:
+    """A percentage that keeps two digits however small, and is never rounded up to 100%."""
+    if chance in (0, 1):
+        return f"{chance:.0%}"
+    if round(100 * chance, places) >= 100:
+        return f">{100 - 10**-places:.{places}f}%"
+    if chance < 1e-8:
+        return f"{100 * chance:.1e}%"
+    return f"{chance:.{max(places, -1 - floor(log10(chance)))}%}"
+
+
+def one_in(chance: float) -> str:
+    """A chance above 0, as "1 in N"."""
+    games = 1 / chance
+    if games >= 1e12:
+        return f"1 in {games:.3g}"
+    return f"1 in {games:,.0f}" if games >= 20 else f"1 in {games:.1f}".removesuffix(".0")
 
 
 def to_csv(dataset: xr.Dataset) -> bytes:

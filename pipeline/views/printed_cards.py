@@ -1,15 +1,13 @@
 """cards.html: cards laid out on pages, and a caller's sheet. All lengths are in millimetres."""
 
 from collections.abc import Sequence
-from importlib.resources import files
 from io import BytesIO
 from math import ceil
 from typing import NamedTuple
 
-from jinja2 import Environment, StrictUndefined
-
 from ..rules import Deck, Variant
 from .lettering import type_size
+from .templates import TEMPLATES
 
 SIGNATURE = '<meta name="generator" content="bingo-sweep deal">'
 
@@ -19,7 +17,8 @@ _GAP = 6.0  # between cards, for the scissors
 _CAPTION = 5.5  # the line with the title and the id
 _LETTERS = 0.7  # the height of B I N G O, in rows
 _INSET = 1.6  # a cell's border and margins, both sides together
-_WIDEST_CELL = 1.6  # over its height: for words and tickets; other cards look best nearly square
+# A cell is at most so many times as wide as it is high. Cards of numbers look best nearly square.
+_WIDEST_CELL = 1.6
 _WIDEST_NUMBER_CELL = 1.15
 _LONGEST_STRIP = 12  # cards that fit on one page
 
@@ -71,12 +70,7 @@ def cards_page(
     card_width = spacing.cell_width * columns
     caption = f"{title}    No. {max(ids, key=len)}"
 
-    environment = Environment(
-        autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
-    )
-    environment.filters["mm"] = lambda length: f"{length:.2f}mm"
-    template = (files(__package__) / "cards.html.jinja").read_text(encoding="utf-8")
-    pieces = environment.from_string(template).generate(
+    pieces = TEMPLATES.get_template("cards.html.jinja").generate(
         signature=SIGNATURE,
         title=title,
         page_width=_PAGE_WIDTH,
@@ -101,7 +95,7 @@ def cards_page(
 
 
 def _has_letters(variant: Variant) -> bool:
-    """Only over columns with ranges of their own, and not just the start of BINGO."""
+    """Letters head columns with ranges of their own, unless they are just the start of BINGO."""
     return variant.pools > 1 and variant.letters not in ("BI", "BIN", "BING")
 
 
@@ -118,7 +112,7 @@ def _best_spacing(variant: Variant, rows: float, columns: int, per_page: int) ->
 
 
 def _faces(variant: Variant, spacing: _Spacing) -> list[_Face]:
-    """For each ball, after that of a cell without one. Numbers all have one size."""
+    """The face of a cell with no ball, and then that of each ball. Numbers all have one size."""
     width, height = (
         max(side - _INSET, side / 2) for side in (spacing.cell_width, spacing.cell_height)
     )

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from math import floor, isnan, log10
 
 import numpy as np
 import pandas as pd
@@ -10,95 +9,84 @@ import xarray as xr
 
 from ..formats.values import spell
 from ..plan.keys import BY_COORDINATE
-from ..results.summary import JACKPOT_ODDS, Floats, call_limits, point_keys
+from ..results.summary import point_keys
 from ..support.terminal import printable
-from .points import is_numeric
-from .summary_points import Cases
-from .wording import chances, is_null, label
+from .points import Points, is_numeric
+from .topic import Column
+from .topics import TOPICS
+from .wording import is_null, label
 
 _HEADER_EVERY = 40  # rows
-_WIDEST = 132  # characters in the terminal; further topics go below
+_WIDEST = 132  # characters in the terminal; further sections go below
 _MOST_NOTES = 8
-_CROWD = 20  # cards; with fewer, "ties" says all that matters about the number of winners
 _MOST_BLANK_ROWS = 10
-_MOST_KINDS = 6
-
-Columns = dict[str, list[str]]  # the cells under each heading
 
 
 @dataclass(frozen=True)
 class Table:
     title: str  # what every row has in common
-    columns: Columns
+    columns: dict[str, list[str]]  # the cells under each heading
     text_columns: frozenset[str]  # the others hold numbers
     notes: list[str]
-    # The headings of the figures, by topic. The other columns say which point a row is.
-    topics: Mapping[str, list[str]] = field(default_factory=dict)
-
-    @property
-    def rows(self) -> list[tuple[str, ...]]:
-        return list(zip(*self.columns.values(), strict=True))
+    # The columns of figures, by the title of their section. The others say which point a row is.
+    sections: Mapping[str, list[Column]] = field(default_factory=dict)
 
     @property
     def key_columns(self) -> list[str]:
-        figures = {name for names in self.topics.values() for name in names}
+        figures = {column.heading for section in self.sections.values() for column in section}
         return [name for name in self.columns if name not in figures]
 
 
 def tabulate(dataset: xr.Dataset) -> Table:
-    return table_of(Cases.of(dataset))
+    return table_of(Points.of(dataset))
 
 
-def listed_cases(cases: Cases) -> Cases:
-    """Those that get a row: all but the many that an interrupted run did not reach."""
-    blank = (cases["status"] == "partial") & np.isnan(cases.best("mean_calls"))
-    return cases.take(~blank | (blank.cumsum() <= _MOST_BLANK_ROWS))
+def listed_points(points: Points) -> Points:
+    """The points that get a row. Of those that a stopped run did not reach, only a few do."""
+    blank = (points["status"] == "partial") & np.isnan(points.best("mean_calls"))
+    return points.take(~blank | (blank.cumsum() <= _MOST_BLANK_ROWS))
 
 
-def row_keys(cases: Cases) -> list[str]:
+def row_keys(points: Points) -> list[str]:
     """The keys that tell the rows apart."""
-    return cases.varying() or [key for key in cases.keys if key in ("cards", "pattern")]
+    return points.varying() or [key for key in points.keys if key in ("cards", "pattern")]
 
 
-def table_of(everything: Cases) -> Table:
+def table_of(everything: Points) -> Table:
     """Medians, percentiles, winners and chances are exact where they can be, else simulated."""
-    cases, keys = listed_cases(everything), point_keys(everything.dataset)
+    points, keys = listed_points(everything), point_keys(everything.dataset)
     varying = sorted(row_keys(everything), key=keys.index)
-    title = _title(cases, [key for key in keys if key not in varying])
-    played = set(cases["games_played"].tolist()) - {0}
-    if len(played) == 1:
-        title += f"; {min(played):,.0f} games a point"
+    title = _title(points, [key for key in keys if key not in varying])
+    if points.games_each:
+        title += f"; {points.games_each:,} games a point"
 
-    columns = {cases.words.heading(key): _key_cells(cases, key) for key in varying}
-    topics = {}
-    for topic, figures in {
-        "length": _length(cases, with_games=len(played) > 1),
-        "winners": _winners(cases),
-        "mine": _mine(cases),
-        "within": _within(cases),
-        "limits": _limits(cases),
-        "kinds": _kinds(cases),
-    }.items():
-        if filled := {name: cells for name, cells in figures.items() if any(cells)}:
-            topics[topic] = list(filled)
-            columns |= filled
-    if (cases["status"] != "done").any():
-        columns["status"] = _labels(np.where(cases["status"] == "done", "", cases["status"]))
+    sections: dict[str, list[Column]] = {}
+    for topic in TOPICS:
+        for column in topic.columns(points):
+            section = sections.setdefault(column.section, [])
+            if any(column.cells):
+                section.append(column)
+    columns = {points.words.heading(key): _key_cells(points, key) for key in varying}
+    columns |= {each.heading: each.cells for section in sections.values() for each in section}
+    if (points["status"] != "done").any():
+        columns["status"] = _labels(np.where(points["status"] == "done", "", points["status"]))
 
-    notes = _reasons(cases)
-    if unreached := len(everything) - len(cases):
+    notes = _reasons(points)
+    if unreached := len(everything) - len(points):
         notes.append(f"{unreached:,} more points were not reached")
     texts = {
-        cases.words.heading(key) for key in varying if key == "stage" or not is_numeric(cases[key])
+        points.words.heading(key)
+        for key in varying
+        if key == "stage" or not is_numeric(points[key])
     }
-    return Table(printable(title), columns, frozenset({*texts, "status"}), notes, topics)
+    return Table(printable(title), columns, frozenset({*texts, "status"}), notes, sections)
 
 
-def _title(cases: Cases, keys: list[str]) -> str:
+def _title(points: Points, keys: list[str]) -> str:
     """The keys as they would be typed."""
-    labels, unsaid = {key: cases[key].item(0) for key in keys}, cases.words.unsaid
+    labels, unsaid = {key: points[key].item(0) for key in keys}, points.words.unsaid
     if "pattern" in labels:
-        labels["pattern"] = cases.words.pattern_label(labels)
+        labels["pattern"] = points.words.pattern_label(labels)
     return " ".join(
         f"{BY_COORDINATE[key].name if key in BY_COORDINATE else key}={spell(value)}"
         for key, value in labels.items()
@@ -106,80 +94,25 @@ def _title(cases: Cases, keys: list[str]) -> str:
     )
 
 
-def _key_cells(cases: Cases, key: str) -> list[str]:
+def _key_cells(points: Points, key: str) -> list[str]:
     if key not in ("pattern", "stage"):
-        return _labels("" if is_null(key, value) else value for value in cases[key].tolist())
+        return _labels("" if is_null(key, value) else value for value in points[key].tolist())
     # What these two are called depends on the game.
-    keys = [each for each in ("variant", "pattern", "stage") if each in cases.keys]
-    games = list(zip(*(cases[each].tolist() for each in keys), strict=True))
+    keys = [each for each in ("variant", "pattern", "stage") if each in points.keys]
+    games = list(zip(*(points[each].tolist() for each in keys), strict=True))
     cells = {}
     for game in set(games):
         labels = dict(zip(keys, game, strict=True))
         if key == "pattern":
-            cells[game] = cases.words.pattern_label(labels)
+            cells[game] = points.words.pattern_label(labels)
         else:
-            name = cases.words.stage(labels)
+            name = points.words.stage(labels)
             cells[game] = f"{labels['stage']}: {name}" if name else str(labels["stage"])
     return _labels(cells[game] for game in games)
 
 
-def _length(cases: Cases, with_games: bool) -> Columns:
-    return {
-        "played": _numbers(cases["games_played"], ",.0f") if with_games else [],
-        "mean calls": [*map(_mean, cases["mean_calls"].tolist(), cases["stderr_calls"].tolist())],
-        "exact mean": _numbers(cases["exact_mean_calls"], ".6f"),
-        "median": _numbers(cases.best("median_calls"), ".0f"),
-        "90th": _numbers(cases.best("p90_calls"), ".0f"),
-        "gap": _numbers(cases.best("mean_gap"), ".2f"),
-    }
-
-
-def _winners(cases: Cases) -> Columns:
-    columns = {
-        "ties": _numbers(cases["p_tie"], ".2%"),
-        "exact ties": _numbers(cases["exact_p_tie"], ".2%"),
-    }
-    if (cases.get("cards", 1) >= _CROWD).any() or (cases.get("prizes", 1) > 1).any():
-        columns["winners"] = _numbers(cases.best("mean_winners"), ".3f")
-        most = cases.prizes_to_cover()
-        too_many = f"{cases.dataset.sizes.get('winners')}+"
-        columns["99% at most"] = np.where(np.isinf(most), too_many, _numbers(most, ".0f")).tolist()
-    return columns | {"repeat winner": _numbers(cases.best("p_repeat_winner"), ".2%")}
-
-
-def _mine(cases: Cases) -> Columns:
-    return {
-        "I win": _numbers(cases.best("p_my_win"), ".2%"),
-        "my share": _numbers(cases.best("my_share"), ".2%"),
-    }
-
-
-def _within(cases: Cases) -> Columns:
-    return {
-        f"within {limit}": chances(cases.best(f"within_{limit}").tolist())
-        for limit in call_limits(cases.dataset)
-    }
-
-
-def _limits(cases: Cases) -> Columns:
-    return {
-        f"limit for 1 in {games}": _numbers(cases.get(f"limit_1_in_{games}"), ".0f")
-        for games in JACKPOT_ODDS
-    }
-
-
-def _kinds(cases: Cases) -> Columns:
-    if not 0 < cases.dataset.sizes.get("shape_kind", 0) <= _MOST_KINDS:
-        return {}
-    kinds, shares = cases.dataset["shape_kind"].values, cases.values("won_by").T
-    return {
-        printable(f"by {kind}"): _numbers(each, ".1%")
-        for kind, each in zip(kinds, shares, strict=True)
-    }
-
-
-def _reasons(cases: Cases) -> list[str]:
-    pairs = dict.fromkeys(zip(cases["status"], cases["reason"], strict=True))
+def _reasons(points: Points) -> list[str]:
+    pairs = dict.fromkeys(zip(points["status"], points["reason"], strict=True))
     notes = [
         printable(f"{status}: {why}".removeprefix("done: "))
         for status, why in pairs
@@ -194,23 +127,12 @@ def _labels(values: Iterable[object]) -> list[str]:
     return [printable(label(value)) for value in values]
 
 
-def _numbers(values: Floats, spec: str) -> list[str]:
-    return ["" if isnan(value) else format(value, spec) for value in values.tolist()]
-
-
-def _mean(mean: float, error: float) -> str:
-    """To four places, or more if it takes that to show two digits of the error."""
-    if isnan(error):
-        return "" if isnan(mean) else f"{mean:.4f}"
-    places = max(4, 1 - floor(log10(error))) if error else 4
-    return f"{mean:.{places}f} ± {error:.{places}f}"
-
-
 def render(table: Table) -> str:
-    """The table as text. Topics that would make it too wide form another table below."""
+    """The table as text. Sections that would make it too wide form another table below."""
     widths = {name: max(map(len, [name, *cells])) for name, cells in table.columns.items()}
     blocks: list[list[str]] = [[]]
-    for names in table.topics.values():
+    for section in filter(None, table.sections.values()):
+        names = [column.heading for column in section]
         width = sum(widths[name] + 2 for name in [*table.key_columns, *blocks[-1], *names])
         if blocks[-1] and width > _WIDEST:
             blocks.append([])

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -13,25 +13,28 @@ from ..results.summary import point_keys
 from ..results.variables import COORDINATES
 from ..support.terminal import counted
 from . import wording
-from .tickets import ticket_widths
 
-Labels = Mapping[str, Any]  # some of a point's, by coordinate
+Labels = Mapping[str, Any]  # some or all of a point's labels, by coordinate
 
 USUAL = {name: BY_COORDINATE[name].default for name in ("deck", "seed", "variant")}
 _ON_TICKETS = {"blackout": "full_house", "double_line": "two_lines"}
-_ZERO_IS_NONE = ("my_cards", "variant_size", "variant_balls_per_column")
+# These keys ask a question about a game without changing it. So only their own topic tells apart
+# the points that differ in them, and a value of 0 means that the question was not asked.
+QUESTION_KEYS = ("my_cards",)
+_ZERO_IS_NONE = (*QUESTION_KEYS, "variant_size", "variant_balls_per_column")
 
 
 @dataclass(frozen=True)
 class Vocabulary:
-    """A label is worded by the labels given with it and those that every point has, and no others.
+    """The words for one dataset's keys and labels.
 
+    A label's wording depends only on the labels given with it and on those that every point has.
     So points that agree in some keys always get the same name for them.
     """
 
-    shared: Labels
+    shared: Labels  # the labels that every point has
     variants: frozenset[str]
-    tickets: frozenset[str]  # the variants that are
+    tickets: Mapping[str, int]  # the printed columns of each variant that is a ticket
     word_lists: frozenset[str]  # the variants whose balls are words
     patterns: Mapping[str, Any]  # the run's record of each; the first release kept none
 
@@ -39,15 +42,14 @@ class Vocabulary:
     def of(cls, dataset: xr.Dataset) -> Self:
         labels = {key: dataset.variables[key].values.ravel() for key in point_keys(dataset)}
         records = json.loads(dataset.attrs.get("choices", "{}"))
-        word_lists = {
-            name
-            for name, record in records.get("variant", {}).items()
-            if "words" in record["settings"]
-        }
+        variants = {name: each["settings"] for name, each in records.get("variant", {}).items()}
+        word_lists = {name for name, settings in variants.items() if "words" in settings}
         return cls(
             shared={key: values.item() for key, values in labels.items() if values.size == 1},
             variants=frozenset(labels.get("variant", ())),
-            tickets=frozenset(ticket_widths(dataset)),
+            tickets={
+                name: len(each["ranges"]) for name, each in variants.items() if "ranges" in each
+            },
             word_lists=frozenset({"classroom", *word_lists}),
             patterns=records.get("pattern", {}),
         )
@@ -69,7 +71,7 @@ class Vocabulary:
         return label.replace("cards", f"{self.card}s")
 
     def heading(self, key: str) -> str:
-        """For a column: the coordinate's name if that is a plain word, or else its label."""
+        """A column's heading: the coordinate's name if that is a plain word, or else its label."""
         return self.label(key) if key == "variant_balls" else wording.heading(key)
 
     def name(self, labels: Labels) -> str:
@@ -120,7 +122,7 @@ class Vocabulary:
         return wording.is_null(key, labels[key]) or (key in _ZERO_IS_NONE and labels[key] == 0)
 
     def _stages(self, pattern: str) -> int:
-        """How many the pattern has; 0 if that is not known."""
+        """How many stages the pattern has, or 0 if that is not known."""
         if pattern not in self.patterns:
             return 0
         return len(self.patterns[pattern]["settings"].get("stages", [])) or 1
@@ -133,7 +135,7 @@ class Vocabulary:
         listed = {**self.shared, **labels}.get("variant_words", "null") != "null"
         return listed or self._is_among(self.word_lists, labels)
 
-    def _is_among(self, variants: frozenset[str], labels: Labels) -> bool:
+    def _is_among(self, variants: Collection[str], labels: Labels) -> bool:
         """Whether every variant that the labels leave possible is one of these."""
         possible = {labels["variant"]} if "variant" in labels else self.variants
-        return bool(possible) and possible <= variants
+        return bool(possible) and possible <= set(variants)

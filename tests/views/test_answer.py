@@ -9,8 +9,8 @@ import xarray as xr
 
 import pipeline
 from pipeline.views.answer import findings
-from pipeline.views.answer.fairness import lead_by_luck
-from pipeline.views.summary_points import Cases
+from pipeline.views.points import Points
+from pipeline.views.topics.fairness import lead_by_luck
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 
@@ -27,9 +27,9 @@ def hall(run):
 
 def said(dataset):
     """The text on each topic, and each of its items under (topic, name)."""
-    found = findings(Cases.of(dataset))
-    items = {(each.topic, name): text for each in found for name, text in each.items}
-    return {each.topic: each.text for each in found} | items
+    found = findings(Points.of(dataset))
+    items = {(each.heading, name): text for each in found for name, text in each.items}
+    return {each.heading: each.text for each in found} | items
 
 
 def numbers(text):
@@ -141,6 +141,17 @@ def test_luck_is_not_called_an_effect(run):
     found = run(pattern=["plus", "x"], free_space=[True, False], games=3000, exact=False)
     assert abs(found.mean_calls.diff("pattern")).max() > 0.1
     assert "pattern" not in said(found).get("What matters most", "")
+
+
+def test_a_simulated_effect_is_told_from_four_standard_errors(hall):
+    def says_that_cards_matter(standard_errors):
+        means = hall.mean_calls.copy(data=np.full(hall.mean_calls.shape, 40.0))
+        means.loc[{"cards": 100}] -= standard_errors * np.sqrt(2)
+        found = without_exact(hall).assign(mean_calls=means, stderr_calls=xr.ones_like(means))
+        return "cards in play" in said(found).get("What matters most", "")
+
+    assert says_that_cards_matter(4.1)
+    assert not says_that_cards_matter(3.9)
 
 
 def test_seeds_are_one_game(run):
@@ -273,6 +284,17 @@ def test_a_card_that_never_wins_is_noticed(run, others, worst):
     verdict = said(found)["Are the cards fair?", ""]
     assert verdict.startswith("Unfair.")
     assert f"the worst, {worst}, won none" in verdict
+
+
+@pytest.mark.parametrize(("lead", "verdict"), [(596, "No sign of unfairness."), (616, "Unfair.")])
+def test_a_deck_is_unfair_from_the_lead_that_the_docs_give(run, lead, verdict):
+    """For 3 cards, 2 points and 19,500 wins between two cards, the docs' formula gives 605."""
+    found = run(deck=write_deck("a", [1, 6, 11]), cards="all", pattern=["row", "x"], games=20)
+    wins = xr.DataArray([9750 + lead // 2, 9750, 9750 - lead // 2], dims="card_id")
+    found = found.assign(
+        card_wins=0 * found.card_wins + wins, games_played=0 * found.games_played + wins.sum()
+    )
+    assert said(found)["Are the cards fair?", "row"].startswith(verdict)
 
 
 def test_a_few_games_give_no_verdict(run):

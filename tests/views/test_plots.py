@@ -9,14 +9,14 @@ from matplotlib.text import Text
 
 import pipeline
 from pipeline import plot
-from pipeline.results.folder import PLOT_NAMES
 from pipeline.rules import Goal
 from pipeline.views.plots.compare import share_interval
+from pipeline.views.topics import PLOTS
 
 DECK = ROOT / "examples" / "cards.csv"
 ODD_NAMES = ["<script>", "=1+1", "_x", r"$\frac{$"]
 OF_RULES = ["stages", "prizes", "my_chance"]
-WITHOUT_A_DECK = [name for name in PLOT_NAMES if name not in ("card_wins", *OF_RULES)]
+WITHOUT_A_DECK = [name for name in PLOTS if name not in ("card_wins", *OF_RULES)]
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning", "error::UserWarning")
 
@@ -72,7 +72,7 @@ def stretched(dataset, dim, labels):
 
 
 def test_the_public_plots_are_those_of_the_report():
-    assert sorted(plot.__all__) == sorted(PLOT_NAMES)
+    assert sorted(plot.__all__) == sorted(PLOTS)
 
 
 @pytest.mark.parametrize(("name", "variable"), [("mean_calls", "mean_calls"), ("ties", "p_tie")])
@@ -198,7 +198,7 @@ def test_a_pattern_is_drawn_once_for_each_grid(run):
 
 
 @pytest.mark.parametrize("drop", [False, True])
-@pytest.mark.parametrize("name", PLOT_NAMES)
+@pytest.mark.parametrize("name", PLOTS)
 def test_one_point_with_no_dimension_left(main, deck, rules, name, drop):
     point = deck if name == "card_wins" else main.sel(pattern="line", cards=5)
     needed = ["stage", "prizes", "my_cards"] if name in OF_RULES else []

@@ -15,15 +15,15 @@ from PIL import Image
 
 import pipeline
 from pipeline.report import main
-from pipeline.results.folder import PLOT_NAMES
 from pipeline.results.netcdf import to_netcdf
 from pipeline.results.skeleton import NOT_SWEPT
 from pipeline.results.summary import to_csv
+from pipeline.views.figures import chances
+from pipeline.views.points import Points
 from pipeline.views.report_page import report_files
-from pipeline.views.report_plots import _worth_drawing, pictures
-from pipeline.views.summary_points import Cases
+from pipeline.views.report_plots import pictures
 from pipeline.views.table import render, tabulate
-from pipeline.views.wording import chances
+from pipeline.views.topics import PLOTS
 
 OF_RULES = {"stages", "prizes", "my_chance"}
 
@@ -58,7 +58,8 @@ def columns(page):
 
 
 def plots(dataset):
-    return set(_worth_drawing(Cases.of(dataset)))
+    points = Points.of(dataset)
+    return {name for name, plot in PLOTS.items() if plot.is_worth_drawing(points)}
 
 
 def test_the_page_holds_everything_and_fetches_nothing(everything):
@@ -67,7 +68,7 @@ def test_the_page_holds_everything_and_fetches_nothing(everything):
     assert dict.items(matplotlib.rcParams) == dict.items(before)
 
     page = files.pop("report.html").decode()
-    assert list(files) == [f"plots/{name}.png" for name in PLOT_NAMES if name not in OF_RULES]
+    assert list(files) == [f"plots/{name}.png" for name in PLOTS if name not in OF_RULES]
     links = re.findall(r'(?:src|href)="([^"]*)"', page)
     assert all(link.startswith("data:") for link in links)
     assert [b64decode(link.split(",")[1]) for link in links if "png" in link] == [*files.values()]
@@ -99,7 +100,7 @@ def test_a_picture_is_whole_however_wide_its_words(everything):
     wide = everything.isel(pattern=[0, 0], cards=[0], deck=[0]).assign_coords(
         pattern=names, calling=["W" * 90]
     )
-    for picture in pictures(Cases.of(wide.drop_dims(["card_id", "shape_kind"]))):
+    for picture in pictures(Points.of(wide.drop_dims(["card_id", "shape_kind"]))):
         pixels = np.array(Image.open(BytesIO(picture.png)).convert("RGB"))
         pixels[5:-5, 5:-5] = 255
         assert (pixels == 255).all(), picture.name
@@ -107,7 +108,7 @@ def test_a_picture_is_whole_however_wide_its_words(everything):
 
 def test_a_plot_is_narrow_enough_to_read_on_a_phone(everything):
     """Shrunk to a phone's 336 pixels, its 10-point text is still at least 8 pixels high."""
-    (png,) = (each.png for each in pictures(Cases.of(everything)) if each.name == "chance_by_call")
+    (png,) = (each.png for each in pictures(Points.of(everything)) if each.name == "chance_by_call")
     image = Image.open(BytesIO(png))
     assert 10 / 72 * image.info["dpi"][0] * 336 / image.width >= 8
 
@@ -124,7 +125,7 @@ def test_the_note_is_the_title(sweep, never):
 
 
 def test_a_wide_table_is_split_and_every_column_is_explained(sweep, monkeypatch):
-    monkeypatch.setattr("pipeline.views.report_page.pictures", lambda cases: [])
+    monkeypatch.setattr("pipeline.views.report_page.pictures", lambda points: [])
     found = sweep(sweep="jackpot", within=range(40, 70))
     page, table = report_files(found)["report.html"].decode(), tabulate(found)
     assert columns(page) == table.columns
@@ -158,7 +159,7 @@ def test_the_csv_of_a_released_run_starts_as_it_did():
 
 
 def test_a_released_results_file(monkeypatch):
-    monkeypatch.setattr("pipeline.views.report_page.pictures", lambda cases: [])
+    monkeypatch.setattr("pipeline.views.report_page.pictures", lambda points: [])
     assert main([str(ROOT / "tests/data/format_1"), "--output", "again"]) == 0
     page = Path("again/report.html").read_text()
     assert "(line, random cards), a game usually takes about 36 calls" in page

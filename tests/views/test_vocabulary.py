@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 import pipeline
 from pipeline import plot
 from pipeline.views.answer import findings
-from pipeline.views.summary_points import Cases
+from pipeline.views.points import Points
 from pipeline.views.table import tabulate
 
 
@@ -18,8 +18,8 @@ def run(client):
 
 
 def names(dataset):
-    cases = Cases.of(dataset)
-    return [cases.name(case, cases.varying()) for case in range(len(cases))]
+    points = Points.of(dataset)
+    return [points.name(point, points.varying()) for point in range(len(points))]
 
 
 def draw(name, dataset):
@@ -38,7 +38,7 @@ def test_a_90_ball_game_has_tickets_and_a_full_house(run):
         assert [text.get_text() for text in draw(name, found).get_legend().get_texts()] == stages
     assert draw("mean_calls", found).get_xlabel() == "tickets in play"
 
-    answer = " ".join(f"{each.text} {each.items}" for each in findings(Cases.of(found)))
+    answer = " ".join(f"{each.text} {each.items}" for each in findings(Points.of(found)))
     assert "full house on call 79" in answer
     assert "blackout" not in answer
     assert "card" not in answer

@@ -1,15 +1,17 @@
-"""One figure for each point, laid out to suit what was swept: as lines, or as rows of markers."""
+"""Draw one figure for each point, as lines or as rows of markers, to suit what was swept."""
 
 from collections.abc import Callable, Mapping, Sequence
 from math import ceil
 from typing import NamedTuple
 
 import numpy as np
-from matplotlib.axes import Axes
 
-from ..points import is_numeric
+from ...results.summary import Floats
+from ..points import Points, is_numeric
+from ..vocabulary import QUESTION_KEYS
 from . import style
-from .selection import Floats, Selection
+from .selection import small_print, thinned
+from .style import Axes
 
 Z95 = 1.959964
 _MOST_IN_A_ROW = 6
@@ -26,7 +28,7 @@ class Estimates(NamedTuple):
     high: Floats
 
 
-Measure = Callable[[Selection], Estimates]
+Measure = Callable[[Points], Estimates]
 
 
 def share_interval(share: Floats, games: Floats) -> tuple[Floats, Floats]:
@@ -36,47 +38,55 @@ def share_interval(share: Floats, games: Floats) -> tuple[Floats, Floats]:
     return (share + prior / 2 - half) / (1 + prior), (share + prior / 2 + half) / (1 + prior)
 
 
+def mean_calls_at(points: Points) -> Estimates:
+    mean, margin = points["mean_calls"], Z95 * points["stderr_calls"]
+    return Estimates(points["exact_mean_calls"], mean, mean - margin, mean + margin)
+
+
+def shows_a_trend(points: Points, figures: Floats, nothing: float = 0) -> bool:
+    """Whether the figures are of more than one game, and any is further than `nothing` from 0."""
+    differing = points.take(np.isfinite(figures)).varying(but=[*QUESTION_KEYS, "stage"])
+    return bool(differing and (np.abs(figures) > nothing).any())
+
+
 def compare(
-    ax: Axes,
-    points: Selection,
-    measure: Measure,
-    title: str,
-    label: str,
-    *,
-    shares: bool = False,
-    along: str | None = None,
-) -> None:
-    """`along` is the key for the x axis, if it is not to be chosen."""
+    ax: Axes, points: Points, measure: Measure, title: str, label: str, along: str | None = None
+) -> str:
+    """Draw the measure, against the key `along` if one is given. Returns its axis, "x" or "y"."""
     if along := along or _x_key(points):
         shown, notes = _lines(ax, points, measure, along)
     else:
         shown, notes = _rows(ax, points, measure)
     axis = ax.yaxis if along else ax.xaxis
     axis.set_label_text(label)
-    if shares:
-        axis.set_major_formatter(style.percent)
-        # From zero, or a small difference would look like a large one.
-        ax.update_datalim([(0, 0)], updatex=not along, updatey=bool(along))
-        ax.autoscale_view()
-    else:
-        axis.set_major_formatter(lambda value, _: f"{round(value, 12) + 0:.8g}".replace("-", "−"))
-    style.grid(ax)
-    style.finish(ax, title, [*shown.notes(points), *notes])
+    axis.set_major_formatter(lambda value, _: f"{round(value, 12) + 0:.8g}".replace("-", "−"))
+    style.finish(ax, title, [*small_print(shown, points), *notes])
+    return "y" if along else "x"
 
 
-def _x_key(points: Selection) -> str | None:
+def compare_shares(
+    ax: Axes, points: Points, name: str, title: str, label: str, along: str | None = None
+) -> None:
+    """As `compare`, for the variable of this name, which is a share of the games."""
+
+    def measure(points: Points) -> Estimates:
+        interval = share_interval(points[name], points["games_played"])
+        return Estimates(points.get(f"exact_{name}"), points[name], *interval)
+
+    is_upright = compare(ax, points, measure, title, label, along) == "y"
+    (ax.yaxis if is_upright else ax.xaxis).set_major_formatter(style.percent)
+    # The axis starts from zero, or a small difference would look like a large one.
+    ax.update_datalim([(0, 0)], updatex=not is_upright, updatey=is_upright)
+    ax.autoscale_view()
+
+
+def _x_key(points: Points) -> str | None:
     """The numeric key to draw lines against, or None if rows would show more."""
     numeric = [key for key in points.varying() if is_numeric(points[key])]
     numeric.sort(key=lambda key: (key != "cards", key not in points.indices, -points.count([key])))
-    whole = [key for key in numeric if points.count(_series_keys(points, key)) <= style.MOST_LINES]
+    whole = [key for key in numeric if points.count(points.independent_of(key)) <= style.MOST_LINES]
     too_long_for_rows = [key for key in numeric if points.count([key]) > _MOST_IN_A_ROW]
     return next(iter(whole + too_long_for_rows), None)
-
-
-def _series_keys(points: Selection, along: str) -> list[str]:
-    """The keys that tell one line from another. A follower of the x axis changes along a line."""
-    followers = points.followers(along)
-    return [key for key in points.varying(but=[along]) if key not in followers]
 
 
 def _with_breaks(x: Floats, y: Floats, axis: Floats) -> tuple[Floats, Floats]:
@@ -93,15 +103,14 @@ def _draw_line(ax: Axes, x: Floats, y: Floats, series: int) -> None:
         ax.plot(x[alone], y[alone], ".", color=style.colour(series))
 
 
-def _lines(
-    ax: Axes, points: Selection, measure: Measure, along: str
-) -> tuple[Selection, list[str]]:
-    shown = points.thinned(_series_keys(points, along), style.MOST_LINES)
-    groups = shown.groups(_series_keys(shown, along))
+def _lines(ax: Axes, points: Points, measure: Measure, along: str) -> tuple[Points, list[str]]:
+    shown = thinned(points, points.independent_of(along), style.MOST_LINES)
+    groups = shown.groups(shown.independent_of(along))
     axis = np.unique(points.dataset[along].values).astype(float)
     exact, simulated = _sources(measure(shown))
     longest = max(map(len, groups.values()))
-    # Markers that touch would bury the lines; but between seeds, their scatter is the point.
+    # Markers that touch would bury the lines, so some are left out. A plot against the seed keeps
+    # them all, as it is there to show their scatter.
     step = ceil(longest / _MOST_MARKERS) if len(groups) > 1 and along != "seed" else 1
     size = 6 if longest / step <= 2 * _MOST_MARKERS else 3
     names = []
@@ -131,12 +140,12 @@ def _lines(
     ]
 
 
-def _rows(ax: Axes, points: Selection, measure: Measure) -> tuple[Selection, list[str]]:
+def _rows(ax: Axes, points: Points, measure: Measure) -> tuple[Points, list[str]]:
     swept = points.varying()
     few = [key for key in swept if len(swept) > 1 and points.count([key]) <= _MOST_IN_A_ROW]
     marked = sorted(few, key=lambda key: (key not in ("shape_kind", "cards"), points.count([key])))
     keys = [key for key in swept if key not in marked[:1]]
-    shown = points.thinned(keys, style.MOST_ROWS)
+    shown = thinned(points, keys, style.MOST_ROWS)
     keys = keys or [key for key in ("pattern",) if key in points.keys]
     rows = {name: row for row, name in enumerate(shown.groups(keys))}
     groups = shown.groups(marked[:1])
@@ -154,10 +163,10 @@ def _rows(ax: Axes, points: Selection, measure: Measure) -> tuple[Selection, lis
 def draw_rows(
     ax: Axes, rows: Sequence[str], series: Mapping[str, tuple[Sequence[int], Estimates]]
 ) -> None:
-    """Draw each named series: the numbers of the rows that it has figures in, and those figures."""
+    """Draw each named series, which is given as the numbers of some rows and a figure for each."""
     simulated = any(_sources(x)[1] for _, x in series.values())
     for number, (at, x) in enumerate(series.values()):
-        # A little apart, so that equal figures do not hide one another.
+        # The series are drawn a little apart, so that equal figures do not hide one another.
         y = np.array(at) + 0.4 * ((number + 0.5) / len(series) - 0.5)
         ax.plot(x.simulated if simulated else x.exact, y, **style.marker(number))
         if simulated:

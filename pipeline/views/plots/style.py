@@ -1,27 +1,32 @@
-"""What the plots have in common: looks, titles, legends and axes."""
+"""What the plots have in common: looks, titles, legends and axes.
+
+Printing the table imports the topics, and with them their plots. So that it need not wait for
+matplotlib, plots draw with the methods of the axes that they are given, and the few functions that
+need more than that import it themselves.
+"""
 
 import textwrap
 from collections.abc import Iterable, Sequence
 from math import log10
-from typing import Any
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
-from matplotlib import rcParams
-from matplotlib.axes import Axes
-from matplotlib.font_manager import FontProperties, findfont, get_font
-from matplotlib.lines import Line2D
-from matplotlib.ticker import LogLocator, MaxNLocator, NullLocator
 
+from ...results.summary import Floats
 from ...support.terminal import printable
-from .selection import Floats
+
+if TYPE_CHECKING:
+    import matplotlib.axes
+
+Axes: TypeAlias = "matplotlib.axes.Axes"
 
 MOST_LINES = 12
 MOST_ROWS = 64
 GREY = "#666666"
 NOTES = "notes"  # the gid of the small print under a title
 
-# From Okabe and Ito's palette and Paul Tol's, which colour-blind readers can tell apart. Patterns
-# such as plus and X coincide, so neighbours differ in dashes and in open markers as well.
+# The colours are from Okabe and Ito and from Paul Tol, so colour-blind readers can tell them apart.
+# The curves of patterns such as plus and X coincide, so series differ in dashes and markers too.
 _COLOURS = ("#0072b2", "#e69f00", "#882255", "#009e73", "#56b4e9", "#d55e00", "#332288", "#999933")
 _DASHES = ("-", (0, (5, 2)), (0, (1, 1.6)), (0, (6, 1.5, 1, 1.5)), (0, (2.5, 2.5)))
 _MARKERS = "osx^Dv+p<>h*"
@@ -48,6 +53,9 @@ def marker(series: int, size: float = 6) -> dict[str, Any]:
 
 def plain(text: str) -> str:
     """Users' text, safe from mathtext, with the letters that the fonts lack spelled out."""
+    from matplotlib import rcParams
+    from matplotlib.font_manager import FontProperties, findfont, get_font
+
     families = rcParams["font.family"]
     fonts = [get_font(findfont(FontProperties(family=[family]))) for family in families]
     return "".join(
@@ -57,12 +65,12 @@ def plain(text: str) -> str:
 
 
 def short(name: str) -> str:
-    """A name that leaves room for the plot. Long names tend to differ at their ends."""
+    """Shorten a name to leave room for the plot, but keep its ends, where names tend to differ."""
     half = _LONGEST_NAME // 2
     return plain(name if len(name) <= _LONGEST_NAME else f"{name[:half]}…{name[-half:]}")
 
 
-def finish(ax: Axes, title: str, notes: Sequence[str]) -> None:
+def finish(ax: Axes, title: str, notes: Sequence[str], *, grid: bool = True) -> None:
     """Add the title, and under it the first note on a line of its own and then the others."""
     paragraphs = [notes[0], " ".join(filter(None, notes[1:]))]
     lines = [plain(each) for text in paragraphs for each in textwrap.wrap(text, 72, max_lines=5)]
@@ -81,14 +89,14 @@ def finish(ax: Axes, title: str, notes: Sequence[str]) -> None:
     ax.set_title(title, loc="left", y=1, pad=13 + 10.5 * len(lines), fontweight="bold")
     ax.spines[["top", "right"]].set_visible(False)
     ax.set_axisbelow(True)
-
-
-def grid(ax: Axes) -> None:
-    ax.grid(color=GREY, alpha=0.15)
+    if grid:
+        ax.grid(color=GREY, alpha=0.15)
 
 
 def legend(ax: Axes, names: Sequence[str], *, lines: bool = True, markers: bool = True) -> None:
     """Name the series, if there is more than one."""
+    from matplotlib.lines import Line2D
+
     if len(names) < 2:
         return
     handles = [
@@ -112,7 +120,7 @@ def legend(ax: Axes, names: Sequence[str], *, lines: bool = True, markers: bool 
 
 
 def legend_columns(names: Iterable[str]) -> int:
-    """As many as fit across a plot."""
+    """How many columns of these names fit across a plot."""
     return max(_LEGEND_LETTERS // (_HANDLE_LETTERS + max(map(len, names), default=0)), 1)
 
 
@@ -146,11 +154,9 @@ def whole_numbers(ax: Axes, values: Floats, label: str) -> None:
     if np.diff(places).min(initial=np.inf) > np.ptp(places) / (10 if high < 1e4 else 5):
         ax.set_xticks(values)
     elif logarithmic:
-        ax.xaxis.set_major_locator(LogLocator(numticks=8))
+        ax.locator_params(axis="x", numticks=8)
     else:
-        ax.xaxis.set_major_locator(
-            MaxNLocator(8 if high < 1e3 else 4, integer=True, steps=[1, 2, 5])
-        )
-    ax.xaxis.set_minor_locator(NullLocator())
+        ax.locator_params(axis="x", nbins=8 if high < 1e3 else 4, integer=True, steps=[1, 2, 5])
+    ax.xaxis.minorticks_off()
     ax.xaxis.set_major_formatter(number)
     ax.set_xlabel(f"{label} (log scale)" if logarithmic else label)

@@ -1,4 +1,4 @@
-"""Size a figure of our own around its one plot, at a fraction of a layout engine's cost."""
+"""Size a figure around its one plot. This is much quicker than matplotlib's layout engines."""
 
 from collections.abc import Iterable
 from math import ceil
@@ -11,15 +11,15 @@ from matplotlib.text import Text
 from matplotlib.ticker import FixedLocator
 from matplotlib.transforms import Bbox
 
-from . import style
+from .plots import style
 
-# In inches
+# All lengths are in inches.
 _WIDTH, _HEIGHT = 4.3, 2.9  # small, so that text is still legible when shrunk to fit a phone
 _ROW, _LEAST_HEIGHT = 0.22, 1.0
 _CARD, _LARGEST_CARD = 0.48, 0.9
 MARGIN = 0.12
-# The most that text can take
-_LETTER = 0.14  # of a row's name or the legend
+# These are upper limits on the room that text takes.
+_LETTER = 0.14  # one letter of a row's name or of the legend
 _LEFT, _RIGHT, _BELOW = 1.9, 0.8, 0.8  # ticks and labels
 _TITLE, _NOTE_LINE, _NOTE_LETTER = 0.6, 0.16, 0.12
 _LEGEND_ROW = 0.22

@@ -5,24 +5,22 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import xarray as xr
-from matplotlib.axes import Axes
-from matplotlib.patches import PathPatch
-from matplotlib.path import Path
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
+from ...results.summary import Floats
 from ...rules import Goal
-from ..summary_points import spread
-from ..tickets import ticket_widths, typical_columns
+from ..plots import style
+from ..plots.selection import NothingToPlot
+from ..points import Points, spread
+from ..topic import Part, Plot, Topic
 from ..vocabulary import Vocabulary
 from ..wording import phrase
-from . import style
-from .selection import Floats, NothingToPlot
 
 _MOST_SHAPES = 16
 _CARD = 0.8  # the side of a card, where cards are 1 apart
 _TICKET_PLACES = 2  # a ticket is as wide as so many cards
 _SQUARE = np.array([(0, 0), (1, 0), (1, 1), (0, 1)])
-_CELL = 0.86  # of the distance from one to the next
+_CELL = 0.86  # the side of a cell, where cells are 1 apart
 
 
 class _Definition(NamedTuple):
@@ -39,7 +37,7 @@ class _Uses(NamedTuple):
     summaries: list[str]
 
 
-def patterns(dataset: xr.Dataset, ax: Axes) -> None:
+def patterns(dataset: xr.Dataset, ax: style.Axes) -> None:
     definitions = _definitions(dataset)
     if not definitions:
         raise NothingToPlot(
@@ -79,18 +77,21 @@ def patterns(dataset: xr.Dataset, ax: Axes) -> None:
         selection if len(shown) < len(definitions) else "",
         "White squares are blanks, which differ from ticket to ticket." if outlines else "",
     ]
-    style.finish(ax, "The shapes that win", notes)
+    style.finish(ax, "The shapes that win", notes, grid=False)
 
 
-def _draw_squares(ax: Axes, squares: Sequence[ArrayLike], **looks: Any) -> None:
+def _draw_squares(ax: style.Axes, squares: Sequence[ArrayLike], **looks: Any) -> None:
+    from matplotlib.patches import PathPatch
+    from matplotlib.path import Path
+
     path = Path.make_compound_path_from_polys(np.concatenate(squares))
     ax.add_artist(PathPatch(path, snap=False, **looks))
 
 
 def _definitions(dataset: xr.Dataset) -> list[_Definition]:
-    """One for each pattern, and for each further stage or way that it falls on a grid.
+    """One definition for each pattern, or several if its stages or its grids differ.
 
-    Points that differ only in how many of the shapes they need share one.
+    Points that differ only in how many of the shapes they need share a definition.
     """
     if "pattern_definition" not in dataset:
         return []
@@ -102,7 +103,7 @@ def _definitions(dataset: xr.Dataset) -> list[_Definition]:
         texts = texts.expand_dims("pattern")
         labels = {"pattern": [dataset.coords.get("pattern", np.array("pattern")).item()], **labels}
 
-    widths, variants = ticket_widths(dataset), dataset.coords.get("variant", xr.DataArray(""))
+    vocabulary, variants = Vocabulary.of(dataset), dataset.coords.get("variant", xr.DataArray(""))
     found: dict[str, dict[tuple[object, str, int], _Uses]] = {}
     for at, text in np.ndenumerate(texts.values):
         if isinstance(text, str) and text:  # a join leaves NaN
@@ -111,11 +112,10 @@ def _definitions(dataset: xr.Dataset) -> list[_Definition]:
             variant = variants.values[tuple(indices.get(str(dim), 0) for dim in variants.dims)]
             ways = found.setdefault(str(place.pop("pattern")), {})
             summary, _, drawings = text.partition("\n\n")
-            way = place.get("stage"), drawings, widths.get(variant, 0)
+            way = place.get("stage"), drawings, vocabulary.tickets.get(variant, 0)
             uses = ways.setdefault(way, _Uses([], []))
             uses.places.append(place)
             uses.summaries.append(summary)
-    vocabulary = Vocabulary.of(dataset)
     names = {pattern: vocabulary.pattern_label({"pattern": pattern}) for pattern in found}
     return [
         _Definition(
@@ -130,7 +130,7 @@ def _definitions(dataset: xr.Dataset) -> list[_Definition]:
 
 
 def _shared(places: list[dict[str, object]]) -> list[str]:
-    """The labels that all the places have, in words; failing any, those of the first."""
+    """The labels that all the places have, in words; or if none, those of the first."""
     first = places[0]
     keys = [key for key in first if all(place[key] == first[key] for place in places)]
     return [phrase(key, first[key]) for key in keys or first]
@@ -141,8 +141,24 @@ def _cells(goal: Goal, ticket_width: int) -> Floats:
     rows, columns = np.divmod(np.arange(goal.rows * goal.columns), goal.columns)
     width, side = goal.columns, _CARD / max(goal.rows, goal.columns)
     if ticket_width:
-        columns = typical_columns(goal.rows, goal.columns, ticket_width)
+        columns = _typical_columns(goal.rows, goal.columns, ticket_width)
         width, side = ticket_width, _CARD / max(goal.rows, ticket_width / _TICKET_PLACES)
     corners = np.stack([columns - width / 2, rows - goal.rows / 2], axis=-1)
     squares: Floats = (corners[:, None] + _CELL * _SQUARE) * side
     return squares
+
+
+def _typical_columns(rows: int, per_row: int, width: int) -> NDArray[np.intp]:
+    """The printed column of each number of a typical ticket, row by row. No column is empty."""
+    step = 2 if width % 2 else 1  # either way, every column comes once before any comes again
+    columns = np.arange(rows * per_row).reshape(rows, per_row) * step % width
+    return np.sort(columns, axis=1).ravel()
+
+
+def _caption(points: Points) -> str:
+    card = points.words.card
+    centre = " A free centre counts as marked from the start." if card == "card" else ""
+    return f"A {card} completes a shape when all of its dark squares are marked.{centre}"
+
+
+TOPIC = Topic(plots=[Plot(patterns, Part.DETAIL, _caption)])

@@ -1,0 +1,63 @@
+"""The answer in plain sentences: what each topic finds, and then how far to trust it."""
+
+import numpy as np
+
+from ..support.terminal import counted
+from .points import REPEAT_KEYS, Points
+from .sentences import Finding
+from .topics import TOPICS
+
+_FEW_GAMES = 1000
+_UNFINISHED = {
+    "never": "Nobody can win in {}",
+    "skipped": "The rules do not go together in {}",
+    "failed": "The simulation failed in {}",
+    "partial": "The run was stopped before it had finished {}",
+}
+
+
+def findings(points: Points) -> list[Finding]:
+    """What the points say, in the order in which to read it."""
+    found = [*(topic.finding(points) for topic in TOPICS), _unfinished(points), _source(points)]
+    return [finding for finding in found if finding]
+
+
+def _unfinished(points: Points) -> Finding | None:
+    """The points that the topics could not use, or could use only in part."""
+    keys, sentences = points.varying(), []
+    for status, sentence in _UNFINISHED.items():
+        (found,) = np.nonzero(points["status"] == status)
+        if not len(found):
+            continue
+        if len(found) == len(points):
+            every = "any of the" if status in ("never", "partial") else "all"
+            which = f"{every} {len(points):,} cases" if len(points) > 1 else "this game"
+        else:
+            which = f"{len(found):,} of the {len(points):,} cases"
+            which += f" ({'such as ' if len(found) > 1 else ''}{points.name(found[0], keys)})"
+        reason = "" if status == "partial" else points["reason"][found[0]]
+        sentences.append(sentence.format(which) + (f": {reason}." if reason else "."))
+    return Finding("Take note", " ".join(sentences)) if sentences else None
+
+
+def _source(points: Points) -> Finding | None:
+    """Whether the topics' figures are exact, or else how many games they come from."""
+    games = points.games.having("mean_calls")
+    if not len(games):
+        return None
+    simulated = [topic.is_simulated(games) for topic in TOPICS if topic.is_simulated]
+    played = games["games_played"][np.any(simulated, axis=0)]
+    if not len(played):
+        return Finding("How sure", "The figures above are calculated exactly.")
+    fewest = int(played.min())
+    amount = ("" if fewest == played.max() else "at least ") + counted(fewest, "simulated game")
+    amount += " a case" if len(games) > 1 else ""
+    if games.is_simulated("mean_calls").all():
+        text = f"The figures come from {amount}."
+    else:
+        text = f"Some figures are exact; the others come from {amount}."
+    if fewest < _FEW_GAMES:
+        text += " That is few, so take them as rough."
+    if {*REPEAT_KEYS} & {*points.varying()} and len(points.games) < len(points):
+        text += " Where a game was simulated more than once, they are those of its longest run."
+    return Finding("How sure", text)

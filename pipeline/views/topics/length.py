@@ -1,0 +1,118 @@
+"""How long a game lasts."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import xarray as xr
+
+from ...support.terminal import counted
+from ..figures import WITH_ERROR, cells, in_words
+from ..plots import style
+from ..plots.compare import compare, mean_calls_at
+from ..plots.curves import UNSEEN, Curves, rising
+from ..plots.selection import to_plot
+from ..points import Points
+from ..sentences import Finding, where
+from ..topic import Column, Part, Plot, Topic
+
+SECTION = "How long a game lasts"
+_MOST_OVERLAID = 4  # distributions on one scale; any more are stacked one above another
+_MOST_STACKED = 48
+
+
+def _finding(points: Points) -> Finding | None:
+    keys, games = points.whole_games.varying(), points.whole_games.having("mean_calls")
+    if not len(games):
+        return None
+    means = games.best("mean_calls")
+    quickest, slowest = int(means.argmin()), int(means.argmax())
+    if quickest == slowest:
+        named = where(games, 0, keys) if len(games) == 1 else ""
+        return Finding("How long", f"A game{named} {_lasts(games.take([0]))}")
+    return Finding(
+        "How long",
+        f"At its quickest{where(games, quickest, keys)}, a game {_lasts(games.take([quickest]))} "
+        f"At its slowest{where(games, slowest, keys)}, it {_lasts(games.take([slowest]))}",
+    )
+
+
+def _lasts(game: Points) -> str:
+    usually = f"usually takes about {counted(int(game.best('median_calls')[0]), 'call')}"
+    (p99,) = game.call_by_which(0.99)
+    if p99 == game.best("p90_calls")[0]:
+        return f"{usually}; 99 in 100 are over by call {p99:.0f}."
+    nearly_all = f", and 99 in 100 by call {p99:.0f}" if np.isfinite(p99) else ""
+    return f"{usually}; 9 in 10 are over by call {in_words(game, 0, 'p90_calls')}{nearly_all}."
+
+
+def _columns(points: Points) -> Iterator[Column]:
+    if points.games_each is None:
+        played = cells(points, "games_played", ",.0f") if points["games_played"].any() else []
+        yield Column(SECTION, "played", played, "the games that were simulated.")
+    yield Column(
+        SECTION,
+        "mean calls",
+        cells(points, "mean_calls", WITH_ERROR, simulated=True),
+        "the average of the simulated games, ± its standard error, which is about how far luck "
+        "has moved it.",
+    )
+    meaning = "the average, calculated, so that luck has no part in it."
+    yield Column(SECTION, "exact mean", cells(points, "exact_mean_calls", ".6f"), meaning)
+    meaning = "half of all games are over by this call."
+    yield Column(SECTION, "median", cells(points, "median_calls"), meaning)
+    meaning = "nine games in ten are over by this call."
+    yield Column(SECTION, "90th", cells(points, "p90_calls"), meaning)
+
+
+def mean_calls(dataset: xr.Dataset, ax: style.Axes) -> None:
+    points = to_plot(dataset, "mean_calls", "exact_mean_calls")
+    compare(ax, points, mean_calls_at, "How long a game lasts", "mean calls")
+
+
+def distribution(dataset: xr.Dataset, ax: style.Axes) -> None:
+    curves = Curves.of(dataset, _MOST_STACKED, cumulative=False)
+    curves = curves.between(curves.best > UNSEEN)
+    if len(curves.names) <= _MOST_OVERLAID:
+        notes = [curves.overlay(ax, curves.best > UNSEEN)]
+        ax.set_ylabel("games that end on this call")
+        ax.yaxis.set_major_formatter(style.percent)
+        ax.set_ylim(bottom=0)
+    else:
+        notes = [curves.stack(ax), "Each row is scaled to its own peak."]
+    curves.finish(ax, "The call on which a game ends", notes)
+
+
+def chance_by_call(dataset: xr.Dataset, ax: style.Axes) -> None:
+    curves = Curves.of(dataset, style.MOST_LINES, cumulative=True)
+    curves = curves.between(rising(curves.best, UNSEEN))
+    key = curves.overlay(ax, rising(curves.best, 0.01, 0.99))
+    ax.set_ylabel("chance of a win by this call")
+    ax.yaxis.set_major_formatter(style.percent)
+    plays_on = "prizes" in dataset.coords and (dataset["prizes"] > 1).any()
+    event = "every prize is won" if plays_on else "someone has won"
+    curves.finish(ax, f"The chance that {event}", [key])
+
+
+_PLOTS = [
+    Plot(
+        mean_calls,
+        Part.OVERVIEW,
+        "The average number of balls called in a game. An interval shows how far luck could have "
+        "moved a simulated figure, and is often too small to see.",
+        # If only the prizes vary, their own plot is the same as this one.
+        lambda points: points.varying() != ["prizes"],
+    ),
+    Plot(
+        distribution,
+        Part.BY_CALL,
+        "Some games end early and some run long. The higher the curve, the more games end on "
+        "exactly that call; the wider it is, the harder a game's length is to foretell.",
+    ),
+    Plot(
+        chance_by_call,
+        Part.BY_CALL,
+        "Find a number of calls along the bottom, and read off the chance that the game is over "
+        "by then. Half of all games are over where the curve crosses 50%.",
+    ),
+]
+TOPIC = Topic(_finding, _columns, _PLOTS, lambda points: points.is_simulated("mean_calls"))

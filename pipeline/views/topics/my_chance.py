@@ -1,0 +1,64 @@
+"""One player's chance of a win with `my_cards` of the cards in play, and share of the money."""
+
+from collections.abc import Iterator
+
+import xarray as xr
+
+from ...results.summary import one_in
+from ...support.terminal import counted
+from ..figures import CHANCE, cells, in_words
+from ..plots.compare import compare_shares
+from ..plots.selection import NothingToPlot, to_plot
+from ..plots.style import Axes
+from ..points import Points
+from ..sentences import Finding, a_few, itemise
+from ..topic import Column, Part, Plot, Topic
+
+
+def _finding(points: Points) -> Finding | None:
+    points = points.without_repeats
+    finding = Finding(
+        f"My {points.words.card}s",
+        "How often one of them wins or shares, and my part of the prize money in the long run.",
+    )
+    mine = points.take(points.get("my_cards", 0) > 0).having("p_my_win")
+    return itemise(finding, mine, points.varying(but=["my_cards"]), _my_chances)
+
+
+def _my_chances(game: Points) -> str:
+    game = a_few(game, "my_cards")
+    sentences = []
+    for point, cards in enumerate(game["my_cards"].tolist()):
+        chance = game.best("p_my_win")[point]
+        odds = f" ({one_in(chance)})" if 0 < chance <= 0.5 else ""
+        sentences.append(
+            f"{counted(cards, game.words.card)} {'wins' if cards == 1 else 'win'} "
+            f"{in_words(game, point, 'p_my_win', CHANCE)} of games{odds}, "
+            f"for {in_words(game, point, 'my_share', CHANCE)} of the money."
+        )
+    return " ".join(sentences)
+
+
+def _columns(points: Points) -> Iterator[Column]:
+    meaning = "the games in which one of my cards is among the winners."
+    yield Column("My cards", "I win", cells(points, "p_my_win", ".2%"), meaning)
+    meaning = "my part of the prize money in the long run, if winners split it equally."
+    yield Column("My cards", "my share", cells(points, "my_share", ".2%"), meaning)
+
+
+def my_chance(dataset: xr.Dataset, ax: Axes) -> None:
+    advice = "run with, say, cards=200 my_cards=1,6,12"
+    if "my_cards" not in dataset.coords:
+        raise NothingToPlot(f"this plot needs `my_cards`: {advice}")
+    points = to_plot(dataset, "p_my_win", "exact_p_my_win", advice=advice, ignoring=())
+    title, label = "My chance of a win", "games that I win or share"
+    compare_shares(ax, points, "p_my_win", title, label, along="my_cards")
+
+
+_PLOT = Plot(
+    my_chance,
+    Part.OVERVIEW,
+    "How often at least one of my cards is among the winners. The cards in play include mine.",
+    lambda points: "my_cards" in points.varying(),
+)
+TOPIC = Topic(_finding, _columns, [_PLOT], lambda points: points.is_simulated("p_my_win"))

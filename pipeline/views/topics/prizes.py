@@ -1,0 +1,44 @@
+"""How long it takes to play on until several cards have won."""
+
+import xarray as xr
+
+from ...support.terminal import counted
+from ..figures import in_words
+from ..plots.compare import compare, mean_calls_at
+from ..plots.selection import NothingToPlot, to_plot
+from ..plots.style import Axes
+from ..points import Points
+from ..sentences import Finding, a_few, groups_with, itemise
+from ..topic import Part, Plot, Topic
+from ..wording import listed
+
+
+def _finding(points: Points) -> Finding | None:
+    games = points.whole_games.having("median_calls")  # prizes apply to the last stage alone
+    others = games.varying(but=["prizes"])
+    games = groups_with(games, others, games.get("prizes", 1) > 1)
+    text = f"The call by which so many {games.words.card}s have usually won."
+    return itemise(Finding("Playing on", text), games, others, _prizes_of_a_game)
+
+
+def _prizes_of_a_game(game: Points) -> str:
+    game = a_few(game, "prizes")
+    parts = []
+    for point, count in enumerate(game["prizes"].tolist()):
+        is_everyone = count == game.get("cards")[point] > 1
+        who = f"all {count:,}" if is_everyone else counted(count, "winner")
+        parts.append(f"{who} by call {in_words(game, point, 'median_calls')}")
+    return f"{listed(parts)}."
+
+
+def prizes(dataset: xr.Dataset, ax: Axes) -> None:
+    if "prizes" not in dataset.coords:
+        raise NothingToPlot("this plot needs `prizes`: run with, say, prizes=1,5,all")
+    points = to_plot(dataset, "mean_calls", "exact_mean_calls")
+    title = "How long it takes until so many cards have won"
+    compare(ax, points, mean_calls_at, title, "mean calls", along="prizes")
+
+
+_CAPTION = "The average number of balls called until so many different cards have won."
+_PLOT = Plot(prizes, Part.OVERVIEW, _CAPTION, lambda points: "prizes" in points.varying())
+TOPIC = Topic(_finding, plots=[_PLOT])

@@ -1,0 +1,102 @@
+"""When each stage of a game is won, and how long the whole game takes."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import xarray as xr
+
+from ...support.terminal import counted
+from ..figures import cells, in_words
+from ..plots import style
+from ..plots.selection import NothingToPlot, by_call, small_print, thinned
+from ..points import Points
+from ..sentences import Finding, comparable, groups_with, itemise
+from ..topic import Column, Part, Plot, Topic
+from ..wording import listed
+from . import length, ties
+
+# The dataset knows calls, not minutes. The sentence that rests on these two says so.
+_SECONDS_A_CALL = 10
+_GAMES_AN_EVENING = 10
+_MOST_GAMES = 24  # in the plot
+
+
+def _finding(points: Points) -> Finding | None:
+    others = points.games.varying(but=["stage"])
+    staged = comparable(points.games, others)
+    staged = groups_with(staged, others, np.isfinite(staged.best("mean_calls")))
+    finding = Finding(
+        "Stages",
+        "The call on which each stage is usually won, and the average time for a whole game.",
+        after=f"Times are for a call every {_SECONDS_A_CALL} seconds, with no breaks or checks.",
+    )
+    return itemise(finding, staged, others, _stages_of_a_game)
+
+
+def _stages_of_a_game(game: Points) -> str:
+    game = game.take(game["stage"].argsort())
+    ends = []
+    for point, median in enumerate(game.best("median_calls")):
+        labels = {key: game[key].item(point) for key in game.keys}
+        name = game.words.stage(labels) or f"stage {labels['stage']}"
+        call = in_words(game, point, "median_calls")
+        ends.append(f"{name} has no answer" if np.isnan(median) else f"{name} on call {call}")
+    minutes = game.best("mean_calls")[-1] * _SECONDS_A_CALL / 60
+    if np.isnan(minutes):
+        return f"{listed(ends)}."
+    return (
+        f"{listed(ends)}. One game takes {_duration(minutes)}, "
+        f"and {_GAMES_AN_EVENING} take {_duration(_GAMES_AN_EVENING * minutes)}."
+    )
+
+
+def _duration(minutes: float) -> str:
+    if minutes < 1:
+        return counted(round(60 * minutes), "second")
+    hours, rest = divmod(round(minutes), 60)
+    parts = [counted(hours, "hour") if hours else "", counted(rest, "minute") if rest else ""]
+    return " ".join(filter(None, parts))
+
+
+def _columns(points: Points) -> Iterator[Column]:
+    meaning = "the average number of calls since the stage before."
+    yield Column(length.SECTION, "gap", cells(points, "mean_gap", ".2f"), meaning)
+    meaning = "the games in which a winner had also won an earlier stage."
+    yield Column(ties.SECTION, "repeat winner", cells(points, "p_repeat_winner", ".2%"), meaning)
+
+
+def stages(dataset: xr.Dataset, ax: style.Axes) -> None:
+    if "stage" not in dataset.coords:
+        raise NothingToPlot("this plot needs stages: run with, say, pattern=line+blackout")
+    points = by_call(dataset)
+    shown = thinned(points, points.varying(but=["stage"]), _MOST_GAMES)
+    keys = shown.varying(but=["stage"]) or [key for key in ("cards",) if key in shown.keys]
+    games = {name: row for row, name in enumerate(shown.groups(keys))}
+    rows = np.array([games[name] for name in shown.names(keys)])
+    early, usual, late = (shown.call_by_which(share) for share in (0.1, 0.5, 0.9))
+
+    numbers = np.unique(shown["stage"]).tolist()
+    for series, stage in enumerate(numbers):
+        at = shown["stage"] == stage
+        # Each stage is drawn a little lower than the last, as their bars may overlap.
+        y = rows[at] + 0.36 * ((series + 0.5) / len(numbers) - 0.5)
+        ax.hlines(y, early[at], late[at], style.colour(series), linewidth=5, alpha=0.35)
+        ax.plot(usual[at], y, **style.marker(series))
+    style.name_rows(ax, games)
+    style.legend(ax, [shown.words.name({"stage": stage}) for stage in numbers], lines=False)
+    style.whole_numbers(ax, np.arange(np.nanmax([*late, 1]) + 1), "calls")
+    ax.set_xlim(left=0)
+    is_exact = np.isfinite(shown["exact_cdf"][:, 0])
+    source = "Exact." if is_exact.all() else "Partly exact." if is_exact.any() else "Simulated."
+    key = "A marker is the median call; its bar holds the middle 8 games in 10."
+    style.finish(ax, "When each stage is won", [*small_print(shown, points), key, source])
+
+
+_PLOT = Plot(
+    stages,
+    Part.OVERVIEW,
+    "Each row is one game, from its first call on the left. The markers show when each stage is "
+    "usually won, and the bars how much sooner or later that often is.",
+    lambda points: "stage" in points.varying(),
+)
+TOPIC = Topic(_finding, _columns, [_PLOT])
