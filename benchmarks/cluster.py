@@ -63,8 +63,8 @@ def main() -> None:
 def _seconds_per_task() -> float:
     """CPU time of this process, which holds both, for tasks that do next to nothing elsewhere."""
     spec = make_plan(["cluster.processes=true", "cluster.workers=1"]).settings.cluster
-    task = Play(scenario(), 0, 0, 1, "numba", False)
-    with Monitor() as monitor, open_cluster(spec, None, monitor) as workers:
+    task = Play(scenario(), 0, 0, 1, "numba")
+    with open_cluster(spec, None, monitor := Monitor()) as workers:
         workers.prepare("numba", monitor)
         began = time.process_time()
         for _ in range(_TASKS):  # one at a time, so that no message is shared between tasks

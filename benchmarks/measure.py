@@ -6,7 +6,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -55,8 +55,10 @@ def trial(
 def kernel_trial(
     case: Scenario, kernel: KernelName, won_by: bool = False, seconds: float = _TRIAL_SECONDS
 ) -> Trial:
+    case = replace(case, question=replace(case.question, won_by=won_by))
+
     def play(games: int) -> float:
-        return cpu_seconds(lambda: simulate(case, 0, 0, games, kernel, won_by))
+        return cpu_seconds(lambda: simulate(case, 0, 0, games, kernel))
 
     return trial(play, case.cards, block_size(case), seconds)
 

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from pipeline.engines.simulation import KernelName
-from pipeline.rules import Calling, Game, Scenario
+from pipeline.rules import Calling, Question, Scenario
 
 from .kernels import KERNELS
 from .measure import best_rates, kernel_trial, print_table, scenario
@@ -17,11 +17,12 @@ def main() -> None:
     line, double_line, blackout = apart.values()
     pools = line.calling.pools
     # Each game, the plain games that it is measured against, and the most that it may cost.
-    cases: dict[str, tuple[Game, tuple[str, ...], float | None]] = {
-        "+".join(STAGES): (replace(blackout, earlier=(line.goal, double_line.goal)), STAGES, 1),
-        "prizes=3": (replace(line, prizes=3), ("line",), 1.3),
-        "my_cards=6": (replace(line, my_cards=6), ("line",), 1.3),
-        "prizes=all": (replace(line, prizes="all"), ("line",), None),
+    staged = replace(blackout, earlier=(line.goal, double_line.goal))
+    cases: dict[str, tuple[Scenario, tuple[str, ...], float | None]] = {
+        "+".join(STAGES): (Scenario(staged, CARDS), STAGES, 1),
+        "prizes=3": (Scenario(replace(line, prizes=3), CARDS), ("line",), 1.3),
+        "my_cards=6": (Scenario(line, CARDS, Question(my_cards=6)), ("line",), 1.3),
+        "prizes=all": (Scenario(replace(line, prizes="all"), CARDS), ("line",), None),
     }
     callings = {
         "wild_digit": Calling(pools, wild="digit"),
@@ -29,9 +30,10 @@ def main() -> None:
         "order=BBIINNGGOO": Calling(tuple(sorted(pools * 2)), in_turn=True),
     }
     for name, calling in callings.items():
-        cases[name] = (replace(line, calling=calling), ("line",), None)
+        cases[name] = (Scenario(replace(line, calling=calling), CARDS), ("line",), None)
 
-    games = apart | {name: game for name, (game, _, _) in cases.items()}
+    games = {name: Scenario(game, CARDS) for name, game in apart.items()}
+    games |= {name: game for name, (game, _, _) in cases.items()}
     seconds = {kernel: _seconds_each(games, kernel) for kernel in KERNELS}
     rows = []
     for name, (_, against, most) in cases.items():
@@ -41,10 +43,7 @@ def main() -> None:
     print_table(["game", "against", *KERNELS, "at most"], rows)
 
 
-def _seconds_each(games: dict[str, Game], kernel: KernelName) -> dict[str, float]:
+def _seconds_each(games: dict[str, Scenario], kernel: KernelName) -> dict[str, float]:
     """CPU-seconds for one card in one game."""
-    trials = {
-        name: kernel_trial(Scenario(game, CARDS), kernel, seconds=0.06)
-        for name, game in games.items()
-    }
+    trials = {name: kernel_trial(game, kernel, seconds=0.06) for name, game in games.items()}
     return {name: 1 / rate for name, rate in best_rates(trials).items()}

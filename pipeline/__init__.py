@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from .api import combine, deal, exact_fraction, sample, sweep, to_frame
 from .errors import SweepError, SweepInterrupted
+from .runner.monitor import Monitor
 from .version import __version__ as __version__
 
 if TYPE_CHECKING:
@@ -13,6 +14,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "InputError",
+    "Monitor",
     "SweepError",
     "SweepInterrupted",
     "combine",

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from .errors import SweepInterrupted
+from .runner.monitor import Monitor
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
 def sweep(
     *,
     client: "Client | None" = None,
+    monitor: Monitor | None = None,
     overrides: Sequence[str] = (),
     config: str | os.PathLike[str] | None = None,
     **keys: Any,
@@ -31,6 +33,9 @@ def sweep(
     ----------
     client
         A Dask client to run on, which is left open. Without one, `cluster` decides.
+    monitor
+        A `Monitor`, through which any thread can watch the run and stop it. It takes the place of
+        the progress bar.
     overrides
         Anything else in command-line form, such as ``["calling.order=ONGIB"]``.
     config
@@ -48,7 +53,7 @@ def sweep(
     SweepError
         If a point, the cluster or the disk failed. Its `dataset` holds the results so far.
     SweepInterrupted
-        On Ctrl-C, likewise with a `dataset`.
+        On Ctrl-C or `monitor.stop()`, likewise with a `dataset`.
     """
     from .config.planner import make_plan
     from .workflows.sweep import run_and_save
@@ -61,7 +66,7 @@ def sweep(
     start = [] if folder is None else ["--config-dir", str(folder), "--config-name", name]
     command = shlex.join(["python", "-m", "pipeline", *start, *plan.overrides])
     try:
-        return run_and_save(plan, command, client=client)
+        return run_and_save(plan, command, client=client, monitor=monitor)
     except SweepInterrupted as stopped:
         if stopped.signal == signal.SIGINT:
             raise
@@ -157,12 +162,11 @@ def deal(
     SweepError
         If the disk failed.
     """
-    from .config.planning.deal_request import read_deal_request
-    from .workflows.deal import deal_cards, save_cards
+    from .workflows.deal import deal_cards, read_request, save_cards
 
     overrides = _as_list(overrides)
     keys |= {"tune": tune} if cards is None else {"tune": tune, "cards": cards}
-    request = read_deal_request(overrides, keys, *_folder_and_name(config))
+    request = read_request(overrides, keys, *_folder_and_name(config))
     dealt = deal_cards(request, will_write=request.output is not None)
     if request.output is not None:
         save_cards(dealt, request)

@@ -1,4 +1,4 @@
-"""The command line. Each action imports only what it needs, so that --help and errors are quick."""
+"""The command line. Each verb imports only what it needs, so that --help and errors are quick."""
 
 import argparse
 import gc
@@ -11,8 +11,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, NoReturn
 
-from .commands import COMMANDS
 from .errors import SweepError, SweepInterrupted
+from .runner.monitor import background_work_ends
 from .support.logs import log_to_terminal
 from .support.terminal import complain, say
 from .version import __version__
@@ -24,81 +24,86 @@ if TYPE_CHECKING:
 
 
 class _Parser(argparse.ArgumentParser):
+    """The parser of every verb, which adds its own options."""
+
+    def __init__(self, verb: str, description: str = "", takes_keys: bool = False) -> None:
+        prog = f"python -m pipeline {verb}"
+        super().__init__(prog, description=description, add_help=not takes_keys, allow_abbrev=False)
+        if takes_keys:  # then its help is written from the table of keys
+            self.add_argument("overrides", nargs="*")
+            self.add_argument("--config-dir", "-cd", "--config-path", "-cp", type=Path)
+            self.add_argument("--config-name", "-cn", default="config")
+            self.add_argument("--help", "-h", "--hydra-help", action="store_true")
+
     def error(self, message: str) -> NoReturn:
         complain(f"error: {message}; --help shows the usage")
         raise SystemExit(2)
 
 
-def _parser() -> argparse.ArgumentParser:
-    parser = _Parser(add_help=False, allow_abbrev=False)
-    parser.add_argument("overrides", nargs="*")
+def main() -> NoReturn:
+    def leave(number: int, _frame: object) -> NoReturn:
+        raise SystemExit(128 + number)  # until a run takes the signals over, nothing needs saving
+
+    signal.signal(signal.SIGINT, leave)
+    signal.signal(signal.SIGTERM, leave)
+    # Dask supplies the parallelism, and idle BLAS threads would spin on the same cores.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Imports make many objects and free few, so the collector need not look as often as usual.
+    gc.set_threshold(100_000)
+    log_to_terminal()
+    status = run(sys.argv[1:])
+    if not background_work_ends(within_seconds=0.5):
+        # Every file is closed, and a normal exit would wait for the thread that is stuck.
+        for stream in (sys.stdout, sys.stderr):
+            with suppress(OSError):
+                stream.flush()
+        os._exit(status)
+    gc.freeze()  # what is left lives until the exit, so the collector can skip it
+    sys.exit(status)
+
+
+def run(argv: Sequence[str]) -> int:
+    """Do what the arguments ask, and return the exit status."""
+    command = shlex.join(["python", "-m", "pipeline", *argv])
+    try:
+        if argv and argv[0] in _VERBS:
+            _VERBS[argv[0]](argv[1:], command)
+        else:
+            _sweep(argv, command)
+    except (ValueError, SweepError) as error:
+        from .rules import InputError  # which needs NumPy, as --help does not
+
+        if not isinstance(error, InputError | SweepError):
+            raise
+        complain(f"error: {error}")
+        return 2 if isinstance(error, InputError) else 1
+    except SweepInterrupted as stopped:
+        complain(str(stopped))
+        return 128 + stopped.signal
+    except KeyboardInterrupt:
+        return 128 + signal.SIGINT
+    return 0
+
+
+def _sweep(argv: Sequence[str], command: str) -> None:
+    parser = _Parser("", takes_keys=True)
     # A list sweeps in either of Hydra's modes, and --cfg always prints resolved values.
     parser.add_argument("--multirun", "-m", "--run", "-r", "--resolve", action="store_true")
-    parser.add_argument("--config-dir", "-cd", "--config-path", "-cp", type=Path)
-    parser.add_argument("--config-name", "-cn", default="config")
     parser.add_argument("--cfg", "-c", choices=["job", "hydra", "all"])
     parser.add_argument("--package", "-p")
     parser.add_argument("--info", "-i", nargs="?", const="all")
     parser.add_argument("--shell-completion", "-sc", action="store_true")
     parser.add_argument("--dry-run", action="store_true")
     parser.add_argument("--show-patterns", action="store_true")
-    parser.add_argument("--help", "-h", "--hydra-help", action="store_true")
     parser.add_argument("--version", action="version", version=f"bingo-sweep {__version__}")
-    return parser
-
-
-def main() -> NoReturn:
-    def stop_now(number: int, _frame: object) -> NoReturn:
-        os._exit(128 + number)  # until a run takes the signals over, there is nothing to save
-
-    signal.signal(signal.SIGINT, stop_now)
-    signal.signal(signal.SIGTERM, stop_now)
-    # Dask supplies the parallelism; idle BLAS threads would spin on the same cores.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # Imports make many objects and free few, and would spend a tenth of their time collecting.
-    gc.set_threshold(500_000)
-    log_to_terminal()
-    status = run(sys.argv[1:], owns_process=True)
-    for stream in (sys.stdout, sys.stderr):
-        with suppress(OSError):
-            stream.flush()
-    # Every file is closed. A normal exit would wait for abandoned tasks and frozen connections.
-    os._exit(status)
-
-
-def run(argv: Sequence[str], owns_process: bool = False) -> int:
-    """Do what the arguments ask, and return the exit status."""
-    if argv and argv[0] in COMMANDS:
-        return _with_messages(lambda: COMMANDS[argv[0]](argv[1:]))
-    arguments = _parser().parse_intermixed_args(argv)
-    command = shlex.join(["python", "-m", "pipeline", *argv])
-    return _with_messages(lambda: _act(arguments, command, owns_process))
-
-
-def _with_messages(action: Callable[[], int | None]) -> int:
-    from .rules import InputError
-
-    try:
-        return action() or 0
-    except InputError as error:
-        complain(f"error: {error}")
-        return 2
-    except SweepError as error:
-        complain(f"error: {error}")
-        return 1
-    except SweepInterrupted as stopped:
-        complain(str(stopped))
-        return 128 + stopped.signal
-
-
-def _act(arguments: argparse.Namespace, command: str, owns_process: bool) -> None:
+    arguments = parser.parse_intermixed_args(argv)
     if (text := _text_instead_of_a_run(arguments)) is not None:
-        say(text)
-        return
+        return say(text)
     plan = _plan(arguments)
     from .workflows.sweep import run_and_save
 
-    run_and_save(plan, command, always_write=True, owns_process=owns_process, show=_show_table)
+    run_and_save(plan, command, always_write=True, show=_show_table)
+    return None
 
 
 def _show_table(dataset: "Dataset") -> None:
@@ -141,3 +146,58 @@ def _plan(arguments: argparse.Namespace, *first: str) -> "Plan":
 
     folder, name = arguments.config_dir, arguments.config_name
     return make_plan([*first, *arguments.overrides], config_dir=folder, config_name=name)
+
+
+def _deal(argv: Sequence[str], _command: str) -> None:
+    arguments = _Parser("deal", takes_keys=True).parse_intermixed_args(argv)
+    if arguments.help:
+        from .config.usage import usage
+
+        say(usage(arguments.config_dir, "deal"))
+        return
+    from .workflows.deal import deal_cards, read_request, save_cards
+
+    request = read_request(arguments.overrides, {}, arguments.config_dir, arguments.config_name)
+    dealt = deal_cards(request, will_write=True)
+    say(dealt.to_text())
+    save_cards(dealt, request)
+
+
+def _runs(argv: Sequence[str], _command: str) -> None:
+    parser = _Parser("runs", "List the runs in a folder and below it, newest first.")
+    parser.add_argument("folder", nargs="?", type=Path, default="outputs", help="[outputs]")
+    arguments = parser.parse_args(argv)
+    from .workflows.runs import list_runs
+
+    say(list_runs(arguments.folder))
+
+
+def _combine(argv: Sequence[str], command: str) -> None:
+    parser = _Parser("combine", "Join runs into one run folder, with its table and report.")
+    parser.add_argument("runs", nargs="+", type=Path, metavar="RUN", help="a folder or results.nc")
+    parser.add_argument("--output", type=Path, metavar="DIR", help="[outputs/<date>/<time>]")
+    parser.add_argument("--pool-seeds", action="store_true", help="add up different seeds' games")
+    parser.add_argument("--note", help="words to keep with the result")
+    given = parser.parse_intermixed_args(argv)
+    from .workflows.combine.join import combine_and_save
+
+    _show_table(combine_and_save(given.runs, given.pool_seeds, given.note, given.output, command))
+
+
+def _report(argv: Sequence[str], _command: str) -> None:
+    parser = _Parser("report", "Rebuild report.html and plots/ from a run, playing no games.")
+    parser.add_argument("results", type=Path, help="a results.nc file, or the folder of a run")
+    parser.add_argument("--output", type=Path, metavar="DIR", help="[beside the results]")
+    arguments = parser.parse_args(argv)
+    from .workflows.report import rebuild_report
+
+    say(str(rebuild_report(arguments.results, arguments.output)))
+
+
+# Each takes the arguments after its name, and the whole command as the run will record it.
+_VERBS: dict[str, Callable[[Sequence[str], str], None]] = {
+    "deal": _deal,
+    "runs": _runs,
+    "combine": _combine,
+    "report": _report,
+}

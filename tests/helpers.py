@@ -1,7 +1,7 @@
 """Shared by the tests: scenarios by name, a slow referee, and statistical verdicts."""
 
 import csv
-from dataclasses import replace
+from dataclasses import fields, replace
 from functools import cache
 from itertools import combinations, product
 from pathlib import Path
@@ -12,7 +12,7 @@ import pytest
 from scipy import stats
 
 from pipeline.config.planner import make_plan
-from pipeline.rules import Calling, Scenario, Ticket
+from pipeline.rules import Calling, Question, Scenario, Ticket
 
 ROOT = Path(__file__).parents[1]
 DATA = ROOT / "tests" / "data"
@@ -39,10 +39,20 @@ def scenario(*overrides, **keys):
 
 
 def with_rules(pattern="line", cards=1, calling=None, **rules):
-    """A 75-ball scenario, with stages as "a+b", and any further fields of `Game`."""
+    """A 75-ball scenario, with stages as "a+b", and any fields of `Game` or `Question`."""
+    asked = {each.name: rules.pop(each.name) for each in fields(Question) if each.name in rules}
     *earlier, last = (_plain_game(name) for name in pattern.split("+"))
     goals = tuple(game.goal for game in earlier)
-    return Scenario(replace(last, earlier=goals, calling=calling or last.calling, **rules), cards)
+    return Scenario(
+        replace(last, earlier=goals, calling=calling or last.calling, **rules),
+        cards,
+        Question(**asked),
+    )
+
+
+def asking(case, **question):
+    """The same scenario, with some fields of its question changed."""
+    return replace(case, question=replace(case.question, **question))
 
 
 @cache
@@ -170,13 +180,17 @@ def agree(successes, games, chance, row):
     return stats.chi2_contingency(table).pvalue > ALPHA
 
 
+def my_share(tally):
+    return tally.my_chances(Question())[1]
+
+
 def fits(tally, odds):
     return (
         fit(tally["histogram"], odds.pmf) > ALPHA
         and fit(tally["winners_histogram"], odds.winners_pmf) > ALPHA
         and plausible(tally.ties, tally.games, odds.p_tie)
         and plausible(tally["my_wins"][0], tally.games, odds.p_my_win)
-        and abs(tally.my_share - odds.my_share) < Z_LIMIT * np.sqrt(odds.my_share / tally.games)
+        and abs(my_share(tally) - odds.my_share) < Z_LIMIT * np.sqrt(odds.my_share / tally.games)
     )
 
 

@@ -68,7 +68,7 @@ def test_a_runs_config_repeats_it_without_the_original_files(cli):
 def test_an_existing_output_keeps_the_users_files_and_loses_a_stale_report(cli):
     Path("run").mkdir()
     Path("run/notes.txt").write_text("mine")
-    Path("run/report.html").write_text("of an earlier run")
+    Path("run/report.html").write_text("Made by bingo-sweep from an earlier run")
     assert cli("hydra.run.dir=run", *QUICK)[0] == 0
     assert Path("run/notes.txt").read_text() == "mine"
     assert not Path("run/report.html").exists()
@@ -145,7 +145,10 @@ def test_help_names_every_key_on_two_screens(cli):
     status, out, _ = cli("--help")
     assert status == 0
     assert len(out.splitlines()) <= 60
-    assert all(f"\n  {key} " in out for key in KEYS if "." not in key)
+    assert all(f"\n  {key} " in out for key in KEYS if "." not in key and KEYS[key].is_for("sweep"))
+    assert all(
+        f"\n  {key} " in cli("deal", "-h")[1] for key in ("cards", "tune", "title", "output")
+    )
     assert "postage_stamp" in out
 
 

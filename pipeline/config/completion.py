@@ -91,6 +91,8 @@ def completions(line: str) -> list[str]:
         names = [
             name for name in KEYS if "." in word or "." not in name or name.startswith(f"{word}.")
         ]
+        verb = next((each for each in line.split(" ") if each == "deal"), "sweep")
+        names = [name for name in names if KEYS[name].is_for(verb)]
         groups = sorted(catalog.user_folder.iterdir()) if catalog.user_folder else []
         names += [group.name for group in groups if catalog.files(group.name)]
         candidates = [f"{sign}{name}=" for name in names if _NEEDS_NO_QUOTES.fullmatch(name)]

@@ -1,28 +1,27 @@
-"""Step 3: from what the user gave to a `Plan` in which every point has been checked."""
+"""From what the user gave to a `Plan` in which every point has been checked."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from ..formats.patterns import stages_of
 from ..formats.values import blaming, canonical
-from ..plan.axes import check_size, choose_axes
+from ..plan.axes import check_size, choose_axes, own_axes_of
 from ..plan.keys import FILE_KEYS, GROUPS, KEYS
 from ..plan.plan import Plan, Point, Settings
 from ..rules import InputError
 from .choices.catalog import Choice
 from .planning.exclusions import Exclusions
-from .planning.grid import make_grids, points_of
+from .planning.grid import check_point_count, make_grids, points_of
 from .planning.points import PointMaker
 from .planning.records import record_choices
 from .planning.saved import saved_config
-from .planning.settings import make_settings, setting_values
-from .read.key_names import JOB_DEFAULTS, is_among, unknown_key
+from .planning.settings import make_question, make_settings, setting_values
+from .read.key_names import JOB_DEFAULTS, is_among, key_of_another_verb, unknown_key
 from .read.request import read_request
 from .read.resolve import PointValues, Resolver
 from .read.sub_keys import with_fitting_sub_keys
-
-ONE_CARD_WARNING = "each game draws one card from the deck; cards=all plays the lot"
 
 
 def make_plan(
@@ -32,10 +31,11 @@ def make_plan(
     config_dir: Path | None = None,
     config_name: str = "config",
     defaults: Mapping[str, Any] | None = None,
+    verb: str = "sweep",
 ) -> Plan:
     """`keys` are Python values, and `overrides` command-line ones that take precedence.
 
-    `defaults` stand in for those of the table of keys.
+    `defaults` stand in for those of the table of keys, and `verb` decides which keys may be given.
     """
     resolver, as_typed = read_request(overrides, keys, config_dir, config_name, defaults)
     try:
@@ -44,15 +44,20 @@ def make_plan(
         swept = {key: [each[key] for each in wanted if key in each] for key in _keys_in(wanted)}
         values = setting_values(with_fitting_sub_keys(resolver), swept)
     finally:  # a misspelt key is the likelier cause of whatever else went wrong
-        _check_names(resolver)
+        _check_names(resolver, verb)
+    check_point_count(sum(len(stages_of(each["pattern"].document)) for each in wanted))
     settings = make_settings(values)
     choices = _distinct(
         [values["cluster"], *(each[key] for each in wanted for key in FILE_KEYS if key in each)]
     )
 
     exclusions = Exclusions(resolver)
-    maker = PointMaker(wanted, settings.precision)
+    maker = PointMaker(wanted, settings.precision, make_question(values))
     points = _points(wanted, list(swept), maker, exclusions)
+    if not points:
+        if verb == "deal":
+            raise InputError("say how many cards to deal, as in cards=30, or print a deck=FILE")
+        raise InputError("cards=all needs a file of cards", "add deck=FILE, or give a number")
     if not any(point.scenario for point in points):
         raise maker.impossible[0]
     _check_worth_running(points, settings)
@@ -61,11 +66,15 @@ def make_plan(
         ties.add(frozenset({"cards", "prizes"}))
     names = [*_coordinates(swept), "stage"] if maker.is_staged else _coordinates(swept)
     axes, followers = choose_axes([point.labels for point in points], names, ties)
-    decks = {point.labels["deck"]: point.card_ids for point in points if point.card_ids}
-    check_size(axes, len({card for ids in decks.values() for card in ids}))
+    own_axes = own_axes_of(points)
+    check_size(axes, own_axes)
+    warnings = [*resolver.warnings, *maker.warnings]
+    if verb != "deal":  # which plays no game
+        warnings += _warnings(points, swept["cards"])
     return Plan(
         points,
         axes,
+        own_axes,
         settings,
         config=saved_config(grids, exclusions.as_config(), values, maker.auto_games),
         inputs={choice.stored_as: choice.copy for choice in choices if choice.copy is not None},
@@ -74,24 +83,30 @@ def make_plan(
             for choice in choices
             if choice.group == "pattern"
         },
-        warnings=tuple(
-            dict.fromkeys([*resolver.warnings, *maker.warnings, *_warnings(points, swept["cards"])])
-        ),
+        warnings=tuple(dict.fromkeys(warnings)),
         overrides=as_typed,
         followers=followers,
         choices=record_choices(choices, maker),
     )
 
 
-def _check_names(resolver: Resolver) -> None:
-    """Refuse a key that is neither ours nor a helper that an interpolation uses."""
+def _check_names(resolver: Resolver, verb: str) -> None:
+    """Refuse a key that is neither the verb's nor a helper that an interpolation uses.
+
+    A config file that was written for a sweep serves the other verbs too, settings and all.
+    """
     for key, given in resolver.assignments.items():
-        if key in KEYS or key in JOB_DEFAULTS:
+        if key in JOB_DEFAULTS:
+            continue
+        if key in KEYS:
+            is_for_a_sweep = KEYS[key].is_for("sweep") and (given.file or not given.layer)
+            if not (KEYS[key].is_for(verb) or is_for_a_sweep or given.is_used):
+                raise key_of_another_verb(key, verb)
             continue
         is_reserved = key.startswith(("hydra.", "hydra/")) or key.partition(".")[0] in KEYS
         if is_reserved or not (given.is_used or is_among(key, resolver.used)):
             with blaming(given.source):
-                raise unknown_key(key, may_be_helper=given.file is not None)
+                raise unknown_key(key, verb, may_be_helper=given.file is not None)
 
 
 def _keys_in(wanted: Iterable[PointValues]) -> list[str]:
@@ -132,7 +147,7 @@ def _points(
         for point in maker.points(each, {key: labels[key] for key in keys}):
             points.setdefault(tuple(point.labels.values()), point)
     if not points and not any_dropped:
-        raise InputError("cards=all needs a file of cards", "add deck=FILE, or give a number")
+        return ()  # every one asks for all the cards of no deck
     exclusions.check_all_used()
     if not points:
         raise InputError("exclude leaves no point", "remove an entry")
@@ -156,6 +171,12 @@ def _check_worth_running(points: Sequence[Point], settings: Settings) -> None:
 def _warnings(points: Sequence[Point], cards: list[Any]) -> list[str]:
     warnings = []
     if set(cards) == {1} and any(len(point.card_ids) > 1 for point in points):
-        warnings.append(ONE_CARD_WARNING)
+        warnings.append("each game draws one card from the deck; cards=all plays the lot")
+    played = [point.scenario for point in points if point.scenario and point.games]
+    if any(point.scenario and point.scenario.question.won_by for point in points):
+        if not played:
+            warnings.append("won_by has no exact answer, so games=0 leaves it empty; add games=1e6")
+        elif not any(scenario.game.kinds for scenario in played):
+            warnings.append("won_by is left out, as no pattern here names its kinds of shape")
     skipped = Counter(point.why_not for point in points if point.scenario is None)
     return warnings + [f"skipping {n} of the points: {why}" for why, n in skipped.most_common(5)]

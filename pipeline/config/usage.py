@@ -24,7 +24,7 @@ Keys that sweep, as 1,5,10 or 'range(1,101)', 'geomspace(1,1000,7)' or 'glob(*)'
 {swept}
 
 Choosing points:
-{shape}
+{selection}
 
 Settings:
 {settings}
@@ -43,7 +43,22 @@ Options:
 Exit status: 0 done, 1 a point or the cluster failed, 2 bad input, 130 or 143 interrupted."""
 
 
-def usage(config_dir: Path | None) -> str:
+_DEAL_USAGE = """\
+usage: python -m pipeline deal [key=value ...] [--config-dir DIR] [--config-name NAME]
+
+Deal cards, all different: cards.csv, and cards.html to print.
+
+Examples:
+  python -m pipeline deal cards=30 tune=true output=party
+  python -m pipeline deal deck=party/cards.csv per_page=2
+
+Keys [default]:
+{swept}
+{settings}"""
+_USAGES = {"sweep": _USAGE, "deal": _DEAL_USAGE}
+
+
+def usage(config_dir: Path | None, verb: str = "sweep") -> str:
     catalog = Catalog(config_dir)
     names = {group: ", ".join(catalog.files(group)) for group in (*GROUPS, "sweep")}
     own = [name for name, path in catalog.files("pattern").items() if BUILT_IN not in path.parents]
@@ -53,14 +68,16 @@ def usage(config_dir: Path | None) -> str:
         lines = []
         for name in dict.fromkeys([*ALWAYS_DIMENSIONS, *KEYS]):
             key = KEYS[name]
-            if key.help and key.role in roles:
-                default = "" if key.default is None else f"[{spell(key.default)}] "
-                line = f"  {name:13}{default}{key.help.format(**names)}"
+            help = key.help if verb == (*key.verbs, "sweep")[0] else key.help_in.get(verb)
+            if help and key.role in roles:
+                has_default = key.default is not None and (verb, name) != ("deal", "cards")
+                default = f"[{spell(key.default)}] " if has_default else ""
+                line = f"  {name:13}{default}{help.format(**names)}"
                 lines.append(textwrap.fill(line, 98, subsequent_indent=" " * 15))
         return "\n".join(lines)
 
-    return _USAGE.format(
+    return _USAGES[verb].format(
         swept=section("swept"),
-        shape=section("selection"),
-        settings=section("setting", "text", "list"),
+        selection=section("selection"),
+        settings=section("setting", "text", "literal", "list"),
     )

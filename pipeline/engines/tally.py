@@ -2,59 +2,47 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import NamedTuple, Self
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..rules import Game, InputError
+from ..rules import USUAL_QUESTION, Game, Question
 
 Counts = NDArray[np.int64]
-WINNER_BINS = 20  # the usual `max_winners`
-MOST_WINNER_BINS = 1000
 
-# Shares of a prize are counted in whole numbers, which add to the same in any order. A prize has
-# PARTS parts, so it splits evenly among up to 16 winners, and a part has PARTS crumbs.
+# Shares of a prize are counted in whole numbers, so that they add up to the same in any order.
+# The unit is 1/PARTS² of a prize. A sum of those could overflow, so it is kept as two numbers: the
+# quotient and the remainder by PARTS. Any number of winners up to 16 divides PARTS exactly.
 PARTS = 720_720
 
-
-class Asked(NamedTuple):
-    """What decides which counts are kept: the game up to one stage, and the run's settings."""
-
-    game: Game
-    won_by: bool
-    max_winners: int
-
-
-# Every count, and the length of its array: 0 where it is not kept. A new count needs a row here
-# and a line in each kernel's record step. Names are stored in checkpoints, so they never change.
-COUNTS: dict[str, Callable[[Asked], int]] = {
+# Every count, and the length of its array for the game up to one stage: 0 where it is not kept. A
+# new count needs a row here and a line in each kernel's record step. Names are stored in
+# checkpoints, so they never change.
+COUNTS: dict[str, Callable[[Game, Question], int]] = {
     # Games that ended on the 1st, 2nd, ... call.
-    "histogram": lambda asked: asked.game.calls,
+    "histogram": lambda game, _: game.calls,
     # Games with 1, 2, ... winners. The last entry also holds those with more.
-    "winners_histogram": lambda asked: asked.max_winners,
+    "winners_histogram": lambda _, question: question.max_winners,
     # Winning cards in all the games.
-    "winners": lambda asked: 1,
+    "winners": lambda *_: 1,
     # Games in which a winner got its pattern by completing each kind of shape.
-    "won_by": lambda asked: len(asked.game.kinds) if asked.won_by else 0,
+    "won_by": lambda game, question: len(game.kinds) if question.won_by else 0,
     # Games that each card of the deck won or shared.
-    "card_wins": lambda asked: len(asked.game.deck or ()),
+    "card_wins": lambda game, _: len(game.deck or ()),
     # Games with more winners than prizes. For one prize, `winners_histogram` tells.
-    "ties": lambda asked: 0 if asked.game.prizes == 1 else 1,
+    "ties": lambda game, _: 0 if game.prizes == 1 else 1,
     # Games in which the stage ended 0, 1, ... calls after the one before.
-    "gap_histogram": lambda asked: asked.game.calls if asked.game.earlier else 0,
+    "gap_histogram": lambda game, _: game.calls if game.earlier else 0,
     # Games in which a winner had won an earlier stage.
-    "repeat_winner": lambda asked: 1 if asked.game.earlier else 0,
+    "repeat_winner": lambda game, _: 1 if game.earlier else 0,
     # Games in which one of my cards was among the winners.
-    "my_wins": lambda asked: 1 if asked.game.my_cards else 0,
-    # My winners over all winners, summed over the games, as parts and crumbs.
-    "my_share": lambda asked: 2 if asked.game.my_cards else 0,
+    "my_wins": lambda _, question: 1 if question.first_are_mine else 0,
+    # My winners over all winners, summed over the games; see PARTS.
+    "my_share": lambda _, question: 2 if question.first_are_mine else 0,
+    # Games with 1, 2, ... winners, up to the whole deck, from which my cards are drawn.
+    "deck_winners": lambda game, question: len(game.deck or ()) if question.draws_my_cards else 0,
 }
-
-
-def check_max_winners(max_winners: int) -> None:
-    if not 2 <= max_winners <= MOST_WINNER_BINS:
-        raise InputError(f"max_winners={max_winners} must be from 2 to {MOST_WINNER_BINS:,}")
 
 
 def _earlier_name(stage: int, name: str) -> str:
@@ -71,14 +59,12 @@ class Tally:
     counts: Mapping[str, Counts]
 
     @classmethod
-    def empty(cls, game: Game, won_by: bool, max_winners: int = WINNER_BINS) -> Self:
-        check_max_winners(max_winners)
+    def empty(cls, game: Game, question: Question = USUAL_QUESTION) -> Self:
         counts = {}
         for number, stage in enumerate(game.stages, 1):
-            asked = Asked(stage, won_by, max_winners)
             for name, length in COUNTS.items():
                 full_name = name if stage is game else _earlier_name(number, name)
-                counts[full_name] = np.zeros(length(asked), np.int64)
+                counts[full_name] = np.zeros(length(stage, question), np.int64)
         return cls(counts)
 
     @property
@@ -126,10 +112,14 @@ class Tally:
         """Games with more winners than prizes."""
         return int(self["ties"][0] if len(self["ties"]) else self["winners_histogram"][1:].sum())
 
-    @property
-    def my_share(self) -> float:
-        """My mean share of a prize that is split equally; NaN without `my_cards` or games."""
-        if not (len(self["my_share"]) and self.games):
-            return np.nan
-        parts, crumbs = self["my_share"].tolist()
-        return float((parts * PARTS + crumbs) / (self.games * PARTS**2))
+    def my_chances(self, question: Question) -> tuple[float, float]:
+        """The share of games that one of my cards won, and my mean share of a split prize."""
+        if not question.draws_my_cards:
+            quotient, remainder = self["my_share"].tolist()
+            share = (quotient * PARTS + remainder) / (self.games * PARTS**2)
+            return int(self["my_wins"][0]) / self.games, share
+        # The draw has no say in the game. So given its winners, my chance is that of drawing one.
+        cards_left = np.arange(len(self["deck_winners"]), 0, -1)
+        none_is_mine = np.cumprod((1 - question.my_cards / cards_left).clip(0))
+        p_my_win = float(self["deck_winners"] @ (1 - none_is_mine)) / self.games
+        return p_my_win, question.my_cards / len(cards_left)

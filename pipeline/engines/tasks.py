@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from itertools import pairwise
 from time import perf_counter
 
-from ..rules import Game, Scenario
+from ..rules import Game, Question, Scenario
 from .exact import Odds, exact_odds
 from .simulation import KernelName, block_size, simulate
 from .source import source_digest
-from .tally import WINNER_BINS, Tally
+from .tally import Tally
 
 # Taken at import, so that it describes the code that is running even if the files change later.
 DIGEST = source_digest()
@@ -36,11 +36,9 @@ class Play:
     start: int
     stop: int
     kernel: KernelName
-    won_by: bool
-    max_winners: int = WINNER_BINS
 
     def empty_tally(self) -> Tally:
-        return Tally.empty(self.scenario.game, self.won_by, self.max_winners)
+        return Tally.empty(self.scenario.game, self.scenario.question)
 
     def __call__(self) -> tuple[list[Span], float]:
         """The counts, and the seconds spent playing.
@@ -54,10 +52,7 @@ class Play:
         return spans, perf_counter() - began
 
     def _span(self, start: int, stop: int) -> Span:
-        tally = simulate(
-            self.scenario, self.seed, start, stop, self.kernel, self.won_by, self.max_winners
-        )
-        return Span(start, tally)
+        return Span(start, simulate(self.scenario, self.seed, start, stop, self.kernel))
 
 
 @dataclass(frozen=True)
@@ -66,10 +61,10 @@ class Solve:
 
     game: Game
     cards: Sequence[int]
-    max_winners: int = WINNER_BINS
+    question: Question
 
     def __call__(self) -> list[Odds]:
-        return exact_odds(self.game, self.cards, self.max_winners)
+        return exact_odds(self.game, self.cards, self.question)
 
 
 Task = Play | Solve

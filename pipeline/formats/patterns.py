@@ -3,8 +3,8 @@
 from typing import Any
 
 from ..rules import InputError, Pattern, Shape
+from ..rules.game import MAX_STAGES
 from ..rules.pattern import MAX_SHAPES
-from ..rules.scenario import MAX_STAGES
 from ..rules.variant import MAX_SIDE
 from .documents import Document, check_keys
 from .drawings import parse_drawings

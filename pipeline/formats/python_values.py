@@ -80,7 +80,7 @@ def _is_grid(value: object) -> bool:
 def _as_text(value: Any) -> Any:
     """A value as it would stand in a YAML file, with a grid of booleans drawn."""
     if _is_grid(value):
-        rows = np.asarray(value).tolist() if hasattr(value, "__array__") else value
+        rows = np.asarray(_as_printed(value)).tolist() if hasattr(value, "__array__") else value
         if any(cell not in (0, 1) for row in rows for cell in row):
             raise InputError("a pattern's array holds only true and false, or 1 and 0")
         return "".join("".join("X" if cell else "." for cell in row) + "\n" for row in rows)
@@ -91,11 +91,19 @@ def _as_text(value: Any) -> Any:
     return spell(value)
 
 
+def _as_printed(value: Any) -> Any:
+    """A DataArray's values with the cards first and the columns last; any other value as it is."""
+    if not hasattr(value, "dims"):
+        return value
+    ndim = len(value.dims)
+    places = {"card_id": 0, "row": ndim - 2, "column": ndim - 1}
+    named = [dim for dim in places if dim in value.dims]
+    return np.moveaxis(value.values, value.get_axis_num(named), [places[dim] for dim in named])
+
+
 def _cards_as_json(cards: Any) -> str:
     """Cards, (card, row, column), with the ids of a DataArray's `card_id`."""
-    ids = getattr(cards, "coords", {}).get("card_id")
-    if ids is not None:
-        cards = cards.transpose("card_id", ...).values
+    ids, cards = getattr(cards, "coords", {}).get("card_id"), _as_printed(cards)
     names = range(1, len(cards) + 1) if ids is None else ids.values.tolist()
     records = (
         json.dumps(

@@ -1,17 +1,18 @@
 """The table of keys: all that a user can set. Parsing, --help, the axes and the plots read it."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 from typing import Any, Literal, get_args
 
 from ..engines.simulation import KernelName
-from ..engines.tally import MOST_WINNER_BINS, WINNER_BINS
 from ..formats import values
 from ..formats.patterns import MODIFIERS
 from ..formats.values import Parser, between, flag, optional, or_word, positive, text, user_path
+from ..rules import InputError
 from ..rules.pattern import MAX_SHAPES
+from ..rules.scenario import MOST_WINNER_BINS, WINNER_BINS
 from ..rules.variant import MAX_BALLS, MAX_SIDE
 from ..support.terminal import counted
 
@@ -19,11 +20,13 @@ MAX_CARDS = 10**12  # in play
 MAX_GAMES = 10**12
 MAX_WORKERS = 10_000
 USUAL_CHECKPOINTS = "outputs/checkpoints"
+_LONGEST_TITLE = 60
 
 Role = Literal[
     "swept",  # a value for each point; several make a sweep
     "setting",  # one value for the whole run
     "text",  # likewise, and taken as typed, commas and all
+    "literal",  # likewise, and never interpolated
     "list",  # several values for the whole run
     "selection",  # says which combinations of the swept keys are points
 ]
@@ -41,6 +44,15 @@ class Key:
     phrase: Callable[[Any], str] | None = None  # a value as a player would say it
     words: tuple[str, ...] = ()  # for tab completion
     only_if_set: bool = False  # else every run's config and dataset name it
+    verbs: tuple[str, ...] = ()  # those that take it, if they do not follow from its role
+    help_in: Mapping[str, str] = field(default_factory=dict)  # its line in another verb's --help
+    meaning: str = ""  # for someone who may have mistaken it, if the label or help will not do
+
+    def is_for(self, verb: str) -> bool:
+        """Every verb takes the keys that define a game, and only a sweep takes the settings."""
+        if self.verbs:
+            return verb in self.verbs
+        return verb == "sweep" or self.role in ("swept", "selection")
 
     @property
     def group(self) -> str:
@@ -63,6 +75,20 @@ def _letters(key: str, value: object) -> str:
     return "null" if values.is_null(value) else text(key, value).upper()
 
 
+def _title(key: str, value: object) -> str:
+    title = " ".join(text(key, value).split())
+    if len(title) > _LONGEST_TITLE or not title.isprintable():
+        raise InputError(
+            f"{key}={values.shown(title)} will not fit above a card",
+            f"use up to {_LONGEST_TITLE} printable characters",
+        )
+    return title
+
+
+def _deal_key(name: str, role: Role, parse: Parser[Any], help: str) -> Key:
+    return Key(name, role, parse, help=help, only_if_set=True, verbs=("deal",))
+
+
 def _sub_key(name: str, parse: Parser[Any], label: str, **more: Any) -> Key:
     return Key(name, "swept", parse, label=label, only_if_set=True, **more)
 
@@ -76,6 +102,7 @@ _TABLE = [
         "swept",
         default="us75",
         help="{variant}; variant.size=4, variant.balls=40, variant.words=FILE",
+        help_in={"deal": "{variant}; for words, variant=classroom variant.words=FILE"},
         label="card geometry",
         phrase=str,
     ),
@@ -92,6 +119,7 @@ _TABLE = [
         "swept",
         default="line",
         help="{pattern}, more with --show-patterns, or a file; stages as in line+blackout",
+        help_in={"deal": "what to tune for"},
         label="winning pattern",
         phrase=str,
     ),
@@ -117,6 +145,7 @@ _TABLE = [
         "swept",
         default="random",
         help="strips, or a file of cards: CSV, TSV, workbook, JSON, text",
+        help_in={"deal": "strips, or a file of cards to print"},
         label="card set",
         words=("random", "strips"),
     ),
@@ -125,6 +154,7 @@ _TABLE = [
         "swept",
         optional(flag),
         help="true or false; the variant's unless set",
+        help_in={"deal": "true or false; the variant's unless set"},
         label="whether the centre is free",
         phrase=lambda free: "free centre" if free else "no free centre",
         words=("true", "false"),
@@ -135,6 +165,7 @@ _TABLE = [
         or_word("all", between(1, MAX_CARDS)),
         default=1,
         help="cards in play; with a deck, also all",
+        help_in={"deal": "how many to deal; with deck=FILE, the first so many, or else all"},
         label="cards in play",
         units="cards",
         phrase=partial(counted, noun="card"),
@@ -146,17 +177,27 @@ _TABLE = [
         or_word("auto", between(0, MAX_GAMES)),
         default="auto",
         help="games to simulate at each point, usually 1e6; 0 for exact answers alone",
+        help_in={"deal": "the fresh games that measure the tuning, usually 4e6"},
         label="games asked for",
         units="games",
         phrase=partial(counted, noun="game"),
     ),
-    Key("seed", "swept", between(0, 2**63 - 1), 0, help="a whole number", label="random seed"),
+    Key(
+        "seed",
+        "swept",
+        between(0, 2**63 - 1),
+        default=0,
+        help="a whole number",
+        help_in={"deal": "the same seed gives the same cards"},
+        label="random seed",
+    ),
     Key(
         "prizes",
         "swept",
         or_word("all", between(1, MAX_CARDS)),
         default=1,
         help="call until so many cards have won; also all",
+        meaning="how many cards must win before the calling stops, and not an amount of money",
         label="prizes",
         units="cards",
         phrase=partial(counted, noun="prize"),
@@ -169,6 +210,7 @@ _TABLE = [
         between(0, MAX_CARDS),
         default=0,
         help="how many of the cards one player holds: adds that player's chances",
+        meaning="how many of the cards one player holds",
         label="my cards",
         units="cards",
         phrase="{:,} mine".format,
@@ -179,6 +221,7 @@ _TABLE = [
         "points",
         "selection",
         help="chosen combinations: 'points=[{{cards:1}},{{cards:5,pattern:x}}]'",
+        meaning="chosen combinations of the keys",
     ),
     Key(
         "zip",
@@ -186,10 +229,13 @@ _TABLE = [
         help="keys that move together: cards=1,100 games=1e6,1e4 zip=cards,games",
     ),
     Key(
-        "exclude", "selection", help="combinations to leave out: 'exclude=[{{cards:1,pattern:x}}]'"
+        "exclude",
+        "selection",
+        help="combinations to leave out: 'exclude=[{{cards:1,pattern:x}}]'",
+        meaning="combinations to leave out",
     ),
-    Key("sweep", "selection", help="a preset: {sweep}"),
-    # Settings; each is a field of `plan.Settings`
+    Key("sweep", "selection", help="a preset: {sweep}", meaning="a preset"),
+    # Settings; each is a field of `Settings`, `Question` or `DealRequest`
     Key("exact", "setting", flag, True, "work out exact answers too"),
     Key(
         "precision",
@@ -217,6 +263,7 @@ _TABLE = [
         "cluster",
         "setting",
         default="local",
+        meaning="where the games are played",
         help="{cluster}; cluster.workers=4, cluster.processes=true, "
         "cluster.address=tcp://HOST:8786, cluster.scheduler_file=FILE, cluster.timeout=30",
     ),
@@ -238,7 +285,14 @@ _TABLE = [
             "host",
         )
     ),
-    Key("output", "text", optional(user_path), help="the run's folder, or outputs/<date>/<time>"),
+    Key(
+        "output",
+        "text",
+        optional(user_path),
+        help="the run's folder, or outputs/<date>/<time>",
+        help_in={"deal": "the folder, or outputs/<date>/<time>; no other cards are overwritten"},
+        verbs=("sweep", "deal"),
+    ),
     Key(
         "checkpoints",
         "text",
@@ -248,6 +302,9 @@ _TABLE = [
     ),
     Key("report", "setting", flag, True, "write report.html and plots/"),
     Key("note", "text", optional(text), help="words to keep with the run", only_if_set=True),
+    _deal_key("tune", "setting", flag, "design the set for fewer ties; up to 1,000 cards"),
+    _deal_key("per_page", "setting", optional(between(1, 12)), "1 to 12 cards on a page"),
+    _deal_key("title", "literal", optional(_title), "a few words above each card"),
 ]
 
 KEYS = {key.name: key for key in _TABLE}

@@ -6,6 +6,7 @@ from typing import Literal
 from ..engines.exact import Odds
 from ..engines.simulation import KernelName
 from ..engines.tally import Tally
+from ..rules import Problem
 
 
 @dataclass(frozen=True)
@@ -24,5 +25,5 @@ class Outcome:
 
     answers: tuple[Answer, ...] = field(repr=False)
     kernel: KernelName
-    error: str = ""
+    error: Problem | None = None
     signal: int | None = None

@@ -9,7 +9,6 @@ from typing import Any, Literal, TypedDict
 import yaml
 
 from ..engines.simulation import KernelName
-from ..engines.tally import WINNER_BINS
 from ..formats.values import spell
 from ..rules import Scenario
 
@@ -85,21 +84,19 @@ ClusterSpec = LocalSpec | RemoteSpec | SlurmSpec
 class Settings:
     exact: bool
     precision: float | None
-    won_by: bool
-    within: tuple[int, ...]
     kernel: KernelName | Literal["auto"]
     cluster: ClusterSpec
     output: Path | None
     checkpoints: Path | None
     report: bool
     note: str | None = None
-    max_winners: int = WINNER_BINS
 
 
 @dataclass(frozen=True)
 class Plan:
     points: tuple[Point, ...]
     axes: Mapping[str, tuple[Label, ...]]  # the dataset's dimensions, in order
+    own_axes: Mapping[str, tuple[Label, ...]]  # those of single variables, such as `call`
     settings: Settings
     config: Mapping[str, Any]  # keys and values that repeat the run, given `inputs`
     inputs: Mapping[str, bytes]  # the user's files, by their path in the run's folder

@@ -11,18 +11,27 @@ from numpy.typing import NDArray
 from ..plan.axes import Axes, check_size, choose_axes, decides
 from ..plan.keys import BY_COORDINATE
 from ..plan.plan import Label
+from ..support.logs import RunLogger
 from .parts import Part
 from .skeleton import Skeleton
-from .variables import CUMULATIVE, NUMBERED_AXES, VARIABLES, figures_from_counts, is_exact, z_score
+from .variables import (
+    CUMULATIVE,
+    NUMBERED_AXES,
+    STATUSES,
+    VARIABLES,
+    figures_from_counts,
+    is_exact,
+    z_score,
+)
 
-_BEST_FIRST = ("done", "never", "partial", "failed", "skipped")
+log = RunLogger(__name__)
 
 
 class Source(NamedTuple):
     """A point of a part."""
 
     part: Part
-    row: int
+    number: int  # among the points of its part
     games: int
     has_exact: bool
     status: str
@@ -30,15 +39,18 @@ class Source(NamedTuple):
 
     @property
     def labels(self) -> dict[str, Label]:
-        return self.part.points[self.row]
+        return self.part.points[self.number]
+
+    @property
+    def has_kinds(self) -> bool:
+        return "won_by" in self.part.dataset and self.games > 0
 
     @property
     def merit(self) -> tuple[Any, ...]:
         """Of two with one seed, that with more games holds the other. The rest only breaks ties."""
-        has_kinds = "won_by" in self.part.dataset
         is_numba = self.part.dataset.attrs.get("kernel") == "numba"
-        rank = -_BEST_FIRST.index(self.status)
-        return self.games, rank, has_kinds, is_numba, self.has_exact, self.reason
+        rank = -STATUSES.index(self.status)
+        return self.games, rank, self.has_kinds, is_numba, self.has_exact, self.reason
 
     @property
     def exact_merit(self) -> tuple[Any, ...]:
@@ -52,6 +64,7 @@ class Merged(NamedTuple):
     """A point of the combined dataset."""
 
     labels: dict[str, Label]
+    sources: list[Source]  # in every run that has it
     played: list[Source]  # one, or one for each seed if those are pooled
     solved: Source  # where its exact figures come from
 
@@ -72,8 +85,10 @@ def merge_points(parts: Sequence[Part], pool_seeds: bool) -> list[Merged]:
             part.values("status").tolist(),
             part.values("reason").tolist(),
         )
-        for row, facts in enumerate(zip(*columns, strict=True)):
-            alike[tuple(part.points[row][name] for name in names)].append(Source(part, row, *facts))
+        for number, facts in enumerate(zip(*columns, strict=True)):
+            alike[tuple(part.points[number][name] for name in names)].append(
+                Source(part, number, *facts)
+            )
 
     merged = []
     for labels, sources in alike.items():
@@ -82,7 +97,7 @@ def merge_points(parts: Sequence[Part], pool_seeds: bool) -> list[Merged]:
         played = [source for _, source in sorted(best_by_seed.items())]
         solved = max(sources, key=lambda source: source.exact_merit)
         own = dict(zip(names, labels, strict=True))
-        merged.append(Merged({"games": played[0].labels["games"]} | own, played, solved))
+        merged.append(Merged({"games": played[0].labels["games"]} | own, sources, played, solved))
     return merged
 
 
@@ -102,7 +117,7 @@ def build_combined(
     parts: Sequence[Part], points: Sequence[Merged], attrs: Mapping[str, Any]
 ) -> xr.Dataset:
     skeleton = _skeleton(parts, points)
-    check_size(skeleton.axes, len(skeleton.own_axes.get("card_id", ())))
+    check_size(skeleton.axes, skeleton.own_axes)
     names = [name for name in VARIABLES if any(name in part.dataset for part in parts)]
     data = skeleton.blank_data(names)
     places = np.array([skeleton.place(point.labels) for point in points]).T
@@ -115,7 +130,7 @@ def build_combined(
         data[name][tuple(places)] = _gather(name, sources, skeleton.own_axes)
     for point, at in zip(points, map(tuple, places.T), strict=True):
         # Pooled seeds are done only if all of them are.
-        worst = max(point.played, key=lambda source: _BEST_FIRST.index(source.status))
+        worst = max(point.played, key=lambda source: STATUSES.index(source.status))
         data["status"][at], data["reason"][at] = worst.status, worst.reason
         is_as_it_was = point.played == [point.solved] and "p99_winners" in point.solved.part.dataset
         if data["games_played"][at] and not is_as_it_was:
@@ -127,11 +142,30 @@ def build_combined(
 
     definitions = {part: part.values("pattern_definition") for part in parts}
     for point in points:
-        if text := definitions[point.solved.part][point.solved.row]:
+        if text := definitions[point.solved.part][point.solved.number]:
             data["pattern_definition"][skeleton.place(point.labels, skeleton.definition_dims)] = (
                 text
             )
+    _say_what_is_lost(parts, points, len(skeleton.own_axes["winners"]))
     return skeleton.dataset(data, attrs)
+
+
+def _say_what_is_lost(parts: Sequence[Part], points: Sequence[Merged], bins: int) -> None:
+    if longer := [part for part in parts if part.dataset.sizes["winners"] > bins]:
+        log.warning(
+            f"{longer[0].name} counts up to {longer[0].dataset.sizes['winners']} winners, but the "
+            f"join only up to {bins}, as another run does; give them all the same max_winners"
+        )
+    lost = sum(
+        any(each.has_kinds for each in point.sources)
+        and not all(each.has_kinds for each in point.played if each.games)
+        for point in points
+    )
+    if lost:
+        log.warning(
+            f"won_by is dropped for {lost:,} of the points, since some of their games were played "
+            "without it; give every run won_by=true"
+        )
 
 
 def _skeleton(parts: Sequence[Part], points: Sequence[Merged]) -> Skeleton:
@@ -182,14 +216,14 @@ def _gather(name: str, sources: Sequence[Sequence[Source]], own_axes: Axes) -> N
         for source in several if games else several[:1]:
             if source.games or not games:
                 weight = source.games / games if games else 1
-                by_part[source.part].append((number, source.row, weight))
+                by_part[source.part].append((number, source.number, weight))
 
     for part, triples in by_part.items():
-        numbers, rows, weights = map(np.array, zip(*triples, strict=True))
+        numbers, own_numbers, weights = map(np.array, zip(*triples, strict=True))
         if name not in part.dataset:
             found[numbers] += 0 if variable.is_count else np.nan
             continue
-        values = _on_axis(name, part, part.values(name)[rows], own_axes)
+        values = _on_axis(name, part, part.values(name)[own_numbers], own_axes)
         np.add.at(found, numbers, values if variable.is_count else (values.T * weights).T)
     return found
 

@@ -2,7 +2,7 @@
 
 import json
 import platform
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from datetime import UTC, datetime
 from importlib.metadata import PackageNotFoundError, version
 from typing import Any
@@ -11,9 +11,8 @@ import numpy as np
 import xarray as xr
 
 from ..engines.simulation import STREAM_VERSION
-from ..plan.axes import Axes
 from ..plan.outcome import Answer, Outcome
-from ..plan.plan import RESULTS_FORMAT, Label, Plan, Records
+from ..plan.plan import RESULTS_FORMAT, Plan, Point, Records
 from ..support.terminal import printable
 from ..version import __version__
 from .skeleton import Data, Skeleton
@@ -27,10 +26,8 @@ def warm_up_xarray() -> None:
     xr.Dataset({"status": ("cards", np.array(["done"], object))}, {"cards": [1]})
 
 
-def build_dataset(
-    plan: Plan, outcome: Outcome, config: Mapping[str, Any], command: str
-) -> xr.Dataset:
-    own_axes = _own_axes(plan)
+def build_dataset(plan: Plan, outcome: Outcome, command: str) -> xr.Dataset:
+    own_axes = dict(plan.own_axes)
     skeleton = Skeleton(
         [point.labels for point in plan.points], dict(plan.axes), plan.followers, own_axes
     )
@@ -42,7 +39,7 @@ def build_dataset(
     for point, answer in zip(plan.points, outcome.answers, strict=True):
         at = skeleton.place(point.labels)
         data["status"][at], data["reason"][at] = answer.status, answer.reason
-        figures = _figures(answer, len(own_axes["call"]), plan.settings.exact)
+        figures = _figures(point, answer, len(own_axes["call"]), plan.settings.exact)
         for name in figures.keys() & data.keys():
             data[name][at] = figures[name]
         if point.scenario and answer.tally and answer.tally.games:
@@ -53,7 +50,7 @@ def build_dataset(
                 cards = skeleton.along("card_id", point.card_ids)
                 data["card_wins"][at][cards] = answer.tally["card_wins"]
     _define_patterns(plan, skeleton, data)
-    return skeleton.dataset(data, run_attrs(config, plan.choices, outcome.kernel, command))
+    return skeleton.dataset(data, run_attrs(plan.config, plan.choices, outcome.kernel, command))
 
 
 def run_attrs(
@@ -74,30 +71,18 @@ def run_attrs(
     }
 
 
-def _figures(answer: Answer, calls: int, exact: bool) -> dict[str, Any]:
+def _figures(point: Point, answer: Answer, calls: int, exact: bool) -> dict[str, Any]:
     if answer.status == "never":
         return {"exact_pmf": 0, "exact_cdf": 0, "exact_winners_pmf": 0} if exact else {}
     tally = answer.tally if answer.tally and answer.tally.games else None
-    figures = simulated_figures(tally, calls) if tally else {}
+    figures = (
+        simulated_figures(tally, point.scenario.question, calls) if tally and point.scenario else {}
+    )
     if answer.odds:
         figures |= exact_figures(answer.odds, calls)
         if tally:
             figures["z_score"] = z_score(figures)
     return figures
-
-
-def _own_axes(plan: Plan) -> Axes:
-    games = {id(p.scenario.game): p.scenario.game for p in plan.points if p.scenario}.values()
-    decks = {point.labels["deck"]: point.card_ids for point in plan.points if point.card_ids}
-    balls = max(game.variant.balls for game in games)
-    axes: dict[str, Iterable[Label]] = {
-        "call": range(1, balls + 1),
-        "winners": range(1, plan.settings.max_winners + 1),
-        "gap": range(balls) if "stage" in plan.points[0].labels else (),
-        "shape_kind": [kind for game in games for kind in game.kinds if plan.settings.won_by],
-        "card_id": [card for ids in decks.values() for card in ids],
-    }
-    return {name: tuple(dict.fromkeys(axis)) for name, axis in axes.items() if axis}
 
 
 def _define_patterns(plan: Plan, skeleton: Skeleton, data: Data) -> None:

@@ -1,57 +1,96 @@
-"""The run's folder."""
+"""The run's folder. A run removes or replaces only what it can tell that a run wrote."""
 
+import hashlib
+import json
 import os
 import threading
+from base64 import b64encode
 from collections.abc import Mapping
 from contextlib import suppress
 from datetime import datetime
+from errno import EEXIST
 from itertools import count
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
-
-import yaml
+from typing import TYPE_CHECKING
 
 from ..plan.plan import config_text
 from ..rules import InputError
-from ..support.files import check_writable, remove_leftovers, temporary_beside, write_atomically
+from ..support.files import (
+    check_writable,
+    content_of,
+    remove_leftovers,
+    temporary_beside,
+    write_atomically,
+)
+from ..support.logs import RunLogger
 
 if TYPE_CHECKING:
     from xarray import Dataset
 
+log = RunLogger(__name__)
 OUTPUTS = Path("outputs")
-PLOT_NAMES = (
-    "mean_calls",
-    "stages",
-    "prizes",
-    "my_chance",
-    "distribution",
-    "chance_by_call",
-    "jackpot",
-    "ties",
-    "independence_error",
-    "won_by",
-    "card_wins",
-    "patterns",
-)
 Stamp = tuple[int, int]
-_REPORT_FILES = ("report.html", *(f"plots/{plot}.png" for plot in PLOT_NAMES))
 _writing = threading.Lock()  # runs in several threads may be given one folder
 _CONFIG_HEADER = (
-    "# To repeat this run: python -m pipeline --config-dir THIS_FOLDER --config-name config\n"
+    b"# To repeat this run: python -m pipeline --config-dir THIS_FOLDER --config-name config\n"
 )
+_REPORT_SIGNATURE = b"Made by bingo-sweep"
 
 
-def check_folder(folder: Path) -> None:
-    """Refuse a folder that cannot take a run, or only by overwriting something that is not ours."""
+def check_folder(folder: Path, inputs: Mapping[str, bytes]) -> None:
+    """Refuse a folder that cannot take a run, or only by overwriting a file of the user's."""
     check_writable("output", folder)
-    for name in ("results.nc", "summary.csv", "config.yaml", "run.log"):
-        if (folder / name).is_dir():
+    ours = _files_of_the_run(folder)
+    for name in ("config.yaml", "results.nc", "summary.csv", "run.log", *inputs):
+        path = folder / name
+        if os.path.isdir(path):
             raise InputError(f"output={folder}: its {name} is a folder", "choose another place")
-    config = folder / "config.yaml"
-    if config.is_file() and b"format_version" not in config.read_bytes():
-        raise InputError(
-            f"output={folder} would overwrite {config}, which no run wrote", "choose another place"
-        )
+        if path not in ours and content_of(path) not in (b"", inputs.get(name)):
+            raise _would_overwrite(path)
+
+
+def check_report_place(folder: Path) -> None:
+    if content_of(folder / "report.html") and not _files_of_the_report(folder):
+        raise _would_overwrite(folder / "report.html")
+
+
+def _would_overwrite(path: Path) -> InputError:
+    return InputError(
+        f"this would overwrite {path}, which no run is known to have written",
+        "choose another output, or move that file away",
+    )
+
+
+def _files_of_the_run(folder: Path) -> list[Path]:
+    """The files that an earlier run wrote, in the order in which to remove them."""
+    config = content_of(folder / "config.yaml")
+    if not config.replace(b"\r", b"").startswith(_CONFIG_HEADER):
+        # A run that was killed while it replaced another has left just its results.
+        is_ours = b"bingo-sweep" in content_of(folder / "results.nc")
+        return [folder / "results.nc"] if is_ours else []
+    copies = [
+        path
+        for path in folder.glob("inputs/*/*")
+        if _receipt(path.relative_to(folder).as_posix(), content_of(path)) in config
+    ]
+    paths = [folder / "run.log", folder / "summary.csv", *copies, folder / "config.yaml"]
+    return [*paths, folder / "results.nc"]
+
+
+def _receipt(name: str, content: bytes) -> bytes:
+    """A line of config.yaml, by which a later run knows that a file is a copy and is unedited."""
+    digest = hashlib.sha256(os.fsencode(name) + content).hexdigest()[:16]
+    return f"# The run made a copy under inputs/ that has the digest {digest}".encode()
+
+
+def _files_of_the_report(folder: Path) -> list[Path]:
+    """An earlier report's plots, each of which its page also holds, and then that page."""
+    page = content_of(folder / "report.html")
+    if _REPORT_SIGNATURE not in page:
+        return []
+    plots = folder.glob("plots/*.png")
+    ours = [plot for plot in plots if b',%b"' % b64encode(content_of(plot)) in page]
+    return [*ours, folder / "report.html"]
 
 
 def new_folder(started: datetime) -> Path:
@@ -69,13 +108,18 @@ def new_folder(started: datetime) -> Path:
 def point_latest_at(folder: Path) -> None:
     """Raises OSError if it cannot, as where the file system has no links."""
     latest = OUTPUTS / "latest"
+    if os.path.exists(latest) and not latest.is_symlink():
+        raise OSError(EEXIST, "it is not a link")
     link = temporary_beside(latest)
     try:
         link.symlink_to(folder.relative_to(OUTPUTS), target_is_directory=True)
-        link.replace(latest)
+        try:
+            link.replace(latest)
+        except PermissionError:  # Windows renames nothing over a link to a folder
+            latest.unlink()
+            link.replace(latest)
     finally:
-        if os.path.lexists(link):
-            link.unlink()
+        link.unlink(missing_ok=True)
 
 
 def clear_leftovers(folder: Path) -> None:
@@ -84,13 +128,7 @@ def clear_leftovers(folder: Path) -> None:
         remove_leftovers(each)
 
 
-def write_results(
-    folder: Path,
-    dataset: "Dataset",
-    config: Mapping[str, Any],
-    inputs: Mapping[str, bytes],
-    log: str,
-) -> Stamp:
+def write_results(folder: Path, dataset: "Dataset", inputs: Mapping[str, bytes], log: str) -> Stamp:
     """Replace an earlier run's files, and return the stamp of the new results.nc.
 
     Its other files go before its results.nc is replaced, and ours come after. So wherever a kill
@@ -100,23 +138,29 @@ def write_results(
     from .netcdf import to_netcdf
     from .summary import to_csv
 
-    contents = {
-        "results.nc": to_netcdf(dataset),
-        "config.yaml": (_CONFIG_HEADER + config_text(config)).encode(),
-        **inputs,
-        "summary.csv": to_csv(dataset),
-        "run.log": log.encode(),
-    }
-    files = {folder / name: content for name, content in contents.items()}
+    results, summary = to_netcdf(dataset), to_csv(dataset)
+    config = config_text(json.loads(dataset.attrs["config"])).encode()
     with _writing:
-        earlier = [*_REPORT_FILES, "run.log", "summary.csv", *_stored_inputs(folder), "config.yaml"]
-        outdated = [
-            path
-            for path in (folder / name for name in earlier)
-            # What stays the same is never away: it may be the only copy of a run's inputs.
-            if path.is_file() and (path not in files or path.read_bytes() != files[path])
-        ]
-        write_atomically(files, outdated)
+        earlier = [*_files_of_the_report(folder), *_files_of_the_run(folder)]
+        # The user's own file may lie just where its copy would go. It then stays the user's.
+        copies = {
+            name: content
+            for name, content in inputs.items()
+            if folder / name in earlier or not content_of(folder / name)
+        }
+        receipts = b"".join(_receipt(*copy) + b"\n" for copy in copies.items())
+        contents = {
+            "results.nc": results,
+            "config.yaml": _CONFIG_HEADER + config + receipts,
+            **copies,
+            "summary.csv": summary,
+            "run.log": log.encode(),
+        }
+        files = {folder / name: content for name, content in contents.items()}
+        # A copy that stays the same is never away, since the original may be gone.
+        staying = [folder / name for name in copies if content_of(folder / name) == copies[name]]
+        outdated = [path for path in earlier if path not in (*staying, folder / "results.nc")]
+        write_atomically({path: files[path] for path in files if path not in staying}, outdated)
         return results_stamp(folder)
 
 
@@ -126,23 +170,12 @@ def results_stamp(folder: Path) -> Stamp:
     return status.st_ino, status.st_mtime_ns
 
 
-def _stored_inputs(folder: Path) -> list[str]:
-    """The files under inputs/ that the folder's config.yaml names. Any others are the user's."""
-    try:
-        events = list(yaml.parse((folder / "config.yaml").read_bytes()))
-    except (OSError, yaml.YAMLError):
-        return []
-    texts = {
-        event.value.replace("\\${", "${") for event in events if isinstance(event, yaml.ScalarEvent)
-    }
-    present = (path.relative_to(folder).as_posix() for path in folder.glob("inputs/*/*"))
-    return [name for name in present if name in texts]
-
-
-def replace_report(folder: Path, files: Mapping[str, bytes]) -> None:
+def replace_report(folder: Path, report: Mapping[str, bytes]) -> None:
     """Write the report's files in place of an earlier report's, which would mislead."""
-    outdated = [folder / name for name in _REPORT_FILES if name not in files]
-    write_atomically(
-        {folder / name: content for name, content in files.items()},
-        [path for path in outdated if path.is_file()],
-    )
+    earlier, files = _files_of_the_report(folder), {}
+    for name, content in report.items():
+        if folder / name in earlier or content_of(folder / name) in (b"", content):
+            files[folder / name] = content
+        else:
+            log.warning(f"{folder / name} is no part of an earlier report, so it is left as it is")
+    write_atomically(files, earlier)

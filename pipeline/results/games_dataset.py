@@ -33,8 +33,8 @@ def build_games_dataset(point: Point, arrays: Mapping[str, Any]) -> xr.Dataset:
     }
     coords["call"] = ("call", np.arange(1, game.calls + 1), {"long_name": "number of the call"})
     coords["stage"] = ("stage", np.arange(1, len(game.goals) + 1), {"long_name": "stage"})
-    if game.my_cards:
-        mine = np.arange(cards) < game.my_cards
+    if my_cards := point.scenario.question.my_cards:
+        mine = np.arange(cards) < my_cards
         coords["mine"] = ("card", mine, {"long_name": "whether the card is one of my_cards"})
     if point.card_ids:
         ids = np.array(point.card_ids, object)

@@ -1,10 +1,11 @@
 """results.nc, written and read."""
 
 import errno
+import hashlib
 import os
 import tempfile
 import threading
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable
 from importlib import import_module
 from importlib.util import find_spec
 from itertools import product
@@ -18,6 +19,7 @@ from numpy.typing import NDArray
 
 from ..plan.plan import RESULTS_FORMAT
 from ..rules import InputError
+from .damage import find_damage
 
 # Both write the same format. netCDF4 is the faster, but has no wheels for older Macs.
 ENGINE: Literal["netcdf4", "h5netcdf"] = "netcdf4" if find_spec("netCDF4") else "h5netcdf"
@@ -27,7 +29,10 @@ _LARGE = 10**6  # numbers or characters in a variable
 _CHUNK = 2000  # numbers, at most, unless the last axis is longer
 _TEXTS_IN_CHUNK = 8
 _MOST_CHUNKS_USED = 1 / 8  # beyond this share, writing them one by one is no quicker
-_COMPRESSED: dict[str, Any] = {"zlib": True, "complevel": 1}
+_COMPRESSED: dict[str, Any] = {"zlib": True, "complevel": 1}  # which includes a checksum
+# HDF5 has checksums for arrays, but none for single values, or for its lists of where the arrays
+# lie. So a digest of the whole file follows its end, where other programs do not look.
+_SEAL = b"\nbingo-sweep sha256 "
 
 
 def to_netcdf(dataset: xr.Dataset) -> bytes:
@@ -58,16 +63,17 @@ def to_netcdf(dataset: xr.Dataset) -> bytes:
                         _add_long_text(file, dataset[name])
         except RuntimeError as error:
             raise OSError(errno.EIO, f"{error}; is {tempfile.gettempdir()} full?") from None
-        return path.read_bytes()
+        content = path.read_bytes()
+    return content + _SEAL + hashlib.sha256(content).hexdigest().encode()
 
 
 def _encoding(name: Hashable, variable: xr.Variable) -> dict[str, Any]:
     if variable.dtype != object:
-        return dict(_COMPRESSED) if variable.size > 10_000 else {}
+        return dict(_COMPRESSED) if variable.size > 10_000 else {"fletcher32": variable.ndim > 0}
     # xarray reads variable-length strings at a fixed width, to which it cuts the longer labels
     # of a joined run on saving. Character arrays come back as Python strings, and stay whole.
     characters = {"dtype": "S1", "char_dim_name": f"{name}_chars"}
-    return characters | _COMPRESSED if variable.size > 1 else characters
+    return characters | (_COMPRESSED if variable.size > 1 else {"fletcher32": True})
 
 
 def _is_long_text(variable: xr.Variable) -> bool:
@@ -163,23 +169,32 @@ def results_file(path: Path) -> Path:
     return file
 
 
-def load_results(path: Path, only: Sequence[str] = ()) -> xr.Dataset:
-    """Every variable, or `only` some."""
+def load_results(path: Path) -> xr.Dataset:
+    """A run's results, or a selection from them that was saved. Damage is an InputError."""
+    fix = "use another copy, or repeat the run from its config.yaml"
+    try:
+        content, sealed, digest = path.read_bytes().rpartition(_SEAL)
+    except OSError as error:
+        raise InputError(f"{path} cannot be read: {error.strerror}") from None
+    if sealed and hashlib.sha256(content).hexdigest().encode() != digest:
+        raise InputError(f"{path} is damaged, as its checksum is wrong", fix)
     try:
         with _netcdf_library, xr.open_dataset(path, engine=ENGINE) as opened:
-            dataset = as_results(opened, str(path))
-            return (dataset[list(only)] if only else dataset).load()
+            dataset = as_results(opened, str(path)).load()
+        damaged = "" if sealed else find_damage(dataset)
     except InputError:
         raise
-    except (OSError, ValueError, RuntimeError) as error:
-        raise InputError(
-            f"{path} cannot be read as NetCDF: {getattr(error, 'strerror', None) or error}"
-        ) from None
+    except Exception as error:  # wrong bytes can make the libraries fail in any way
+        why = getattr(error, "strerror", None) or error
+        raise InputError(f"{path} is damaged, or cannot be read as NetCDF ({why})", fix) from None
+    if damaged:
+        raise InputError(f"{path} is damaged, as its {damaged} cannot be right", fix)
+    return dataset
 
 
 def as_results(dataset: object, name: str) -> xr.Dataset:
     """`dataset`, if it is one that a run of this release or an earlier one made."""
-    needed = {"status", "histogram", "exact_pmf"}
+    needed = {"status", "reason", "histogram", "exact_pmf"}
     if not isinstance(dataset, xr.Dataset) or not needed <= set(dataset.data_vars):
         raise InputError(f"{name} does not hold the results of a bingo-sweep run")
     if dataset.attrs.get("format_version", RESULTS_FORMAT) > RESULTS_FORMAT:

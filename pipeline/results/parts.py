@@ -9,24 +9,15 @@ import numpy as np
 import xarray as xr
 from numpy.typing import NDArray
 
-from ..plan.keys import ALWAYS_DIMENSIONS
+from ..plan.keys import BY_COORDINATE
 from ..plan.plan import Label, Records
 from ..rules import InputError
+from .damage import counts_up, find_damage
 from .summary import point_indices, point_keys
-from .variables import NUMBERED_AXES, VARIABLES
+from .variables import LATER_VARIABLES, NUMBERED_AXES, TEXTS, VARIABLES
 
-_NEEDED = (
-    *ALWAYS_DIMENSIONS,
-    "variant",
-    "deck",
-    "status",
-    "reason",
-    "pattern_definition",
-    "histogram",
-    "games_played",
-    "exact_pmf",
-    "exact_mean_calls",
-)
+_OPTIONAL = ("won_by", "card_wins")
+_GIVE_IT_WHOLE = "give a whole run, or points selected from one without drop=True"
 
 
 @dataclass(eq=False)
@@ -36,39 +27,81 @@ class Part:
     dataset: xr.Dataset
 
     def __post_init__(self) -> None:
-        self._check()
         self.config: dict[str, Any] = json.loads(self.dataset.attrs.get("config", "{}"))
         self.records: Records = json.loads(self.dataset.attrs.get("choices", "{}"))
+        self._check_names()
         self._at = point_indices(self.dataset)
         self._count = len(next(iter(self._at.values()), [None]))
+        self._check_sums()
         names = point_keys(self.dataset)
         columns = [self.values(name).tolist() for name in names]
         self.points: list[dict[str, Label]] = [
             dict(zip(names, labels, strict=True)) for labels in zip(*columns, strict=True)
         ]
 
-    def _check(self) -> None:
-        dataset = self.dataset
+    def _check_names(self) -> None:
+        """Refuse a selection that has lost a variable, or a label that says what it is."""
+        dataset, config = self.dataset, self.config
         if "pooled_seeds" in dataset.attrs:
             raise InputError(
                 f"{self.name} has its seeds pooled, so its games could be counted twice",
                 "combine the runs that it was made from",
             )
-        for name in (*_NEEDED, "seed"):
+        if not config:
+            raise InputError(
+                f"{self.name} has lost its attributes, which say what was played", _GIVE_IT_WHOLE
+            )
+        keys = {key for entry in [config, *config.get("points", [])] for key in entry} - {"games"}
+        labels = [name for name, key in BY_COORDINATE.items() if key.name in keys]
+        variables = [name for name in VARIABLES if name not in (*LATER_VARIABLES, *_OPTIONAL)]
+        patterns = self.records.get("pattern", {}).values()
+        if any(len(record["settings"].get("stages", [])) > 1 for record in patterns):
+            labels.append("stage")
+        if "stage" in dataset.coords:
+            variables += ["gap_histogram", "mean_gap", "p_repeat_winner"]
+        if "my_cards" in dataset.coords:
+            variables += ["p_my_win", "my_share"]
+        for name in (*labels, *TEXTS, *variables):
             if name not in dataset.variables:
-                raise InputError(
-                    f"{self.name} has no {name}",
-                    "give a whole run, or points selected from one without drop=True",
-                )
+                raise InputError(f"{self.name} has no {name}", _GIVE_IT_WHOLE)
+        for name in filter(dataset.__contains__, VARIABLES | TEXTS):
+            along = (VARIABLES | TEXTS)[name].along
+            if along and not (along in dataset[name].dims and along in dataset.coords):
+                raise self._cut(along)
+            if others := set(dataset[name].dims) - {*dataset["status"].dims, along}:
+                raise InputError(f"{self.name} has {name} along {others.pop()}", _GIVE_IT_WHOLE)
+        if own := {variable.along for variable in VARIABLES.values()} & {*dataset["status"].dims}:
+            raise self._cut(str(own.pop()))
+
+    def _check_sums(self) -> None:
+        """Refuse a selection along a variable's own dimension, whose counts no longer add up."""
+        dataset, games = self.dataset, self.values("games_played")
         for name, first in NUMBERED_AXES.items():
-            if name in dataset.variables:
-                labels = np.atleast_1d(dataset[name].values)
-                if name not in dataset.dims or not np.array_equal(
-                    labels, np.arange(len(labels)) + first
-                ):
-                    raise InputError(
-                        f"{self.name} has only part of its {name} axis", "keep all of it"
-                    )
+            if name in dataset.variables and not counts_up(dataset, name, first):
+                raise self._cut(name)
+        has_exact = np.isfinite(self.values("exact_mean_calls"))
+        has_deck = ~np.isin(self.values("deck"), ["random", "strips"])
+        totals = {
+            "histogram": games,
+            "winners_histogram": games,
+            "gap_histogram": games * (self.values("stage") > 1) if "stage" in dataset else 0,
+            "card_wins": np.where(has_deck, games * self.values("mean_winners"), np.nan),
+            "exact_pmf": np.where(has_exact, 1, np.nan),
+            "exact_winners_pmf": np.where(has_exact, 1, np.nan),
+        }
+        for name, total in totals.items():
+            if name in dataset or (name == "card_wins" and (has_deck & (games > 0)).any()):
+                sums = self.values(name).sum(axis=1) if name in dataset else 0
+                if np.any(abs(sums - total) > 1e-9 + 1e-13 * total):
+                    raise self._cut(str(VARIABLES[name].along))
+        if damaged := find_damage(dataset):
+            raise InputError(
+                f"{self.name} is damaged or was edited, as its {damaged} cannot be right",
+                _GIVE_IT_WHOLE,
+            )
+
+    def _cut(self, axis: str) -> InputError:
+        return InputError(f"{self.name} has only part of its {axis} axis", "keep all of it")
 
     def values(self, name: str) -> NDArray[Any]:
         """A variable or a coordinate: (point,), then any dimension of its own."""

@@ -1,4 +1,4 @@
-"""The dataset's shape: its coordinates, its blank variables, and the place of each point."""
+"""A dataset before it is filled: its coordinates, its blank variables, and each point's place."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
@@ -11,8 +11,8 @@ from ..plan.axes import Axes, Labels
 from ..plan.plan import Label
 from .variables import COORDINATES, TEXTS, VARIABLES, Variable
 
-# The reason given where the axes cross at no point, as free_space=true does with a variant whose
-# own default is false.
+# The reason given for a combination of labels that the sweep did not ask for. For instance,
+# variant=us75,uk80 has both values of free_space, but each variant is played with only one.
 NOT_SWEPT = "not part of the sweep"
 
 Data = dict[str, NDArray[Any]]

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from ..engines.exact import Odds
 from ..engines.tally import Tally
 from ..plan.keys import BY_COORDINATE
+from ..rules import Question
 
 
 class Variable(NamedTuple):
@@ -73,6 +74,7 @@ VARIABLES |= LATER_VARIABLES
 
 CUMULATIVE = ("cdf", "exact_cdf")
 
+STATUSES = ("done", "never", "partial", "failed", "skipped")  # from the best to the worst
 TEXTS = {
     "status": Variable("done, partial, failed, never or skipped", units=""),
     "reason": Variable("why the status is what it is", units=""),
@@ -108,7 +110,7 @@ def _p99_winners(shares: NDArray[np.float64]) -> float:
     return winners if winners < len(shares) else np.nan
 
 
-def simulated_figures(tally: Tally, calls: int) -> dict[str, Any]:
+def simulated_figures(tally: Tally, question: Question, calls: int) -> dict[str, Any]:
     games = tally.games
     counts = {
         "games_played": games,
@@ -121,8 +123,8 @@ def simulated_figures(tally: Tally, calls: int) -> dict[str, Any]:
         counts["gap_histogram"] = _padded(tally["gap_histogram"], calls, 0)
         means["mean_gap"] = tally["gap_histogram"] @ np.arange(len(tally["gap_histogram"])) / games
         means["p_repeat_winner"] = tally["repeat_winner"][0] / games
-    if len(tally["my_wins"]):
-        means |= {"p_my_win": tally["my_wins"][0] / games, "my_share": tally.my_share}
+    if question.my_cards:
+        means["p_my_win"], means["my_share"] = tally.my_chances(question)
     return counts | means | figures_from_counts(counts)
 
 

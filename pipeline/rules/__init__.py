@@ -3,13 +3,15 @@
 from .bad_input import Impossible, InputError, Problem
 from .calling import Calling
 from .deck import Deck
+from .game import Game
 from .goal import Goal
 from .pattern import Drawing, Pattern, Shape
-from .scenario import Game, Scenario
+from .scenario import USUAL_QUESTION, Question, Scenario
 from .ticket import Ticket
 from .variant import Variant
 
 __all__ = [
+    "USUAL_QUESTION",
     "Calling",
     "Deck",
     "Drawing",
@@ -19,6 +21,7 @@ __all__ = [
     "InputError",
     "Pattern",
     "Problem",
+    "Question",
     "Scenario",
     "Shape",
     "Ticket",

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .bad_input import Impossible, InputError
+from .identity import ONLY_SHOWN
 from .ticket import Ticket
 
 MAX_BALLS = 255
@@ -31,8 +32,8 @@ class Variant:
     columns: int
     pools: int
     pool_size: int
-    letters: str = field(default="", compare=False)
-    words: tuple[str, ...] = field(default=(), compare=False, repr=False)
+    letters: str = field(default="", compare=False, metadata=ONLY_SHOWN)
+    words: tuple[str, ...] = field(default=(), compare=False, repr=False, metadata=ONLY_SHOWN)
     ticket: Ticket | None = None
 
     @classmethod

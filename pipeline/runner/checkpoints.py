@@ -21,9 +21,10 @@ from typing import Any
 import numpy as np
 
 from ..engines.simulation import STREAM_VERSION
-from ..engines.tally import WINNER_BINS, Counts, Tally
+from ..engines.tally import Counts, Tally
 from ..engines.tasks import Play, Span
 from ..rules import Problem
+from ..rules.identity import fields_that_are_set
 from ..support.files import write_atomically
 from .job import Saved
 
@@ -44,18 +45,16 @@ class _Newer(Exception):
 
 def checkpoint_key(play: Play) -> str:
     """A name for everything that decides the counts, apart from the budget."""
-    game = play.scenario.game
+    scenario, game = play.scenario, play.scenario.game
     kinds = None
-    if play.won_by:
+    if scenario.question.won_by:  # the kinds of shape are no part of the game's digest
         kinds = []
         for stage in game.stages:
             kinds += [stage.kinds, [kind for _, kind in stage.live_shapes]]
-    content = [game.digest, play.scenario.cards, play.seed, play.kernel, STREAM_VERSION, kinds]
-    # Only where they are set, so that files from before these keys keep their names.
-    if game.my_cards:
-        content.append({"my_cards": game.my_cards})
-    if play.max_winners != WINNER_BINS:
-        content.append({"max_winners": play.max_winners})
+    content = [game.digest, scenario.cards, play.seed, play.kernel, STREAM_VERSION, kinds]
+    others = fields_that_are_set(scenario.question, but=["won_by"])
+    others |= fields_that_are_set(scenario, but=["game", "cards", "question"])
+    content += [{name: value} for name, value in others.items()]
     return hashlib.sha256(json.dumps(content).encode()).hexdigest()[:32]
 
 

@@ -9,7 +9,8 @@ from dataclasses import replace
 from ..engines.exact import states_to_visit
 from ..engines.simulation import KernelName, block_size
 from ..engines.tasks import Solve, Task
-from ..rules import Game, Scenario
+from ..rules import Game, Question, Scenario
+from ..rules.scenario import is_plain
 
 # benchmarks/cluster.py measures the first; it is what the scheduler and the client spend.
 SECONDS_PER_TASK = 0.006
@@ -48,18 +49,14 @@ def games_for_precision(precision: float) -> int:
 def solve_effort(task: Solve) -> float:
     game = task.game.last_stage_alone
     markings = 1 << len(game.live_cells)
-    for_each_count = 0.4 if _counts_share_work(game) else 2
+    for_each_count = 0.4 if is_plain(game, task.question) else 2
     states = states_to_visit(game, max(task.cards))
     return 4e-9 * markings + 1e-8 * states * (8 + for_each_count * len(task.cards))
 
 
-def counts_per_solve(game: Game) -> int:
-    return 250 if _counts_share_work(game) else 25
-
-
-def _counts_share_work(game: Game) -> bool:
-    """Whether many card counts are one matrix product."""
-    return game.prizes == 1 and not game.my_cards
+def counts_per_solve(game: Game, question: Question) -> int:
+    """For a plain game, many card counts are one matrix product."""
+    return 250 if is_plain(game.last_stage_alone, question) else 25
 
 
 def task_seconds(game: Game, threads: int, seconds_left: float) -> float:

@@ -1,52 +1,54 @@
-"""Ctrl-C and SIGTERM as a flag, so that the run stops between two steps."""
+"""Watch a run and stop it, from any thread. A run stops between two steps, where it is whole."""
 
 import contextvars
 import signal
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future, wait
-from types import FrameType
-from typing import Any, Self, TypeVar
+from contextlib import ExitStack, contextmanager
+from typing import Any, NamedTuple, TypeVar
 
 T = TypeVar("T")
-TICK = 0.1  # seconds between looks at the flag
+TICK = 0.1  # seconds between looks at whether to stop
+_in_background: set[Future[Any]] = set()
 
 
 class Stopped(Exception):
-    """A signal asked the run to stop."""
+    """Somebody asked the run to stop."""
+
+
+class Progress(NamedTuple):
+    fraction: float  # of the run's expected time that has gone
+    games: int  # played so far, not counting those from checkpoints
+    seconds_left: float
 
 
 class Monitor:
-    """While open, takes over the signals, if this thread can."""
+    """Give one to `sweep(monitor=...)`. Any thread may then read `progress`, or call `stop`.
 
-    def __init__(self) -> None:
-        self.signal: int | None = None
-        self._before: dict[int, Any] = {}
+    `on_progress` is called in the run's own thread, each time that some work has been finished.
+    """
 
-    def __enter__(self) -> Self:
-        if threading.current_thread() is threading.main_thread():
-            numbers = [signal.SIGINT, signal.SIGTERM]
-            if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) == signal.SIG_DFL:
-                numbers.append(signal.SIGHUP)  # a dropped connection, unless under nohup
-            for number in numbers:
-                if signal.getsignal(number) is not None:  # else it could not be put back
-                    self._before[number] = signal.signal(number, self._note)
-        return self
+    def __init__(self, on_progress: Callable[[Progress], object] = lambda _: None) -> None:
+        self.on_progress = on_progress
+        self.progress: Progress | None = None  # until the first work is finished
+        self.signal: int | None = None  # the one that stopped the run
 
-    def __exit__(self, *_: object) -> None:
-        for number, handler in self._before.items():
-            signal.signal(number, handler)
+    def stop(self, as_signal: int = signal.SIGINT) -> None:
+        """Ask the run to stop and save its work, as Ctrl-C does."""
+        self.signal = self.signal or as_signal
 
-    def _note(self, number: int, _frame: FrameType | None) -> None:
-        self.signal = self.signal or number
+    def note(self, progress: Progress) -> None:
+        self.progress = progress
+        self.on_progress(progress)
 
     def check(self) -> None:
         if self.signal:
             raise Stopped
 
     def wait(self, future: Future[T], seconds: float) -> T:
-        """The future's result; TimeoutError after `seconds`, or Stopped."""
+        """The future's result. Raises TimeoutError after `seconds`, or Stopped."""
         deadline = time.monotonic() + seconds
         while not wait([future], TICK).done:
             self.check()
@@ -55,12 +57,29 @@ class Monitor:
         return future.result()
 
 
+@contextmanager
+def stopping_on_signals(monitor: Monitor) -> Iterator[Monitor]:
+    """Let Ctrl-C and its kin stop the run. Only the main thread can hear signals."""
+    numbers = [signal.SIGINT, signal.SIGTERM]
+    if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) == signal.SIG_DFL:
+        numbers.append(signal.SIGHUP)  # a dropped connection, unless under nohup
+    with ExitStack() as afterwards:
+        for number in numbers if threading.current_thread() is threading.main_thread() else ():
+            if signal.getsignal(number) is not None:  # else it could not be put back
+                before = signal.signal(number, lambda number, _frame: monitor.stop(number))
+                afterwards.callback(signal.signal, number, before)
+        yield monitor
+
+
 def in_background(function: Callable[[], T], daemon: bool = True) -> Future[T]:
     """Call something that may never return, by default in a thread that cannot hold up the exit.
 
-    What is sure to return should be no `daemon`: one cut off in C++ code aborts the process.
+    Work that is sure to return should not be a `daemon`: one that is cut off in C++ code aborts
+    the process.
     """
     future: Future[T] = Future()
+    _in_background.add(future)
+    future.add_done_callback(_in_background.discard)
 
     def run() -> None:
         try:
@@ -71,3 +90,7 @@ def in_background(function: Callable[[], T], daemon: bool = True) -> Future[T]:
     context = contextvars.copy_context()  # which says whose log its messages belong in
     threading.Thread(target=context.run, args=[run], daemon=daemon).start()
     return future
+
+
+def background_work_ends(within_seconds: float) -> bool:
+    return not wait(_in_background.copy(), within_seconds).not_done

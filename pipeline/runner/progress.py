@@ -9,24 +9,23 @@ from tqdm import tqdm
 
 from ..support.logs import RunLogger
 from .effort import duration
+from .monitor import Progress
 
 log = RunLogger(__name__)
 _LINE_EVERY = 10  # seconds
 _LONG = 60  # seconds
 
-# Takes the fraction done, the games played and the seconds left.
-Update = Callable[[float, int, float], None]
-
 
 @contextmanager
-def show_progress(on_stop: str = "keeps what is done") -> Iterator[Update]:
+def show_progress(on_stop: str = "keeps what is done") -> Iterator[Callable[[Progress], None]]:
     live = sys.stderr.isatty() or "ipykernel" in sys.modules
-    layout = "{percentage:3.0f}%|{bar}| {desc}"
-    bar = tqdm(total=1, bar_format=layout, desc="starting", leave=False, disable=not live)
+    looks = "{percentage:3.0f}%|{bar}| {desc}"
+    bar = tqdm(total=1, bar_format=looks, desc="starting", leave=False, disable=not live)
     began, next_line, warned = time.monotonic(), 0.0, False
 
-    def update(fraction: float, games: int, seconds_left: float) -> None:
+    def update(progress: Progress) -> None:
         nonlocal next_line, warned
+        fraction, games, seconds_left = progress
         measured = games or time.monotonic() > began + 1  # until then, the time left is a guess
         if measured and seconds_left > _LONG and not warned:
             warned = True

@@ -1,6 +1,5 @@
 """Carry out a plan: on a cluster, or here if that is quicker than starting one."""
 
-import sys
 import time
 from collections.abc import Callable
 from contextlib import closing
@@ -11,6 +10,7 @@ from typing import TYPE_CHECKING
 from ..engines.simulation import KernelName
 from ..plan.outcome import Outcome
 from ..plan.plan import LocalSpec, Plan
+from ..rules import Problem
 from ..support.logs import RunLogger
 from ..support.terminal import counted
 from .checkpoints import CheckpointError
@@ -19,7 +19,6 @@ from .clusters.failures import ClusterError
 from .effort import duration
 from .feeder import Feeder
 from .monitor import Monitor, Stopped, in_background
-from .progress import show_progress
 from .work import Work
 
 if TYPE_CHECKING:
@@ -39,12 +38,10 @@ def likely_kernel(plan: Plan) -> KernelName:
 
 
 def needs_dask(plan: Plan, client: "Client | None") -> bool:
-    """Only a few exact answers do without it, and not if it is asked for or already imported."""
+    """Only a few exact answers do without it, and not if a cluster is asked for."""
     spec = plan.settings.cluster
     is_plain = isinstance(spec, LocalSpec) and not (spec.processes or spec.dashboard)
-    if plan.simulates or plan.settings.kernel != "auto" or not is_plain:
-        return True
-    if client is not None or sys.modules.get("distributed"):
+    if plan.simulates or plan.settings.kernel != "auto" or not is_plain or client is not None:
         return True
     return Work(plan, "numba").seconds_left(threads=1) > _WORTH_A_CLUSTER
 
@@ -58,14 +55,14 @@ def check_can_run(plan: Plan, client: "Client | None") -> None:
 
 
 def run(
-    plan: Plan, client: "Client | None", monitor: Monitor, on_busy: Callable[[], None]
+    plan: Plan, client: "Client | None", monitor: Monitor, on_busy: Callable[[], object]
 ) -> Outcome:
     """Whatever cuts the run short, the outcome holds all that was finished.
 
     `on_busy` is called, perhaps often, once the work is under way and needs little of this process.
     Raises ClusterError only if the work could not even begin.
     """
-    settings, work, error = plan.settings, None, ""
+    settings, work, error = plan.settings, None, None
     try:
         if needs_dask(plan, client):
             from .clusters.connect import open_cluster, planned_threads
@@ -105,19 +102,23 @@ def _solve_here(work: Work, monitor: Monitor) -> None:
             monitor.check()
             solve = partial(on_worker.run_steps, [assignment.task], is_withdrawn=lambda: False)
             work.note(assignment, monitor.wait(in_background(solve, daemon=False), inf))
+            monitor.note(work.progress(threads=1))
 
 
-def _drive(work: Work, workers: "Workers", monitor: Monitor, on_busy: Callable[[], None]) -> str:
+def _drive(
+    work: Work, workers: "Workers", monitor: Monitor, on_busy: Callable[[], object]
+) -> Problem | None:
     """Do the work and keep its checkpoints. Returns what went wrong, if anything did."""
-    began, error = time.monotonic(), ""
+    began = time.monotonic()
+    error: Problem | None = None
     try:
         try:
             _feed(work, workers, monitor, on_busy)
         except ClusterError as lost:
-            error = str(lost)
+            error = lost
         work.save(now=True)
     except CheckpointError as full:
-        error = str(full)
+        error = full
     if work.jobs:
         reused = sum(job.reused for job in work.jobs.values())
         log.info(
@@ -128,9 +129,9 @@ def _drive(work: Work, workers: "Workers", monitor: Monitor, on_busy: Callable[[
     return error
 
 
-def _feed(work: Work, workers: "Workers", monitor: Monitor, on_busy: Callable[[], None]) -> None:
+def _feed(work: Work, workers: "Workers", monitor: Monitor, on_busy: Callable[[], object]) -> None:
     """Send tasks and take in their results, until all are done or a signal comes."""
-    with closing(Feeder(work, workers)) as feeder, show_progress() as update:
+    with closing(Feeder(work, workers)) as feeder:
         while not monitor.signal:
             workers.watch()
             feeder.send()
@@ -140,5 +141,4 @@ def _feed(work: Work, workers: "Workers", monitor: Monitor, on_busy: Callable[[]
             if work.games_played or not work.jobs:  # so the kernel, if any, is loaded
                 on_busy()
             if feeder.receive():
-                threads = workers.threads
-                update(work.fraction_done(threads), work.games_played, work.seconds_left(threads))
+                monitor.note(work.progress(workers.threads))

@@ -13,6 +13,7 @@ from ..engines.tally import Tally
 from ..engines.tuning import tune
 from ..rules import Deck, Scenario
 from ..support.logs import RunLogger
+from .monitor import Progress
 from .progress import show_progress
 
 log = RunLogger(__name__)
@@ -65,7 +66,7 @@ def tune_and_try(
 
     log.info(f"playing {games:,} fresh games with each set")
     sets = [Scenario(replace(scenario.game, deck=deck), len(deck)) for deck in (start, tuned)]
-    tallies = [Tally.empty(each.game, won_by=False) for each in sets]
+    tallies = [Tally.empty(each.game) for each in sets]
     step = _BLOCKS_AT_A_TIME * block_size(sets[0])
     with _progress() as progress:
         for first in range(0, games, step):
@@ -87,7 +88,7 @@ def _progress() -> Iterator[Callable[[float], None]]:
             first.extend((time.monotonic(), fraction))
         elif fraction < 1:
             pace = (time.monotonic() - first[0]) / (fraction - first[1])
-            update(fraction, 0, pace * (1 - fraction))
+            update(Progress(fraction, 0, pace * (1 - fraction)))
 
     with show_progress(on_stop="stops it, and writes nothing") as update:
         yield progress

@@ -13,7 +13,7 @@ from ..engines.simulation import KernelName
 from ..engines.tasks import Play, Solve, Span, Task
 from ..plan.outcome import Answer
 from ..plan.plan import Plan, Point
-from ..rules import Game, Scenario
+from ..rules import Game, Question, Scenario
 from ..support.logs import copy_to_run_log
 from .checkpoints import CheckpointError, Checkpoints
 from .clusters.on_worker import Reply
@@ -27,6 +27,7 @@ from .effort import (
 )
 from .forecast import Forecast
 from .job import Job
+from .monitor import Progress
 
 logging.getLogger(Checkpoints.__module__).addFilter(copy_to_run_log)
 
@@ -75,24 +76,22 @@ class Work:
     def _all_games(self, point: Point) -> Play | None:
         if not (point.played and point.scenario and point.scenario.game.winnable and point.games):
             return None
-        won_by, max_winners = self._settings.won_by, self._settings.max_winners
-        return Play(point.played, point.seed, 0, point.games, self.kernel, won_by, max_winners)
+        return Play(point.played, point.seed, 0, point.games, self.kernel)
 
     def _wants_odds(self, scenario: Scenario) -> bool:
         game, cards = scenario.game, scenario.cards
         return self._settings.exact and game.winnable and not self._why_not_exact(game, cards)
 
     def _plan_solves(self, points: Sequence[Point]) -> deque[Solve]:
-        card_counts: dict[Game, set[int]] = defaultdict(set)
-        for point in points:
-            if point.scenario and self._wants_odds(point.scenario):
-                card_counts[point.scenario.game].add(point.scenario.cards)
+        card_counts: dict[tuple[Game, Question], set[int]] = defaultdict(set)
+        for scenario in (point.scenario for point in points):
+            if scenario and self._wants_odds(scenario):
+                card_counts[scenario.game, scenario.question].add(scenario.cards)
         solves: deque[Solve] = deque()
-        for game, unsorted in card_counts.items():
-            cards, at_once = tuple(sorted(unsorted)), counts_per_solve(game)
+        for (game, question), unsorted in card_counts.items():
+            cards, at_once = tuple(sorted(unsorted)), counts_per_solve(game, question)
             for first in range(0, len(cards), at_once):
-                some = cards[first : first + at_once]
-                solves.append(Solve(game, some, self._settings.max_winners))
+                solves.append(Solve(game, cards[first : first + at_once], question))
         return solves
 
     def _reckon(self, job: Job, has_played: bool) -> None:
@@ -108,8 +107,9 @@ class Work:
     def kernel_seconds(self) -> float:
         return self._forecast.games.seconds_spent
 
-    def fraction_done(self, threads: int) -> float:
-        return self._forecast.fraction_done(threads, len(self._turns) + len(self._solves))
+    def progress(self, threads: int) -> Progress:
+        fraction = self._forecast.fraction_done(threads, len(self._turns) + len(self._solves))
+        return Progress(fraction, self.games_played, self.seconds_left(threads))
 
     def seconds_left(self, threads: int) -> float:
         return self._forecast.seconds_left(threads, len(self._turns) + len(self._solves))
@@ -182,7 +182,7 @@ class Work:
 
     def _note_odds(self, task: Solve, results: Sequence[Odds | str]) -> None:
         for cards, odds in zip(task.cards, results, strict=True):
-            self._odds[Scenario(task.game, cards)] = odds
+            self._odds[Scenario(task.game, cards, task.question)] = odds
         self._forecast.exact.effort_left -= solve_effort(task)
 
     def save(self, now: bool = False) -> None:

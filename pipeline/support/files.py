@@ -13,29 +13,45 @@ _NAME_BYTES = 8
 _TEMPORARY = "." + "[0-9a-f]" * (2 * _NAME_BYTES) + ".tmp"
 
 
+class FileInUse(PermissionError):
+    """A file cannot be replaced, as on Windows while another program has it open."""
+
+
+def content_of(path: Path) -> bytes:
+    """A file's content, or nothing if there is no such file."""
+    return path.read_bytes() if os.path.isfile(path) else b""
+
+
 def temporary_beside(path: Path) -> Path:
     return path.with_name(f".{secrets.token_hex(_NAME_BYTES)}.tmp")
 
 
 def write_atomically(files: Mapping[Path, bytes], outdated: Iterable[Path] = ()) -> None:
-    """Write every file beside its place, remove the `outdated` ones, then rename, all in order.
+    """Write every file beside its place, move the `outdated` ones aside, then rename, all in order.
 
-    So a full disk changes nothing. A process that has an old file open goes on reading that.
+    So a full disk changes nothing, and nor does an outdated file or a first one that is in use.
     """
-    staged = {path: temporary_beside(path) for path in files}
+    staged, aside = {path: temporary_beside(path) for path in files}, {}
     try:
         for path, temporary in staged.items():
             _write(temporary, files[path])
-        for path in outdated:
-            path.unlink(missing_ok=True)
-        for path, temporary in staged.items():
-            try:
-                temporary.replace(path)
-            except FileNotFoundError:  # a run that has just begun took it for a leftover
-                _write(temporary, files[path])
-                temporary.replace(path)
+        try:
+            for path in outdated:
+                with suppress(FileNotFoundError):
+                    path.replace(moved := temporary_beside(path))
+                    aside[path] = moved
+            for path, temporary in staged.items():
+                try:
+                    temporary.replace(path)
+                except FileNotFoundError:  # a run that has just begun took it for a leftover
+                    _write(temporary, files[path])
+                    temporary.replace(path)
+        except PermissionError as error:
+            for place, moved in aside.items():
+                moved.replace(place)
+            raise FileInUse(error.errno, error.strerror, str(path)) from None
     finally:
-        for temporary in staged.values():
+        for temporary in (*staged.values(), *aside.values()):
             with suppress(OSError):
                 temporary.unlink()
 

@@ -77,7 +77,7 @@ class _Terminal(logging.Handler):
 
 def log_to_terminal() -> None:
     """Set up logging for the command line, once, before any run."""
-    tqdm.set_lock(threading.RLock())  # its own is a semaphore, which a quick exit would leak
+    tqdm.set_lock(threading.RLock())  # its own is a semaphore, which a forced exit would leak
     logger = logging.getLogger("pipeline")
     logger.handlers, logger.propagate = [_Terminal()], False
     logger.setLevel(logging.INFO)

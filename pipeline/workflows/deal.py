@@ -1,22 +1,29 @@
 """One set of cards, from the request to its files: what `deal` does."""
 
 import os
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ..config.planning.deal_request import DealRequest
+from ..config.one_point import plan_one_point
+from ..config.planning.settings import fields_among
+from ..config.read.key_names import key_of
 from ..engines.new_deck import deal_deck
 from ..engines.simulation.single_games import SingleGames
 from ..engines.tuning import check_tunable
 from ..errors import SweepError
+from ..formats.cards.limits import MAX_CARDS_IN_FILE
 from ..formats.cards_csv import cards_csv
+from ..formats.values import between, or_word
+from ..plan.keys import MAX_GAMES
+from ..plan.plan import Point
 from ..results.cards_array import build_cards_array
 from ..results.folder import OUTPUTS, new_folder
 from ..rules import Deck, InputError, Scenario
 from ..runner.trial import Trial, tune_and_try
-from ..support.files import check_writable, write_atomically
+from ..support.files import check_writable, content_of, write_atomically
 from ..support.logs import RunLogger
 from ..support.terminal import counted
 from ..views.printed_cards import SIGNATURE, CallersSheet, cards_page, usual_per_page
@@ -27,6 +34,40 @@ if TYPE_CHECKING:
 log = RunLogger(__name__)
 
 _CSV, _PAGE = "cards.csv", "cards.html"
+_FEWEST_GAMES = 10_000  # ten for each card of the largest tuned set
+
+
+@dataclass(frozen=True)
+class DealRequest:
+    point: Point
+    warnings: tuple[str, ...]
+    output: Path | None
+    tune: bool = False
+    games: int | str = "auto"  # on which tuning is judged
+    per_page: int | None = None
+    title: str | None = None
+
+
+def read_request(
+    overrides: Sequence[str], keys: Mapping[str, Any], config_dir: Path | None, config_name: str
+) -> DealRequest:
+    given = dict(keys) | {key_of(each): each.partition("=")[2] for each in overrides}
+    games = or_word("auto", between(_FEWEST_GAMES, MAX_GAMES))("games", given.get("games", "auto"))
+    plan, point = plan_one_point("deal", overrides, keys, config_dir, config_name, {"cards": "all"})
+    own = fields_among(DealRequest, {**plan.config, "games": games})
+    request = DealRequest(point, plan.warnings, plan.settings.output, **own)
+    if int(point.labels["cards"]) > MAX_CARDS_IN_FILE:
+        raise InputError(
+            f"cards={point.labels['cards']} is past the limit for a file of cards",
+            f"use at most {MAX_CARDS_IN_FILE:,}",
+        )
+    if "games" in given and not request.tune:
+        raise InputError("games only says how well tuning is measured", "drop it, or add tune=true")
+    if point.card_ids and request.tune:
+        raise InputError(
+            "tune=true designs new cards, and deck= prints a file's as they are", "drop one of them"
+        )
+    return request
 
 
 @dataclass(frozen=True)
@@ -145,18 +186,11 @@ def _callers_sheet(scenario: Scenario, seed: int, about: str) -> CallersSheet:
 
 def _check_nothing_is_lost(folder: Path, table: bytes | None) -> None:
     """Only our own files, of the very same cards, may be written over. None is unknown cards."""
-    same_cards = _content(folder / _CSV) == table
-    is_reprint = same_cards and SIGNATURE.encode() in _content(folder / _PAGE)
+    same_cards = content_of(folder / _CSV) == table
+    is_reprint = same_cards and SIGNATURE.encode() in content_of(folder / _PAGE)
     for name, may_go in ((_CSV, same_cards), (_PAGE, is_reprint)):
         if os.path.lexists(folder / name) and not may_go:
             raise InputError(
                 f"output={folder} would overwrite {folder / name}, whose cards may be in use",
                 "choose another folder, or move that file away",
             )
-
-
-def _content(path: Path) -> bytes:
-    try:
-        return path.read_bytes() if path.is_file() else b""
-    except OSError:
-        return b""

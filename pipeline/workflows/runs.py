@@ -62,7 +62,7 @@ def _run_folders(top: Path) -> Iterator[Path]:
 def _describe(folder: Path) -> Run:
     file = folder / "results.nc"
     try:
-        dataset = load_results(file, only=("status", "reason"))
+        dataset = load_results(file)
         when = datetime.fromisoformat(dataset.attrs["created"])
         note = json.loads(dataset.attrs["config"]).get("note") or ""
         return Run(when, _swept(dataset), _ended(dataset), note, folder)

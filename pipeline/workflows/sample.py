@@ -4,11 +4,10 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ..config.planning.one_point import plan_one_point
-from ..config.read.key_names import key_of
+from ..config.one_point import plan_one_point
 from ..engines.simulation.single_games import SingleGames
 from ..formats.values import canonical, shown, whole_number
-from ..plan.keys import KEYS, MAX_GAMES
+from ..plan.keys import MAX_GAMES
 from ..plan.plan import Point
 from ..results.games_dataset import build_games_dataset
 from ..rules import InputError
@@ -29,13 +28,6 @@ def plan_point(
 ) -> Point:
     """The point that these keys define, checked as for a sweep."""
     plan, point = plan_one_point("sample", overrides, keys, config_dir, config_name)
-    for override in plan.overrides:
-        key = KEYS.get(key_of(override))
-        if key is not None and key.role not in ("swept", "shape"):
-            raise InputError(
-                f"{shown(override)}: sample takes only the keys that define a game, and seed",
-                f"drop {key.name}. With chunks=, it runs on whichever Dask client you have open",
-            )
     for warning in plan.warnings:
         log.warning(warning)
     return point

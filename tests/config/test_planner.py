@@ -14,7 +14,8 @@ from pipeline.config.choices.catalog import Catalog
 from pipeline.config.planner import make_plan
 from pipeline.plan.keys import KEYS
 from pipeline.plan.plan import ClusterSpec, Settings
-from pipeline.rules import Calling
+from pipeline.rules import Calling, Question
+from pipeline.workflows.deal import DealRequest
 
 SIX_CARDS = DATA / "cards" / "by_column.csv"
 
@@ -34,7 +35,7 @@ def test_hydras_grammar():
     plan = make_plan(["+cards=range(1,10,4)", "calling=glob(column_*,exclude=*_n)", "within=[9,5]"])
     assert plan.axes["cards"] == (1, 5, 9)
     assert plan.axes["calling"] == ("column_b", "column_g", "column_i", "column_o")
-    assert plan.settings.within == (5, 9)
+    assert plan.points[0].scenario.question.within == (5, 9)
     output = make_plan(["hydra.sweep.dir=runs/${now:%Y}"]).settings.output
     assert output.name.isdigit()
 
@@ -215,9 +216,10 @@ def test_slurms_text_stays_as_typed(where):
 
 
 def test_every_setting_of_the_table_reaches_the_plan():
-    named = {name for name, key in KEYS.items() if key.role in ("setting", "text", "list")}
+    named = {name for name, key in KEYS.items() if key.role not in ("swept", "selection")}
     specs = {f"cluster.{field.name}" for spec in get_args(ClusterSpec) for field in fields(spec)}
-    assert named == {field.name for field in fields(Settings)} | specs
+    others = {field.name for kind in (Question, DealRequest) for field in fields(kind)} & named
+    assert named == {field.name for field in fields(Settings)} | specs | others
 
 
 @pytest.mark.parametrize(

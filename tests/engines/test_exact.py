@@ -11,7 +11,7 @@ from scipy import stats
 
 import pipeline
 from pipeline.engines.exact import exact_odds, one_card_mean, why_not_exact
-from pipeline.rules import Calling, Game, Goal, Impossible, Variant
+from pipeline.rules import Calling, Game, Goal, Impossible, Question, Variant
 
 
 def odds(*overrides, **keys):
@@ -111,7 +111,7 @@ def test_prizes_my_cards_stages_and_callings_equal_enumeration(variant, stages, 
     times, chances = every_table(game, cards)
     earlier_end = times[..., :-1].min(axis=1).max(axis=1, initial=0)
     for prizes, mine in [(1, 1), (1, 4), (2, 1), (2, 3), (3, 2), (4, 1), ("all", 2)]:
-        (found,) = exact_odds(replace(game, prizes=prizes, my_cards=mine), [cards], max_winners=3)
+        (found,) = exact_odds(replace(game, prizes=prizes), [cards], Question(mine, max_winners=3))
         needed = cards if prizes == "all" else prizes
         ended = np.maximum(np.sort(times[..., -1])[:, needed - 1], earlier_end)
         won = times[..., -1] <= ended[:, None]
@@ -131,7 +131,9 @@ def test_many_winners_match_the_binomial_for_one_column(prizes):
     counts, winners = [40, 41, 42, 9000, 200_000], np.arange(1, 200)
     game = replace(scenario(calling="column_b").game, prizes=prizes)
     won = np.array([comb(calls, 5) for calls in range(4, 16)])[:, None] / comb(15, 5)
-    for cards, found in zip(counts, exact_odds(game, counts, max_winners=200), strict=True):
+    for cards, found in zip(
+        counts, exact_odds(game, counts, Question(max_winners=200)), strict=True
+    ):
         just_ended = stats.binom.cdf(prizes - 1, winners, won[:-1] / won[1:]) * (winners >= prizes)
         expected = (stats.binom.pmf(winners, cards, won[1:]) * just_ended).sum(axis=0)
         assert found.winners_pmf == pytest.approx([*expected, 1 - expected.sum()], abs=1e-12)
@@ -248,7 +250,7 @@ def test_fractions():
 
 def test_past_its_size_the_engine_says_why(tmp_path):
     (tmp_path / "wide.yaml").write_text("rows: 3\ncolumns: 7\nballs_per_column: 15\n")
-    assert "states" in why_not_exact(scenario(variant="wide.yaml").game)
+    assert "states" in why_not_exact(scenario(variant="wide.yaml").game, cards=2)
     (tmp_path / "long.yaml").write_text("rows: 2\ncolumns: 13\nballs_per_column: 19\n")
     assert "columns" in why_not_exact(scenario(variant="long.yaml", calling="cyclic").game)
     assert "49 cells" in why_not_exact(

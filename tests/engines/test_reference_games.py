@@ -16,6 +16,7 @@ from helpers import (
     fit,
     fits,
     in_turn,
+    my_share,
     plausible,
     scenario,
     wild,
@@ -25,7 +26,7 @@ from helpers import (
 from pipeline.engines.exact import exact_odds, why_not_exact
 from pipeline.engines.simulation import STREAM_VERSION, simulate
 from pipeline.engines.tally import Tally
-from pipeline.rules import Calling, Scenario
+from pipeline.rules import Calling, Question, Scenario
 
 with (DATA / "reference_games.csv").open() as file:
     ROWS = list(csv.DictReader(file))
@@ -51,7 +52,7 @@ def test_the_exact_answer(row):
     if row["keys"].endswith("four_corners+line+frame") and stage == 1:
         assert "without that of stage 1" in why_not_exact(game)
         return
-    (odds,) = exact_odds(game, [case.cards])
+    (odds,) = exact_odds(game, [case.cards], case.question)
     tolerance = Z_LIMIT * float(row["stderr"]) if row["stderr"] else 1e-6
     assert odds.mean == pytest.approx(float(row["mean_calls"]), abs=tolerance)
     if row["games"]:
@@ -84,7 +85,7 @@ def test_the_simulation(row, kernel):
         assert agree(tally[counts[figure]][0], games, other[figure], row)
     if "my_share" in other:  # a share lies between 0 and 1, so its variance is under its mean
         share = other["my_share"]
-        assert abs(tally.my_share - share) < Z_LIMIT * np.sqrt(share / games)
+        assert abs(my_share(tally) - share) < Z_LIMIT * np.sqrt(share / games)
 
 
 # Each kind of calling is compiled apart, which takes seconds.
@@ -93,27 +94,29 @@ def test_the_simulation(row, kernel):
     "calling", [wild("digit"), Calling((0, 1, 3, 4), wild="parity"), in_turn("OOBNGGGI")]
 )
 def test_all_the_rules_at_once_fit_the_exact_distributions(kernel, calling):
-    case = with_rules("four_corners+x", cards=30, calling=calling, prizes=4, my_cards=3)
-    tallies = simulate(case, 0, 0, 30_000, kernel, max_winners=25).stages
+    case = with_rules(
+        "four_corners+x", cards=30, calling=calling, prizes=4, my_cards=3, max_winners=25
+    )
+    tallies, question = simulate(case, 0, 0, 30_000, kernel).stages, case.question
     for game, tally in zip(case.game.stages, tallies, strict=True):
-        assert fits(tally, exact_odds(game, [30], 25)[0])
-    assert not fits(tallies[-1], exact_odds(replace(case.game, my_cards=4), [30], 25)[0])
-    assert not fits(tallies[-1], exact_odds(replace(case.game, prizes=3), [30], 25)[0])
+        assert fits(tally, exact_odds(game, [30], question)[0])
+    assert not fits(tallies[-1], exact_odds(case.game, [30], replace(question, my_cards=4))[0])
+    assert not fits(tallies[-1], exact_odds(replace(case.game, prizes=3), [30], question)[0])
 
 
 @pytest.mark.parametrize("kernel", KERNELS)
 @pytest.mark.parametrize(("cards", "deck"), [(1, False), (300, False), (7, True), (60, True)])
 def test_my_cards_and_max_winners_change_only_what_is_counted(kernel, cards, deck):
     game = scenario(deck=ROOT / "examples" / "cards.csv" if deck else "random", cards=1).game
-    plain = simulate(Scenario(game, cards), 3, 0, 2000, kernel, won_by=True)
-    mine = simulate(Scenario(replace(game, my_cards=1), cards), 3, 0, 2000, kernel, True, 50)
+    plain = simulate(Scenario(game, cards, Question(won_by=True)), 3, 0, 2000, kernel)
+    mine = simulate(Scenario(game, cards, Question(1, True, 50)), 3, 0, 2000, kernel)
     assert np.array_equal(mine["winners_histogram"][:19], plain["winners_histogram"][:19])
     differing = {name: plain[name] for name in ("winners_histogram", "my_wins", "my_share")}
     assert Tally({**mine.counts, **differing}) == plain
     if cards == 60:  # the whole deck, so mine is the first in the file
         assert mine["my_wins"][0] == plain["card_wins"][0] > 0
     else:
-        assert abs(mine.my_share - 1 / cards) < Z_LIMIT / np.sqrt(2000 * cards)
+        assert abs(my_share(mine) - 1 / cards) < Z_LIMIT / np.sqrt(2000 * cards)
 
 
 @pytest.mark.parametrize("kernel", KERNELS)
@@ -124,7 +127,7 @@ def test_part_of_a_deck_is_counted_in_every_stage(kernel):
     assert line["card_wins"].sum() == line["winners"][0] > line.games
     assert fit(x["card_wins"], np.full(60, 1 / 60)) > ALPHA
     assert (x["card_wins"].sum(), x["repeat_winner"][0], x.ties) == (7 * 20_000, 20_000, 0)
-    assert x.my_share == pytest.approx(2 / 7, rel=1e-12)
+    assert my_share(x) == pytest.approx(2 / 7, rel=1e-12)
 
 
 @pytest.mark.parametrize(

@@ -28,7 +28,7 @@ from pipeline.config.planner import make_plan
 from pipeline.engines.exact import exact_odds, why_not_exact
 from pipeline.engines.simulation import simulate
 from pipeline.engines.simulation.random_cards import blackout
-from pipeline.rules import Calling, Impossible, Variant
+from pipeline.rules import Calling, Impossible, Question, Variant
 
 with (DATA / "reference_tickets.csv").open() as file:
     ROWS = list(csv.DictReader(file))
@@ -54,7 +54,7 @@ def test_the_exact_answer_or_why_there_is_none(row):
         with pytest.raises(Impossible, match="no exact answer"):
             exact_odds(case.game, [1, case.cards])
         return
-    (odds,) = exact_odds(case.game, [case.cards], max_winners=2)
+    (odds,) = exact_odds(case.game, [case.cards], Question(max_winners=2))
     assert odds.mean == pytest.approx(float(row["mean_calls"]), abs=1e-6)
     assert not row["p_tie"] or odds.p_tie == float(row["p_tie"])
     if fraction := row["other"].removeprefix("fraction="):
@@ -110,8 +110,8 @@ def test_a_full_house_equals_enumeration():
 def test_stages_prizes_and_my_cards_fit_the_exact_distributions(kernel, keys):
     case = scenarios(**keys, prizes=2, my_cards=2)[-1]
     tally = simulate(case, 0, 0, 20_000, kernel).stages[-1]
-    assert fits(tally, exact_odds(case.game, [case.cards])[0])
-    assert not fits(tally, exact_odds(replace(case.game, prizes=1), [case.cards])[0])
+    assert fits(tally, exact_odds(case.game, [case.cards], case.question)[0])
+    assert not fits(tally, exact_odds(replace(case.game, prizes=1), [case.cards], case.question)[0])
 
 
 @each_kernel
@@ -119,8 +119,8 @@ def test_strips_stay_whole_among_many_cards(kernel):
     """A whole strip has every ball, so each of 21 has its first mark on the first call."""
     keys = {"pattern": "early_five", "pattern.need": 1, "free_space": False, "deck": "strips"}
     for variant, size in (("uk90", 6), ("us75", 3), ("uk80", 5)):
-        case = scenario(variant=variant, cards=21 * size, **keys)
-        tally = simulate(case, 0, 0, 1000, kernel, max_winners=30)
+        case = scenario(variant=variant, cards=21 * size, max_winners=30, **keys)
+        tally = simulate(case, 0, 0, 1000, kernel)
         assert tally["histogram"][0] == tally["winners_histogram"][21 - 1] == 1000
 
 

@@ -55,8 +55,8 @@ CENTRE = Goal(5, 5, ((12,),), ("",))
         (lambda: wild("prime"), InputError, "digit, parity"),
         (lambda: Calling((0, 1), True, "digit"), Impossible, "shuffled together"),
         (lambda: with_rules(calling=Calling((0,), wild="digit")), Impossible, "never called"),
-        (lambda: simulate(with_rules(), 0, 0, 1, "numpy", max_winners=1), InputError, "from 2"),
-        (lambda: exact_odds(with_rules().game, [1], max_winners=1001), InputError, "to 1,000"),
+        (lambda: with_rules(max_winners=1), InputError, "from 2"),
+        (lambda: with_rules(max_winners=1001), InputError, "to 1,000"),
     ],
 )
 def test_rules_that_have_no_meaning_are_refused_with_the_reason(make, error, message):

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from helpers import DATA, in_turn, scenario, wild, with_rules
+from helpers import DATA, asking, in_turn, scenario, wild, with_rules
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -27,7 +27,7 @@ BLOCK = block_size(CASE)
 
 
 def all_games(games):
-    return Play(CASE, 0, 0, games, "numba", False)
+    return Play(CASE, 0, 0, games, "numba")
 
 
 def finish(job, rng, tasks=10**9, play=lambda task: task()[0]):
@@ -75,7 +75,7 @@ def test_more_games_play_only_what_is_new_and_the_same_games_none():
 
 def test_checkpoints_stay_small_at_a_trillion_games(tmp_path):
     def pretend(task):
-        tally = Tally.empty(CASE.game, False)
+        tally = Tally.empty(CASE.game)
         tally["histogram"][20] = task.stop - task.start
         return [Span(task.start, tally)]
 
@@ -107,7 +107,10 @@ def test_where_precision_stops_depends_on_no_order_or_checkpoint():
 
 def test_every_stage_reaches_the_precision_in_any_order_and_resumes(tmp_path):
     staged = with_rules("line+blackout", cards=40, prizes=2, my_cards=7)
-    play, store = Play(staged, 0, 0, 10**12, "numpy", True, 30), Checkpoints(tmp_path)
+    play, store = (
+        Play(asking(staged, won_by=True, max_winners=30), 0, 0, 10**12, "numpy"),
+        Checkpoints(tmp_path),
+    )
     jobs = [Job(play, 0.02, store.load(play)) for _ in range(2)]
     for seed, job in enumerate(jobs):
         finish(job, random.Random(seed))
@@ -120,7 +123,7 @@ def test_every_stage_reaches_the_precision_in_any_order_and_resumes(tmp_path):
 
 
 def test_games_that_are_all_alike_do_not_end_a_precision_run():
-    tally = Tally.empty(CASE.game, False)
+    tally = Tally.empty(CASE.game)
     tally["histogram"][74] = 2000
     assert games_needed(tally, 0.001) > 100_000
 
@@ -193,7 +196,7 @@ def test_a_checkpoint_without_a_new_count_is_unused_but_kept(tmp_path, monkeypat
     run_and_save(tmp_path, 2 * BLOCK)
     (before,) = tmp_path.iterdir()
     with monkeypatch.context() as later_release:
-        later_release.setitem(COUNTS, "new", lambda asked: 3)
+        later_release.setitem(COUNTS, "new", lambda *_: 3)
         assert run_and_save(tmp_path, BLOCK).reused == 0
         assert run_and_save(tmp_path, BLOCK).reused == BLOCK
     assert before.exists()
@@ -203,21 +206,21 @@ def test_a_checkpoint_without_a_new_count_is_unused_but_kept(tmp_path, monkeypat
 
 def test_a_checkpoint_with_an_unknown_count_is_used_and_kept(tmp_path, monkeypatch, caplog):
     with monkeypatch.context() as later_release:
-        later_release.setitem(COUNTS, "new", lambda asked: 3)
+        later_release.setitem(COUNTS, "new", lambda *_: 3)
         run_and_save(tmp_path, 2 * BLOCK)
     assert run_and_save(tmp_path, 3 * BLOCK).reused == 2 * BLOCK
     assert run_and_save(tmp_path, 4 * BLOCK).reused == 3 * BLOCK
     assert len(list(tmp_path.iterdir())) == 2
-    monkeypatch.setitem(COUNTS, "new", lambda asked: 3)
+    monkeypatch.setitem(COUNTS, "new", lambda *_: 3)
     assert run_and_save(tmp_path, 2 * BLOCK).tally["new"].tolist() == [2 * BLOCK, 0, 0]
     assert not caplog.text
 
 
 def stored_plays():
     """What tests/data/format_1 and format_2 hold."""
-    plain = Play(scenario(cards=2), 0, 0, 40_000, "numba", True)
+    plain = Play(scenario(cards=2, won_by=True), 0, 0, 40_000, "numba")
     staged = with_rules("line+blackout", cards=3, prizes=2, my_cards=1)
-    return plain, Play(staged, 0, 0, 1000, "numpy", True, max_winners=5)
+    return plain, Play(asking(staged, won_by=True, max_winners=5), 0, 0, 1000, "numpy")
 
 
 @pytest.mark.parametrize(("folder", "which"), [("format_1", 0), ("format_2", 0), ("format_2", 1)])
@@ -238,20 +241,24 @@ def test_the_key_is_the_content_and_not_the_name_or_the_budget():
     corners = "X...X\n.....\n.....\n.....\nX...X"
     named = replace(all_games(9), scenario=scenario(pattern="four_corners"))
     assert key(corners) == checkpoint_key(named) != key(corners.replace(".", "X", 1))
-    changes = [{}, {"seed": 1}, {"kernel": "numpy"}, {"won_by": True}]
+    changes = [
+        {},
+        {"seed": 1},
+        {"kernel": "numpy"},
+        {"scenario": asking(named.scenario, won_by=True)},
+    ]
     assert len({checkpoint_key(replace(named, **change)) for change in changes}) == 4
 
 
 def test_whatever_changes_a_count_changes_the_key():
     rules = [{}, {"prizes": 2}, {"prizes": "all"}, {"my_cards": 1}, {"my_cards": 2}]
     rules += [{"pattern": "x+line"}, {"pattern": "plus+line"}, {"calling": wild("digit")}]
-    rules += [{"calling": wild("parity")}, {"calling": in_turn("BBINGO")}]
+    rules += [{"calling": wild("parity")}, {"calling": in_turn("BBINGO")}, {"max_winners": 21}]
     plays = [replace(all_games(5), scenario=with_rules(cards=3, **each)) for each in rules]
-    plays.append(replace(plays[0], max_winners=21))
     staged = with_rules("line+x").game
     renamed = replace(staged.earlier[0], kinds=("line",) * 12)
     for game in (staged, replace(staged, earlier=(renamed,))):
-        plays.append(replace(all_games(5), scenario=Scenario(game, 3), won_by=True))
+        plays.append(replace(all_games(5), scenario=asking(Scenario(game, 3), won_by=True)))
     assert len(set(map(checkpoint_key, plays))) == len(plays)
 
 

@@ -199,7 +199,8 @@ def test_a_long_table_is_cut_and_says_so(never):
 )
 def test_rebuilding_from_the_file_alone(never, capsys, argv, folder):
     Path("run/plots").mkdir(parents=True)
-    Path("run/plots/ties.png").touch()
+    Path("run/plots/ties.png").write_bytes(b"old")
+    Path("run/report.html").write_text('<img src="data:image/png;base64,b2xk">Made by bingo-sweep')
     Path("run/results.nc").write_bytes(to_netcdf(never))
     assert main(argv) == 0
     assert Path(capsys.readouterr().out.strip()) == Path(folder, "report.html")

@@ -183,7 +183,7 @@ def test_lists_of_words_are_checked_and_kept(run, monkeypatch):
 
     Path("list.txt").unlink()
     run(variant="classroom", output="numbers")
-    monkeypatch.setattr("pipeline.workflows.sweep._draw_report", lambda *_: {})  # it is slow
+    monkeypatch.setattr("pipeline.workflows.saving._draw_report", lambda *_: {})  # it is slow
     joined = combine_and_save([Path("one"), Path("numbers")], False, None, Path("both"), "")
     assert_same(pipeline.sweep(config="both", report=False), joined)
 

@@ -176,7 +176,7 @@ def test_a_page_is_replaced_only_by_one_of_the_same_cards(cli):
         ("cards=3 per_page=13", "at most 12"),
         ("cards=3 perpage=2", "did you mean 'per_page'"),
         ("cards=3 words=list.txt", "did you mean 'variant.words'"),
-        ("cards=3 cluster=slurm", "does not apply to dealing"),
+        ("cards=3 cluster=slurm", "does not apply to deal"),
         ("cards=3 games=1e5", "add tune=true"),
         ("cards=3 tune=maybe", "neither true nor false"),
         ("cards=3 title=" + "x" * 61, "will not fit"),

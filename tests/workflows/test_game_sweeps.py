@@ -130,7 +130,7 @@ def test_a_file_with_a_plus_in_its_name_is_still_that_file():
 
 def test_combinations_with_no_meaning_are_skipped():
     cases = scenarios(cards=[2, 5], prizes=[1, 3], my_cards=[0, 4])
-    found = {(case.cards, case.game.prizes, case.game.my_cards) for case in cases}
+    found = {(case.cards, case.game.prizes, case.question.my_cards) for case in cases}
     assert found == {(2, 1, 0), (5, 1, 0), (5, 1, 4), (5, 3, 0), (5, 3, 4)}
 
 

@@ -111,12 +111,12 @@ def test_every_key_of_the_game_is_among_those_rules():
 def test_the_games_fit_the_exact_odds(keys):
     case, games = last_scenario(keys), sample(30_000, **keys)
     games = games.isel(stage=-1, missing_dims="ignore")
-    (odds,) = exact_odds(case.game, [case.cards])
+    (odds,) = exact_odds(case.game, [case.cards], case.question)
     histogram = np.bincount(games.calls, minlength=len(odds.pmf) + 1)[1:]
     assert fit(histogram, odds.pmf) > ALPHA
     assert fit(histogram, np.roll(odds.pmf, 1)) < ALPHA  # as if calls were counted from 0
     assert plausible((games.winners > case.game.prizes).sum(), 30_000, odds.p_tie)
-    if case.game.my_cards:
+    if case.question.my_cards:
         i_won = ((games.won_at <= games.calls) & games.mine).any("card")
         assert plausible(i_won.sum(), 30_000, odds.p_my_win)
 

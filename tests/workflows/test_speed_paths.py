@@ -15,7 +15,6 @@ from helpers import same_counts, scenario
 from processes import PATIENCE
 
 import pipeline
-from pipeline import late_imports
 from pipeline.config.planner import make_plan
 from pipeline.engines import tasks
 from pipeline.engines.exact import exact_odds
@@ -127,7 +126,7 @@ def test_ctrl_c_does_not_wait_for_matplotlib(sweep, monkeypatch):
         stopped.wait(PATIENCE)
         imported.set()
 
-    monkeypatch.setattr(late_imports, "import_module", slow_import)
+    monkeypatch.setattr("pipeline.workflows.sweep._import_libraries", slow_import)
     with pytest.raises(pipeline.SweepInterrupted):
         sweep(variant="speed30", games=0, output="run", report=True)
     assert not imported.is_set()
@@ -141,7 +140,7 @@ def test_ctrl_c_does_not_wait_for_matplotlib(sweep, monkeypatch):
     [
         ("views.report_page", "report_files"),
         ("engines.tasks", "exact_odds"),
-        ("late_imports", "import_module"),
+        ("workflows.sweep", "_import_libraries"),
     ],
 )
 def test_a_script_that_ends_after_ctrl_c_cuts_off_no_thread(processes, module, step):
@@ -164,11 +163,12 @@ def test_a_script_that_ends_after_ctrl_c_cuts_off_no_thread(processes, module, s
     assert Path("ended").exists()
 
 
-def test_a_quick_exact_answer_needs_neither_dask_nor_numba(sweep):
+def test_a_quick_exact_answer_needs_neither_a_cluster_nor_numba(sweep):
     command = [sys.executable, "-X", "importtime", "-m", "pipeline", "cards=7,100", "games=0"]
     done = subprocess.run([*command, "report=false"], capture_output=True, text=True, check=True)
     imported = {line.split("|")[-1].strip() for line in done.stderr.splitlines()}
     assert "xarray" in imported
-    assert not {"distributed", "dask.array", "numba", "matplotlib"} & imported
+    assert "pipeline.runner.clusters.connect" not in imported
+    assert not {"numba", "matplotlib"} & imported
     saved = xr.load_dataset("outputs/latest/results.nc")
     xr.testing.assert_allclose(saved, sweep(cards=[7, 100], games=0), rtol=1e-12)

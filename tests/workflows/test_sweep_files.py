@@ -30,7 +30,7 @@ def contents(folder):
 
 def test_at_no_moment_does_a_folder_mix_two_runs(sweep, monkeypatch):
     sweep(output="run", pattern=DATA / "two_shapes.txt", **QUICK)
-    Path("run/report.html").write_text("of the first run")
+    Path("run/report.html").write_text("Made by bingo-sweep from the first run")
     first, moments = contents("run"), []
     for step, real in {"replace": Path.replace, "unlink": Path.unlink}.items():
 
@@ -128,7 +128,7 @@ def test_quick_exact_answers_are_a_small_part_of_the_progress(budget):
     work.take(threads=2)  # the block that loads the kernel
     solve = work.take(threads=2)[0]
     work.note(solve, ([["no odds are needed here"] * 3], 0.05))
-    assert 0 < work.fraction_done(threads=2) < 0.05
+    assert 0 < work.progress(threads=2).fraction < 0.05
 
 
 @pytest.mark.parametrize("writer", ["netcdf4", "h5netcdf"])

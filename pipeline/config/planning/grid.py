@@ -32,6 +32,8 @@ def make_grids(resolver: Resolver) -> list[Grid]:
     """A grid for each entry of `points`, or the one grid if there are none."""
     assignments = resolver.assignments
     given = assignments["points"]
+    if not (is_null(given.value) or entries(resolver, "points")):
+        raise InputError("points=[] has no entries, so there is nothing to play", "give one")
     grids, size = [], 0
     for entry in entries(resolver, "points") or [{}]:
         for key in entry.keys() & assignments.keys():
@@ -41,7 +43,7 @@ def make_grids(resolver: Resolver) -> list[Grid]:
         own = resolver.over(overlay(assignments, layer, given.layer))
         grids.append(_GridMaker(with_fitting_sub_keys(own)).grid())
         size += prod(len(axis.points) for axis in grids[-1])
-        _check_size(size)
+        check_point_count(size)
     return grids
 
 
@@ -160,7 +162,7 @@ class _GridMaker:
         return list(dict.fromkeys(self._axes[key] for key in (*known, *new))) if new else []
 
     def _points(self, together: tuple[str, ...], leaders: Grid) -> list[PointValues]:
-        _check_size(prod(len(axis.points) for axis in leaders))
+        check_point_count(prod(len(axis.points) for axis in leaders))
         points: list[PointValues] = []
         for point in points_of(leaders):
             lists = [self._resolver.values(member, point) for member in together]
@@ -170,7 +172,7 @@ class _GridMaker:
             points += [
                 point | dict(zip(together, v, strict=True)) for v in zip(*lists, strict=True)
             ]
-            _check_size(len(points))
+            check_point_count(len(points))
         return points
 
     def _tidy(self, axis: Axis) -> Axis:
@@ -183,9 +185,10 @@ class _GridMaker:
         return Axis(keys, list(distinct.values()))
 
 
-def _check_size(points: int) -> None:
+def check_point_count(points: int) -> None:
     if points > MAX_POINTS:
         raise InputError(
-            f"the sweep has {points:,} points or more",
-            f"the limit is {MAX_POINTS:,}. Split it into several runs and join them with combine",
+            f"the sweep has {points:,} points or more, counting each stage as one, and the limit "
+            f"is {MAX_POINTS:,}",
+            "split it into several runs and join them with combine",
         )

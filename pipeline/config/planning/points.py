@@ -1,7 +1,7 @@
 """From the values of the keys to a point, with the reason if that combination cannot exist."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
 
@@ -14,17 +14,14 @@ from ...formats.values import blaming, canonical
 from ...formats.variants import parse_variant, usual_free_space
 from ...plan.keys import KEYS, MAX_GAMES
 from ...plan.plan import Label, Point
-from ...rules import Game, Goal, Impossible, InputError, Pattern, Scenario, Variant
+from ...rules import Game, Goal, Impossible, InputError, Pattern, Question, Scenario, Variant
 from ..choices.catalog import STRIPS, Choice
 from ..choices.own_values import own_value
 from ..read.resolve import PointValues
+from .settings import fields_among
 
 MAX_SIMULATED_CARDS = 10**6
 USUAL_GAMES = 10**6
-# These go straight to the field of the same name.
-_GAME_KEYS = {
-    each.name for each in fields(Game) if each.name in KEYS and KEYS[each.name].only_if_set
-}
 
 # The built-in choice that someone who sets one of these sub-keys most likely means.
 _USUAL_OWNERS = {
@@ -79,7 +76,12 @@ class Option:
 class PointMaker:
     """Each part is parsed once, and shared by the points that have it."""
 
-    def __init__(self, wanted: Sequence[PointValues], precision: float | None) -> None:
+    def __init__(
+        self, wanted: Sequence[PointValues], precision: float | None, question: Question
+    ) -> None:
+        self._question = question
+        # For each deck that is played whole with my_cards: whether those are drawn or its first.
+        self.draws_my_cards: dict[Choice, bool] = {}
         self.auto_games = USUAL_GAMES if precision is None else MAX_GAMES
         self._variant, self._pattern = cache(_variant), cache(_pattern)
         self._goal = cache(Pattern.on)
@@ -102,12 +104,9 @@ class PointMaker:
             for key, value in values.items()
         }
         if found["cards"] == "all":
-            sets = [
-                each for each in self._decks[values["deck"]].values() if isinstance(each, CardSet)
-            ]
-            if not sets:
+            found["cards"] = self.size_of(values["deck"])
+            if not found["cards"]:
                 return None
-            found["cards"] = len(sets[0].ids)
         if found.get("prizes") == "all":
             found["prizes"] = found["cards"]
         if found["games"] == "auto":
@@ -138,7 +137,7 @@ class PointMaker:
             return [Point(each, None, str(error)) for each in labelled]
 
         winnable = scenario.game.winnable_part
-        played = None if winnable is None else Scenario(winnable, scenario.cards)
+        played = None if winnable is None else replace(scenario, game=winnable)
         if games and scenario.cards > MAX_SIMULATED_CARDS:
             raise TooManyToPlay(
                 f"cards={scenario.cards} is past the limit of {MAX_SIMULATED_CARDS:,} for "
@@ -148,7 +147,7 @@ class PointMaker:
         if games and played and (why_not := why_not_simulated(played)):
             raise TooManyToPlay(why_not.cause, why_not.fix)
         return [
-            Point(each, Scenario(game, scenario.cards), "", games, values["seed"], card_ids, played)
+            Point(each, replace(scenario, game=game), "", games, values["seed"], card_ids, played)
             for each, game in zip(labelled, scenario.game.stages, strict=True)
         ]
 
@@ -157,7 +156,10 @@ class PointMaker:
     ) -> tuple[Scenario, tuple[str, ...]]:
         """The whole game among its cards, and the ids of its deck's cards."""
         cards, deck = int(labels["cards"]), values["deck"]
-        rules = {key: label for key, label in labels.items() if key in _GAME_KEYS}
+        # Any other key goes straight to the field of `Game` or `Question` that has its name.
+        others = {key: label for key, label in labels.items() if KEYS[key].only_if_set}
+        rules = fields_among(Game, others)
+        question = replace(self._question, **fields_among(Question, others))
         if rules.get("prizes") == cards > 1:  # one spelling, so that equal games share their counts
             rules["prizes"] = "all"
         variant, pattern, calling = (
@@ -170,8 +172,22 @@ class PointMaker:
         if isinstance(made, Impossible):
             raise Impossible(made.cause, made.fix)
         game, card_ids = made
+        if 0 < question.my_cards < cards == len(card_ids):
+            draws = values["cards"] != "all"
+            if self.draws_my_cards.setdefault(deck, draws) != draws:
+                raise InputError(
+                    f"cards=all gives the player the first cards of {deck}, and cards={cards} "
+                    f"draws them at random, but both would be labelled {cards}",
+                    "run them apart",
+                )
+            question = replace(question, draws_my_cards=draws)
         with blaming(str(deck) if game.deck and cards > len(game.deck) else ""):
-            return Scenario(game, cards), card_ids
+            return Scenario(game, cards, question), card_ids
+
+    def size_of(self, deck: Choice) -> int:
+        """How many cards it has; 0 if it is no file."""
+        read = self._decks[deck].values()
+        return next((len(each.ids) for each in read if isinstance(each, CardSet)), 0)
 
     def meaning(self, choice: Choice) -> object:
         """What a choice stands for, however its file is written; None for a deck not read."""
@@ -273,7 +289,10 @@ def _with_balls(card_set: CardSet, balls: int, deck: Choice) -> CardSet:
     """The caller may have more words than the cards show."""
     variant = card_set.deck.variant
     if balls < variant.balls:
-        raise Impossible(f"variant.balls={balls}, but {deck} has {variant.balls} words", "drop it")
+        raise Impossible(
+            f"variant.balls={balls}, but {deck} has {variant.balls} words",
+            "drop it, with ~variant.balls if a preset or config sets it",
+        )
     return replace(card_set, deck=replace(card_set.deck, variant=replace(variant, pool_size=balls)))
 
 

@@ -12,7 +12,7 @@ from ...formats.documents import Document
 from ...formats.patterns import MODIFIERS, shape_entries
 from ...plan.keys import FILE_KEYS, KEYS
 from ...plan.plan import ChoiceRecord, Label, Records
-from ...rules import InputError
+from ...rules import InputError, Question
 from ..choices.catalog import Catalog, Choice
 from ..choices.own_values import own_value
 from .points import PointMaker
@@ -29,6 +29,9 @@ def record_choices(choices: Iterable[Choice], maker: PointMaker) -> Records:
                 meaning=hashlib.sha256(repr(maker.meaning(choice)).encode()).hexdigest()[:16],
                 settings=_settings(choice.document),
             )
+    for deck, draws in maker.draws_my_cards.items():
+        whole_deck = {"cards": maker.size_of(deck), "draws_my_cards": draws}
+        records["deck"][deck.label]["settings"] = whole_deck
     return records
 
 
@@ -56,9 +59,9 @@ def recover_records(config: Mapping[str, Any], folder: Path | None) -> Records:
         for deck, variant in product(choices["deck"], choices["variant"])
     ]
     try:
-        maker = PointMaker(wanted, None)
+        maker = PointMaker(wanted, None, Question())
     except InputError:
-        maker = PointMaker([], None)
+        maker = PointMaker([], None, Question())
     known = [choice for group in choices.values() for choice in group]
     return record_choices([each for each in known if maker.meaning(each) is not None], maker)
 

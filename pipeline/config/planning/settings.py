@@ -1,4 +1,4 @@
-"""The keys that cannot be swept, as `Settings`."""
+"""The keys that cannot be swept, as `Settings` and the run's `Question`."""
 
 import os
 from dataclasses import fields
@@ -9,7 +9,7 @@ from ...formats.documents import check_keys
 from ...formats.values import blaming, one_of, shown
 from ...plan.keys import KEYS, USUAL_CHECKPOINTS
 from ...plan.plan import ClusterSpec, LocalSpec, RemoteSpec, Settings, SlurmSpec
-from ...rules import InputError
+from ...rules import InputError, Question
 from ..choices.catalog import Catalog, Choice
 from ..read.resolve import PointValues, Resolver
 from .grid import identity
@@ -44,10 +44,16 @@ def setting_values(resolver: Resolver, swept: PointValues) -> dict[str, Any]:
 
 
 def make_settings(values: PointValues) -> Settings:
-    ready = {**values, "within": tuple(values["within"]), "cluster": _cluster(values)}
-    return Settings(
-        **{each.name: ready[each.name] for each in fields(Settings) if each.name in ready}
-    )
+    return Settings(**fields_among(Settings, {**values, "cluster": _cluster(values)}))
+
+
+def make_question(values: PointValues) -> Question:
+    return Question(**fields_among(Question, {**values, "within": tuple(values["within"])}))
+
+
+def fields_among(kind: Any, values: PointValues) -> dict[str, Any]:
+    """The values of the keys that have the names of a dataclass's fields."""
+    return {each.name: values[each.name] for each in fields(kind) if each.name in values}
 
 
 def _is_a_run(folder: Path) -> bool:

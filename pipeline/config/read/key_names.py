@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Mapping
 from difflib import get_close_matches
 from typing import Any
 
-from ...formats.values import canonical, not_found
+from ...formats.values import canonical, not_found, shown
 from ...plan.keys import GROUPS, KEYS
 from ...rules import InputError
 
@@ -73,7 +73,7 @@ def is_harmless(key: str, value: str) -> bool:
     return canonical(value) in _HARMLESS.get(key, ())
 
 
-def unknown_key(key: str, may_be_helper: bool = False) -> InputError:
+def unknown_key(key: str, verb: str = "sweep", may_be_helper: bool = False) -> InputError:
     group, dot, _ = key.partition(".")
     if key.startswith(("hydra/launcher", "hydra.launcher")):
         return InputError(f"{key} is not used, as Dask runs the points", "choose with cluster=")
@@ -96,25 +96,31 @@ def unknown_key(key: str, may_be_helper: bool = False) -> InputError:
             f"to set {key.partition('.')[2]} from this file, begin it with the line '# @package "
             "_global_'",
         )
-    if key in ("tune", "per_page"):
-        return InputError(f"{key} is for dealing cards", "use python -m pipeline deal, or deal()")
     if key == "experiment":
         return InputError("experiment=NAME needs the file experiment/NAME.yaml under --config-dir")
     if key in ("stage", "stages"):
         return InputError(f"key {key!r} not found", "for stages, write pattern=line+blackout")
     if key in ("tickets", "strips"):
         return InputError(f"key {key!r} not found", "write variant=uk90 deck=strips cards=TICKETS")
-    error = misspelt_key(key, [name for name in KEYS if "." not in name])
-    if may_be_helper and not get_close_matches(key, KEYS, n=1):
+    known = [name for name in KEYS if "." not in name and KEYS[name].is_for(verb)]
+    # A sub-key without its group, such as `words`, is a better guess than a similar name.
+    guesses = [name for name in KEYS if name.partition(".")[2] == key]
+    if guesses := guesses or get_close_matches(key, known, n=1):
+        fix = f"did you mean {' or '.join(map(repr, guesses))}?"
+        meant = KEYS[guesses[0]]
+        if meaning := meant.meaning or meant.label or meant.help:
+            fix += f" ({meant.name}: {meaning})"
+    elif may_be_helper:
+        fix = f"--help lists them all, and a key of your own must be used as ${{{key}}}"
+    else:
+        fix = "--help lists them all"
+    return InputError(f"key {shown(key)!r} not found", fix)
+
+
+def key_of_another_verb(key: str, verb: str) -> InputError:
+    if verb == "sweep":
+        (owner, *_) = KEYS[key].verbs
         return InputError(
-            error.cause, f"{error.fix}, and a key of your own must be used as ${{{key}}}"
+            f"{key} does not apply to a sweep", f"use python -m pipeline {owner}, or {owner}()"
         )
-    return error
-
-
-def misspelt_key(key: str, known: Collection[str]) -> InputError:
-    """A sub-key without its group, such as `words`, is a better guess than a similar name."""
-    in_full = [name for name in KEYS if name.partition(".")[2] == key]
-    if not in_full:
-        return not_found("key", key, known)
-    return InputError(f"key {key!r} not found", f"did you mean {' or '.join(map(repr, in_full))}?")
+    return InputError(f"{key} does not apply to {verb}", f"drop {key}")

@@ -63,9 +63,9 @@ class Resolver:
             value = self._fill(key, value, point) if is_whole else value
         elif not isinstance(value, str):  # a list is taken apart already
             return [self._fill_unless_file(key, each, point, given) for each in listed(key, value)]
-        elif role == "text":
+        elif role in ("text", "literal"):
             text = unquote(key, value, self.catalog) if given.typed else value
-            return [self._fill_unless_file(key, text, point, given)]
+            return [text if role == "literal" else self._fill_unless_file(key, text, point, given)]
         else:
             value = self._fill_unless_file(key, value, point, given)
         if isinstance(value, str) and not self._is_one_file(key, value, given):

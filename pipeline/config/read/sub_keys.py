@@ -2,17 +2,27 @@
 
 from contextlib import suppress
 
-from ...formats.values import canonical
+from ...formats.values import canonical, is_null
 from ...rules import InputError
 from ..choices.catalog import Choice
 from .layers import Given
 from .resolve import Resolver
+
+# Keys that say the same thing in two ways, so that the one from a later layer replaces the other.
+_REPLACED_BY = {
+    "variant.balls": "variant.words",
+    "cluster.address": "cluster.scheduler_file",
+    "cluster.scheduler_file": "cluster.address",
+}
 
 
 def with_fitting_sub_keys(resolver: Resolver) -> Resolver:
     """The resolver without the sub-keys that were meant for another choice. It warns of each."""
     kept = {}
     for key, given in resolver.assignments.items():
+        rival = resolver.assignments.get(_REPLACED_BY.get(key, ""))
+        if rival and rival.layer > given.layer and not is_null(rival.value):
+            continue
         if _fits(resolver, key, given):
             kept[key] = given
         else:

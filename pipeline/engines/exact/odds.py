@@ -9,8 +9,8 @@ from math import comb
 
 import numpy as np
 
-from ...rules import Game, Impossible, InputError, Scenario
-from ..tally import WINNER_BINS, check_max_winners
+from ...rules import USUAL_QUESTION, Game, Impossible, InputError, Question, Scenario
+from ...rules.scenario import is_plain
 from .binomial import Floats, log_chance, tails
 from .full_house import ticket_states
 from .lengths import length_figures
@@ -43,28 +43,27 @@ class Odds:
         return float(np.sqrt(self.pmf @ (np.arange(1, len(self.pmf) + 1) - self.mean) ** 2))
 
 
-def exact_odds(game: Game, cards: Sequence[int], max_winners: int = WINNER_BINS) -> list[Odds]:
+def exact_odds(game: Game, cards: Sequence[int], question: Question = USUAL_QUESTION) -> list[Odds]:
     """The odds of the last stage for each number of cards. Many numbers share most of the work."""
-    check_max_winners(max_winners)
-    if not game.first_card_wins or game.strips or game.variant.ticket:
+    if not is_plain(game, question) or game.strips or game.variant.ticket:
         for card_count in cards:
-            Scenario(game, card_count)  # refuses more prizes, or more of mine, than cards
+            Scenario(game, card_count, question)  # refuses more prizes, or more of mine, than cards
         if why_not := why_not_exact(game, max(cards, default=1)):
             raise Impossible(why_not)
     game, card_counts = game.last_stage_alone, sorted(set(map(int, cards)))
     found = {
-        count: _one_strip_odds(game, count, max_winners)
+        count: _one_strip_odds(game, count, question)
         for count in card_counts
         if shares_no_ball(game, count)
     }
     if others := [count for count in card_counts if count not in found]:
-        found |= _odds_from_states(game, others, max_winners)
+        found |= _odds_from_states(game, others, question)
     return [found[count] for count in cards]
 
 
-def _one_strip_odds(game: Game, cards: int, max_winners: int) -> Odds:
+def _one_strip_odds(game: Game, cards: int, question: Question) -> Odds:
     """A ball is on one card at most, so nobody ties, and any cards are as likely to be first."""
-    prizes, mine = game.prizes_among(cards), game.my_cards
+    prizes, mine, max_winners = game.prizes_among(cards), question.my_cards, question.max_winners
     going = chances_still_going(game, cards, prizes)
     won, lost = np.array([(1 - each, each) for each in chances_still_going(game, 1, 1)], float).T
     going_if_independent, _ = tails(prizes, cards, log_chance(won, lost), log_chance(lost, won))
@@ -82,9 +81,9 @@ def _one_strip_odds(game: Game, cards: int, max_winners: int) -> Odds:
     )
 
 
-def _odds_from_states(game: Game, card_counts: list[int], max_winners: int) -> dict[int, Odds]:
+def _odds_from_states(game: Game, card_counts: list[int], question: Question) -> dict[int, Odds]:
     """For independent cards. `card_counts` must be in rising order."""
-    most_winners = max(max_winners - 1, 1 if game.prizes == "all" else game.prizes)
+    most_winners = max(question.max_winners - 1, 1 if game.prizes == "all" else game.prizes)
 
     one_card = np.zeros((2, game.calls + 1))
     lengths = np.zeros((len(card_counts), 3, game.calls + 1))
@@ -95,11 +94,11 @@ def _odds_from_states(game: Game, card_counts: list[int], max_winners: int) -> d
         lengths += length_figures(slab, game, card_counts)
         if game.prizes != "all":
             winners += winners_chances(slab, card_counts, game.prizes, most_winners)
-            if game.my_cards:
-                my_wins += my_win_chances(slab, card_counts, game.prizes, game.my_cards)
+            if question.my_cards:
+                my_wins += my_win_chances(slab, card_counts, game.prizes, question.my_cards)
 
     return {
-        count: _odds(game, count, one_card, lengths[row], winners[row], my_wins[row], max_winners)
+        count: _odds(game, count, one_card, lengths[row], winners[row], my_wins[row], question)
         for row, count in enumerate(card_counts)
     }
 
@@ -111,7 +110,7 @@ def _odds(
     lengths: Floats,
     winners: Floats,
     my_win: float,
-    max_winners: int,
+    question: Question,
 ) -> Odds:
     """Combine the sums over all states that `_odds_from_states` made for one number of cards."""
     prizes, (over, going, among), (won, lost) = game.prizes_among(cards), lengths, one_card
@@ -121,6 +120,7 @@ def _odds(
     pmf = pmf.clip(0, cards * among[:-1])
     going_if_independent, _ = tails(prizes, cards, log_chance(won, lost), log_chance(lost, won))
 
+    mine, max_winners = question.my_cards, question.max_winners
     winners_pmf = np.zeros(max_winners)
     if prizes == cards:
         winners_pmf[min(cards, max_winners) - 1] = 1
@@ -138,8 +138,8 @@ def _odds(
         p_tie=p_tie,
         independent_mean=float(going_if_independent.sum()),
         winners_pmf=winners_pmf.clip(max=1),
-        p_my_win=min(float(my_win), 1.0) if game.my_cards else np.nan,
-        my_share=game.my_cards / cards if game.my_cards else np.nan,
+        p_my_win=min(float(my_win), 1.0) if mine else np.nan,
+        my_share=mine / cards if mine else np.nan,
     )
 
 

@@ -1,4 +1,4 @@
-"""Cards that share no ball, as those of one strip, under plainly shuffled calling.
+"""Cards that share no ball, as one card alone or those of one strip, under shuffled calling.
 
 Whichever balls they hold, t calls are then any t of the balls. So the sets of t balls with which
 just j of K cards have won are the coefficient of x^t in C(K, j) · W^j · L^(K − j) · (1 + x)^others,
@@ -22,9 +22,7 @@ Polynomial = NDArray[Any]  # of Python's own integers, from x^0 up
 def shares_no_ball(game: Game, cards: int) -> bool:
     """Whether this method is the one for so many of a game's cards."""
     plainly_shuffled = not (game.calling.in_turn or game.calling.wild)
-    return (
-        bool(game.strips or game.variant.ticket) and plainly_shuffled and cards <= game.strip_size
-    )
+    return plainly_shuffled and cards <= game.strip_size
 
 
 def chances_still_going(game: Game, cards: int, prizes: int) -> list[Fraction]:

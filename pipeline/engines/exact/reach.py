@@ -28,10 +28,7 @@ def states_to_visit(game: Game, cards: int) -> int:
 
 
 def why_not_exact(game: Game, cards: int = 1) -> str:
-    """Why a game that can be won has no exact answer for its last stage, or "" if it has one.
-
-    The number of cards matters only for tickets and strips.
-    """
+    """Why a game that can be won has no exact answer for its last stage, or "" if it has one."""
     if game.deck is not None:
         return "no exact answer for a deck, whose cards need not be random"
     if why_not := _why_cards_are_out_of_reach(game, cards):

@@ -11,7 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...rules import Impossible, Scenario
-from ..tally import WINNER_BINS, Tally
+from ...rules.scenario import is_plain
+from ..tally import Tally
 from .program import Program, compile_game
 
 # Raise this whenever either kernel would count differently from the same seed.
@@ -57,7 +58,7 @@ def why_not_simulated(scenario: Scenario) -> Impossible | None:
     if not game.winnable:
         return Impossible("the balls that are called cannot complete the pattern")
     most_cards = MAX_CARD_STAGES // len(game.goals)
-    if scenario.cards > most_cards and not game.first_card_wins:
+    if scenario.cards > most_cards and not is_plain(game, scenario.question):
         return Impossible(
             f"cards={scenario.cards} is too many to simulate with these stages, prizes and "
             f"my_cards, where the limit is {most_cards:,}",
@@ -66,15 +67,7 @@ def why_not_simulated(scenario: Scenario) -> Impossible | None:
     return None
 
 
-def simulate(
-    scenario: Scenario,
-    seed: int,
-    start: int,
-    stop: int,
-    kernel: KernelName,
-    won_by: bool = False,
-    max_winners: int = WINNER_BINS,
-) -> Tally:
+def simulate(scenario: Scenario, seed: int, start: int, stop: int, kernel: KernelName) -> Tally:
     """Count games `start` to `stop` of a scenario that can be won. `start` must begin a block."""
     if why_not := why_not_simulated(scenario):
         raise why_not
@@ -90,6 +83,7 @@ def simulate(
     )
     seeds = philox.random_raw((len(games), SEED_WORDS))
 
-    tally = Tally.empty(scenario.game, won_by, max_winners)
-    load_kernel(kernel).play(compile_game(scenario.game), scenario.cards, seeds, games, tally)
+    tally = Tally.empty(scenario.game, scenario.question)
+    program = compile_game(scenario.game, scenario.question)
+    load_kernel(kernel).play(program, scenario.cards, seeds, games, tally)
     return tally

@@ -10,7 +10,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ...rules import Game
+from ...rules import USUAL_QUESTION, Game, Question
+from ...rules.scenario import is_plain
 from .draws import Draws, plan_draws
 from .ticket_tables import TicketTables, ticket_tables
 
@@ -70,19 +71,19 @@ class Program(NamedTuple):
     scorer: Scorer
     first_card_wins: bool
     prizes: int  # for the last stage; more than there are cards stands for all of them
-    my_cards: int
+    my_cards: int  # the first so many
 
 
 @lru_cache(maxsize=8)
-def compile_game(game: Game) -> Program:
+def compile_game(game: Game, question: Question = USUAL_QUESTION) -> Program:
     """The program for a game that can be won."""
     return Program(
         _caller(game),
         _dealer(game),
         _scorer(game),
-        game.first_card_wins,
+        is_plain(game, question),
         game.prizes_among(_ALL_CARDS),
-        game.my_cards,
+        question.first_are_mine,
     )
 
 

@@ -105,6 +105,7 @@ class Block:
 
     def __init__(self, scenario: Scenario, seed: int, number: int, games: int) -> None:
         self._game, self._cards, self._games = scenario.game, scenario.cards, games
+        self._draws_my_cards = scenario.question.draws_my_cards
         # The rules are no part of the seed, so that patterns can be compared on the same games.
         streams = np.random.SeedSequence(seed, spawn_key=(scenario.cards, number)).spawn(2)
         self._calling_rng, self._dealing_rng = map(np.random.SFC64, streams)
@@ -163,7 +164,7 @@ class Block:
         """(card, game)"""
         assert self._game.deck is not None
         deck_size = len(self._game.deck)
-        if self._cards < deck_size:
+        if self._cards < deck_size or self._draws_my_cards:
             return choose(self._dealing_rng, deck_size, self._cards, self._games)
         in_order = np.arange(deck_size, dtype=np.uint32)
         return np.broadcast_to(in_order[:, None], (deck_size, self._games))

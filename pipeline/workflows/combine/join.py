@@ -9,18 +9,17 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ...config.planning.records import recover_records
-from ...errors import SweepError
 from ...formats.values import blaming, user_path
+from ...results.agreement import disagreements
 from ...results.combine import build_combined, coordinate_order, merge_points
 from ...results.dataset import run_attrs
-from ...results.folder import OUTPUTS, check_folder, clear_leftovers, new_folder
 from ...results.netcdf import as_results, load_results, results_file
 from ...results.parts import Part
 from ...rules import InputError
-from ...runner.monitor import Monitor
+from ...runner.monitor import Monitor, stopping_on_signals
 from ...support.logs import RunLogger, recorded_log
 from ...support.terminal import counted
-from ..sweep import save_run
+from ..saving import prepare_folder, save_run
 from .meanings import check_definitions, fill_in_labels, shared_records
 from .repeating import repeating_config, stored_inputs
 
@@ -41,7 +40,6 @@ def combine_and_save(
 ) -> "Dataset":
     """Write a whole run folder: `output`, or else a new one under outputs/."""
     started = datetime.now()
-    check_folder(output or OUTPUTS / f"{started:%Y-%m-%d}")
     with recorded_log() as run_log:
         log.debug(command)
         parts = _load(runs)
@@ -50,23 +48,11 @@ def combine_and_save(
                 raise InputError(
                     f"--output {output} would replace one of the runs", "choose another"
                 )
+        inputs = stored_inputs(parts)
+        prepare_folder(output, started, inputs, with_report=True)
         dataset = _combine(parts, pool_seeds, note, command)
-        try:
-            folder = output or new_folder(started)
-            clear_leftovers(folder)
-            with Monitor() as monitor:
-                save_run(
-                    folder,
-                    dataset,
-                    stored_inputs(parts),
-                    run_log,
-                    monitor,
-                    is_latest=output is None,
-                )
-        except OSError as error:
-            raise SweepError(
-                f"cannot write to {output or OUTPUTS} ({error.strerror})", dataset
-            ) from None
+        with stopping_on_signals(Monitor()) as monitor:
+            save_run(output, started, dataset, inputs, run_log, monitor)
     return dataset
 
 
@@ -119,7 +105,10 @@ def _combine(parts: list[Part], pool_seeds: bool, note: str | None, command: str
     if pool_seeds:
         seeds = {source.labels["seed"] for point in points for source in point.played}
         attrs["pooled_seeds"] = json.dumps(sorted(seeds))
-    return build_combined(parts, points, attrs)
+    dataset = build_combined(parts, points, attrs)
+    for warning in disagreements(dataset):
+        log.warning(warning)
+    return dataset
 
 
 def _history(part: Part) -> str:

@@ -2,11 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from functools import cache
+from typing import Any
 
 from ...config.planning.records import own_label
 from ...formats.values import shown
 from ...plan.keys import BY_COORDINATE, FILE_KEYS, KEYS
-from ...plan.plan import Label, Records
+from ...plan.plan import ChoiceRecord, Label, Records
 from ...results.parts import Part
 from ...results.skeleton import decides_shapes
 from ...rules import InputError
@@ -42,7 +43,27 @@ def shared_records(parts: Sequence[Part]) -> Records:
                 earlier = first.setdefault((group, label), part)
                 if known["meaning"] != record["meaning"]:
                     raise _two_meanings(f"{group} {shown(label)!r}", earlier, part)
+                if group == "deck" and (whole := _whole_deck(part, label, record)):
+                    if known["settings"] not in ({}, whole):
+                        raise InputError(
+                            f"my_cards are the first cards of deck {shown(label)!r} in one run, as "
+                            f"with cards=all, and are drawn at random in another ({part.name})",
+                            "play them all with cards=all, or all with a number",
+                        )
+                    known["settings"] = whole
     return records
+
+
+def _whole_deck(part: Part, label: str, record: ChoiceRecord) -> dict[str, Any]:
+    """If the run plays the whole deck with my_cards: its size, and whether those are drawn."""
+    cards = part.dataset.sizes.get("card_id", 0)
+    is_whole = (
+        point["deck"] == label and 0 < int(point.get("my_cards", 0)) < cards == point["cards"]
+        for point in part.points
+    )
+    # Runs that have no record of it always gave the player the first cards.
+    unrecorded = record["stored_as"] != label and not record["settings"] and any(is_whole)
+    return {"cards": cards, "draws_my_cards": False} if unrecorded else record["settings"]
 
 
 def by_key(labels: Mapping[str, Label]) -> dict[str, Label]:

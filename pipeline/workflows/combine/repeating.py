@@ -41,6 +41,9 @@ def repeating_config(
             continue  # the first stage stands for its whole game
         keys = {key: label for key, label in by_key(source.labels).items() if "." not in key}
         keys |= rule_keys(rule_labels(source.labels)) | {"games": source.games}
+        deck = records.get("deck", {}).get(str(keys["deck"]))
+        if deck and deck["settings"] == {"cards": keys["cards"], "draws_my_cards": False}:
+            keys["cards"] = "all"
         for group, known in records.items():
             if keys.get(group) in known:
                 keys[group] = known[str(keys[group])]["stored_as"]
@@ -50,7 +53,8 @@ def repeating_config(
     config = {
         "format_version": CONFIG_FORMAT,
         "points": [
-            {"cards": sorted(set(counts)), **json.loads(keys)} for keys, counts in cards.items()
+            {"cards": list(dict.fromkeys(counts)), **json.loads(keys)}
+            for keys, counts in cards.items()
         ],
         "won_by": any("won_by" in part.dataset for part in parts),
         "max_winners": min(part.dataset.sizes["winners"] for part in parts),

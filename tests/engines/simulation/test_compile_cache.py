@@ -1,11 +1,15 @@
 """Numba's disk cache is a convenience, and must never be the reason that a run fails."""
 
 import importlib.util
+import json
 from pathlib import Path
 from textwrap import dedent
 
 import numba
+import pytest
+from helpers import scenario
 
+from pipeline.engines.simulation import simulate
 from pipeline.engines.simulation.numba_kernel import jit
 
 
@@ -52,7 +56,65 @@ def test_a_field_that_may_be_none_is_compiled_and_cached_both_ways():
     assert add((1, None)) == 1
     assert len(list(Path().rglob("*.nbc"))) == 1
     assert (add((1, 5)), add((2, None))) == (6, 2)
-    assert len(list(Path().rglob("*.nbc"))) == 2
+    assert len(list(Path().rglob("*.nbc"))) == len(list(Path().rglob("*.nbi"))) == 2
+
+
+def test_each_processor_has_an_entry_of_its_own(monkeypatch):
+    double(1)
+    codegen = type(jit.cpu_target.target_context.codegen())
+    monkeypatch.setattr(codegen, "magic_tuple", lambda _: ("another", "processor", ""))
+    double(1)
+    assert len(list(Path().rglob("*.nbi"))) == 2
+
+
+def test_numbas_private_option_nrt_still_turns_reference_counts_off():
+    """If this fails, Numba has changed `_nrt`; see jit.py. Without it, nothing can be allocated."""
+    source = "import numpy\ndef make(size):\n    return numpy.empty(size).size\n"
+    assert numba.njit(load(source).make)(3) == 3
+    with pytest.raises(Exception, match="NRT|empty"):
+        jit.entry(load(source).make)(3)
+
+
+# Each process reads the index before any has written it, and they then write it in one order and
+# their machine code in the other. With one index for all forms, that gives each the other's code.
+RACE = """
+import hashlib, sys, time
+from pathlib import Path
+from numba.core.caching import IndexDataCacheFile as Cache
+from pipeline.config.planner import make_plan
+from pipeline.engines.simulation import simulate
+
+def after(mark, step):
+    def in_turn(*arguments):
+        Path(f"{me}-ready").touch()
+        while not Path(mark).exists():
+            time.sleep(0.05)
+        step(*arguments)
+        Path(f"{me}-{step.__name__}").touch()
+    return in_turn
+
+callings, me = ["random", "wild_digit"], int(sys.argv[1])
+if sys.argv[2] == "race":
+    Cache._save_index = after(["1-ready", "0-_save_index"][me], Cache._save_index)
+    Cache._save_data = after(["1-_save_data", "0-ready"][me], Cache._save_data)
+(point,) = make_plan(keys={"cards": 5, "calling": callings[me]}).points
+tally = simulate(point.scenario, 0, 0, 20_000, "numba")
+print(tally["histogram"].tolist(), file=sys.stderr)
+"""
+
+
+@pytest.mark.slow
+def test_forms_that_are_compiled_at_once_give_the_right_counts_then_and_later(processes):
+    Path("race.py").write_text(RACE)
+    expected = [
+        simulate(scenario(cards=5, calling=calling), 0, 0, 20_000, "numba")["histogram"].tolist()
+        for calling in ("random", "wild_digit")
+    ]
+    for when in ("race", "later"):
+        both = [processes.python("race.py", me, when, NUMBA_CACHE_DIR="cache") for me in "01"]
+        assert [process.finish() for process in both] == [0, 0]
+        assert [json.loads(process.said) for process in both] == expected
+    assert len(list(Path("cache").rglob("*.nbi"))) == 2
 
 
 def test_it_compiles_with_nowhere_to_keep_a_cache(monkeypatch):

@@ -21,7 +21,7 @@ from pipeline.engines.simulation.numpy_kernel.call import call, turns_to_times
 from pipeline.engines.simulation.numpy_kernel.loops import play_hands
 from pipeline.engines.simulation.program import compile_game, timed_balls
 from pipeline.engines.tally import PARTS, Tally
-from pipeline.rules import Calling, Deck, Game, Goal, Impossible, Variant
+from pipeline.rules import Calling, Deck, Game, Goal, Impossible, Question, Variant
 
 MAX_WINNERS = 3  # so that small games reach the open last bin
 
@@ -39,9 +39,10 @@ def turn_of(game, ball, shuffled):
     return shuffled.index(ball)
 
 
-def score(kernel, game, orders):
+def score(kernel, game, orders, my_cards=0):
     """The kernel's tally for the whole of the game's deck, with a game for each order of balls."""
-    program, tally = compile_game(game), Tally.empty(game, True, MAX_WINNERS)
+    question = Question(my_cards, True, MAX_WINNERS)
+    program, tally = compile_game(game, question), Tally.empty(game, question)
     balls, cards, games = timed_balls(game), len(game.deck), len(orders)
     turns = np.uint8([[turn_of(game, ball, order) for order in orders] for ball in balls])
     if kernel == "numpy":
@@ -57,17 +58,20 @@ def score(kernel, game, orders):
     memory.called_at[: len(balls), :games] = turns
     numba_call.turns_to_times(program.caller, memory)
     steps = (program.dealer, program.scorer)
-    if game.first_card_wins:
+    if program.first_card_wins:
         plain_round(*steps, cards, games, memory, counts)
     else:
         prizes = game.prizes_among(cards)
-        staged_round(*steps, cards, prizes, game.my_cards, games, memory, counts)
+        staged_round(*steps, cards, prizes, my_cards, games, memory, counts)
     add_to_tallies(counts, tally.stages)
     return tally
 
 
-def refereed(game, orders):
-    tally, cards = Tally.empty(game, True, MAX_WINNERS), game.deck.cards.tolist()
+def refereed(game, orders, my_cards=0):
+    tally, cards = (
+        Tally.empty(game, Question(my_cards, True, MAX_WINNERS)),
+        game.deck.cards.tolist(),
+    )
     for order in orders:
         verdicts = referee(game, cards, order)
         for number, (stage, counts) in enumerate(zip(game.stages, tally.stages, strict=True)):
@@ -83,8 +87,8 @@ def refereed(game, orders):
                 earlier = {card for verdict in verdicts[:number] for card in verdict.winners}
                 counts["gap_histogram"][calls - verdicts[number - 1].calls] += 1
                 counts["repeat_winner"][0] += not earlier.isdisjoint(winners)
-            if game.my_cards:
-                share = Fraction(sum(card < game.my_cards for card in winners), len(winners))
+            if my_cards:
+                share = Fraction(sum(card < my_cards for card in winners), len(winners))
                 counts["my_wins"][0] += share > 0
                 counts["my_share"][:] += divmod(int(share * PARTS**2), PARTS)
     return tally
@@ -131,7 +135,6 @@ def games_and_orders(draw, plain):
     rules = {
         "earlier": st.lists(goals(variant), max_size=3).map(tuple),
         "prizes": st.sampled_from([*range(1, cards + 1), "all"]),
-        "my_cards": st.integers(0, cards),
     }
     chosen = {} if plain else draw(st.fixed_dictionaries(rules))
     free = variant.centre is not None and draw(st.booleans())
@@ -151,9 +154,10 @@ def test_any_game_is_scored_as_the_referee_does(plain, data):
     game, orders = data.draw(games_and_orders(plain))
     stages_that_end = len(referee(game, game.deck.cards.tolist(), orders[0]))
     assert len(game.winnable_part.stages) == stages_that_end
-    expected = refereed(game.winnable_part, orders)
+    my_cards = 0 if plain else data.draw(st.integers(0, len(game.deck)))
+    expected = refereed(game.winnable_part, orders, my_cards)
     for kernel in KERNELS:
-        assert score(kernel, game.winnable_part, orders) == expected
+        assert score(kernel, game.winnable_part, orders, my_cards) == expected
 
 
 def with_deck(game, cards):
@@ -188,12 +192,12 @@ def test_more_winners_than_a_byte_can_count(kernel):
 def test_more_prizes_and_cards_of_mine_than_a_byte_can_count(prizes):
     rng, variant = np.random.default_rng(2), Variant(1, 2, 2, 3)
     first, both = (Goal(1, 2, (cells,), ("",)) for cells in ((0,), (0, 1)))
-    game = Game(variant, both, False, Calling((0, 1)), None, (first,), prizes, my_cards=300)
+    game = Game(variant, both, False, Calling((0, 1)), None, (first,), prizes)
     game = with_deck(game, deal(rng, variant, 600))
     orders = [rng.permutation(range(1, 7)).tolist() for _ in range(3)]
-    expected = refereed(game, orders)
+    expected = refereed(game, orders, my_cards=300)
     for kernel in KERNELS:
-        assert score(kernel, game, orders) == expected
+        assert score(kernel, game, orders, my_cards=300) == expected
 
 
 @pytest.mark.parametrize("balls", [25, 32, 33, 75, 255])
@@ -232,7 +236,7 @@ def test_each_game_marks_the_card_that_it_drew_from_a_deck(variant):
     memory, games = allocate(program, 3, 0), np.arange(128)
     memory.rng[:], memory.deck_order[:] = rng.integers(2**63, size=memory.rng.shape), range(50)
     memory.called_at[:] = rng.integers(variant.balls, size=memory.called_at.shape)
-    counts = empty_counts(Tally.empty(game, False).stages)
+    counts = empty_counts(Tally.empty(game).stages)
     plain_round(program.dealer, program.scorer, 3, 128, memory, counts)
     last_cards = program.dealer.deck[memory.chosen[2, games]]
     assert len(np.unique(memory.chosen[2, games])) > 30

@@ -13,6 +13,7 @@ from helpers import (
     KERNELS,
     ROOT,
     Z_LIMIT,
+    asking,
     fit,
     plausible,
     referee,
@@ -118,7 +119,7 @@ def test_a_small_deck_agrees_with_enumeration(kernel, cards):
             for kind in by:
                 kinds[kind] += 1
 
-    tally = simulate(Scenario(game, cards), 0, 0, 200_000, kernel, won_by=True)
+    tally = simulate(asking(Scenario(game, cards), won_by=True), 0, 0, 200_000, kernel)
     assert fit(tally["histogram"], calls / calls.sum()) > ALPHA
     expected = np.array([*wins, kinds["row"], kinds["column"]]) / calls.sum()
     for count, chance in zip([*tally["card_wins"], *tally["won_by"]], expected, strict=True):
@@ -127,8 +128,8 @@ def test_a_small_deck_agrees_with_enumeration(kernel, cards):
 
 @pytest.mark.parametrize("kernel", KERNELS)
 def test_the_bingo_paradox(kernel):
-    alone = simulate(scenario(), 0, 0, 200_000, kernel, won_by=True)["won_by"]
-    crowd = simulate(scenario(cards=1000), 0, 0, 5_000, kernel, won_by=True)["won_by"]
+    alone = simulate(asking(scenario(), won_by=True), 0, 0, 200_000, kernel)["won_by"]
+    crowd = simulate(asking(scenario(cards=1000), won_by=True), 0, 0, 5_000, kernel)["won_by"]
     assert abs(alone[0] - alone[1]) < Z_LIMIT * np.sqrt(alone[0] + alone[1])
     assert crowd[0] - crowd[1] > Z_LIMIT * np.sqrt(crowd[0] + crowd[1])
 
@@ -141,7 +142,7 @@ def test_blocks_add_up_and_recording_kinds_changes_no_count(kernel):
     at_once = simulate(case, 7, 0, stop, kernel)
     assert at_once == simulate(case, 7, 0, size, kernel) + simulate(case, 7, size, stop, kernel)
     assert at_once != simulate(case, 8, 0, stop, kernel)
-    with_kinds = simulate(case, 7, 0, stop, kernel, won_by=True)
+    with_kinds = simulate(asking(case, won_by=True), 7, 0, stop, kernel)
     assert with_kinds["won_by"].sum() >= at_once.games == stop
     assert Tally({**with_kinds.counts, "won_by": at_once["won_by"]}) == at_once
     with pytest.raises(ValueError, match="does not begin a block"):

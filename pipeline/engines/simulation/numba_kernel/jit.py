@@ -1,17 +1,19 @@
 """Numba's decorators as the kernel uses them, with a disk cache that cannot break a run."""
 
+import hashlib
 import threading
 from collections.abc import Callable
-from types import FunctionType
 from typing import Any, TypeVar, cast
 
 import numba
+from numba.core.registry import cpu_target
 
 from ...source import source_digest
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-# The caller allocates every array, so the kernel can do without reference counts.
+# The caller allocates every array, so the kernel can do without reference counts. Numba has only
+# the private option `_nrt` for that, which stands here alone.
 _OPTIONS: dict[str, Any] = {"nogil": True, "_nrt": False, "error_model": "numpy"}
 _INLINE: dict[str, Any] = {
     "forceinline": True,
@@ -41,9 +43,7 @@ def entry(function: Function) -> Function:
     Each choice of those is compiled apart, when first used. Numba then leaves out whatever a helper
     does only `if argument is not None`, so a game pays nothing for the rules that it does not have.
     """
-    # Numba's cache notices edits only to the function's own file, but goes by its name.
-    cast(FunctionType, function).__qualname__ += f"_{source_digest()}"
-    lock = threading.Lock()
+    lock, name = threading.Lock(), function.__qualname__
     compiled: dict[tuple[bool, ...], Any] = {}
 
     def call(*arguments: Any) -> Any:
@@ -52,10 +52,24 @@ def entry(function: Function) -> Function:
         absent = tuple(field is None for fields in tuples for field in fields)
         with lock:
             if absent not in compiled:
-                compiled[absent] = _compile(function, tuple(map(numba.typeof, arguments)))
+                signature = tuple(map(numba.typeof, arguments))
+                function.__qualname__ = f"{name}_{_cache_entry(signature)}"
+                compiled[absent] = _compile(function, signature)
         return compiled[absent](*arguments)
 
     return cast(Function, call)
+
+
+def _cache_entry(signature: tuple[Any, ...]) -> str:
+    """A name for all that decides the machine code. Numba names its files after the function.
+
+    It keeps all the forms of one name in one index, which it writes without a lock, so processes
+    that save different forms at once could each be given the other's. It also notices edits only
+    to the function's own file.
+    """
+    processor = cpu_target.target_context.codegen().magic_tuple()
+    content = [source_digest(), numba.__version__, processor, *map(str, signature)]
+    return hashlib.sha256(repr(content).encode()).hexdigest()[:16]
 
 
 def _compile(function: Callable[..., Any], signature: tuple[Any, ...]) -> Any:

@@ -65,6 +65,9 @@ def record_beyond_first_card(
     if counts.ties.size:
         for game in range(games):
             counts.ties[stage, 0] += memory.winners[game] > prizes
+    if counts.deck_winners.size:
+        for game in range(games):
+            counts.deck_winners[stage, memory.winners[game] - 1] += 1
     if stage > 0:
         for game in range(games):
             gap = memory.ended_at[stage, game] - memory.ended_at[stage - 1, game]
@@ -76,10 +79,10 @@ def record_beyond_first_card(
         count_winners(memory, stage * cards, my_cards, ended_at, memory.my_winners)
         for game in range(games):
             if memory.my_winners[game]:
-                crumbs = memory.my_winners[game] * PARTS**2 // memory.winners[game]
+                share = memory.my_winners[game] * PARTS**2 // memory.winners[game]
                 counts.my_wins[stage, 0] += 1
-                counts.my_share[stage, 0] += crumbs // PARTS
-                counts.my_share[stage, 1] += crumbs % PARTS
+                counts.my_share[stage, 0] += share // PARTS
+                counts.my_share[stage, 1] += share % PARTS
 
 
 @inline

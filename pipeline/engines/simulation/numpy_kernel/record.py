@@ -27,6 +27,8 @@ def record(
 
     if len(tally["ties"]):
         tally["ties"][0] += np.count_nonzero(winners > program.prizes)
+    if len(tally["deck_winners"]):
+        _add_each(tally["deck_winners"], winners - 1)
     if earlier:
         _add_each(tally["gap_histogram"], ended_at - earlier[-1].ended_at)
         had_won = np.any([stage.won for stage in earlier], axis=0)
@@ -34,8 +36,7 @@ def record(
     if program.my_cards:
         my_winners = won[: program.my_cards].sum(axis=0, dtype=np.int64)
         tally["my_wins"][0] += np.count_nonzero(my_winners)
-        parts, crumbs = np.divmod(my_winners * PARTS**2 // winners, PARTS)
-        tally["my_share"][:] += parts.sum(), crumbs.sum()
+        tally["my_share"][:] += np.sum(np.divmod(my_winners * PARTS**2 // winners, PARTS), axis=1)
 
 
 def _add_each(histogram: Counts, places: NDArray[np.integer]) -> None:

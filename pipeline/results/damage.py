@@ -1,0 +1,62 @@
+"""Tell from a dataset's own figures whether it is damaged, for files that have no checksums.
+
+Many figures follow from others, so a stretch of wrong bytes seldom leaves them in agreement. All
+that is checked here also holds for any selection from a run.
+"""
+
+import json
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import xarray as xr
+
+from .summary import at_points, point_indices
+from .variables import STATUSES
+
+_MAY_BE_ZERO = ("seed", "my_cards", "gap", "games", "variant_size", "variant_balls_per_column")
+
+
+def find_damage(dataset: xr.Dataset) -> str:
+    """The name of a variable whose values cannot be right, or "" if there is none."""
+    return next((name for name, is_right in _checks(dataset) if not np.all(is_right)), "")
+
+
+def _checks(dataset: xr.Dataset) -> Iterator[tuple[str, Any]]:
+    for name, labels in dataset.coords.items():
+        if labels.dtype.kind == "i" and name not in _MAY_BE_ZERO:
+            yield str(name), labels.values > 0
+        elif labels.dtype == object:
+            yield str(name), [label and "\0" not in str(label) for label in labels.values.flat]
+    # Where xr.concat has left a hole, both the status and the reason are blank.
+    is_hole = dataset["status"].isin(["", np.nan]) & dataset["reason"].isin(["", np.nan])
+    yield "status", dataset["status"].isin(STATUSES) | is_hole | dataset["status"].isnull()
+    indices = point_indices(dataset)
+
+    def figure(name: str) -> Any:
+        return at_points(dataset, name, indices)
+
+    for kind in ("", "exact_"):
+        names = [f"{kind}{each}" for each in ("mean_calls", "median_calls", "mean_winners")]
+        for name in dataset.data_vars.keys() & names:
+            yield str(name), ~(figure(str(name)) < 1 - 1e-9)
+    if not {"games_played", "mean_calls", "cdf", "exact_cdf"} <= dataset.keys():
+        return
+    games = np.nan_to_num(figure("games_played"))
+    yield "games_played", (games > 0) == np.isfinite(figure("mean_calls"))
+    if counts_up(dataset, "call", 1) and figure("histogram").ndim == 2:
+        shares = figure("histogram") / np.where(games > 0, games, np.nan)[:, None]
+        for name, pmf, cdf in (
+            ("histogram", shares, figure("cdf")),
+            ("exact_pmf", figure("exact_pmf"), figure("exact_cdf")),
+        ):
+            yield name, np.isclose(pmf.cumsum(axis=1), cdf, rtol=0, atol=1e-9, equal_nan=True)
+    bins = json.loads(dataset.attrs.get("config", "{}")).get("max_winners", 20)
+    if "winners_histogram" in dataset and dataset.sizes.get("winners") == bins:
+        yield "winners_histogram", np.nansum(figure("winners_histogram"), axis=1) == games
+
+
+def counts_up(dataset: xr.Dataset, name: str, first: int) -> bool:
+    """Whether it has that dimension, with labels that rise by one from `first`."""
+    size = dataset.sizes.get(name, 0)
+    return size > 0 and np.array_equal(dataset[name], np.arange(size) + first)
