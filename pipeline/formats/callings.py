@@ -1,4 +1,4 @@
-"""A calling scheme's document as a `Calling`."""
+"""Parse a calling scheme's document into a `Calling`."""
 
 from collections.abc import Sequence
 from typing import Any

@@ -12,7 +12,7 @@ from .words import guarded
 def cards_csv(deck: Deck, ids: Sequence[str]) -> bytes:
     """A card on each line, row by row, under a header that names the cells."""
     variant = deck.variant
-    free = "" if variant.words or variant.ticket else "FREE"  # which might be one of the words
+    free = "" if variant.words or variant.ticket else "FREE"  # "FREE" might be one of the words
     names = [free, *(guarded(variant.name_of(ball + 1)) for ball in range(variant.balls))]
     text = StringIO()
     # Quotes keep a spreadsheet that splits at semicolons from finding a formula within a word.
@@ -20,7 +20,7 @@ def cards_csv(deck: Deck, ids: Sequence[str]) -> bytes:
     writer.writerow(["id", *_cell_names(variant)])
     for id_, card in zip(ids, deck.grids.reshape(len(deck), -1).tolist(), strict=True):
         writer.writerow([guarded(id_), *(names[ball] for ball in card)])
-    return text.getvalue().encode("utf-8-sig")  # without the mark, Excel garbles accents
+    return text.getvalue().encode("utf-8-sig")  # without a byte order mark, Excel garbles accents
 
 
 def _cell_names(variant: Variant) -> list[str]:

@@ -1,4 +1,4 @@
-"""What to say of a name that is no pattern's."""
+"""The error for an unknown pattern name, with a guess at what was meant."""
 
 import re
 from collections.abc import Collection
@@ -9,16 +9,16 @@ from .values import canonical, shown
 
 
 def unknown_pattern(name: str, known: Collection[str]) -> InputError:
-    """Only a slip of the keys gets a guess: names a whole word apart are different games."""
+    """Guess only at typing mistakes, as names that differ by a whole word are different games."""
     words = re.split(r"[_\s]+", canonical(name))
     guesses = [each for each in known if _is_respelt(words, each)]
     guesses += [each for each in known if _is_mistyped(words, each.split("_"))]
     fix = f"did you mean {guesses[0]!r}?" if guesses else "--show-patterns draws them all"
-    return InputError(f"pattern {shown(name)!r} not found", f"{fix}")
+    return InputError(f"pattern {shown(name)!r} not found", fix)
 
 
 def _is_respelt(words: list[str], known: str) -> bool:
-    """As `bowtie` is for `bow_tie`, and `t` for `letter_t`."""
+    """Whether the words spell `known` another way, as bowtie does bow_tie, and t does letter_t."""
     return "".join(words) in (known.replace("_", ""), known.removeprefix("letter_"))
 
 

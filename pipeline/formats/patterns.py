@@ -1,4 +1,4 @@
-"""A pattern's document as a `Pattern`."""
+"""Parse a pattern's document into a `Pattern`."""
 
 from typing import Any
 
@@ -43,7 +43,7 @@ def shape_entries(document: Document) -> list[Document]:
 def with_settings(document: Document, settings: Document) -> Document:
     """The document with keys set from outside.
 
-    A modifier goes to every shape, whatever its own says; `need` and `overlap` to the last stage.
+    A modifier overrides that of every shape. `need` and `overlap` apply only to the last stage.
     """
     modifiers = {key: settings[key] for key in MODIFIERS if key in settings}
     if "stages" in document:

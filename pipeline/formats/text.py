@@ -10,7 +10,7 @@ from charset_normalizer import CharsetMatch, from_bytes
 
 from ..rules import InputError
 
-# Left to choose among all encodings, the library takes Windows-1252 for its neighbours.
+# If it may choose any encoding, charset_normalizer mistakes Windows-1252 for similar ones.
 # Latin-1 fits any bytes, even the five that Windows-1252 lacks, so there is always a reading.
 _NARROW = ["utf_8", "utf_16", "cp1252", "latin_1"]
 _WIDE = ["utf_16", "utf_16_le", "utf_16_be", "utf_32", "latin_1"]
@@ -33,7 +33,7 @@ def read_bytes(path: Path, limit: int) -> bytes:
 
 def decode(data: bytes) -> str:
     """Text with \\n line ends, from UTF-8, UTF-16, UTF-32 or Windows-1252."""
-    # The library looks for prose, and would reject a drawn pattern as noise but for the threshold.
+    # The library expects prose. Without the infinite threshold it rejects a drawing as noise.
     readings = from_bytes(
         data,
         cp_isolation=_WIDE if b"\0" in data else _NARROW,
@@ -67,7 +67,7 @@ def mixed_encodings(data: bytes) -> InputError | None:
 
 
 def _plainness(reading: CharsetMatch) -> tuple[float, bool]:
-    """Our files are mostly ASCII, which a wrong encoding dilutes, hides or laces with NULs."""
+    """Rank a decoding by its share of ASCII. A wrong encoding gives less of that, or gives NULs."""
     text = str(reading)
     plain = len(text.encode("ascii", "ignore")) - 3 * text.count("\0")
     return plain / max(len(text), 1), reading.encoding == "utf_8"

@@ -1,4 +1,4 @@
-"""A variant's document as a `Variant`."""
+"""Parse a variant's document into a `Variant`."""
 
 import re
 

@@ -12,7 +12,7 @@ from .text import decode, mixed_encodings, without_fence
 from .words import as_word, checked_words
 
 _HEADER = re.compile(r"(word|term|item|phrase)s?|word ?list", re.IGNORECASE)
-_COMMENT = re.compile(r"#+ .*|sep=.?")  # the last tells Excel the separator
+_COMMENT = re.compile(r"#+ .*|sep=.?")  # a line such as "sep=;" tells Excel the separator
 _WEIGHT = re.compile(r"\d+([.,]\d+)?%?")
 
 
@@ -113,6 +113,6 @@ def _unquoted(line: str) -> str:
 
 
 def _has_weights(rows: list[list[str]]) -> bool:
-    """The first row may be a header."""
+    """Whether every row ends in a number. The first row is ignored, since it may be a header."""
     weighted = (len(row) > 1 and _WEIGHT.fullmatch(row[-1].strip()) for row in rows[1:])
     return len(rows) > 1 and all(weighted)

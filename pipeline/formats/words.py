@@ -27,12 +27,12 @@ def unguarded(cell: str) -> str:
 
 @lru_cache(maxsize=4096)
 def as_word(cell: str) -> str:
-    """A cell's text, with one spelling of its accents and spaces."""
+    """A cell's text, with its accents and spaces normalised and any guarding apostrophe removed."""
     return unguarded(unicodedata.normalize("NFC", " ".join(cell.split())))
 
 
 def loosely(word: str) -> str:
-    """A word without what editors change unasked: its capitals, and the curl of its quotes."""
+    """A word in lower case with straight quotes, since editors change both without being asked."""
     return word.casefold().translate(_STRAIGHT_QUOTES)
 
 

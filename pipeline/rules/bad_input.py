@@ -11,7 +11,7 @@ class Problem(Exception):
         self.cause, self.fix = cause, fix
 
     def after(self, words: str) -> Self:
-        """The same problem, with words that say where it lies put before its cause."""
+        """The same problem, with `words`, which say where it lies, put before its cause."""
         return type(self)(words + self.cause, self.fix)
 
 

@@ -32,7 +32,7 @@ class Calling:
             raise InputError("a column can come twice only when columns are called in turn")
         if self.wild is not None and self.wild not in WILD_DIVISORS:
             raise InputError(f"wild={self.wild} should be one of {', '.join(WILD_DIVISORS)}")
-        # One spelling for one scheme, so that equal games share their random streams.
+        # Equivalent schemes are stored in one way, so that equal games share their random streams.
         object.__setattr__(self, "pools", _shortest_turn(self.pools))
         if len(self.pools) == 1 or not self.in_turn:
             object.__setattr__(self, "pools", tuple(sorted(self.pools)))
@@ -63,7 +63,7 @@ class Calling:
 
 
 def _shortest_turn(pools: tuple[int, ...]) -> tuple[int, ...]:
-    """BINGO for BINGOBINGO."""
+    """The shortest turn that repeats to give `pools`: BINGOBINGO becomes BINGO."""
     for length in range(1, len(pools)):
         repeats, left_over = divmod(len(pools), length)
         if not left_over and pools[:length] * repeats == pools:

@@ -31,7 +31,7 @@ class Deck:
 
     @cached_property
     def rows_known(self) -> bool:
-        """False if some ticket's numbers are only listed, in an order that cannot be its rows."""
+        """Whether each ticket's rows are known. They are not if its numbers were just listed."""
         if self.variant.ticket is None:
             return True
         columns = self.variant.ticket.column_of(self.cards.reshape(-1, self.variant.columns))

@@ -1,7 +1,7 @@
 """The part of a goal that calls can complete.
 
-A goal may have 20,000 shapes, and a sweep hundreds of games with the same ones. So all that takes
-a pass over them is cached here, where those games share it.
+A goal may have 20,000 shapes, and a sweep may have hundreds of games with the same goal. So
+whatever loops over the shapes is cached here, where those games share the result.
 """
 
 import json
@@ -15,8 +15,8 @@ Cells = tuple[int, ...]
 
 class LiveShapes(NamedTuple):
     shapes: tuple[tuple[Cells, str], ...]  # (cells to be called, kind), in a fixed order
-    cells: frozenset[int]  # those that any of them needs
-    size: int  # their cells added up
+    cells: frozenset[int]  # the cells that any of the shapes needs
+    size: int  # the total number of cells in the shapes
 
 
 @lru_cache(maxsize=64)

@@ -43,7 +43,7 @@ class Drawing:
 
 @dataclass(frozen=True)
 class Shape:
-    """A drawing, and the ways in which it may be moved. With `any_cells`, so many of it will do."""
+    """A drawing, and the ways in which it may be moved. With `any_cells=n`, any n cells will do."""
 
     drawing: Drawing
     kind: str = ""
@@ -112,7 +112,7 @@ class Shape:
 
 
 def _parts(shapes: list[tuple[int, ...]], size: int) -> list[tuple[int, ...]]:
-    """Every way to take `size` cells of one of the shapes, which are all as large."""
+    """Every way to take `size` cells from one of the shapes, which all have the same size."""
     if size > len(shapes[0]):
         raise Impossible(f"it needs {size} cells of a shape that has {len(shapes[0])} on this card")
     if len(shapes) * comb(len(shapes[0]), size) > MAX_SHAPES:
@@ -135,7 +135,7 @@ class Pattern:
     def on(self, variant: Variant) -> Goal:
         """Lay the pattern on a grid. Shapes that cover the same cells count once.
 
-        A shape that follows the grid is left out where it cannot, as a diagonal on an oblong card.
+        A `follow_grid` shape is left out if the grid lacks it, as an oblong card lacks diagonals.
         """
         kinds: dict[tuple[int, ...], str] = {}
         for number, shape in enumerate(self.shapes, 1):

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from .bad_input import Impossible, InputError
 
-_MAX_PAIRS = 3_000_000  # to try, about a second's work
+_MAX_PAIRS = 3_000_000  # the most pairs of shapes to test for overlap, about a second's work
 
 KindsByShape = Mapping[tuple[int, ...], str]
 
@@ -15,7 +15,7 @@ def join_separate(shapes: KindsByShape, need: int, most: int) -> KindsByShape:
     Its kind is that of its parts, such as "column + row", if they all have one.
     """
     masks = {sum(1 << cell for cell in cells): kind for cells, kind in shapes.items()}
-    joined: dict[int, tuple[str, ...]] = {0: ()}  # the cells as bits: the kinds of the parts
+    joined: dict[int, tuple[str, ...]] = {0: ()}  # from the cells, as bits, to the parts' kinds
     pairs = 0
     for _ in range(need):
         pairs += len(joined) * len(masks)

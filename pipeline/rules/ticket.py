@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from .bad_input import InputError
 
-# The dealers list every layout, and look a column's balls up sixteen at a time.
+# These are small because the kernels list every layout, and look up a ball among at most 16.
 MAX_ROWS, MAX_COLUMNS, MAX_COLUMN_SIZE = 3, 9, 16
 
 
@@ -47,7 +47,7 @@ class Ticket:
 
     @property
     def numbers(self) -> int:
-        """How many a ticket has."""
+        """How many numbers one ticket has."""
         return self.rows * self.per_row
 
     @property

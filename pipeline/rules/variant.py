@@ -64,7 +64,7 @@ class Variant:
 
     @property
     def printed_columns(self) -> int:
-        """A ticket's blanks count too."""
+        """The number of columns as printed, which on a ticket counts the blanks too."""
         return self.ticket.columns if self.ticket else self.columns
 
     @property
@@ -96,7 +96,7 @@ class Variant:
             )
 
     def strip_size(self) -> int:
-        """How many cards hold every ball once."""
+        """How many cards make a strip, which holds every ball once."""
         cards, left_over = divmod(self.balls, self.cells)
         if left_over:
             raise Impossible(

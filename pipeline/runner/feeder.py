@@ -13,14 +13,14 @@ if TYPE_CHECKING:
     from .clusters.workers import Workers
 
 log = RunLogger(__name__)
-_BATCHES_PER_THREAD = 2  # in flight: one running, and one to cover the trip to the client
+_BATCHES_PER_THREAD = 2  # one is running, and one waits so that the thread is never idle
 
 
 class Feeder:
-    """When workers die under a task, it may be the cause, or only have been there.
+    """Sends a run's tasks to the workers, and takes in their results.
 
-    So such suspects are tried again before anything else, half of them at a time and each in a
-    batch of its own. Only one that kills workers when it is alone has failed.
+    A task whose workers die is a suspect: it may have killed them, or just been there. Suspects are
+    retried first, half at a time and each in its own batch. One fails only if it was sent alone.
     """
 
     def __init__(self, work: Work, workers: "Workers") -> None:
@@ -61,7 +61,7 @@ class Feeder:
         future.add_done_callback(self._finished.put)
 
     def receive(self) -> bool:
-        """Take in one finished batch, if one comes in a moment."""
+        """Wait up to TICK seconds for a finished batch and record it. Returns whether one came."""
         try:
             future = self._finished.get(timeout=TICK)
         except Empty:

@@ -1,15 +1,15 @@
-"""How much of a run is done and how long the rest will take, from guesses that timings correct."""
+"""Estimate how much of a run is done and how long is left. Timings correct the first guesses."""
 
 from dataclasses import dataclass
 
 from .effort import SECONDS_PER_SMALL_TASK
 
-_WEIGHT_OF_GUESS = 0.01  # seconds
+_WEIGHT_OF_GUESS = 0.01  # the first guess counts as much as this many seconds of measured work
 
 
 @dataclass
 class Account:
-    """One kind of work. Effort is a guess at its seconds, made in effort.py."""
+    """The progress of one kind of work. Effort is the time that effort.py predicts, in seconds."""
 
     effort_left: float = 0.0
     effort_done: float = 0.0
@@ -21,7 +21,7 @@ class Account:
 
     @property
     def slowness(self) -> float:
-        """Seconds for each second of effort, as measured."""
+        """How many times longer the work has taken than was predicted."""
         return (self.seconds_spent + _WEIGHT_OF_GUESS) / (self.effort_done + _WEIGHT_OF_GUESS)
 
     @property

@@ -13,14 +13,14 @@ from .precision import FIRST_GAMES, games_needed
 
 @dataclass(frozen=True)
 class Saved:
-    """A span worth keeping. A `landmark` is where a run stopped, and so may stop again."""
+    """A span of games to keep. A `landmark` ends where a run stopped, so a repeat can use it."""
 
     span: Span
     landmark: bool = False
 
 
 class Job:
-    """Spans arrive in any order, but only an unbroken run of games from the first is a result."""
+    """Spans of games finish in any order. The result is the unbroken run of them from game 0."""
 
     def __init__(
         self, all_games: Play, precision: float | None, saved: Iterable[Saved] = ()
@@ -33,8 +33,8 @@ class Job:
         self.finished = self.precise = False
         self._block = block_size(all_games.scenario)
         self._saved = list(saved)
-        self._head = Span(0, all_games.empty_tally())  # whole blocks
-        self._ahead: dict[int, Span] = {}  # by start: spans beyond a gap, and an unfinished block
+        self._head = Span(0, all_games.empty_tally())  # the whole blocks played from game 0 on
+        self._ahead: dict[int, Span] = {}  # by start: spans after a gap, or a last partial block
         self._gaps: deque[tuple[int, int]] = deque()
         self._target = self.games_left = 0
         self._aim(all_games.stop if precision is None else self._whole_blocks(FIRST_GAMES))
@@ -52,7 +52,7 @@ class Job:
         return bool(self._gaps) and not self.error
 
     def take(self, games: float) -> Play:
-        """Hand out about so many games."""
+        """Hand out a task of about this many games, which starts at the start of a block."""
         start, end = self._gaps.popleft()
         stop = start + max(round(games / self._block), 1) * self._block
         if end - stop >= self._block:
@@ -67,7 +67,7 @@ class Job:
         self._advance()
 
     def to_save(self) -> list[Saved]:
-        """What a later run can use: a few dozen spans at most, besides those beyond a gap."""
+        """The spans that a later run can use. Apart from those after a gap, they are few."""
         current = [Saved(span) for span in (self._head, *self._ahead.values()) if span.tally.games]
         self._saved = _thin([*self._saved, *current], self._block)
         return self._saved
@@ -124,7 +124,7 @@ _LANDMARKS = 32
 
 
 def _thin(saved: list[Saved], block: int) -> list[Saved]:
-    """Keep the latest landmarks, a head for each doubling, and the spans that nothing covers."""
+    """Keep recent landmarks, the longest span from 0 under each power of 2, and uncovered spans."""
     landmarks = {(each.span.start, each.span.stop): each for each in saved if each.landmark}
     kept = dict(list(landmarks.items())[-_LANDMARKS:])
     heads: dict[int, Span] = {}

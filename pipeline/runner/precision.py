@@ -1,15 +1,15 @@
-"""How many games a standard error takes. Decided from counts alone, so never by timing."""
+"""How many games are needed to reach a standard error. It depends on counts, never on timing."""
 
 from math import ceil, sqrt
 
 from ..engines.tally import Tally
 
 FIRST_GAMES = 1000
-_MARGIN = 1.02  # so that the next look is usually the last
+_MARGIN = 1.02  # ask for a few games too many, so that one more round is usually enough
 
 
 def games_needed(tally: Tally, precision: float) -> int:
-    """The games in `tally` if they are enough, else a better guess at what will be.
+    """The number of games in `tally` if that is enough, or else an estimate of how many are needed.
 
     After n games, a length not yet seen may still have a chance of about 3/n. Allowing for it
     adds up to 3 calls²/n to the variance, so that games that were all alike do not pass for a

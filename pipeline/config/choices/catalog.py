@@ -22,7 +22,7 @@ from .references import written_out
 _PACKAGE = Path(__file__).parents[2]
 BUILT_IN = _PACKAGE / "conf" if (_PACKAGE / "conf").is_dir() else _PACKAGE.parent / "conf"
 YAML_SUFFIXES = (".yaml", ".yml")
-_MAX_CHAIN = 50  # of files that refer to one another
+_MAX_CHAIN = 50  # the most files that may refer to one another in a chain
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,7 +33,7 @@ class Choice:
     label: str
     document: Document
     path: Path
-    copy: bytes | None  # a file that stands alone and means the same; None if built in
+    copy: bytes | None  # the content of a self-contained file that defines it; None if built in
     spelling: str  # the label, or the path as it was given
 
     def __str__(self) -> str:
@@ -42,7 +42,7 @@ class Choice:
 
     @property
     def sub_keys(self) -> list[str]:
-        """Those that can be set for it, without the name of its group."""
+        """The keys that can be set for this choice, such as "order" for calling.order."""
         if self.group == "pattern":
             return [key.partition(".")[2] for key in KEYS if key.startswith("pattern.")]
         if self.group == "variant":  # a ticket's ranges are set only in its file
@@ -65,7 +65,7 @@ _LABELS_OF_NO_WORD_FILE = ("null", "own")
 
 
 def file_label(group: str, path: Path) -> str:
-    """The file's stem, unless results would take that to mean that words came from no file."""
+    """The file's stem. A word list called "null" or "own" gains "_file": those labels are taken."""
     stem = path.stem.encode(errors="replace").decode()  # a name need not be valid Unicode
     is_taken = group == "variant.words" and canonical(stem) in _LABELS_OF_NO_WORD_FILE
     return f"{stem}_file" if is_taken else stem
@@ -109,7 +109,7 @@ class Catalog:
     def matching(self, group: str, include: list[str], exclude: list[str]) -> list[str]:
         """The names that a glob picks, in alphabetical order.
 
-        A pattern with several names has the place of its own, and goes if that is excluded.
+        If a pattern's main name matches or is excluded, its other names are left out.
         """
 
         def fits(name: str, globs: list[str]) -> bool:
@@ -132,7 +132,7 @@ class Catalog:
     ) -> Choice:
         """The choice that a name, a path or a written-out value stands for.
 
-        A path is looked for first in the folder `beside`. `chain` are the files that refer to it.
+        A path is looked for first in the folder `beside`. `chain` lists the files that led here.
         """
         if is_written_out(group, value):
             path, content = as_file(group, value)
@@ -167,14 +167,14 @@ class Catalog:
         return self._chosen[group, spelling, path]
 
     def _is_one_pattern(self, name: str, beside: Path | None) -> bool:
-        """A file with + in its name is still that file."""
+        """Whether a name with + in it is that of a file, and so is not a list of stages."""
         path = Path(os.path.expanduser(name))
         return canonical(name) in self.files("pattern") or any(
             map(is_file, (path, Path(beside or "", path)))
         )
 
     def _staged(self, name: str, beside: Path | None, chain: tuple[str, ...]) -> Choice:
-        """Patterns one after another, as in line+blackout."""
+        """The pattern whose stages are joined by + in `name`, as in line+blackout."""
         if ("pattern", name, beside) not in self._chosen:
             with blaming(f"pattern {shown(name)}"):
                 if not all(part.strip() for part in name.split("+")):
@@ -192,7 +192,7 @@ class Catalog:
         return self._chosen["pattern", name, beside]
 
     def _locate(self, group: str, name: str, beside: Path | None) -> tuple[str, str, Path]:
-        """The label, the spelling and the file."""
+        """Find the file that a name stands for. Returns the choice's label, spelling and path."""
         if group not in _ALWAYS_FILES and canonical(name) in self.files(group):
             return canonical(name), canonical(name), self.files(group)[canonical(name)]
         path = Path(os.path.expanduser(name))
@@ -213,7 +213,7 @@ class Catalog:
     def _read(self, unread: Choice, chain: tuple[str, ...]) -> Choice:
         """Fill in the document, with the choices that it starts from or includes written out."""
         group, path = unread.group, unread.path
-        if group == "deck":  # what its cards are depends on the variant
+        if group == "deck":  # a deck is parsed later, once the variant is known
             return unread
         assert unread.copy is not None
         if group == "variant.words":

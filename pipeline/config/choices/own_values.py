@@ -1,4 +1,4 @@
-"""What a key comes to where it is not set, so that points that leave it alone have a true label."""
+"""Find the value that a key has when it is not set, to label the points that do not set it."""
 
 from ...formats.documents import Document
 from ...formats.patterns import MODIFIERS, shape_entries, stages_of
@@ -10,7 +10,7 @@ from ...rules import InputError
 
 
 def own_value(key: str, document: Document, variant_document: Document) -> Label:
-    """`document` is that of the choice that the key belongs to, if it is a sub-key."""
+    """The value of `key` when it is not set. For a sub-key, `document` is that of its choice."""
     group, _, name = key.partition(".")
     parse = KEYS[key].parse
     if group == "variant":
@@ -37,7 +37,7 @@ def own_value(key: str, document: Document, variant_document: Document) -> Label
 
 
 def _of_variant(name: str, document: Document) -> Label:
-    """0 stands for none: the side of an oblong card, or the balls a column if all share a pool."""
+    """`size` is 0 for an oblong card, and `balls_per_column` is 0 if the columns share a pool."""
     variant = parse_variant(document)
     values: dict[str, Label] = {
         "size": variant.rows if variant.rows == variant.columns else 0,

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from ...formats.documents import Document
 from ...formats.patterns import with_included, with_stages
 
-# From a group, and one name or a list of them, to the label and document of each.
+# Takes a group and one name or a list of names. Returns the label and the document of each.
 LookUp = Callable[[str, object], list[tuple[str, Document]]]
 
 
@@ -25,12 +25,12 @@ def written_out(group: str, written: Document, look_up: LookUp) -> Document:
         if "stages" in written:
             stages = look_up(group, _with_names(written["stages"]))
             document = with_stages(document, [stage for _, stage in stages])
-        elif "stages" in document:  # by way of its defaults list
+        elif "stages" in document:  # the stages came from its defaults list
             document = with_stages(document, document["stages"])
     return document
 
 
 def _with_names(stages: object) -> list[object]:
-    """A stage that is written out in place needs no name of its own."""
+    """The stages as a list. One that is written out in place is given the name that it lacks."""
     entries = stages if isinstance(stages, list) else [stages]
     return [{"name": "stages"} | each if isinstance(each, dict) else each for each in entries]

@@ -1,4 +1,4 @@
-"""A config file, with those that its defaults list names, as a layer for each."""
+"""Read a config file, and the files that its defaults list names, into one layer for each file."""
 
 from dataclasses import replace
 
@@ -15,7 +15,7 @@ _SWEEPER_PARAMS = "hydra.sweeper.params."
 def compose(
     files: ConfigFiles, name: str, overrides: list[str], without_presets: bool = False
 ) -> list[Assignments]:
-    """`overrides` choose from the user's own groups, as +experiment=big does."""
+    """The layers, lowest first. `overrides` pick from the user's groups, as in +experiment=big."""
     primary = files.load(name)
     parts = [(name, "")]
     if primary.defaults or overrides:
@@ -54,7 +54,7 @@ def _assignments(file: ConfigFile, package: str) -> tuple[Assignments, Assignmen
         if not is_harmless(key, spell(value))
     }
     hydras = {}
-    for key in ("hydra.run.dir", "hydra.sweep.dir"):  # the later wins
+    for key in ("hydra.run.dir", "hydra.sweep.dir"):  # if both are set, the second wins
         if key in plain:
             hydras[own_spelling(key)] = plain.pop(key)
     for key in [key for key in plain if key.startswith(_SWEEPER_PARAMS)]:

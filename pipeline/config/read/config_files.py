@@ -23,15 +23,15 @@ _CHOICE_ENTRY = re.compile(
 class ConfigFile:
     path: Path
     values: Document
-    defaults: list[Any] = field(default_factory=list)  # for Hydra to follow
+    defaults: list[Any] = field(default_factory=list)  # the defaults list, which Hydra follows
     package: str | None = "_global_"  # from a "# @package" header
     anchored: frozenset[str] = frozenset()  # its keys that hold a YAML anchor
-    # For a stand-in: whether the defaults list said `- pattern: x` or `- override pattern: x`.
+    # Set only by `_stand_in`: "plain" for `- pattern: x`, "override" for `- override pattern: x`.
     entry: Literal["plain", "override", None] = None
 
 
 class ConfigFiles:
-    """Configs by name, as in "friday" or "experiment/big". Each is read once."""
+    """Finds configs by a name such as "friday" or "experiment/big", and reads each only once."""
 
     def __init__(self, catalog: Catalog) -> None:
         self._catalog = catalog
@@ -71,7 +71,7 @@ class ConfigFiles:
         if not isinstance(entries, list):
             raise InputError("defaults should be a list, as in defaults: [base, {pattern: x}]")
         defaults = [self._stand_in(entry, path) or entry for entry in entries]
-        defaults.sort(key=lambda entry: _group(entry).startswith("override "))  # Hydra's order
+        defaults.sort(key=lambda entry: _group(entry).startswith("override "))  # as Hydra needs
 
         header = _PACKAGE_HEADER.match(text)
         package = "_global_" if is_preset else header[1] if header else None
@@ -79,9 +79,9 @@ class ConfigFiles:
         return ConfigFile(path, values, defaults, package, anchored)
 
     def _stand_in(self, entry: Any, path: Path) -> str | None:
-        """For an entry such as `- pattern: x`, the name of a config that just sets that key.
+        """For an entry such as `- pattern: x`, make a config that sets that key, and name it.
 
-        It keeps the entry's place in the list, and leaves the choice's own file to the catalog.
+        The name takes the entry's place in the list. The catalog reads the pattern's own file.
         """
         match = _CHOICE_ENTRY.fullmatch(_group(entry))
         if match is None:

@@ -1,4 +1,4 @@
-"""From a key's value as written, such as 1,5,10 or range(1,11), to the list of its values."""
+"""Turn a key's value as written, such as 1,5,10 or range(1,11), into the list of its values."""
 
 import re
 from collections import Counter
@@ -64,7 +64,7 @@ def listed(key: str, value: Any, written: str = "") -> list[Any]:
 
 
 def as_override(key: str, value: Any) -> str:
-    """A Python value in command-line form. One that is written out is named by its stored copy."""
+    """A Python value as key=value text. Rules that are given as values are named by their file."""
     if isinstance(value, str) and not is_written_out(key, value):
         return f"{key}={value}"
     return f"{key}={','.join(_word(key, each) for each in listed(key, value)) or '[]'}"
@@ -94,7 +94,7 @@ def _ask_hydra(key: str, text: str, catalog: Catalog) -> Any:
 
 
 def _refuse_repeated_keys(key: str, text: str) -> None:
-    """Hydra would keep the last of them in silence."""
+    """Refuse a mapping that has a key twice, since Hydra would silently keep only the last."""
     for entry in re.findall(r"\{[^{}]*\}", re.sub(_QUOTED, "", text)):
         names = Counter(map(canonical, re.findall(r"[{,]\s*([\w.-]+)\s*:", entry)))
         for name, count in names.items():

@@ -1,4 +1,4 @@
-"""Keys with their values as written, a layer for each source, and how one lies over another."""
+"""Each source of keys, such as a file or the command line, is a layer that overrides the last."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
@@ -14,15 +14,15 @@ class Given:
     """A key's value as it was written."""
 
     value: Any
-    file: Path | None = None  # where, unless on the command line or in Python
+    file: Path | None = None  # the file that set it; None for the command line or Python
     layer: int = 0  # 0 for a default; each later layer is higher
-    typed: bool = False  # on a command line, where quotes are still part of the text
-    is_used: bool = False  # by an interpolation or a YAML alias, as a helper key must be
-    meant_for: "Given | None" = None  # for a sub-key: its group's value at the time
+    typed: bool = False  # whether it is command-line text, which may still have quotes around it
+    is_used: bool = False  # whether an interpolation or alias uses it, which excuses an unknown key
+    meant_for: "Given | None" = None  # for calling.order, say: the calling when it was set
 
     @property
     def source(self) -> str:
-        """What to put before a message about it."""
+        """The name of the file to put before a message about this value, or else ""."""
         return str(self.file) if self.file else ""
 
 
@@ -30,7 +30,7 @@ Assignments = dict[str, Given]
 
 
 def overlay(below: Assignments, above: Assignments, number: int) -> Assignments:
-    """`above`, as layer `number`, over `below`."""
+    """Lay `above` over `below`, and mark the keys of `above` as coming from layer `number`."""
     merged = below | {key: replace(given, layer=number) for key, given in above.items()}
     for key in above:
         group, dot, _ = key.partition(".")
@@ -40,7 +40,7 @@ def overlay(below: Assignments, above: Assignments, number: int) -> Assignments:
 
 
 def flatten(node: Mapping[Any, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
-    """Nested mappings as dotted keys. A named one, such as a whole pattern, stays in one piece."""
+    """Flatten nested mappings to dotted keys. One with a name, such as a pattern, stays whole."""
     for name, value in node.items():
         key = f"{prefix}{canonical(name)}"
         if isinstance(value, Mapping) and not _stays_whole(key, value):

@@ -57,7 +57,7 @@ def merge(
     for number, layer in enumerate([*layers, given], 1):
         merged = overlay(merged, layer, number)
 
-    # A helper is still in use if the value that needed it has been overridden.
+    # A key of the user's own counts as used even if the value that refers to it is overridden.
     written = [pair for file in files.loaded for pair in flatten(file.values)]
     written += [(key, each.value) for key, each in merged.items()]
     used = {name for key, value in written for name in references(key, value)}

@@ -1,4 +1,4 @@
-"""From the overrides and Python values that the user gave to a resolver over all the keys."""
+"""Turn the user's overrides and Python values into a resolver that knows every key."""
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
@@ -30,7 +30,7 @@ def read_request(
 
 
 def _settled(key: str, value: Any) -> Any:
-    """A Python value that can be read more than once, which a generator cannot."""
+    """The value in a form that can be read more than once: a generator becomes a list."""
     if isinstance(value, str | Mapping):
         return value
     values = listed(own_spelling(key), value)
@@ -38,7 +38,7 @@ def _settled(key: str, value: Any) -> Any:
 
 
 def _job(assignments: Assignments, overrides: Sequence[str], config_name: str) -> dict[str, str]:
-    """What Hydra would know of the run."""
+    """The values that Hydra offers to interpolations, such as ${hydra.runtime.cwd}."""
 
     def option(name: str) -> Any:
         key = f"hydra.job.config.override_dirname.{name}"

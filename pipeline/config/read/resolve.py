@@ -19,9 +19,9 @@ from .grammar import listed, split, unquote
 from .key_names import JOB_DEFAULTS, full_name, own_spelling
 from .layers import Assignments, Given
 
-PointValues = Mapping[str, Any]  # checked values by key, one each
+PointValues = Mapping[str, Any]  # the one checked value of each key at a point
 
-_MAX_LENGTH = 10**6  # of an interpolated text
+_MAX_LENGTH = 10**6  # the most characters that an interpolated text may have
 
 
 class _Missing(InputError):
@@ -29,16 +29,16 @@ class _Missing(InputError):
 
 
 class Resolver:
-    """`job` holds what Hydra would know of the run, such as "hydra.job.override_dirname"."""
+    """Interpolates and checks values. `job` holds Hydra's own, such as "hydra.runtime.cwd"."""
 
     def __init__(self, assignments: Assignments, catalog: Catalog, job: PointValues) -> None:
         self.assignments, self.catalog = assignments, catalog
         self.warnings: list[str] = []
         self.used: set[str] = set()  # every key that an interpolation has asked for
-        self.asked: set[str] = set()  # likewise, since the caller last cleared it
+        self.asked: set[str] = set()  # those asked for since the caller last cleared this set
         self._job, self._started = job, datetime.now()
         self._under_way: list[str] = []
-        self._looked_up: dict[str, Any] = {}  # on the way to one value
+        self._looked_up: dict[str, Any] = {}  # a cache that lasts while one value is filled in
 
     def over(self, assignments: Assignments) -> "Resolver":
         """A resolver for the same run, with other assignments."""
@@ -47,7 +47,7 @@ class Resolver:
         return other
 
     def values(self, key: str, point: PointValues, given: Given | None = None) -> list[Any]:
-        """The checked values of a key, given those in `point`."""
+        """The checked values of a key. Its interpolations take other keys' values from `point`."""
         given = given or self.assignments[key]
         with blaming(given.source):
             written = self.written(key, point, given)
@@ -61,7 +61,7 @@ class Resolver:
         if role == "selection":  # its entries are interpolated one by one, where they are used
             is_whole = isinstance(value, str) and value.startswith("${")
             value = self._fill(key, value, point) if is_whole else value
-        elif not isinstance(value, str):  # a list is taken apart already
+        elif not isinstance(value, str):  # a list needs no splitting
             return [self._fill_unless_file(key, each, point, given) for each in listed(key, value)]
         elif role in ("text", "literal"):
             text = unquote(key, value, self.catalog) if given.typed else value
@@ -73,7 +73,7 @@ class Resolver:
         return listed(key, value)
 
     def _is_one_file(self, key: str, text: str, given: Given) -> bool:
-        """A file's name may hold commas, quotes and ${, and so may a drawing."""
+        """Whether text is one file's name or one drawing, so that its commas and ${ are literal."""
         if key in FILE_KEYS and is_written_out(key, text):
             return True
         if not text or (key in KEYS and key not in (*FILE_KEYS, "output", "checkpoints")):
@@ -146,7 +146,7 @@ class Resolver:
         return self._fill("", f"${{{name}}}", {})
 
     def _look_up(self, name: str, point: PointValues) -> Any:
-        """A key's value in `point`; failing that, all its values, as in 1,5,10."""
+        """A key's value in `point`, or else all of its values joined by commas, as in 1,5,10."""
         name = name.removeprefix("hydra.runtime.choices.")
         self.used.add(name)
         self.asked.add(name)
@@ -162,7 +162,7 @@ class Resolver:
             return point[name]
         if name in self.assignments:
             given = self.assignments[name]
-            if name not in KEYS and isinstance(given.value, str):  # a helper may be any text
+            if name not in KEYS and isinstance(given.value, str):  # the user's own key: any text
                 value = unquote(name, given.value, self.catalog) if given.typed else given.value
                 return self._fill(name, value, point)
             values = self.values(name, point)
@@ -182,7 +182,7 @@ class Resolver:
         raise _Missing(unknown.cause, unknown.fix)
 
     def _call(self, name: str, arguments: tuple[Any, ...], key: str, point: PointValues) -> Any:
-        """Hydra's own resolvers answer for this run, whatever the caller has registered."""
+        """Call a resolver. Hydra's own are answered here, whatever the caller has registered."""
         from .hydra_adapter import call_resolver
 
         first = str(arguments[0]) if arguments else ""

@@ -1,4 +1,4 @@
-"""What becomes of a sub-key, such as calling.order, when a later layer makes another choice."""
+"""Drop a sub-key, such as calling.order, when a later layer chooses another calling."""
 
 from contextlib import suppress
 
@@ -39,7 +39,7 @@ def _fits(resolver: Resolver, key: str, given: Given) -> bool:
         return True
     before = _choices(resolver, group, given.meant_for)
     now = _choices(resolver, group, resolver.assignments[group])
-    if before.keys() == now.keys():  # the same again, however it is spelled
+    if before.keys() == now.keys():  # the later layer repeats the choice, in any spelling
         return True
     # If the earlier choice has no such key, it can only have been meant for a later one.
     had_it = any(name in choice.sub_keys for choice in before.values())

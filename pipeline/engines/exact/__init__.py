@@ -3,10 +3,4 @@
 from .odds import Odds, exact_odds, one_card_mean
 from .reach import states_to_visit, why_not_exact
 
-__all__ = [
-    "Odds",
-    "exact_odds",
-    "one_card_mean",
-    "states_to_visit",
-    "why_not_exact",
-]
+__all__ = ["Odds", "exact_odds", "one_card_mean", "states_to_visit", "why_not_exact"]

@@ -1,4 +1,4 @@
-"""How many of some independent cards have won, with small chances kept to their last digits."""
+"""Binomial chances for the number of cards that have won, accurate even when they are tiny."""
 
 from functools import lru_cache
 from math import comb, log
@@ -12,19 +12,19 @@ _LEAST_EXPONENT = -700
 
 
 def log_chance(chance: Floats, opposite: Floats) -> Floats:
-    """log(chance), from whichever of it and 1 − chance is small and so holds all its digits."""
+    """log(chance). Near 1 it is computed from `opposite`, 1 − chance, which has more digits."""
     logs, near_one = chance.clip(_TINY), opposite < 0.5
     np.log(logs, out=logs, where=~near_one)
     return np.log1p(-opposite, out=logs, where=near_one)
 
 
 def exp_or_zero(exponent: Floats) -> Floats:
-    """exp() is slow where it underflows, and nothing that small can matter."""
+    """exp(exponent), or 0 where that is too small to matter: exp() is slow where it underflows."""
     return np.exp(exponent, out=np.zeros_like(exponent), where=exponent > _LEAST_EXPONENT)
 
 
 def opposite_of(chance: Floats, its_log: Floats) -> Floats:
-    """1 − chance. The log supplies the digits that subtraction would lose."""
+    """1 − chance. Near 1 it is computed from the chance's log, as subtraction would lose digits."""
     minus_opposite = chance - 1
     return -np.expm1(its_log, out=minus_opposite, where=chance > 0.5)
 
@@ -51,7 +51,7 @@ def tails(prizes: int, cards: int, log_won: Floats, log_lost: Floats) -> tuple[F
         everybody = exp_or_zero(cards * log_won)
         return opposite_of(everybody, cards * log_won), everybody
 
-    # Sum the tail away from the mean. Fewer winners are more losers, so one sum serves for both.
+    # Sum whichever tail is the smaller. Too few winners means many losers, so one function serves.
     enough_is_rare = log_won < log(prizes / (cards + 1))
     fewer, enough = np.empty_like(log_won), np.empty_like(log_won)
     here, there = enough_is_rare, ~enough_is_rare
@@ -62,7 +62,7 @@ def tails(prizes: int, cards: int, log_won: Floats, log_lost: Floats) -> tuple[F
 
 
 def _at_least(count: int, cards: int, log_yes: Floats, log_no: Floats) -> Floats:
-    """The upper tail, for a `count` above the mean: each term is less than the one before."""
+    """The chance of `count` or more. `count` must be above the mean, so that the terms shrink."""
     chance = exactly(count, cards, log_yes, log_no)
     (possible,) = chance.nonzero()
     odds = np.exp(log_yes[possible] - log_no[possible])

@@ -28,10 +28,10 @@ class Group(NamedTuple):
 
     size: int
     called: NDArray[np.int64]  # (column, state) in rising order
-    ways: Floats  # (state,) the sets of balls that it stands for
+    ways: Floats  # (state,) how many sets of called balls the state stands for
     before: Places  # (column, state) the state with a ball fewer in that column, or else itself
-    after: Places  # (column, state) with one more
-    fillings: Floats  # (state, split of these columns) the ways to pick so many of the balls called
+    after: Places  # (column, state) the state with a ball more in that column, or else itself
+    fillings: Floats  # (state, split of these columns) the ways to fill the split with called balls
 
 
 def count_ticket_states(ticket: Ticket) -> int:
@@ -39,7 +39,7 @@ def count_ticket_states(ticket: Ticket) -> int:
 
 
 def ticket_states(ticket: Ticket) -> Iterator[States]:
-    """All the states, a slab at a time."""
+    """Yield all the states, at most SLAB at a time, in order of the number of calls."""
     sizes = Counter(ticket.column_sizes)
     splits = [
         list(combinations_with_replacement(range(1, ticket.rows + 1), count))
@@ -68,7 +68,7 @@ def ticket_states(ticket: Ticket) -> Iterator[States]:
                 step_calls.append(called)
                 step_wins.append(won_here - before)
                 wins_next += (group.size - called) * (after - won_here)
-        # Any ball called is as likely to have been the last, and any other to be the next.
+        # Each called ball is equally likely to have come last, and each other ball to come next.
         yield States(
             calls=calls,
             chance=chance,
@@ -81,7 +81,7 @@ def ticket_states(ticket: Ticket) -> Iterator[States]:
 
 
 def _count_layouts(ticket: Ticket, splits: list[list[tuple[int, ...]]]) -> Floats:
-    """The layouts of a split, with an axis for each group's part of it."""
+    """How many layouts each split has, with an axis for each group of columns of one size."""
     layouts = list_layouts(ticket)
     by_split = dict(zip(map(tuple, layouts.splits.tolist()), layouts.per_split, strict=True))
     counts = np.zeros([len(each) for each in splits])
@@ -92,7 +92,7 @@ def _count_layouts(ticket: Ticket, splits: list[list[tuple[int, ...]]]) -> Float
 
 
 def _group(size: int, splits: list[tuple[int, ...]]) -> Group:
-    """`splits` are in rising order, and each stands for all its reorderings."""
+    """The states of columns of `size` balls. Each split is sorted, and stands for any order."""
     columns = len(splits[0])
     states = list(combinations_with_replacement(range(size + 1), columns))
     called = np.array(states).T

@@ -1,4 +1,4 @@
-"""When the game ends, for many numbers of cards at once."""
+"""The chances that the game has ended by each call, for many card counts at once."""
 
 from collections.abc import Sequence
 from math import gcd
@@ -9,14 +9,14 @@ from ...rules import Game
 from .binomial import Floats, exp_or_zero, opposite_of, tails
 from .states import States
 
-_POWERS_AT_ONCE = 16  # each is a number for every state of a slab
+_POWERS_AT_ONCE = 16  # this limits memory: each power is a float for every state of a slab
 
 
 def length_figures(slab: States, game: Game, card_counts: Sequence[int]) -> Floats:
-    """These states' part in three chances, as (card count, figure, calls made from 0).
+    """What these states add to three chances, as (card count, figure, calls made from 0).
 
-    over, going: the game has ended, or has not
-    among: a given card gets the pattern on the next call, while a prize is left
+    The figures are the chances that the game is over, that it is still going, and that a given card
+    gets the pattern on the next call while a prize is left.
     """
     if game.prizes == 1:
         return _one_prize(slab, card_counts, game.calls)
@@ -30,11 +30,11 @@ def length_figures(slab: States, game: Game, card_counts: Sequence[int]) -> Floa
 
 
 def _one_prize(slab: States, card_counts: Sequence[int], most_calls: int) -> Floats:
-    """Split the cards into a crowd, a few more, and one last card.
+    """`length_figures` for one prize. Each card count is taken as crowd + few + 1.
 
-    With q the chance that a card has not won, every figure is then q^crowd times a factor that is
-    free of the crowd. So all pairs of a crowd and a few are one matrix product for each call. The
-    game is over if the crowd has a winner, or else the rest have: a sum, which loses no digits.
+    With q the chance that a card has not won, each figure needs q^crowd times a factor that depends
+    only on `few`, so one matrix product for each call covers every (crowd, few) pair. The chance
+    that the game is over is a sum, which loses no digits: the crowd has a winner, or else the rest.
     """
     splits = _split([cards - 1 for cards in card_counts])
     crowds, fews = (sorted(set(each)) for each in zip(*splits, strict=True))
@@ -58,7 +58,7 @@ def _one_prize(slab: States, card_counts: Sequence[int], most_calls: int) -> Flo
 
 
 def _split(numbers: list[int]) -> list[tuple[int, int]]:
-    """Each number as a sum of two, such that few different ones are used in all."""
+    """Write each number as crowd + few, so that few distinct values of either are needed."""
     least = min(numbers)
     spacing = gcd(*(number - least for number in numbers)) or 1
 
@@ -73,7 +73,7 @@ def _split(numbers: list[int]) -> list[tuple[int, int]]:
 
 
 def _nobody_and_somebody(slab: States, cards: list[int]) -> tuple[Floats, Floats]:
-    """The chances that none of so many cards has won, and that one has: (cards, state)."""
+    """For each count in `cards`, the chances that no card has won and that some has, by state."""
     logs = np.multiply.outer(np.array(cards, float), slab.log_lost)
     nobody = exp_or_zero(logs)
     return nobody, opposite_of(nobody, logs)

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from ...rules import Game
 
 Counts = NDArray[np.int64]
-_SLAB = 512  # low halves at a time, to stay in cache
+_SLAB = 512  # settings of the low bits that are handled at a time, to stay in the cache
 
 
 def count_markings(game: Game) -> tuple[Counts, Counts]:
@@ -27,10 +27,10 @@ def count_markings(game: Game) -> tuple[Counts, Counts]:
     return wins, every - wins
 
 
-@lru_cache(maxsize=4)  # callings and card counts share it
+@lru_cache(maxsize=4)  # games that differ only in their calling or card count reuse the result
 def _count_wins(packed_masks: bytes, need: int, sizes: tuple[int, ...]) -> Counts:
-    """Visit every marking, as a table of its high bits against its low bits."""
-    masks = np.frombuffer(packed_masks, np.uint32)  # packed, since the cache holds on to them
+    """Count the winning markings. A marking has a bit for each cell, split into high and low."""
+    masks = np.frombuffer(packed_masks, np.uint32)  # they come as bytes to be a small cache key
     axes = [size + 1 for size in sizes]
     step = [prod(axes[pool + 1 :]) for pool, size in enumerate(sizes) for _ in range(size)]
     low_bits = len(step) // 2
@@ -49,7 +49,7 @@ def _count_wins(packed_masks: bytes, need: int, sizes: tuple[int, ...]) -> Count
         complete = np.zeros((len(high_class), len(low)), np.min_scalar_type(len(masks)))
         for high, needed in by_high.items():
             complete[high] = ((low & needed) == needed).sum(axis=0, dtype=complete.dtype)
-        for bit in range(len(step) - low_bits):  # more marks keep the shapes that fewer complete
+        for bit in range(len(step) - low_bits):  # add the shapes of each subset of the high bits
             halves = complete.reshape(-1, 2, len(low) << bit)
             halves[:, 1] += halves[:, 0]
         won = (complete >= need).view(np.uint8)
@@ -72,7 +72,7 @@ def _classes(step: list[int]) -> Counts:
 
 
 def count_turning_marks(wins: Counts, axis: int) -> Counts:
-    """The (losing marking, unmarked cell of one pool) pairs where marking the cell would win.
+    """Count the (losing marking, unmarked cell of pool `axis`) pairs in which that cell would win.
 
     Indexed like `wins`, by the marking without the cell.
     """

@@ -20,7 +20,7 @@ from .binomial import Floats, log_chance
 from .markings import count_markings, count_turning_marks
 from .symmetry import DistinctStates, alike_pools
 
-SLAB = 2**14  # states at a time, to stay in cache
+SLAB = 2**14  # a slab is a batch of at most this many states, few enough to stay in the cache
 
 
 @dataclass(frozen=True)
@@ -31,12 +31,12 @@ class States:
     """
 
     calls: NDArray[np.int64]
-    chance: Floats  # that the calling passes through the state
-    won: Floats  # that a card has won by then
-    lost: Floats  # that it has not
-    wins_next: Floats  # that it wins on the next call
-    step_chance: Floats  # (step, state) that the calling came by this step, given the state
-    step_wins: Floats  # (step, state) that a card won on that step, given the step
+    chance: Floats  # the chance that the calling passes through the state
+    won: Floats  # the chance that a given card has won by then
+    lost: Floats  # the chance that it has not
+    wins_next: Floats  # the chance that it wins on the next call
+    step_chance: Floats  # (step, state) the chance that the state was reached by this step
+    step_wins: Floats  # (step, state) the chance that a card won on this step, if it was taken
 
     @cached_property
     def log_won(self) -> Floats:
@@ -55,12 +55,12 @@ class States:
         return np.flatnonzero(np.diff(self.calls, prepend=-1))
 
     def by_call(self) -> list[tuple[int, slice]]:
-        """Each number of calls, and where its states lie."""
+        """Each number of calls, with the slice of the states that have that many."""
         edges = [*self._first_of_each_call.tolist(), len(self.calls)]
         return [(int(self.calls[start]), slice(start, stop)) for start, stop in pairwise(edges)]
 
     def sum_by_call(self, figures: list[Floats], most_calls: int) -> Floats:
-        """Each figure, (state,), weighed by the states' chances: (figure, calls made from 0)."""
+        """Sum each figure times its state's chance by the number of calls: (figure, calls)."""
         sums, starts = np.zeros((len(figures), most_calls + 1)), self._first_of_each_call
         sums[:, self.calls[starts]] = [
             np.add.reduceat(figure * self.chance, starts) for figure in figures
@@ -91,7 +91,7 @@ def states(game: Game) -> Iterator[States]:
 
 
 def _axes(game: Game) -> list[tuple[int, int]]:
-    """(balls, live cells) for each pool with any, then for all the other called pools as one."""
+    """(balls, live cells) for each pool that has live cells, then for all other called pools."""
     size = game.variant.pool_size
     axes = [(size, cells) for cells in game.cells_by_pool.values()]
     return [*axes, (game.calls - size * len(axes), 0)]
@@ -108,9 +108,9 @@ def _marking_chance(balls: int, cells: int) -> Floats:
 
 
 def _shuffled(game: Game, start: tuple[int, ...]) -> Iterator[States]:
-    """Every state from `start` on can occur, with a multivariate hypergeometric chance.
+    """The states of a shuffled draw, each with its multivariate hypergeometric chance.
 
-    `start` has the balls already marked on each axis, and calls are counted from there.
+    `start` has the balls that are already marked on each axis. Calls are counted from there.
     """
     wins, losses = count_markings(game)
     turning = [count_turning_marks(wins, axis) for axis in range(wins.ndim)]
@@ -142,7 +142,7 @@ def _shuffled(game: Game, start: tuple[int, ...]) -> Iterator[States]:
             calls = first_calls + others.sum(axis=0, dtype=np.int64)
             by_pool = np.full((wins.ndim, len(calls)), float(first_calls))
             by_pool[1:] = others[:-1]
-            # Any ball called is as likely to have been the last, and any other to be the next.
+            # Each called ball is equally likely to have come last, and each other to come next.
             yield States(
                 calls=calls,
                 chance=first_ways[first_calls] * ways[slab] / all_ways[calls],
@@ -169,10 +169,10 @@ def _wild_starts(game: Game) -> dict[tuple[int, ...], float]:
 
 
 def _wild(game: Game) -> Iterator[States]:
-    """A mixture of shuffled games, each of which starts where one first call leads."""
+    """The states with wild numbers: a shuffled game for each start that the first call can give."""
     for start, chance in _wild_starts(game).items():
         for slab in _shuffled(game, start):
-            if slab.calls[0] == 0:  # the start itself, which is one step from nothing marked
+            if slab.calls[0] == 0:  # this state is the start, which the first call leads to
                 slab.step_chance[0, 0], slab.step_wins[0, 0] = 1, slab.won[0]
                 yield _certain(np.array([0]), chance, won=0, wins_next=slab.won[0])
             yield replace(slab, calls=slab.calls + 1, chance=slab.chance * chance)
@@ -194,7 +194,7 @@ def _binomials(n: int) -> Floats:
 
 
 def _in_turn(game: Game) -> Iterator[States]:
-    """The number of calls fixes the state."""
+    """The states when columns are called in turn. There is one for each number of calls."""
     wins, losses = count_markings(game)
     size, cells = game.variant.pool_size, game.cells_by_pool
     calls, pool_called = np.arange(game.calls + 1), np.array(game.calling.pool_of_each_call(size))

@@ -22,10 +22,10 @@ def alike_pools(wins: NDArray[np.int64], start: tuple[int, ...]) -> list[list[in
 
 
 class DistinctStates:
-    """The states whose calls rise from pool to pool within each group.
+    """One state for each set of reorderings: the one whose calls rise within each group of pools.
 
-    They are given for one number of calls from pool 0 at a time, so arrays here are about the
-    other pools. `ways_by_pool` has the ways to call 0, 1, 2, ... balls from each of those.
+    The caller loops over the calls from pool 0, so the arrays here cover only the other pools.
+    `ways_by_pool` has the ways to call 0, 1, 2, ... balls from each of those.
     """
 
     def __init__(self, ways_by_pool: list[Floats], groups: list[list[int]]) -> None:
@@ -43,10 +43,10 @@ class DistinctStates:
         self._twins_of_first = self._called[rows[0]]
 
     def beside(self, first_calls: int) -> tuple[NDArray[np.intp], NDArray[np.uint8], Floats]:
-        """Those with so many calls from pool 0, in order of their calls in all.
+        """The states with `first_calls` calls from pool 0, sorted by their total calls.
 
-        Returns each one's flat place among all states of the other pools, its calls from those as
-        (pool, state), and the ways to make them or any reordering that it stands for.
+        Returns their flat indexes among all states of the other pools, their calls from those pools
+        as (pool, state), and the ways to call them, with every reordering counted.
         """
         twins = self._twins_of_first
         kept = np.flatnonzero((twins >= first_calls).all(axis=0))

@@ -1,7 +1,7 @@
 """Who wins: how many cards, and whether one of mine is among them.
 
 These are sums over the steps that lead into each state. Steps with a chance under NEGLIGIBLE are
-left out, so the figures are right to about 1e-13, rather than to so many digits.
+left out, so each figure has an absolute error of about 1e-13, however small the figure is.
 """
 
 from collections.abc import Iterator, Sequence
@@ -16,7 +16,7 @@ from .binomial import Floats, exactly, exp_or_zero, log_chance, tails
 from .states import States
 
 NEGLIGIBLE = 1e-24
-# Up to so many winners, C(cards, winners) is a float for any number of cards. More need logarithms.
+# Up to this many winners, C(cards, winners) always fits in a float. More winners need logarithms.
 _FEW_WINNERS = 19
 _CARD_COUNTS_AT_ONCE = 32
 
@@ -33,7 +33,7 @@ def winners_chances(slab: States, card_counts: Sequence[int], prizes: int, most:
 
     few = range(prizes, min(most, _FEW_WINNERS) + 1)
     if few:
-        weights = np.zeros((few.stop, len(slab.won)))  # all but the losers' part of each term
+        weights = np.zeros((few.stop, len(slab.won)))  # each term, without the factor for losers
         all_won = slab.won**prizes
         for winners in few:
             weights[winners] = next(endings) * all_won
@@ -43,7 +43,7 @@ def winners_chances(slab: States, card_counts: Sequence[int], prizes: int, most:
     for winners in range(max(prizes, few.stop), most + 1):
         ended = next(endings)
         matter = ended > NEGLIGIBLE
-        if not matter.any():  # and with more winners it is less still
+        if not matter.any():  # the chance only falls as the winners grow
             break
         logs = slab.log_won[matter], slab.log_lost[matter]
         for row, cards in enumerate(card_counts):
@@ -61,8 +61,10 @@ def _can_end_here(slab: States, cards: int, prizes: int) -> NDArray[np.bool_]:
 
 
 def _just_ended(slab: States, prizes: int) -> Iterator[Floats]:
-    """For `prizes`, `prizes` + 1, ... cards that have won in a state: the chance, (state,), of
-    reaching it with fewer than `prizes` of them having won before its last call.
+    """Yield an array, (state,), for each number of winners from `prizes` up.
+
+    It is the chance of reaching the state with a prize still left before the last call, given that
+    so many particular cards have won in that state.
     """
     steps = slab.chance * slab.step_chance
     won_just_now = (slab.step_wins / slab.won).clip(max=1)  # given that the card has won
@@ -70,7 +72,7 @@ def _just_ended(slab: States, prizes: int) -> Iterator[Floats]:
         while True:
             steps *= won_just_now
             yield steps.sum(axis=0)
-    # Look at the winners one by one, until the last prize goes to one who had won before.
+    # With each further winner, subtract the chance that it is the `prizes`-th to have won earlier.
     last_prize_here = steps * (1 - won_just_now) ** prizes
     for winners in count(prizes):
         steps -= last_prize_here
@@ -81,8 +83,8 @@ def _just_ended(slab: States, prizes: int) -> Iterator[Floats]:
 def _with_losers(weights: Floats, card_counts: Sequence[int], slab: States) -> Floats:
     """Σ over states of C(K, j) · weights[j] · lost^(K − j), as (card count K, winners j).
 
-    With t the most winners, lost^(K − j) is lost^(K − t) · lost^(t − j). One factor is free of j
-    and the other of K, so many card counts are one matrix product.
+    With t the most winners, lost^(K − j) is lost^(K − t) · lost^(t − j). The first factor has no j
+    and the second has no K, so one matrix product covers many card counts.
     """
     sums, lost = np.zeros((len(card_counts), len(weights))), slab.lost
     tops = [min(cards, len(weights) - 1) for cards in card_counts]
@@ -97,13 +99,13 @@ def _with_losers(weights: Floats, card_counts: Sequence[int], slab: States) -> F
     return sums * _ways_to_pick(tuple(card_counts), len(weights))
 
 
-@lru_cache(maxsize=8)  # every slab asks
+@lru_cache(maxsize=8)  # every slab needs the same table
 def _ways_to_pick(card_counts: tuple[int, ...], bins: int) -> Floats:
     return np.array([[comb(cards, j) for j in range(bins)] for cards in card_counts], float)
 
 
 def _powers(slab: States, exponents: list[int]) -> Floats:
-    """lost to each exponent, (exponent, state). Evenly spaced ones take a multiplication each."""
+    """`slab.lost` to each power, (exponent, state). Equal steps between powers reuse a factor."""
     power_of_lost = cache(lambda exponent: exp_or_zero(exponent * slab.log_lost))
     powers = np.empty((len(exponents), len(slab.lost)))
     powers[0] = power_of_lost(exponents[0]) if exponents[0] else 1

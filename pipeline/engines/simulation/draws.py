@@ -15,8 +15,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 WORD = 2**16
-# Digits share a word only while it is thrown away this rarely, out of WORD: a whole vector of
-# words is redrawn for one bad lane.
+# Digits share a word only if at most this many of its WORD values are thrown away. That must be
+# rare, because one bad word makes the Numba kernel draw a whole vector of words again.
 _MOST_REJECTED = 64
 
 
@@ -34,7 +34,7 @@ def plan_draws(population: int, sizes: list[int]) -> Draws:
 
 
 def plan_samples(populations: list[int], sizes: list[int]) -> Draws:
-    """The same, with a population for each sample."""
+    """A recipe for one sample of each size, each taken from the range of its own population."""
     samples = zip(populations, sizes, strict=True)
     bounds = [population - taken for population, size in samples for taken in range(size)]
     words, first = [], 0

@@ -4,8 +4,8 @@ A ticket takes a split, with a chance in proportion to the tickets that have it,
 that split, then any balls. A strip is dealt ticket by ticket from the balls that are left, and
 there a split's chance is in proportion to the ways to finish the strip with it.
 
-Those chances depend on the stock: how many balls each column has left. Columns with as many left
-are alike, so a strip's tables list the columns from the fewest left to the most, and stay small.
+Those chances depend on the stock: how many balls each column has left. Columns with equally many
+are interchangeable, so a strip's tables sort the columns by that number, which keeps them small.
 """
 
 from functools import lru_cache
@@ -19,7 +19,7 @@ from ...rules import Ticket
 from ..ticket_counts import Layouts, list_layouts, tickets_by_split
 from .draws import Draws, plan_samples
 
-# Of a 64-bit random word, so many high bits make a fraction; the low ones may pick a slot.
+# The high bits of a 64-bit random word make a fraction. The spare low bits may pick a slot.
 FRACTION_BITS = 50
 SPARE_BITS = 64 - FRACTION_BITS
 
@@ -34,7 +34,7 @@ class TicketTables(NamedTuple):
     strip_size: int  # 1 for independent tickets
     column_sizes: NDArray[np.uint8]  # (column,)
     first_balls: NDArray[np.uint8]  # (column,) counted from 0
-    draws: Draws  # a sample of each column: one ball a row, or for a strip all of them
+    draws: Draws  # a sample of each column: a ball for each row, or all its balls for a strip
     layouts: NDArray[np.uint32]  # these two are `bits` and `edges` of `Layouts`
     layout_edges: NDArray[np.uint32]
     keep_below: NDArray[np.uint64]  # (stock, slot) a fraction; dealing starts from stock 0
@@ -43,7 +43,7 @@ class TicketTables(NamedTuple):
 
 
 class Choices(NamedTuple):
-    """For each split, from one stock."""
+    """For one stock: the ways to finish the strip with each split, and the stock that it leaves."""
 
     ways: list[int]
     stocks_after: dict[int, Stock]  # for the splits that can be taken
@@ -102,12 +102,12 @@ def strip_choices(ticket: Ticket) -> dict[Stock, Choices]:
 def _next_tickets(
     ticket: Ticket, layouts: Layouts, stock: Stock
 ) -> tuple[dict[int, int], dict[int, Stock]]:
-    """For each split that leaves enough for the rest: its tickets, and the stock that it leaves."""
+    """For each split that lets the strip be finished: its number of tickets, and the next stock."""
     later_tickets = sum(stock) // ticket.numbers - 1
     left = np.sort(np.array(stock) - layouts.splits)
     fits = (left >= later_tickets) & (left <= later_tickets * ticket.rows)
     possible = np.flatnonzero(fits.all(axis=1))
-    # As Python's own integers, which do not overflow.
+    # The dtype `object` keeps Python's integers, which do not overflow.
     picks = np.array([[comb(n, k) for k in range(ticket.rows + 1)] for n in stock], object)
     fillings = picks[range(ticket.columns), layouts.splits[possible]].prod(axis=1)
     tickets = fillings * np.diff(layouts.edges)[possible].astype(object)

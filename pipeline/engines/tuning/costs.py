@@ -33,7 +33,7 @@ def tie_costs(game: Game, histograms: Sequence[Counts]) -> Costs:
 
     @cache
     def ends_game(stage: int, balls: int) -> float:
-        """The chance that the last of so many balls is called while the stage is still open."""
+        """The chance that the last of `balls` given balls is called before the stage is over."""
         if balls > game.calls:
             return 0.0
         still_open = np.cumsum(histograms[stage][::-1])[::-1] / histograms[stage].sum()

@@ -15,7 +15,7 @@ class Rivals(NamedTuple):
 
     groups: NDArray[np.int32]  # (rival,)
     holding: NDArray[np.int32]  # (ball, place) the rivals that have each ball
-    holders: NDArray[np.int32]  # (ball,) how many do
+    holders: NDArray[np.int32]  # (ball,) how many rivals have each ball
     shared: Bytes  # (shape, rival) the balls that each has in common with this card's shapes
 
     @classmethod
@@ -75,7 +75,7 @@ def _find_rivals(cards: Bytes, card: int, costs: Costs, rivals: Rivals) -> None:
 def _exchange(
     cell: int, other_cell: int, old: int, new: int, costs: Costs, rivals: Rivals
 ) -> float:
-    """Count `cell` as going from `old` to `new`, and `other_cell` back. The change in cost."""
+    """Update `rivals` for `new` in `cell` and `old` in `other_cell`. Returns the added cost."""
     change = 0.0
     for shape in range(len(costs.groups)):
         if costs.has_cell[shape, cell] != costs.has_cell[shape, other_cell]:
@@ -87,7 +87,7 @@ def _exchange(
 
 @inline
 def _share(shape: int, ball: int, step: int, costs: Costs, rivals: Rivals) -> float:
-    """Give a shape a ball (`step` 1) or take it away (-1). The change in cost."""
+    """Give a shape a ball (`step` 1) or take one away (-1), and return the change in cost."""
     tie, shared = costs.tie[costs.groups[shape]], rivals.shared[shape]
     change = 0.0
     for place in range(rivals.holders[ball]):

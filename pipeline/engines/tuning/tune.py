@@ -1,4 +1,4 @@
-"""Visit every card in turn, round after round."""
+"""Tune a set of cards by trying to improve each card in turn, for a fixed number of rounds."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -13,14 +13,14 @@ from ..simulation import simulate, why_not_simulated
 from ..simulation.program import Bytes
 from .costs import tie_costs
 
-# The time grows with the square of either.
+# The time that tuning takes grows with the square of each of these two.
 MAX_CARDS = 1000
 MAX_SHAPE_CELLS = 60_000  # in all the shapes of all the cards
 
-# Annealing over twice the rounds gave 100 cards no fewer ties than keeping only improvements.
+# Only improvements are kept. For 100 cards, annealing over twice as many rounds did no better.
 _ROUNDS = 30
-_TRIES = 100  # at each visit to a card
-_PILOT_GAMES = 20_000  # to see how long a game lasts
+_TRIES = 100  # changes that are tried at each visit to a card
+_PILOT_GAMES = 20_000  # games that are played first, to see how long a game lasts
 
 
 def check_tunable(scenario: Scenario) -> None:
@@ -51,7 +51,7 @@ def check_tunable(scenario: Scenario) -> None:
 
 
 def tune(scenario: Scenario, start: Deck, seed: int, progress: Callable[[float], None]) -> Deck:
-    """A better set than `start`, likewise all different. `progress` is told the fraction done."""
+    """Improve on `start`, keeping its cards all different. `progress` is told the fraction done."""
     from .search import Rivals, improve_card  # Numba is slow to import
 
     game, variant = scenario.game, start.variant
@@ -62,7 +62,7 @@ def tune(scenario: Scenario, start: Deck, seed: int, progress: Callable[[float],
     rivals = Rivals.room_for(len(start), variant.balls, costs)
     cards, live_cells = start.cards.copy(), np.array(game.live_cells, np.uint8)
 
-    rng = np.random.default_rng(seed).spawn(1)[0]  # apart from the stream that dealt the cards
+    rng = np.random.default_rng(seed).spawn(1)[0]  # independent of the stream that dealt the cards
     visits = _ROUNDS * len(cards)
     for visit in range(visits):
         card = visit % len(cards)

@@ -17,9 +17,9 @@ _SPELLED = ("none", "one", "two", "three", "four", "five", "six", "seven", "eigh
 
 
 def check(entry: Entry, reading: Reading) -> tuple[bytes, str]:
-    """The numbers row by row, and any doubt that the centre is meant to be free.
+    """Returns the numbers row by row, and a reason to doubt that the centre is free, or "".
 
-    The doubt and errors follow the card's name: "card 4 (line 5)" "has 47 in column I".
+    The reason and any error are worded to follow the card's name, as in "has 47 in column I".
     """
     if entry.fault:
         raise InputError(entry.fault.cause, entry.fault.fix)
@@ -74,7 +74,7 @@ def card_sizes(variant: Variant) -> tuple[int, ...]:
 def _arrangements(
     cells: list[Cell], blank: Cell, order: Order | None, variant: Variant
 ) -> Iterator[list[Cell]]:
-    """The cells row by row, for each order that they may be in. Only column ranges can tell."""
+    """Yield the cells row by row, once for each order in which they may have been written."""
     if len(cells) < variant.cells:  # the centre is at the same place in either order
         cells = [*cells[: variant.cells // 2], blank, *cells[variant.cells // 2 :]]
     if order != "column":
@@ -119,7 +119,7 @@ def _line_lengths(variant: Variant, order: Order) -> list[list[int]]:
 
 
 def _ragged(lengths: list[int], variant: Variant) -> tuple[str, str]:
-    """What a card of the wrong shape has, and what it should have."""
+    """For a card of the wrong shape, words for what it has and for what it should have."""
     if len(lengths) <= 1:
         return counted(sum(lengths), "cell"), str(variant.cells)
     if len(set(lengths)) == 1 and lengths[0] != variant.columns:

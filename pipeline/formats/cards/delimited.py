@@ -45,7 +45,7 @@ def _span(lines: list[str], separator: str, reading: Reading) -> int:
 
 
 def _separator(lines: list[str], reading: Reading) -> str:
-    """The first separator to uncover a good share of the balls. Spaces also occur in ids."""
+    """The first separator that finds nearly the most balls. Space is last, as ids have spaces."""
     numbers = [len(DIGITS.findall(line)) for line in lines] or [0]
     longest = numbers.index(max(numbers))
     below = [count for count in numbers[longest + 1 :] if count > 1]
@@ -53,7 +53,7 @@ def _separator(lines: list[str], reading: Reading) -> str:
         lines = lines[longest + 1 :]  # a list of calls may have another separator than the cards
     found = {each: sum(_count_balls(line, each, reading) for line in lines) for each in _SEPARATORS}
     if reading.of_words and max(found[each] for each in _SEPARATORS.strip(" ")) > len(lines):
-        del found[" "]  # it only splits phrases
+        del found[" "]  # a space would only split phrases into their words
     if not any(found.values()):
         return max(_SEPARATORS, key="".join(lines).count)
     return next(each for each, count in found.items() if count >= 0.6 * max(found.values()))

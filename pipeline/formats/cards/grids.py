@@ -1,4 +1,4 @@
-"""Tables in which each card is a grid, below the last or beside it."""
+"""Read tables in which each card is a grid, below the previous card or beside it."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -27,7 +27,7 @@ def grid_entries(
     if mode(len(reading.balls(row.cells)) for row in sample) == variant.rows and not headers:
         height = variant.columns  # each line is a column of the card
     rows: Iterable[Row] = chain(head, rest)
-    if headers and all(row.at(headers[0].id) for row in sample):  # ids part the cards, not gaps
+    if headers and all(row.at(headers[0].id) for row in sample):  # the ids separate the cards
         rows = (row for row in rows if not row.is_blank)
     blocks = _blocks(rows, height, reading)
     if side_by_side:
@@ -59,7 +59,7 @@ def grid_entries(
 
 
 def _is_id_below(text: str, card_titles: list[str]) -> bool:
-    """Whether text after the last card shows that each card was given the id of the one before."""
+    """Whether text after the last card is an id, which shows that ids stand below their cards."""
     if not card_titles or not DIGITS.search(text):
         return False
     first, last, this = (DIGITS.sub("0", each) for each in (card_titles[0], card_titles[-1], text))
@@ -67,7 +67,7 @@ def _is_id_below(text: str, card_titles: list[str]) -> bool:
 
 
 def _blocks(rows: Iterable[Row], height: int, reading: Reading) -> Iterator[Block]:
-    """Each grid, of `height` rows unless it is damaged. The last may have none."""
+    """Yield each grid with the text above it. The last grid is empty if only text is left."""
     texts: list[Row] = []
     grid: list[Row] = []
     for kind, run in groupby(rows, lambda row: _kind(row, reading)):
@@ -78,7 +78,7 @@ def _blocks(rows: Iterable[Row], height: int, reading: Reading) -> Iterator[Bloc
                 yield texts, grid
                 texts, grid = [], []
             (texts if kind == "text" else grid).extend(some)
-            while len(grid) == height or len(grid) >= 2 * height - 1:  # else it has rows too many
+            while len(grid) == height or len(grid) >= 2 * height - 1:  # else it has extra rows
                 yield texts, grid[:height]
                 texts, grid = [], grid[height:]
     yield texts, grid
@@ -136,7 +136,7 @@ def _entry(
         cells = row.cells[start : max(row.width, start + min(variant.rows, variant.columns))]
         if any(row.cells[:start]):
             cells = row.cells[: row.width]
-        if variant.ticket and len(cells) > variant.columns:  # it may end in empty blanks
+        if variant.ticket and len(cells) > variant.columns:  # its last blanks may have been cut off
             cells += [""] * (variant.printed_columns - len(cells))
         letter = cells[0].rstrip(":").upper() if cells else ""
         if len(letter) == 1 and letter in variant.letters:  # as in "B: 8 10 7 15 1"

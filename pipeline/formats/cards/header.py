@@ -93,13 +93,13 @@ def line_header(written: Sequence[str], variant: Variant) -> Header | None:
 
 
 def _numbered(names: Sequence[str], sizes: Sequence[int]) -> list[int] | None:
-    """Names like cell1 … cell25 or 0 … 24, which show where the cells are but not their order."""
+    """The columns with names like cell1 … cell25 or 0 … 24. Those do not tell rows from columns."""
     series = defaultdict(list)
     for column, name in enumerate(names):
         if match := _NUMBERED.fullmatch(name):
             series[match[1]].append((int(match[2]), column))
     for stem, found in series.items():
-        if stem:  # bare numbers out of order are a card
+        if stem:  # bare numbers are not sorted: if they are out of order, the row is a card
             found.sort()
         numbers = [number for number, _ in found]
         counts_up = numbers[0] <= 1 and numbers == list(range(numbers[0], numbers[-1] + 1))
@@ -109,7 +109,7 @@ def _numbered(names: Sequence[str], sizes: Sequence[int]) -> list[int] | None:
 
 
 def _positioned(names: Sequence[str], variant: Variant) -> Header | None:
-    """Names like B1 … O5, r1c1 … r5c5, or each letter once for every row."""
+    """Read a header with names like B1 … O5, r1c1 … r5c5, or each letter once for every row."""
     found = _positions(names, variant)
     if variant.ticket and len(found) > variant.cells:  # the blanks have names too
         variant = Variant(variant.rows, variant.printed_columns, 1, variant.balls)
@@ -118,9 +118,9 @@ def _positioned(names: Sequence[str], variant: Variant) -> Header | None:
     top = min(row for row, _ in found.values())
     left = min(1, *(column for _, column in found.values()))
     if top > 1 or max(row for row, _ in found.values()) > 2 * variant.rows:
-        return None  # balls such as B8 and I27, not names
+        return None  # these are balls, such as B8 and I27, and not names
     if len(found) in card_sizes(variant) and max(at for _, at in found.values()) > variant.columns:
-        return None  # the right number of cells under other letters
+        return None  # the cells are all there, but the letters are not this variant's
     columns: dict[int, int] = {}
     for place, (row, column) in found.items():
         cell = (row - top) * variant.columns + column - left
@@ -150,7 +150,7 @@ def _positioned(names: Sequence[str], variant: Variant) -> Header | None:
 
 
 def _other(names: Sequence[str], variant: Variant) -> Header | None:
-    """Names like A1 … E5 or cell_0_0 … cell_4_4, where either part may be the row."""
+    """Read a header with names like A1 … E5 or cell_0_0, where either part may be the row."""
     side = min(max(variant.rows, variant.columns), 9)
     found = [at for at, name in enumerate(names) if re.fullmatch(rf"\D+[0-{side}]{{1,2}}", name)]
     if len(found) < 2 or len(found) not in card_sizes(variant):

@@ -28,7 +28,7 @@ def fitting_settings(read: Callable[[Reading], list[bytes]], failed: Reading) ->
             if variant != asked and read(Reading(variant)):
                 return f"variant={name}"
     for size in (5, 4, 3):
-        # Given enough balls, a card with a slip of the pen would be a sound classroom card too.
+        # With enough balls, a card with one mistyped number would pass as a valid classroom card.
         same_grid = size == asked.rows == asked.columns
         most = MAX_BALLS if same_grid or not asked.has_column_ranges else CLASSROOM_BALLS
         with suppress(InputError):

@@ -76,7 +76,7 @@ def json_entries(document: Any, reading: Reading) -> Iterator[Entry]:
 
 
 def _is_table(cards: list[Any], reading: Reading) -> bool:
-    """Whether these are lists that hold more than cells, such as an id, as lines of CSV may."""
+    """Whether the lists are rows of a table: parts of cards, or cards with extras such as an id."""
     variant, size = reading.variant, reading.variant.cells
     if not all(map(_is_line, cards)):
         return False
@@ -102,7 +102,7 @@ def _title_key(cards: list[Any], reading: Reading) -> str | None:
 
 
 def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    """json would keep only the last of a repeated key, and so lose a card."""
+    """Refuse a repeated key, since json would keep only the last and so lose a card."""
     found = dict(pairs)
     if len(found) < len(pairs):
         [(key, _)] = Counter(key for key, _ in pairs).most_common(1)
@@ -169,7 +169,7 @@ def _id_of_row(item: Any, variant: Variant) -> str | None:
 
 
 def _is_card(value: Any, variant: Variant) -> bool:
-    """Whether this is one card, sound or not, and not a collection of them."""
+    """Whether this is one card, valid or not, and not a collection of cards."""
     if isinstance(value, dict):
         key = _grid_key(value)
         if key is not None:
@@ -198,7 +198,7 @@ def _numbered_lines(card: dict[str, Any]) -> list[Any]:
 
 
 def _is_numbers(value: Any, variant: Variant) -> bool:
-    """Whether a value holds enough numbers to be another card. Marks of 0 and 1 do not."""
+    """Whether a value holds enough different numbers to be a card. A grid of 0s and 1s does not."""
     numbers = re.findall(r"\d+", str(value)) if isinstance(value, list | dict) else []
     return len(set(numbers)) >= max(variant.cells - 1, 3)
 
@@ -235,7 +235,7 @@ def _grid(value: Any) -> Entry:
 
 
 def _keyed(card: dict[str, Any], variant: Variant) -> Entry:
-    """An object with a list for each letter, a value for each cell, or just one list."""
+    """Read an object that has a list for each letter, a value for each cell, or just one list."""
     values = list(card.values())
     if columns := letter_columns(list(card), variant):
         return _grid([values[column] for column in columns])._replace(order="column")
@@ -255,7 +255,7 @@ def _keyed(card: dict[str, Any], variant: Variant) -> Entry:
 
 @lru_cache(maxsize=16)
 def _header(keys: tuple[str, ...], variant: Variant, _letters: str) -> Header | None:
-    """Cached, as every card has the same keys. Variants that differ in letters compare equal."""
+    """A cached `line_header`. `_letters` is in the key because Variant's equality ignores it."""
     return line_header(keys, variant)
 
 

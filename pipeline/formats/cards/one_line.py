@@ -1,4 +1,4 @@
-"""Tables with one card a line."""
+"""Read tables that have one card on each line."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -30,7 +30,7 @@ def line_entries(head: list[Row], rest: Iterator[Row], reading: Reading) -> Iter
         header = header._replace(title=None)
     # A line that stops short of the others' numbers may have lost a cell anywhere.
     needed = max(header.cells) + 1
-    if not reading.of_words:  # a note is a word too
+    if not reading.of_words:  # among words, a note would be counted as a ball
         needed = max(needed, mode(_end_of_balls(row, reading) for row in sample))
     for row in rows:
         if row.is_blank or (names and row.cells == names.cells):
@@ -53,7 +53,7 @@ def line_entries(head: list[Row], rest: Iterator[Row], reading: Reading) -> Iter
 
 
 def _pass_titles(head: list[Row], reading: Reading) -> tuple[Header | None, Row | None, list[Row]]:
-    """A header that names the cells, any row of column names, and the rows below."""
+    """Skip the titles. Returns any header of cells, any row of column names, and the rows below."""
     names = None
     for index, row in enumerate(head):
         try:
@@ -104,7 +104,7 @@ def _split_label(row: Row, column: int) -> Row:
 
 
 def _guess(sample: list[Row], names: Row | None, reading: Reading) -> Header:
-    """The run of columns that fits a card best. Beside it may stand one id, and any text."""
+    """Guess which adjacent columns hold the cells. Beside them may stand one id, and any text."""
     variant, start, width = reading.variant, margin(sample), mode(row.width for row in sample)
     id_ = id_column(names.cells) if names else None
     numeric = {
@@ -127,7 +127,7 @@ def _guess(sample: list[Row], names: Row | None, reading: Reading) -> Header:
             f"{variant.cells} cells",
             "give each card one line, under a header that names its cells",
         )
-    # An id and no centre must fit clearly better than a whole card, or a bad first cell would pass.
+    # Favour a whole card over an id and a card with no centre, or a bad first cell becomes an id.
     run = min(runs, key=lambda run: _misfits(sample, run, reading) - len(run) * len(sample) / 2)
     for column in (run[0], run[-1]):  # without column ranges, ids can pass for a card's numbers
         if not variant.has_column_ranges and id_ is None and _counts_up(sample, column, reading):

@@ -1,4 +1,4 @@
-"""From a file's bytes to a deck with ids."""
+"""Read a card file's bytes into a deck and the ids of its cards."""
 
 import re
 from collections.abc import Iterable
@@ -68,7 +68,7 @@ def _read(data: bytes, name: str, variant: Variant) -> tuple[list[bytes], list[s
 
 
 def _numbers_or_words(entries: Entries, reading: Reading) -> tuple[list[bytes], list[str]]:
-    """The cards and ids. If the cards hold words, `reading` is turned into a reading of those."""
+    """Returns the cards and their ids. If they hold words, `reading` is changed to read words."""
     if reading.variant.words:
         return _collect(word_entries(entries, reading) or [], reading)
     try:

@@ -65,7 +65,7 @@ class Reading:
     ball: Callable[[str], int] = numbered_ball  # what the text of a cell means
     warnings: list[str] = field(default_factory=list)
     skipped: list[str] = field(default_factory=list)
-    doubts_ranges: bool = False  # a card had more numbers out of range than a slip explains
+    doubts_ranges: bool = False  # whether a card had several numbers outside their columns' ranges
 
     @property
     def of_words(self) -> bool:
@@ -85,8 +85,8 @@ class Reading:
         words = sum(self.ball(token) < BLANK or token in ("-", "–") for token in tokens)
         if balls >= 2 and (balls > words or balls >= self.variant.cells / 2):
             return True
-        enough = max(self.variant.cells - 1, 8)  # more than in a date and a time
-        alike = max(Counter(tokens).values(), default=0)  # a row of #REF!
+        enough = max(self.variant.cells - 1, 8)  # a date and a time have fewer numbers than this
+        alike = max(Counter(tokens).values(), default=0)  # as in a row of #REF! errors
         return max(len(DIGITS.findall(row.text)), alike) >= enough
 
     def skip(self, row: Row) -> None:
@@ -95,7 +95,7 @@ class Reading:
             self.skipped.append(str(row))
 
 
-Entries = Callable[[Reading], Iterable[Entry]]  # a file, ready for any number of readings
+Entries = Callable[[Reading], Iterable[Entry]]  # a parsed file, which can be read again and again
 
 
 def margin(rows: Iterable[Row]) -> int:

@@ -1,4 +1,4 @@
-"""Tell from a table's first rows how its cards are laid out. The other rows must keep to that."""
+"""Tell from a table's first rows what form its cards have. The other rows must keep to that."""
 
 import re
 from collections.abc import Iterator
@@ -32,7 +32,7 @@ def table_entries(rows: Iterator[Row], reading: Reading) -> Iterator[Entry]:
         head.remove(sample.pop(0))
     width = _usual_width(sample, reading)
     side_by_side = _is_side_by_side(head[: head.index(sample[0])], sample, width, reading)
-    # Beside a grid may stand an id and a row number, and more under a header that sets them apart.
+    # A grid's row may have two extra numbers, an id and a row number, or more if it has a header.
     is_headed = any(grid_header(row, variant) for row in head)
     is_grid = is_headed or width <= max(variant.rows, variant.columns) + 2
     if not side_by_side and (not width or is_whole_card(width, variant)):
@@ -56,7 +56,7 @@ def is_whole_card(width: int, variant: Variant) -> bool:
 
 
 def _with_ids_marked(rows: Iterator[Row], variant: Variant) -> Iterator[Row]:
-    """Put # before numbers that stand one above each B I N G O, lest they pass for balls."""
+    """Put # before card numbers that stand above B I N G O, so that they are not read as balls."""
     for row, below in pairwise(chain(rows, [Row("", [])])):
         across = below.cells.count(variant.letters[0])
         is_over_letters = across > 1 and "".join(below.cells) == variant.letters * across
@@ -107,7 +107,7 @@ def _usual_width(sample: list[Row], reading: Reading) -> int:
 
 
 def _is_calls(row: Row, width: int, reading: Reading) -> bool:
-    """Whether a row lists different balls, far more than `width` and not as many as a card."""
+    """Whether a row lists calls: different balls, over twice `width` of them, and not a card."""
     numbers, variant = DIGITS.findall(row.text), reading.variant
     if (
         reading.of_words
@@ -126,9 +126,9 @@ def _is_side_by_side(titles: list[Row], sample: list[Row], width: int, reading: 
     whole_bands = len(sample) == _SAMPLE or len(sample) % variant.rows == 0
     if extra or not whole_bands or not max(sides) < width <= balls or 1 in sides:
         return False
-    if balls == variant.cells and variant.ticket:  # gaps are its blanks
+    if balls == variant.cells and variant.ticket:  # a ticket's gaps are just its blanks
         return False
-    if balls == variant.cells:  # only gaps can show that these are not one card's
+    if balls == variant.cells:  # only gaps can show that this line is not one whole card
         groups = [len(list(cells)) for filled, cells in groupby(first, bool) if filled]
         return groups == [variant.columns] * across
     # Under the header of a single card, the other numbers are ids or notes.

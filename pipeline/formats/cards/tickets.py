@@ -46,7 +46,7 @@ def _column_of_each_ball(ticket: Ticket) -> dict[int, int]:
 
 
 def _is_listed_by_column(numbers: list[int], ticket: Ticket) -> bool:
-    """Whether all the numbers go from left to right, on a ticket too narrow for its rows to."""
+    """Whether the numbers come column by column, on a ticket whose rows cannot look like that."""
     if len(numbers) != ticket.numbers or ticket.rows * (ticket.per_row - 1) < ticket.columns:
         return False
     columns = [_column_of_each_ball(ticket).get(number, -1) for number in numbers]
@@ -54,7 +54,7 @@ def _is_listed_by_column(numbers: list[int], ticket: Ticket) -> bool:
 
 
 def _both_ways(cells: Sequence[str], ticket: Ticket) -> tuple[Lines, Lines]:
-    """The rows, if the cells go row by row, and if they go column by column."""
+    """The ticket's rows read in two ways: as if the cells go row by row, and column by column."""
     length, rows = len(cells) // ticket.rows, range(ticket.rows)
     by_row = [cells[row * length : (row + 1) * length] for row in rows]
     return by_row, [cells[row :: ticket.rows] for row in rows]
@@ -103,7 +103,7 @@ def _row(line: Sequence[str], row: int, ticket: Ticket) -> list[int]:
         )
     numbers = sorted(ball for _, ball in placed)
     if len(set(numbers)) < len(numbers):
-        return numbers  # a repeat says more than the column that it upsets
+        return numbers  # the caller reports the repeat, which is the more useful message
     if len(line) == ticket.columns > ticket.per_row:
         for column, ball in placed:
             if column_of[ball] != column:

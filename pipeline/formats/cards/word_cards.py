@@ -54,7 +54,7 @@ def mostly_numbers(words: Sequence[str]) -> bool:
 
 
 class _Spotter:
-    """Stands in for the balls while the cards are being found: whatever may be a word is ball 1."""
+    """A `Reading.ball` for use before the words are known. It calls every likely word ball 1."""
 
     def __init__(self, variant: Variant) -> None:
         self._listed, self._headings = set(variant.words), set(variant.letters)
@@ -85,7 +85,7 @@ def _marks_free(cell: str) -> bool:
 
 
 def _words_on(entries: list[Entry], reading: Reading) -> tuple[str, ...]:
-    """The words on the cards, in alphabetical order, so that no form changes their balls."""
+    """The words on the cards, sorted so that a word's ball does not depend on the file's form."""
     cells = reading.variant.cells
     words: set[str] = set()
     centres: Counter[str] = Counter()
@@ -97,7 +97,7 @@ def _words_on(entries: list[Entry], reading: Reading) -> tuple[str, ...]:
     only_central = [each for each in centres if each not in words and not _marks_free(each)]
     if len(entries) == 1:
         words.update(each for each in only_central if not _is_picture(each))
-    elif len(centres) > 1:  # else it is a motto or a name, which marks the free space
+    elif len(centres) > 1:  # text that is in every card's centre marks the free space
         words.update(only_central)
         are_mostly_alike = max(centres.values()) > len(entries) / 2
         if only_central and (are_mostly_alike or any(map(_marks_free, centres))):
@@ -109,7 +109,7 @@ def _words_on(entries: list[Entry], reading: Reading) -> tuple[str, ...]:
 
 
 def _ball_finder(words: Sequence[str]) -> Callable[[str], int]:
-    """What a cell means. Capitals count only between words that differ in nothing else."""
+    """A function from a cell to its ball. Case is ignored unless it tells two words apart."""
     balls = {word: ball for ball, word in enumerate(words, 1)}
     caseless = {loosely(word): ball for word, ball in balls.items()}
 

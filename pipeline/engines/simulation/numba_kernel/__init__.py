@@ -1,4 +1,4 @@
-"""The fast kernel: the NumPy kernel's steps, on a round of LANES games held in vectors."""
+"""The fast kernel. It takes the NumPy kernel's steps on a round of LANES games at once."""
 
 from .loops import play
 

@@ -9,7 +9,7 @@ from .sampling import sample
 
 @glue
 def call(caller: Caller, memory: Memory) -> None:
-    """Fill `called_at`."""
+    """Draw the order of the balls, and write the time of each one's call in `called_at`."""
     sample(memory.rng, caller.draws, memory.called_at)
     turns_to_times(caller, memory)
 

@@ -13,14 +13,14 @@ from .tickets import deal_ticket
 
 @glue
 def begin_dealing(memory: Memory) -> None:
-    """Once a round, before its first card: choose the cards in play from a larger deck."""
+    """Choose each game's cards from a deck that has more. Call this at the start of a round."""
     if len(memory.chosen):
         choose(memory.rng, memory.spare_bits, memory.deck_order, memory.chosen)
 
 
 @glue
 def deal(dealer: Dealer, memory: Memory, card: int) -> tuple[Bytes, Bytes]:
-    """The next card of the round, as (times, rows): its cell c is marked at times[rows[c]]."""
+    """Deal the round's next card. Returns (times, rows): cell c is marked at times[rows[c]]."""
     place_in_strip = card % len(dealer.places)
     times, rows = memory.marked_at, dealer.places[place_in_strip]
     if dealer.tickets is not None:
@@ -48,7 +48,7 @@ def mark(dealer: Dealer, memory: Memory) -> None:
 
 @inline
 def _time_of(ball: Any, first: int, balls: int, called_at: Bytes) -> Any:
-    """When each game's ball is called, given that it is one of so many from the `first`."""
+    """When each game's ball is called. `ball` counts from `first`, and is less than `balls`."""
     time = one_of_16(called_at, first, ball)
     for skip in range(LOOK_UP_ROWS, balls, LOOK_UP_ROWS):
         time = where(ball >= skip, one_of_16(called_at, first + skip, ball), time)
@@ -57,7 +57,7 @@ def _time_of(ball: Any, first: int, balls: int, called_at: Bytes) -> Any:
 
 @inline
 def _mark_chosen(deck: DeckMemory, chosen: Any, called_at: Bytes, marked_at: Bytes) -> None:
-    """Fetch each game's card eight cells at a time, and from there go on in vectors."""
+    """Fill `marked_at` for each game's `chosen` card, which is fetched eight cells at a time."""
     for cell in range(len(deck.lowest)):
         if cell % CELLS_IN_WORD == 0:
             for game in range(LANES):
@@ -71,7 +71,7 @@ def _mark_chosen(deck: DeckMemory, chosen: Any, called_at: Bytes, marked_at: Byt
 def _by_cell(rows: Bytes) -> None:
     """Transpose the first half of `rows`, (game, 8 cells), into the second, (8 cells, game).
 
-    Parting the even bytes from the odd ones three times gathers every eighth.
+    Each pass separates the even bytes from the odd ones, so three passes gather every eighth byte.
     """
     source, target = 0, CELLS_IN_WORD
     for _ in range(3):

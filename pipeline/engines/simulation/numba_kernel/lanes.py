@@ -1,4 +1,4 @@
-"""Short vectors as Numba values, so that a kernel can say SIMD and not hope for it.
+"""Short vectors as Numba values, so that SIMD does not depend on the compiler's vectoriser.
 
 Each becomes a plain LLVM vector, which LLVM splits into whatever registers the machine has
 (AVX-512, AVX2, SSE2, NEON) with the same results on all. Lanes are unsigned and wrap around.
@@ -75,7 +75,7 @@ def load(_typing: Any, array: Any, row: Any) -> Any:
 
 @intrinsic
 def store(_typing: Any, array: Any, row: Any, vector: Any) -> Any:
-    """The inverse of `load`."""
+    """Write a vector to a row of an array of the kind that `load` reads."""
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
         builder.store(values[2], _row(context, builder, signature, values, vector), align=1)
@@ -126,7 +126,7 @@ def low_byte(_typing: Any, words: Any) -> Any:
 
 @intrinsic
 def as_words(_typing: Any, parts: Any) -> Any:
-    """The bits of four STATE vectors as one 16-bit word a lane."""
+    """Reinterpret the bits of four STATE vectors as a 16-bit word for each lane."""
 
     def emit(builder: Any, parts: Any) -> Any:
         vectors = cgutils.unpack_tuple(builder, parts)
@@ -153,7 +153,7 @@ def evens(_typing: Any, low: Any, high: Any) -> Any:
 
 @intrinsic
 def odds(_typing: Any, low: Any, high: Any) -> Any:
-    """Lanes 1, 3, 5, ... of the same."""
+    """Lanes 1, 3, 5, ... of two vectors laid end to end."""
     return _lower(BYTES, (low, high), _every_other(1))
 
 

@@ -1,4 +1,4 @@
-"""Pick a different row in each lane."""
+"""Look up a different row of a table in each lane."""
 
 from typing import Any
 

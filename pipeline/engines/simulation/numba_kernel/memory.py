@@ -10,37 +10,37 @@ from ..program import Bytes, Program
 from ..ticket_tables import TicketTables
 from .lanes import LANES, STREAMS
 
-LOOK_UP_ROWS = 16  # of `called_at`, that dealing reads at a time
+LOOK_UP_ROWS = 16  # a look-up reads this many rows at once, so its table needs spare rows
 CELLS_IN_WORD = 8
 _PADDING = 16  # rows a power of two apart would evict each other from the processor's cache
 
 
 class TicketMemory(NamedTuple):
-    """For the ticket being dealt, and its strip."""
+    """The working arrays for the ticket that is being dealt, and for its strip."""
 
-    bits: NDArray[np.uint64]  # (row, STREAMS) random
-    words: NDArray[np.uint64]  # (2, game) the same memory
+    bits: NDArray[np.uint64]  # (row, STREAMS) random bits
+    words: NDArray[np.uint64]  # (2, game) a view of `bits`, with two words for each game
     stocks: NDArray[np.uint16]  # (game,)
     splits: NDArray[np.uint16]  # (game,)
     layout_bits: NDArray[np.uint32]  # (1, game)
     layouts: Bytes  # (column, game) a bit for each row
-    by_rank: Bytes  # (column, game) the same, from the fewest balls left to the most
+    by_rank: Bytes  # (column, game) `layouts`, with the columns sorted by how many balls are left
     drawn: Bytes  # (digit, game) the samples of the columns
     left: Bytes  # (column, game) how many balls the strip has not used
 
 
 class DeckMemory(NamedTuple):
-    """For dealing from part of a deck, where each game has other cards."""
+    """The working arrays for dealing from part of a deck, where each game has different cards."""
 
-    words: NDArray[np.uint64]  # (card of the deck, word) a byte a cell: its ball, less the lowest
+    words: NDArray[np.uint64]  # (card of the deck, word) a byte for each cell: ball minus `lowest`
     lowest: Bytes  # (cell,) the lowest ball that any card has there
     spans: NDArray[np.int64]  # (cell,) how many balls lie from that to the highest
     word_by_game: NDArray[np.uint64]  # (game,) one word of the card being dealt
-    shuffling: Bytes  # (2 × CELLS_IN_WORD, game) the same memory, and as much again
+    shuffling: Bytes  # (2 × CELLS_IN_WORD, game) room to transpose; begins with `word_by_game`
 
 
 class Memory(NamedTuple):
-    """A round of LANES games. Rows marked "stage × card" hold a stage's cards, then the next's."""
+    """The arrays for a round of LANES games. "stage × card" is row stage * cards + card."""
 
     rng: NDArray[np.uint64]
     spare_bits: NDArray[np.uint64]
@@ -55,13 +55,13 @@ class Memory(NamedTuple):
     tickets: TicketMemory | None
     # Score
     complete_at: Bytes  # (shape, game) for the card being scored
-    soonest: Bytes  # (need, game) its first shapes, in order of time
-    kinds: int  # of shape, to note in each stage
+    soonest: Bytes  # (need, game) the times of that card's earliest shapes, in order
+    kinds: int  # how many kinds of shape are recorded in each stage
     kind_at: Bytes  # (stage × kind, game) when a card first won by each kind
     won_at: Bytes  # (stage × card, game); no rows if nothing needs to know who won
     # Settle
     ended_at: Bytes  # (stage, game)
-    batch_winners: Bytes  # (1, game) among as many cards as a byte can count
+    batch_winners: Bytes  # (1, game) the winners in one batch of up to 255 cards
     batch_is_sooner: Bytes  # (1, game) 1 where that batch beat all the cards before it
     winners: Counts  # (game,) of the stage being settled
     # Record

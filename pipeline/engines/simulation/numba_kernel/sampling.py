@@ -1,4 +1,4 @@
-"""Random draws for the Numba kernel, a game to a lane.
+"""Random draws for the Numba kernel. Each lane of a vector belongs to one game.
 
 The generator is eight interleaved streams of xoshiro256++ (Blackman and Vigna). Its state is a
 uint64 array, (4, STREAMS).
@@ -65,7 +65,7 @@ def sample(rng: State, draws: Draws, out: NDArray[np.uint8]) -> None:
             words = words * draws.bounds[digit]
     _write(rng, state)
 
-    # Decode the Lehmer codes from the back: later picks step over each earlier one.
+    # Decode the Lehmer codes from the back: a pick gains 1 for each earlier pick that it reaches.
     for each in range(len(draws.samples)):
         first, stop = np.intp(draws.samples[each, 0]), np.intp(draws.samples[each, 1])
         for earlier in range(stop - 2, first - 1, -1):
@@ -79,7 +79,7 @@ def sample(rng: State, draws: Draws, out: NDArray[np.uint8]) -> None:
 def choose(rng: State, spare: State, order: NDArray[np.uint32], out: NDArray[np.uint32]) -> None:
     """Fill each lane of `out`, (card, LANES or more), with different entries of `order`, at random.
 
-    `order` is any permutation, and is left as another. `spare` is scratch, (1, STREAMS).
+    `order` may be any permutation, and is shuffled in place. `spare` is scratch, (1, STREAMS).
     """
     state, used = _read(rng), STREAMS
     for lane in range(LANES):

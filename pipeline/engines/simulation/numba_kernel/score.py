@@ -10,7 +10,7 @@ from .memory import Memory
 
 @glue
 def begin_scoring(memory: Memory) -> None:
-    """Once a round, before its first card."""
+    """Forget which kinds of shape won in the last round. Call this at the start of a round."""
     for row in range(len(memory.kind_at)):
         store(memory.kind_at, row, full(NEVER))
 

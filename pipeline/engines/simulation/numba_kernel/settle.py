@@ -10,7 +10,7 @@ from .lanes import LANES, count, full, load, store, where
 from .memory import Memory
 from .score import begin_scoring, note_kinds, score
 
-_BATCH = 255  # cards that one byte can count
+_BATCH = 255  # the most cards whose winners can be counted in one byte
 
 
 @glue
@@ -63,7 +63,7 @@ def settle_stage(memory: Memory, stage: int, cards: int, prizes: int) -> None:
         for row in range(first_row, first_row + cards):
             ended_at = min(ended_at, load(memory.won_at, row))
     else:
-        # The end is the latest time with too few winners before it, found a bit at a time.
+        # Binary search for the latest time that has fewer than `prizes` winners before it.
         store(memory.ended_at, stage, full(0))
         for shift in range(8):
             bit = 128 >> shift
@@ -80,7 +80,7 @@ def settle_stage(memory: Memory, stage: int, cards: int, prizes: int) -> None:
 
 @inline
 def count_winners(memory: Memory, first_row: int, cards: int, time: Any, out: Counts) -> None:
-    """Fill `out`, (game,), with how many of some rows of `won_at` have won by `time`."""
+    """Fill `out`, (game,), with how many of the `cards` from `first_row` on have won by `time`."""
     for game in range(LANES):
         out[game] = 0
     for first in range(0, cards, _BATCH):

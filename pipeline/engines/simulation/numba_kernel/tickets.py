@@ -32,7 +32,7 @@ def deal_ticket(
         _draw_layouts(tables, memory, rng)
         if tables.strip_size > 1:
             _put_in_own_order(memory)
-        # From the right, since each number pushes those of its row one cell along.
+        # Go from right to left, because each number pushes the others of its row one cell along.
         for column in range(len(tables.column_sizes) - 1, -1, -1):
             _mark_column(tables, memory, called_at, column, marked_at)
 
@@ -48,11 +48,11 @@ def _begin_strip(tables: TicketTables, memory: TicketMemory, rng: State) -> None
 
 @glue
 def _draw_layouts(tables: TicketTables, memory: TicketMemory, rng: State) -> None:
-    """Fill `layouts`, and move `stocks` on."""
+    """Draw each game's next layout into `layouts`, and update `stocks` to the balls then left."""
     fill_with_bits(rng, memory.bits)
     words, last_slot = memory.words, np.uint64(tables.aliases.shape[1] - 1)
     spare_bits, fraction_bits = np.uint64(SPARE_BITS), np.uint64(FRACTION_BITS)
-    # Short loops, so that the processor can wait for many games' table entries at once.
+    # The loops are kept short, so that the processor can fetch many games' table entries at once.
     for game in range(LANES):
         stock, slot = memory.stocks[game], words[0, game] & last_slot
         keep = words[0, game] >> spare_bits < tables.keep_below[stock, slot]
@@ -72,7 +72,7 @@ def _draw_layouts(tables: TicketTables, memory: TicketMemory, rng: State) -> Non
 
 @glue
 def _put_in_own_order(memory: TicketMemory) -> None:
-    """Put back the columns of `layouts`, which go from the fewest balls left to the most."""
+    """Put the columns of `layouts` in the ticket's order. They come sorted by the balls left."""
     columns = len(memory.layouts)
     for column in range(columns):
         store(memory.by_rank, column, load(memory.layouts, column))

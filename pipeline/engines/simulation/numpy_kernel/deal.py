@@ -13,8 +13,8 @@ from .tickets import deal_tickets
 Chosen = NDArray[np.uint32]  # (card in play, game) places in the deck
 
 # These two decide which random words go where: see STREAM_VERSION before changing them.
-_HAND = 2**16  # card-games at a time: enough to hide NumPy's overhead, few enough to stay in cache
-MOST_BYTES = 2**24  # for any array that grows with the deck or the pattern
+_HAND = 2**16  # a hand has this many card-games, to hide NumPy's overhead yet stay in the cache
+MOST_BYTES = 2**24  # the limit for any array that grows with the deck or the pattern
 
 
 def deal_hands(
@@ -71,7 +71,7 @@ def call_for_one_card(rng: BitGenerator, program: Program, games: int) -> Bytes:
     """The same as `mark(call(...), deal(...))`, in half the time.
 
     Most of the work is decoding the calls, and one card holds only a third of the balls. So decode
-    within each pool, look the card up, and let only its cells step over the earlier pools' picks.
+    each pool alone, look up the card's balls, and adjust only those for the earlier pools' picks.
     """
     picks, size = digits(rng, program.caller.draws, games), program.dealer.pool_size
     population, within_pools = int(program.caller.draws.bounds[0]), picks.copy()

@@ -22,7 +22,7 @@ def _words(rng: BitGenerator, count: int, bits: int) -> Unsigned:
 
 
 def _below(rng: BitGenerator, bound: int, count: int, bits: int) -> tuple[Unsigned, int]:
-    """Words that are uniform below `bound * share`, and that share."""
+    """Returns (words, share). The words are uniform below `bound * share`."""
     share = (2**bits - 1) // bound
     words = _words(rng, count, bits)
     (again,) = (words >= bound * share).nonzero()
@@ -60,7 +60,7 @@ def choose(rng: BitGenerator, population: int, size: int, count: int) -> NDArray
     for taken in range(size):
         words, share = _below(rng, population - taken, count, 32)
         out[taken] = words // share
-    if size**2 < 20 * size + population:  # about where the two cost the same; part of the stream
+    if size**2 < 20 * size + population:  # the cheaper way; changing this changes the games
         decode(out, population)
     else:
         # A few copies at a time, since each needs the whole population.
@@ -72,7 +72,7 @@ def choose(rng: BitGenerator, population: int, size: int, count: int) -> NDArray
 
 def flat_indexes(rows: Iterable[Unsigned], table: Unsigned) -> Iterator[NDArray[np.intp]]:
     """For each array of rows, where table[row[..., c], c] lies in the flattened table."""
-    narrow = np.min_scalar_type(table.size)  # the arithmetic is several times faster so
+    narrow = np.min_scalar_type(table.size)  # narrow integers are several times faster
     columns = np.arange(table.shape[1], dtype=narrow)
     for row in rows:
         index = row.astype(narrow)
@@ -82,7 +82,7 @@ def flat_indexes(rows: Iterable[Unsigned], table: Unsigned) -> Iterator[NDArray[
 
 
 def step_over(later: Unsigned, taken: Unsigned, population: int) -> None:
-    """Renumber picks from what was left after `taken` as picks from what was there before."""
+    """Add 1 to each later pick that is `taken` or more, since it was drawn without `taken`."""
     if population <= 128 and later.itemsize == 1:  # x86 compares signed bytes a tenth faster
         signed = later.view(np.int8)
         signed += (signed >= taken.view(np.int8)).view(np.int8)
@@ -91,7 +91,7 @@ def step_over(later: Unsigned, taken: Unsigned, population: int) -> None:
 
 
 def decode(picks: Unsigned, population: int) -> None:
-    """Turn Lehmer codes, (digit, copy), into samples. Quadratic, but with no gather."""
+    """Decode Lehmer codes, (digit, copy), in place. It is quadratic, but needs no look-ups."""
     for earlier in reversed(range(len(picks) - 1)):
         step_over(picks[earlier + 1 :], picks[earlier], population)
 

@@ -38,7 +38,7 @@ def nth_soonest(times: Bytes, n: int) -> Bytes:
     """The n-th soonest, counted from 1, along the first axis."""
     if n == 1:
         return np.asarray(times.min(axis=0))
-    # It is the latest time that has fewer than n before it, which is found a bit at a time.
+    # Binary search for the latest time that has fewer than n times before it.
     found = np.zeros(times.shape[1:], np.uint8)
     counter = np.min_scalar_type(len(times))
     for bit in (128, 64, 32, 16, 8, 4, 2, 1):

@@ -15,13 +15,13 @@ class Ending(NamedTuple):
     """How one stage of some games ended."""
 
     ended_at: Bytes  # (game,)
-    winners: Counts  # (game,) how many
-    won: NDArray[np.bool_]  # (card, game) who; no rows if nothing needs to know
+    winners: Counts  # (game,) how many cards won
+    won: NDArray[np.bool_]  # (card, game) which cards won; no rows if that is not needed
     won_by: NDArray[np.bool_]  # (kind, game)
 
 
 def settle_first_card(hands: Iterable[Score], name_winners: bool) -> Ending:
-    """The plain game. Unless the winners must be named, each hand is forgotten once it is seen."""
+    """Settle the plain game. Only with `name_winners` is a hand kept after it has been counted."""
     # These three take their full shape from the first hand.
     ended_at: Bytes = np.full(1, NEVER, np.uint8)
     kind_at: Bytes = np.full(1, NEVER, np.uint8)
@@ -39,7 +39,7 @@ def settle_first_card(hands: Iterable[Score], name_winners: bool) -> Ending:
 
 
 def settle_stages(stages: Sequence[Sequence[Score]], prizes: int) -> list[Ending]:
-    """Any game, given every hand's score in each stage. The last stage has the `prizes`."""
+    """Settle any game, from each hand's score in each stage. `prizes` is for the last stage."""
     endings: list[Ending] = []
     for number, hands in enumerate(stages, 1):
         won_at = np.concatenate([hand.won_at for hand in hands])

@@ -28,7 +28,7 @@ def deal_tickets(rng: BitGenerator, tables: TicketTables, strips: int) -> Bytes:
     for _ in range(tables.strip_size):
         layouts, stocks = _draw_layouts(rng, tables, stocks)
         filled = _by_row(tables, _in_own_order(layouts, left=stops - next_ball))
-        # Past the column's end are balls that `_fill` does not use.
+        # These may run past the end of a column's balls, but `_fill` does not use those that do.
         places = flat_indexes((next_ball + row for row in range(tables.rows)), drawn)
         picks = np.array([drawn.take(place, mode="clip") for place in places])
         tickets.append(_fill(tables, filled, picks))
@@ -37,7 +37,7 @@ def deal_tickets(rng: BitGenerator, tables: TicketTables, strips: int) -> Bytes:
 
 
 def _draw_layouts(rng: BitGenerator, tables: TicketTables, stocks: Stocks) -> tuple[Bytes, Stocks]:
-    """A layout from each stock, as a bit for each row, (column, strip); and the stocks left."""
+    """Draw a layout from each stock. Returns them as row bits, (column, strip), and new stocks."""
     for_split, for_layout = rng.random_raw((2, len(stocks)))
     slots = tables.aliases.shape[1]
     slot = (for_split & (slots - 1)).astype(np.intp)
@@ -54,7 +54,7 @@ def _draw_layouts(rng: BitGenerator, tables: TicketTables, stocks: Stocks) -> tu
 
 
 def _in_own_order(layouts: Bytes, left: Bytes) -> Bytes:
-    """Put back columns that are listed from the fewest balls left to the most, (column, strip)."""
+    """Put layouts, (column, strip), in the ticket's order. They come sorted by the balls `left`."""
     ranks = np.zeros_like(left)
     for column in range(len(left)):
         ranks[:column] += left[column] < left[:column]
