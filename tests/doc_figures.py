@@ -1,0 +1,323 @@
+"""The figures that the manual quotes, and where the true value of each comes from.
+
+Each page has a function in CLAIMS. It yields a passage of the page with {} in place of each figure,
+and then the true values. A float must round to the figure, an int must equal it, and
+`pytest.approx` allows for sampling error. In a passage, * skips a part of a table's cell.
+
+A figure that cannot be checked goes in EXEMPT, with the reason. test_docs.py does the comparing.
+"""
+
+import re
+import runpy
+from functools import cache
+from math import comb, perm
+
+import numpy as np
+import pytest
+from helpers import ROOT
+
+import pipeline
+from pipeline.config.planning.deal_request import _LONGEST_TITLE, MOST_PER_PAGE
+from pipeline.config.planning.points import MAX_SIMULATED_CARDS
+from pipeline.engines.exact import reach
+from pipeline.engines.exact.full_house import count_ticket_states
+from pipeline.engines.simulation.blocks import MAX_CARD_STAGES
+from pipeline.engines.simulation.ticket_tables import FRACTION_BITS, strip_choices
+from pipeline.engines.tally import MOST_WINNER_BINS, PARTS
+from pipeline.engines.ticket_counts import list_layouts, tickets_by_split
+from pipeline.engines.tuning.tune import _ROUNDS, _TRIES, MAX_SHAPE_CELLS
+from pipeline.engines.tuning.tune import MAX_CARDS as MAX_TUNED
+from pipeline.formats import documents
+from pipeline.formats.cards import limits
+from pipeline.formats.cards.hints import USUAL_VARIANTS
+from pipeline.formats.words import MAX_WORD_LENGTH
+from pipeline.plan.axes import MAX_PLACES
+from pipeline.plan.keys import KEYS, MAX_CARDS, MAX_GAMES
+from pipeline.plan.plan import MAX_POINTS
+from pipeline.results.agreement import FALSE_ALARMS
+from pipeline.rules import ticket
+from pipeline.rules.pattern import MAX_SHAPES
+from pipeline.rules.scenario import MAX_STAGES
+from pipeline.rules.variant import MAX_BALLS, MAX_SIDE, MAX_TICKETS_IN_A_STRIP
+from pipeline.views.plots.calls import _RAREST
+from pipeline.workflows import sample
+
+# For each page, the text whose figures need no check, as a regular expression, and why.
+EXEMPT = {
+    "README.md": {r"Python 3\.\d+( to 3\.\d+)?": "versions of Python"},
+    "card-files.md": {r"about [\d.]+ s as CSV": "a measured time"},
+    "clusters.md": {r"Slurm [\d.]+": "a version of Slurm"},
+    "method.md": {
+        r"\| [\d.]+ ± [\d.]+ \|": "the means of runs of 1e9 games and more",
+        r"\| [−+][\d.]+ \| [\d.]+ \| [\d.]+ /": "the z, p-value and ties of those runs",
+        r"about 1e-(300|13)": "the accuracy of floats, which test_exact.py tests",
+    },
+    "performance.md": {r".+": "measured times and memory, and their ratios"},
+    "plots.md": {r"under 1% and none is over 50%|95% intervals|±1\.96": "conventions, not answers"},
+    "puzzle.md": {r"Why [\d., and]+ circulate|(centre|calling) \| \d\d\.\d\d \|": "posted figures"},
+    "recipes.md": {r"is under 5%": "the question's one night in 20"},
+}
+MB = 2**20
+US75, UK90 = USUAL_VARIANTS["us75"], USUAL_VARIANTS["uk90"].ticket
+
+
+def exact(**keys):
+    return pipeline.sweep(games=0, **keys).squeeze()
+
+
+def table_row(page, start):
+    """The numbers in the row of a page's table that has this first cell."""
+    row = re.search(rf"(?m)^\| {start} \|(.*)", (ROOT / "docs" / page).read_text())[1]
+    return [float(number) for number in re.findall(r"\d+\.\d+", row)]
+
+
+@cache
+def tuned(pattern, cards):
+    """As `python -m benchmarks dealing` measures a tuned set."""
+    deck = pipeline.deal(cards, tune=True, pattern=pattern, games=1e4)
+    return pipeline.sweep(deck=deck, cards="all", pattern=pattern, games=4e6, seed=99).squeeze()
+
+
+def readme():
+    crowd = exact(cards=1000)
+    means = crowd.independent_mean_calls, crowd.exact_mean_calls
+    yield "1,000 cards it gives {} calls for a line, and the truth is {}.", *means
+    ties = tuned("line", 30).p_tie, exact(cards=30).exact_p_tie
+    yield "ties in {} of games, where random cards tie in {}.", *ties
+    rates = (table_row("performance.md", cards)[0] for cards in ("1", "1,000"))
+    yield "One core plays {} to {} million", *rates
+    yield "grids of up to {}×{}, with up to {} balls", MAX_SIDE, MAX_SIDE, MAX_BALLS
+    yield "tickets of up to {}×{}", ticket.MAX_ROWS, ticket.MAX_COLUMNS
+    yield "(up to {} of them) and patterns that span at most {} cells", MAX_CARDS, reach.MAX_CELLS
+    yield "at most {} points, each with up to {} games", MAX_POINTS, MAX_GAMES
+    yield "up to {} simulated cards", MAX_SIMULATED_CARDS
+
+
+def ninety_ball():
+    yield "up to {} rows and {} columns", ticket.MAX_ROWS, ticket.MAX_COLUMNS
+    yield "up to {} balls in a column's range", ticket.MAX_COLUMN_SIZE
+    yield "A strip has up to {} tickets", MAX_TICKETS_IN_A_STRIP
+
+
+def card_files():
+    yield "| cards | {} |", limits.MAX_CARDS_IN_FILE
+    yield "| file size | {} MB", limits.MAX_BYTES // MB
+    yield "may unpack to {} MB", limits.MAX_UNPACKED_BYTES // MB
+    yield "| {} lines of {} characters", limits.MAX_LINES, limits.MAX_LINE_LENGTH
+    yield "{} lines in a quoted note", limits.MAX_NOTE_LINES
+    yield "| sheet | {} cells", limits.MAX_SHEET_CELLS
+    yield "| titles | {} lines", limits.MAX_TITLES
+    yield "| id | {} printable", limits.MAX_ID_LENGTH
+    yield "| words | {}, of {} characters", MAX_BALLS, MAX_WORD_LENGTH
+
+
+def configuration():
+    for key in ("cards", "seed", "prizes", "my_cards", "max_winners"):
+        yield f"| `{key}` | {{}} |", KEYS[key].default
+    yield "cards in play, up to {}, or {} with `games=0`", MAX_SIMULATED_CARDS, MAX_CARDS
+    yield "games at each point, up to {};", MAX_GAMES
+    yield "`auto` is {},", pipeline.sweep(exact=False).games_played.item()
+    yield "at most {} points", MAX_POINTS
+    yield "`winners` axis, up to {} |", MOST_WINNER_BINS
+    yield "`columns` (up to {})", MAX_SIDE
+    yield "({} in all at most)", MAX_BALLS
+    yield "at most {} MB and be nested {} levels", documents.MAX_BYTES // MB, documents._MAX_DEPTH
+    yield "may add {} characters", documents._MAX_COPIED
+
+
+def dataset():
+    yield "1 to `max_winners` ({})", KEYS["max_winners"].default
+
+
+def dealing():
+    yield "how many cards, up to {}.", limits.MAX_CARDS_IN_FILE
+    yield "| 1 to {} cards", MOST_PER_PAGE
+    yield "up to {} characters above", _LONGEST_TITLE
+    yield "tries {} changes", _ROUNDS * _TRIES
+    yield "up to {} cards, or fewer if their shapes have more than {}", MAX_TUNED, MAX_SHAPE_CELLS
+    sets = [("line", 30), ("line", 100), ("double_line", 100), ("x", 100), ("blackout", 100)]
+    for pattern, cards in sets:
+        before, after = exact(pattern=pattern, cards=cards), tuned(pattern, cards)
+        figures = before.exact_p_tie, after.p_tie, after.card_wins.max() / after.card_wins.min()
+        yield f"| `{pattern}` | {cards} | {{}} | {{}} | {{}} |", *figures
+
+
+def game():
+    yield "lists up to {} patterns", MAX_STAGES
+    yield "up to `max_winners` ({})", KEYS["max_winners"].default
+    yield "cards × stages must be at most {}.", MAX_CARD_STAGES
+    yield "go up to {} prizes", reach.MAX_PRIZES
+    yield "at most {} shapes", MAX_SHAPES
+
+
+def method():
+    yield "up to {} cells, with up to {} million states", reach.MAX_CELLS, reach.MAX_STATES / 1e6
+    classes = (US75.rows + 1) ** US75.columns
+    yield "and {} values of m (a US card has {})", reach.MAX_CLASSES, classes
+    yield "for up to {} prizes", reach.MAX_PRIZES
+    yield "units of 1/{}², which", PARTS
+    yield "short by less than {}.", 1 / PARTS**2
+    yield "round them to {} bits", FRACTION_BITS
+    yield "less than one time in {}.", 1 / FALSE_ALARMS
+    yield "leaves {} million states", count_ticket_states(UK90) / 1e6
+
+    layouts, tickets = list_layouts(UK90), tickets_by_split(UK90)
+    counts = len(layouts.splits), len(layouts.bits), sum(tickets)
+    yield "has {} splits, {} layouts and {} tickets", *counts
+    full_columns = (layouts.splits == UK90.rows).sum(axis=1)
+    first_of_a_strip = next(iter(strip_choices(UK90).values())).ways  # all six tickets are alike
+    for name, ways in (("independent", tickets), ("in strips", first_of_a_strip)):
+        shares = np.bincount(full_columns, [each / sum(ways) for each in ways])
+        yield f"| {name} | {{}} | {{}} | {{}} | {{}} |", *shares
+
+    lines = exact(cards=[1, 5])
+    for run in ("Numba | 1", "Numba | 5", "NumPy | 1", "NumPy | 5", "Numba, seeds 1 to 5 | 1"):
+        line = lines.sel(cards=int(run[-1]))
+        yield (
+            f"| {run} | * | * | {{}} | * | * | * / {{}} |",
+            line.exact_mean_calls,
+            line.exact_p_tie,
+        )
+
+
+def patterns():
+    yield "at most {} MB, and a pattern at most {} shapes", documents.MAX_BYTES // MB, MAX_SHAPES
+    shapes = exact(pattern=["line", "hardway"]).pattern_definition
+    lines, hardways = (text.count("\n\n") for text in shapes.values)
+    yield "2 or 3 of the {} lines", lines
+    yield "any of the {} lines that miss", hardways
+
+
+def plots():
+    yield "down to 1 in {} |", 1 / _RAREST
+
+
+def puzzle():
+    means = exact(sweep="puzzle").exact_mean_calls
+    for pattern in ("line", "plus", "x"):
+        for calling in ["random", "cyclic"] + ["column_b", "column_n"] * (pattern == "line"):
+            row = means.sel(pattern=pattern, calling=calling)
+            cells = (row.sel(cards=n, free_space=free) for n in (1, 5) for free in (True, False))
+            yield f"| {pattern} | {calling} | {{}} | {{}} | {{}} | {{}} |", *cells
+    line = means.sel(pattern="line")
+    yield "the textbook {} is", line.sel(cards=1, free_space=True, calling="random")
+
+    with_the_slip = runpy.run_path(str(ROOT / "examples/missed_diagonal.py"))["with_the_slip"]
+    misses, errors = [], []
+    for name, cards, free, calling in [
+        ("1 card, no free centre", 1, False, "random"),
+        ("1 card, free centre", 1, True, "random"),
+        ("5 cards, no free centre", 5, False, "random"),
+        ("5 cards, free centre", 5, True, "random"),
+        ("1 card, free centre, cyclic calling", 1, True, "cyclic"),
+    ]:
+        mean, error = with_the_slip(cards, free, calling, 500_000)
+        correct = line.sel(cards=cards, free_space=free, calling=calling)
+        yield f"| {name} | * | {{}} | {{}} |", pytest.approx(mean, abs=0.07), correct  # 5 errors
+        posted, slipped, _ = table_row("puzzle.md", name)
+        misses.append(abs(posted - slipped))
+        errors.append(error * (500_000 / 2e7) ** 0.5)
+    yield "its figures to within {}.", max(misses)
+    yield "(2e7 games, ±{})", max(errors)
+
+    by_20 = exact(cards=[1, 50]).exact_cdf.sel(call=20).values
+    yield "by call 20 a chance of {}, and the truth is {}.", 1 - (1 - by_20[0]) ** 50, by_20[1]
+    crowds = exact(cards=[5, 10, 100, 1000, 10**6])
+    for cards in crowds.cards.values:
+        crowd = crowds.sel(cards=cards)
+        true, formula = crowd.exact_mean_calls, crowd.independent_mean_calls
+        yield f"| {cards:,} | {{}} | {{}} | {{}} |", true, formula, formula - true
+
+    both = exact(cards=range(1, 101), pattern=["line", "x"], calling=["random", "cyclic"])
+    longer = both.exact_mean_calls.diff("calling").squeeze()
+    counts = [1, 5, 49, 50, 100]
+    table = " ".join(f"| {cards} | {{}} | {{}} |" for cards in counts)
+    yield table, *longer.sel(cards=counts).values.flat
+    last = int(longer.cards.where(longer.sel(pattern="line") > 0).max())
+    yield "longer with up to {} cards, and ends it sooner from {}.", last, last + 1
+
+    all_cards, all_sets = perm(15, 5) ** 4 * perm(15, 4), comb(15, 5) ** 4 * comb(15, 4)
+    yield "N = {} cards", float(all_cards)
+    pairs = [comb(cards, 2) for cards in (5, 1000, 10**6)]
+    chances = (count / ways for count in pairs for ways in (all_cards, all_sets))
+    yield "| 5 | {} | {} | | 1,000 | {} | {} | | 1,000,000 | {} | {} |", *chances
+
+
+def recipes():
+    hall = exact(cards=[1, 100, 200, 1000], pattern=["line", "blackout"])
+    line, blackout = hall.sel(pattern="line"), hall.sel(pattern="blackout")
+    means = line.exact_mean_calls.sel(cards=[1, 100, 1000])
+    yield "takes {} calls with one card, {} with 100 and {} with 1,000", *means
+    yield "from {} calls to {}.", *blackout.exact_mean_calls.sel(cards=[1, 1000])
+    for cards, passage in [(100, "{} calls for 100 cards ({})"), (1000, "{} for 1,000 ({})")]:
+        odds = blackout.exact_cdf.sel(cards=cards)
+        limit = int(odds.call.where(odds < 0.05).max())
+        yield passage, limit, odds.sel(call=limit)
+
+    chance = blackout.exact_cdf.sel(cards=200, call=slice(50, None)).values
+    fallen = 1 - np.cumprod(1 - chance)
+    week = np.diff(fallen, prepend=0) @ np.arange(1, len(chance) + 1)
+    yield "a {} chance in the first week", fallen[0]
+    yield "week 10 one time in {}, and by week 13 five times in {}.", *[1, 5] / fallen[[9, 12]]
+    yield "falls in week {} and pays ${}.", week, 900 + 100 * week
+    by_then = line.exact_cdf.sel(cards=1, call=[8, 12, 16, 20, 25]).values
+    cents = 100 * np.diff(by_then, prepend=0) @ [1000, 100, 20, 5, 1]
+    yield "something in {} of games, and returns {} cents", by_then[-1], cents
+
+    ties = line.sel(cards=100)
+    yield "100 cards, {} of line games are shared", ties.exact_p_tie
+    yield "need {} prizes a game, and {} prizes", ties.exact_mean_winners, ties.exact_p99_winners
+    first, second, last = exact(sweep="evening", cards=100).exact_mean_calls
+    yield "on call {} on average, two lines {} calls later", first, second - first
+    yield "the full house on call {}.", last
+    yield "ten such games take {} minutes", 10 * (last * 6 / 60 + 3)
+    mine = exact(sweep="my_cards", pattern="line")
+    yield "in {}, {} or {} of line games", *mine.exact_p_my_win
+    yield "to the cards: {}, {} or {} of it", *mine.exact_my_share
+
+    pupils = exact(sweep="class_winners").sel(variant_balls=40)
+    yield "after {} calls, five after {}, and all after {}.", *pupils.exact_mean_calls
+    yield "have {} prizes ready", pupils.exact_p99_winners.sel(prizes=5)
+    words = exact(sweep="classroom").sel(free_space=True)
+    large, small = words.sel(variant_size=5, variant_balls=[40, 75]), words.sel(variant_size=3)
+    yield "takes {} calls with 40 words and {} with 75", *large.exact_mean_calls
+    yield "more ties: {} of games against {}.", *large.exact_p_tie
+    yield "lasts only {} calls", small.exact_mean_calls.sel(variant_balls=40)
+    won_by = pipeline.sweep(sweep="paradox", cards=1000).won_by.squeeze()
+    shares = won_by.sel(shape_kind=["row", "column"])
+    yield "rows win {} of the simulated games and columns {}.", *shares
+    yield "ends after about {} calls", line.exact_mean_calls.sel(cards=1000)
+
+
+def single_games():
+    sizes = [pipeline.sample(1000, cards=cards).nbytes / 1000 for cards in (1, 100)]
+    of_one, of_100 = (sample.MAX_BYTES / size for size in sizes)
+    yield "A sample may take up to {} GB", sample.MAX_BYTES / 1e9
+    yield (
+        "about {} million games of one card, or {} of",
+        of_one / 1e6,
+        pytest.approx(of_100, abs=5000),
+    )
+    yield "up to {} chunks", sample.MAX_CHUNKS
+
+
+def studies():
+    yield "at most {} places, and a sweep has at most {} points", MAX_PLACES, MAX_POINTS
+
+
+CLAIMS = {
+    "README.md": readme,
+    "90-ball.md": ninety_ball,
+    "card-files.md": card_files,
+    "configuration.md": configuration,
+    "dataset.md": dataset,
+    "dealing.md": dealing,
+    "game.md": game,
+    "method.md": method,
+    "patterns.md": patterns,
+    "plots.md": plots,
+    "puzzle.md": puzzle,
+    "recipes.md": recipes,
+    "single-games.md": single_games,
+    "studies.md": studies,
+}
