@@ -9,6 +9,7 @@ A figure that cannot be checked goes in EXEMPT, with the reason. test_docs.py do
 
 import re
 import runpy
+from contextlib import suppress
 from functools import cache
 from math import comb, perm
 
@@ -17,13 +18,12 @@ import pytest
 from helpers import ROOT
 
 import pipeline
-from pipeline.config.planning.deal_request import _LONGEST_TITLE, MOST_PER_PAGE
 from pipeline.config.planning.points import MAX_SIMULATED_CARDS
 from pipeline.engines.exact import reach
 from pipeline.engines.exact.full_house import count_ticket_states
 from pipeline.engines.simulation.blocks import MAX_CARD_STAGES
 from pipeline.engines.simulation.ticket_tables import FRACTION_BITS, strip_choices
-from pipeline.engines.tally import MOST_WINNER_BINS, PARTS
+from pipeline.engines.tally import PARTS
 from pipeline.engines.ticket_counts import list_layouts, tickets_by_split
 from pipeline.engines.tuning.tune import _ROUNDS, _TRIES, MAX_SHAPE_CELLS
 from pipeline.engines.tuning.tune import MAX_CARDS as MAX_TUNED
@@ -32,14 +32,14 @@ from pipeline.formats.cards import limits
 from pipeline.formats.cards.hints import USUAL_VARIANTS
 from pipeline.formats.words import MAX_WORD_LENGTH
 from pipeline.plan.axes import MAX_PLACES
-from pipeline.plan.keys import KEYS, MAX_CARDS, MAX_GAMES
+from pipeline.plan.keys import _LONGEST_TITLE, KEYS, MAX_CARDS, MAX_GAMES
 from pipeline.plan.plan import MAX_POINTS
 from pipeline.results.agreement import FALSE_ALARMS
 from pipeline.rules import ticket
+from pipeline.rules.game import MAX_STAGES
 from pipeline.rules.pattern import MAX_SHAPES
-from pipeline.rules.scenario import MAX_STAGES
 from pipeline.rules.variant import MAX_BALLS, MAX_SIDE, MAX_TICKETS_IN_A_STRIP
-from pipeline.views.plots.calls import _RAREST
+from pipeline.views.topics.jackpot import _RAREST
 from pipeline.workflows import sample
 
 # For each page, the text whose figures need no check, as a regular expression, and why.
@@ -63,6 +63,15 @@ US75, UK90 = USUAL_VARIANTS["us75"], USUAL_VARIANTS["uk90"].ticket
 
 def exact(**keys):
     return pipeline.sweep(games=0, **keys).squeeze()
+
+
+def largest(key):
+    """The largest value that a key accepts, for a key with a small limit."""
+    value = 2
+    with suppress(pipeline.InputError):
+        while key.parse(key.name, value + 1):
+            value += 1
+    return value
 
 
 def table_row(page, start):
@@ -118,7 +127,7 @@ def configuration():
     yield "games at each point, up to {};", MAX_GAMES
     yield "`auto` is {},", pipeline.sweep(exact=False).games_played.item()
     yield "at most {} points", MAX_POINTS
-    yield "`winners` axis, up to {} |", MOST_WINNER_BINS
+    yield "`winners` axis, up to {} |", largest(KEYS["max_winners"])
     yield "`columns` (up to {})", MAX_SIDE
     yield "({} in all at most)", MAX_BALLS
     yield "at most {} MB and be nested {} levels", documents.MAX_BYTES // MB, documents._MAX_DEPTH
@@ -131,7 +140,7 @@ def dataset():
 
 def dealing():
     yield "how many cards, up to {}.", limits.MAX_CARDS_IN_FILE
-    yield "| 1 to {} cards", MOST_PER_PAGE
+    yield "| 1 to {} cards", largest(KEYS["per_page"])
     yield "up to {} characters above", _LONGEST_TITLE
     yield "tries {} changes", _ROUNDS * _TRIES
     yield "up to {} cards, or fewer if their shapes have more than {}", MAX_TUNED, MAX_SHAPE_CELLS
@@ -239,7 +248,7 @@ def puzzle():
     all_cards, all_sets = perm(15, 5) ** 4 * perm(15, 4), comb(15, 5) ** 4 * comb(15, 4)
     yield "N = {} cards", float(all_cards)
     pairs = [comb(cards, 2) for cards in (5, 1000, 10**6)]
-    chances = (count / ways for count in pairs for ways in (all_cards, all_sets))
+    chances = (each / ways for each in pairs for ways in (all_cards, all_sets))
     yield "| 5 | {} | {} | | 1,000 | {} | {} | | 1,000,000 | {} | {} |", *chances
 
 
