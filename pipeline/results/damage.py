@@ -26,6 +26,8 @@ def _checks(dataset: xr.Dataset) -> Iterator[tuple[str, Any]]:
     for name, labels in dataset.coords.items():
         if labels.dtype.kind == "i" and name not in _MAY_BE_ZERO:
             yield str(name), labels.values > 0
+        elif name == "gap":
+            yield "gap", np.diff(labels.values.ravel()) != 0
         elif labels.dtype == object:
             yield str(name), [label and "\0" not in str(label) for label in labels.values.flat]
     # Where xr.concat has left a hole, both the status and the reason are blank.
@@ -51,6 +53,13 @@ def _checks(dataset: xr.Dataset) -> Iterator[tuple[str, Any]]:
             ("exact_pmf", figure("exact_pmf"), figure("exact_cdf")),
         ):
             yield name, np.isclose(pmf.cumsum(axis=1), cdf, rtol=0, atol=1e-9, equal_nan=True)
+            yield name, np.isnan(pmf) == np.isnan(cdf)
+        ended = figure("cdf")[:, -1] == 1
+        if {"stage", "gap_histogram"} <= dataset.variables.keys() and dataset.sizes.get(
+            "gap"
+        ) == dataset.sizes["call"]:
+            has_gaps = ended & (figure("stage") > 1)
+            yield "gap_histogram", (figure("gap_histogram").sum(axis=1) == games)[has_gaps]
     bins = json.loads(dataset.attrs.get("config", "{}")).get("max_winners", 20)
     if "winners_histogram" in dataset and dataset.sizes.get("winners") == bins:
         yield "winners_histogram", np.nansum(figure("winners_histogram"), axis=1) == games

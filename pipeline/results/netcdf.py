@@ -3,6 +3,7 @@
 import errno
 import hashlib
 import os
+import re
 import tempfile
 import threading
 from collections.abc import Hashable
@@ -173,9 +174,12 @@ def load_results(path: Path) -> xr.Dataset:
     """A run's results, or a selection from them that was saved. Damage is an InputError."""
     fix = "use another copy, or repeat the run from its config.yaml"
     try:
-        content, sealed, digest = path.read_bytes().rpartition(_SEAL)
+        whole = path.read_bytes()
     except OSError as error:
         raise InputError(f"{path} cannot be read: {error.strerror}") from None
+    content, sealed, digest = whole.rpartition(_SEAL)
+    if not sealed and _has_a_broken_heap(whole):
+        raise InputError(f"{path} is damaged, as part of its index is blank", fix)
     if sealed and hashlib.sha256(content).hexdigest().encode() != digest:
         raise InputError(f"{path} is damaged, as its checksum is wrong", fix)
     try:
@@ -190,6 +194,21 @@ def load_results(path: Path) -> xr.Dataset:
     if damaged:
         raise InputError(f"{path} is damaged, as its {damaged} cannot be right", fix)
     return dataset
+
+
+def _has_a_broken_heap(content: bytes) -> bool:
+    """HDF5 loops for ever on a global heap that has a blank entry before its end."""
+    for heap in re.finditer(b"GCOL\x01\0\0\0", content):
+        place, end = heap.start() + 16, heap.start() + _number_at(content, heap.start() + 8)
+        while place + 16 <= end and _number_at(content, place) % 2**16:  # entry 0 is the last
+            place += 16 + (_number_at(content, place + 8) + 7) // 8 * 8
+        if place + 16 <= end and place + _number_at(content, place + 8) != end:
+            return True
+    return False
+
+
+def _number_at(content: bytes, place: int) -> int:
+    return int.from_bytes(content[place : place + 8], "little")
 
 
 def as_results(dataset: object, name: str) -> xr.Dataset:

@@ -135,6 +135,19 @@ def test_a_released_file_without_checksums_is_judged_by_its_figures(cli, name):
         assert (status, "is damaged" in err) == (2, True)
 
 
+@pytest.mark.slow
+def test_a_released_file_is_called_damaged_wherever_it_is_zeroed_or_else_joins_rightly():
+    file = DATA / "second_release" / "results.nc"
+    whole, right, refused = file.read_bytes(), combine([file]), 0
+    for start in range(400, len(whole), 1000):
+        Path(f"{start}.nc").write_bytes(zeroed(whole, start))
+        try:
+            xr.testing.assert_equal(combine([f"{start}.nc"]), right)
+        except InputError as error:
+            refused += "is damaged" in error.cause or pytest.fail(str(error))
+    assert refused > 60
+
+
 def test_a_join_is_held_against_the_exact_answer(sweep, caplog):
     one, other = (sweep(cards=cards, games=2000, kernel="numpy") for cards in (1, 5))
     exact = [name for name in one if name.startswith("exact_")]

@@ -71,7 +71,7 @@ def test_numbas_private_option_nrt_still_turns_reference_counts_off():
     """If this fails, Numba has changed `_nrt`; see jit.py. Without it, nothing can be allocated."""
     source = "import numpy\ndef make(size):\n    return numpy.empty(size).size\n"
     assert numba.njit(load(source).make)(3) == 3
-    with pytest.raises(Exception, match="NRT|empty"):
+    with pytest.raises(Exception, match=r"NRT|empty"):
         jit.entry(load(source).make)(3)
 
 
