@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import date
 from functools import lru_cache
 from io import BytesIO
+from itertools import count
 from xml.etree import ElementTree
 from zipfile import ZipFile
 
@@ -23,24 +25,39 @@ _UNCALCULATED = re.compile(
 
 
 def read_sheets(data: bytes) -> list[CalamineSheet]:
-    try:
+    with _refusing(
+        "is not a readable workbook", "save it again as xlsx or CSV, without a password"
+    ):
         file = _as_shown(data) if data.startswith(ZIP) else BytesIO(data)
         book = CalamineWorkbook.from_filelike(file)
         return [book.get_sheet_by_name(name) for name in book.sheet_names]
-    except (InputError, KeyboardInterrupt):
-        raise
-    except BaseException as error:  # a damaged file can cause a Rust panic, which is no Exception
-        raise InputError(
-            f"is not a readable workbook ({quote(str(error), 60)})",
-            "save it again as xlsx or CSV, without a password",
-        ) from None
 
 
 def sheet_rows(sheet: CalamineSheet, name_sheet: bool) -> Iterator[Row]:
+    if not sheet.height:  # before 0.8.3, python-calamine panics if asked for a blank sheet's rows
+        return
     prefix = f"sheet {quote(sheet.name)}, " if name_sheet else ""
-    for number, values in enumerate(sheet.iter_rows(), 1):
+    rows = sheet.iter_rows()
+    for number in count(1):
+        place = f"{prefix}row {number}"
+        # Cells become Python's values only now, and a date or a duration may be too large for that.
+        with _refusing(f"{place} has a cell that cannot be read", "format it as a number or text"):
+            values = next(rows, None)
+        if values is None:
+            return
         is_empty = values.count("") == len(values)
-        yield Row(f"{prefix}row {number}", [] if is_empty else list(map(_text, values)))
+        yield Row(place, [] if is_empty else list(map(_text, values)))
+
+
+@contextmanager
+def _refusing(cause: str, fix: str) -> Iterator[None]:
+    """Turn any failure of calamine into an InputError, which quotes it after `cause`."""
+    try:
+        yield
+    except (InputError, KeyboardInterrupt):
+        raise
+    except BaseException as error:  # a Rust panic is not an Exception
+        raise InputError(f"{cause} ({quote(str(error), 60)})", fix) from None
 
 
 @lru_cache(maxsize=4096, typed=True)
@@ -51,9 +68,9 @@ def _text(value: object) -> str:
 
 
 def _as_shown(data: bytes) -> BytesIO:
-    """A copy of a zipped workbook, with text in the cells that calamine would show otherwise.
+    """A copy of a zipped workbook, in which the cells that calamine would misread are made text.
 
-    It shows an error such as #REF! as an empty cell, and an id formatted as 007 as 7.
+    calamine shows an error such as #REF! as an empty cell, and an id formatted as 007 as 7.
     """
     with ZipFile(BytesIO(data)) as archive, ZipFile(file := BytesIO(), "w") as copy:
         if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED_BYTES:
@@ -103,7 +120,10 @@ def _check_sheet(xml: bytes) -> None:
 
 
 def _extents(xml: bytes) -> Iterator[tuple[int, int]]:
-    """How many rows and columns are in use: xlsx names its cells, and ods counts its gaps."""
+    """How many rows and columns each sheet reaches.
+
+    An xlsx file gives the address of each cell. An ods file gives the length of each run of cells.
+    """
     if letters := set(re.findall(rb' r="([A-Z]+)\d+"[^<>/]*>', xml)):
         last = max(letters, key=lambda name: (len(name), name))
         columns = sum((letter - ord("A") + 1) * 26**at for at, letter in enumerate(last[::-1]))
