@@ -6,15 +6,20 @@ Importing them is slow, so other modules import this one only when they have wor
 """
 
 from collections.abc import Callable, Sequence
-from itertools import islice
+from itertools import islice, pairwise
 from typing import Any
 
 import numpy as np
+from antlr4 import CommonTokenStream, InputStream
 from hydra._internal.config_repository import ConfigRepository
 from hydra._internal.defaults_list import create_defaults_list
+from hydra._internal.grammar.functions import FunctionCall
 from hydra.core.override_parser import types
 from hydra.core.override_parser.overrides_parser import OverridesParser, create_functions
+from hydra.core.override_parser.overrides_visitor import HydraErrorListener, HydraOverrideVisitor
 from hydra.errors import HydraException
+from hydra.grammar.gen.OverrideLexer import OverrideLexer
+from hydra.grammar.gen.OverrideParser import OverrideParser
 from hydra.plugins.config_source import ConfigResult
 from omegaconf import OmegaConf, grammar_parser
 from omegaconf.errors import OmegaConfBaseException
@@ -35,18 +40,49 @@ def parse_value(text: str, matching: Matching) -> Any:
 
     Errors are worded to follow "key=text".
     """
-    functions = create_functions()
-    functions.register("geomspace", _geomspace)
     try:
-        value: Any = OverridesParser(functions).parse_overrides([f"key={text}"])[0].value()
+        value = _parse_override(f"key={text}").value()
     except (HydraException, RecursionError, ValueError):
         fix = "write one value, a list such as 1,5,10, or range(1,11)"
         if "geomspace" in text:
             fix = f"geomspace needs two numbers above 0, and a count from 1 to {MAX_POINTS:,}"
         elif not text.isascii():
             fix = "put names with accents in quotes"
-        raise InputError("cannot be read", f"{fix}") from None
+        raise InputError("cannot be read", fix) from None
     return _plain(value, matching)
+
+
+def _parse_override(override: str) -> Any:
+    """What Hydra's `OverridesParser` does, but with our visitor, which it has no way to take."""
+    lexer = OverrideLexer(InputStream(override))
+    parser: Any = OverrideParser(CommonTokenStream(lexer))
+    for stage in (lexer, parser):
+        stage.removeErrorListeners()
+        stage.addErrorListener(HydraErrorListener())
+    functions = create_functions()
+    functions.register("geomspace", _geomspace)
+    return _OverrideVisitor(functions).visit(parser.override())
+
+
+class _OverrideVisitor(HydraOverrideVisitor):
+    """Hydra's own two methods step over "(" and ":" in an `assert`, which `python -O` removes."""
+
+    def visitDictKeyValuePair(self, ctx: Any) -> tuple[str, Any]:
+        return self.visitDictKey(ctx.dictKey()), self.visitElement(ctx.element())
+
+    def visitFunction(self, ctx: Any) -> Any:
+        call = FunctionCall(name=ctx.ID().getText(), args=[], kwargs={})
+        for before, child in pairwise(ctx.getChildren()):
+            if isinstance(before, OverrideParser.ArgNameContext):
+                call.kwargs[before.getChild(0).getText()] = self.visitElement(child)
+            elif isinstance(child, OverrideParser.ElementContext):
+                if call.kwargs:
+                    raise HydraException("a positional argument follows a keyword argument")
+                call.args.append(self.visitElement(child))
+        try:
+            return self.functions.eval(call)
+        except Exception as error:
+            raise HydraException(str(error)) from error
 
 
 def _plain(value: Any, matching: Matching) -> Any:
@@ -59,7 +95,8 @@ def _plain(value: Any, matching: Matching) -> Any:
         raise InputError("matches no name", "--help lists them")
     if isinstance(value, types.IntervalSweep):
         raise InputError("is not a list of values", "use 1,5,10 or range(1,11)")
-    if isinstance(value, types.ChoiceSweep):  # a sweep within it, as in range(1,5),10, joins it
+    if isinstance(value, types.ChoiceSweep):
+        # A sweep within a list, as in range(1,5),10, adds each of its values to the list.
         values: list[Any] = []
         for each in value.list:
             is_sweep = isinstance(each, types.Sweep | types.Glob)
@@ -86,7 +123,7 @@ def _range(sweep: types.RangeSweep) -> range:
 
 
 def _geomspace(start: Any, stop: Any, num: Any = 50) -> types.ChoiceSweep:
-    """NumPy's, as a function of the grammar: rounded, with repeats dropped."""
+    """`np.geomspace` for Hydra's grammar. The values are rounded, and repeats are dropped."""
     if not (0 < start < 1e100 and 0 < stop < 1e100 and 0 < num <= MAX_POINTS):
         raise ValueError("out of range")
     numbers = np.geomspace(float(start), float(stop), num)
@@ -171,6 +208,6 @@ def call_resolver(name: str, *arguments: Any) -> Any:
 
 
 def _one_line(error: Exception) -> InputError:
-    """Hydra goes on to list its search path, and OmegaConf the key and the type."""
+    """The error without the search path that Hydra appends, or the details that OmegaConf does."""
     first_part = str(error).split("\n\nConfig search path")[0].split("\n    full_key")[0]
     return InputError(" ".join(first_part.split()))
