@@ -1,9 +1,9 @@
-# A key from cores to host that is null comes from Dask's own config, under jobqueue.slurm (for host,
-# from its scheduler-options). So does whatever has no key here, such as job-extra-directives.
+# A key that is null takes its value from Dask's own config, under jobqueue.slurm. For host, that is
+# in scheduler-options. Settings with no key here, such as job-extra-directives, come from there too.
 kind: slurm
 workers: 1  # batch jobs at a time
 cores: 4  # for each job
-memory: 4GB  # for each job
+memory: 4GB  # for each job, in Slurm's binary units
 walltime: "01:00:00"
 queue: null
 account: null

@@ -15,10 +15,12 @@ from distributed import LocalCluster
 from ...plan.plan import LocalSpec
 from ...rules import InputError
 from ...support.logs import RunLogger
+from .subprocesses import shielded_from_ctrl_c
 
 log = RunLogger(__name__)
 LOOPBACK = "127.0.0.1"
-_changing_config = threading.Lock()  # overlapping runs would put back each other's value
+# Dask's config is global. Without the lock, runs on two threads could restore each other's changes.
+_changing_config = threading.Lock()
 
 
 def check_local() -> None:
@@ -39,7 +41,7 @@ def local_threads(spec: LocalSpec) -> int:
 def lean_config() -> Iterator[None]:
     """Dask's settings while a local cluster, or its client, is being made."""
     lean = {
-        # Its samples would only fight the kernels' threads for the GIL.
+        # Dask's profiler would compete for the GIL with the threads that play games.
         "distributed.worker.profile.enabled": False,
         # Each connection would keep its last 1,000 messages, with their decks and shapes.
         "distributed.admin.low-level-log-length": 4,
@@ -49,7 +51,10 @@ def lean_config() -> Iterator[None]:
 
 
 def start_local(spec: LocalSpec, processes: ExitStack, connections: ExitStack) -> Any:
-    """A running cluster. The two stacks are given what ends it."""
+    """A running cluster.
+
+    Closing `processes` kills its worker processes, and closing `connections` stops the rest.
+    """
     dashboard = spec.dashboard and importlib.util.find_spec("bokeh") is not None
     if spec.dashboard and not dashboard:
         log.warning("no dashboard: cluster.dashboard=true needs bokeh; pip install bokeh")
@@ -58,7 +63,8 @@ def start_local(spec: LocalSpec, processes: ExitStack, connections: ExitStack) -
             n_workers=0 if spec.processes else 1,
             threads_per_worker=local_threads(spec),
             processes=False,
-            memory_limit=None,  # the process's memory is the caller's, and no reason to pause
+            # Dask would count the caller's own data against a limit, and pause the worker.
+            memory_limit=None,
             # Left to itself, Dask listens on every interface and probes a public address.
             protocol="tcp",
             host=LOOPBACK,
@@ -88,5 +94,5 @@ def _spawn_worker(address: str) -> "subprocess.Popen[bytes]":
     command += [f"--host={LOOPBACK}", f"--dashboard-address={LOOPBACK}:0", "--no-dashboard"]
     nowhere = subprocess.DEVNULL
     return subprocess.Popen(
-        command, stdin=nowhere, stdout=nowhere, stderr=nowhere, start_new_session=True
+        command, stdin=nowhere, stdout=nowhere, stderr=nowhere, **shielded_from_ctrl_c()
     )

@@ -4,30 +4,25 @@ dask-jobqueue runs the scheduler and writes the job script. We submit and cancel
 would cancel one soon after its worker vanished, even if Slurm had only put it back in the queue.
 """
 
-import os
-import re
 import secrets
-import shutil
-import subprocess
-import tempfile
 import threading
 import time
 from concurrent.futures import Future
-from contextlib import ExitStack, suppress
-from pathlib import Path
+from contextlib import ExitStack
 from typing import Any
 
 from ...plan.plan import SlurmSpec
 from ...support.logs import RunLogger
 from ..monitor import in_background
 from .failures import ClusterError
-from .slurm_settings import cluster_options, import_cluster_class
+from .slurm_commands import FORGOTTEN, BatchJob, SlurmCommands
+from .slurm_settings import import_jobqueue, job_options, scheduler_options
 from .watch import WorkerSource
 
 log = RunLogger(__name__)
 _POLL_IDLE, _POLL_BUSY = 3, 30  # seconds between calls to squeue, without workers and with them
 
-# The states from which a job never comes back. It is FORGOTTEN once squeue no longer lists it.
+# The states from which a job never comes back.
 _ENDINGS = {
     "TIMEOUT": "reached its wall time (cluster.walltime)",
     "OUT_OF_MEMORY": "ran out of memory (cluster.memory)",
@@ -38,26 +33,21 @@ _ENDINGS = {
     "BOOT_FAIL": "lost its node",
     "FAILED": "failed",
     "COMPLETED": "ended",
-    "FORGOTTEN": "ended",
+    FORGOTTEN: "ended",
 }
-# sbatch lets these variables overrule the script, and so the keys that the user gave.
-_OVERRULING = {
-    "queue": "SBATCH_PARTITION",
-    "account": "SBATCH_ACCOUNT",
-    "walltime": "SBATCH_TIMELIMIT",
-    "memory": "SBATCH_MEM_PER_NODE",
-}
+# The endings of a job that may only have run out of time. A worker that leaves by Dask's
+# --lifetime exits with status 0, so its job is COMPLETED.
+_WORTH_REPLACING = ("TIMEOUT", "COMPLETED", FORGOTTEN)
 
 
 class Slurm(WorkerSource):
     def __init__(self, spec: SlurmSpec) -> None:
         self._spec = spec
-        self._cluster_class = import_cluster_class()
-        if shutil.which("sbatch") is None:
-            raise ClusterError("cluster=slurm needs sbatch", "run it on the cluster's login node")
-        self._cluster: Any = None
-        self._jobs: dict[str, int] = {}  # by id: the tasks done when it was submitted
-        self._states: dict[str, str] = {}  # by id, as squeue last gave them
+        self._jobqueue = import_jobqueue()
+        self._commands = SlurmCommands(spec)
+        self._scheduler_address = ""
+        self._jobs: dict[BatchJob, int] = {}  # how many tasks were done when each was submitted
+        self._states: dict[BatchJob, str] = {}  # as squeue last gave them
         self._last_ending = ""
         self._submitting = threading.Lock()
         self._cancelled = False
@@ -65,55 +55,36 @@ class Slurm(WorkerSource):
         self._reviewed_at = time.monotonic()
 
     def start(self, processes: ExitStack, connections: ExitStack) -> Any:
-        """The cluster, with its jobs submitted. The two stacks are given what ends it."""
-        processes.callback(self._cancel)
-        self._cluster = self._cluster_class(**cluster_options(self._spec))
-        connections.callback(self._cluster.close)
-        ids = [self._submit(tasks_done=0) for _ in range(self._spec.workers)]
-        log.info(f"submitted Slurm jobs {', '.join(ids)}")
-        return self._cluster
+        """The cluster, with its jobs submitted.
 
-    def _submit(self, tasks_done: int) -> str:
-        """Submit one job, and return its id."""
-        with self._submitting, tempfile.TemporaryDirectory() as scratch:
+        Closing `processes` cancels the jobs, and closing `connections` stops the scheduler.
+        """
+        processes.callback(self._cancel)
+        cluster = self._jobqueue.SLURMCluster(
+            **job_options(self._spec),
+            scheduler_options=scheduler_options(self._spec),
+            silence_logs=False,
+        )
+        connections.callback(cluster.close)
+        self._scheduler_address = cluster.scheduler.contact_address or cluster.scheduler.address
+        jobs = [self._submit(tasks_done=0) for _ in range(self._spec.workers)]
+        log.info(f"submitted Slurm jobs {', '.join(map(str, jobs))}")
+        return cluster
+
+    def _submit(self, tasks_done: int) -> BatchJob:
+        with self._submitting:
             if self._cancelled:
                 raise ClusterError("the run has ended")
-            script = Path(scratch, "dask-worker.sh")
-            script.write_text(self._job_script(), encoding="utf-8")
-            answer = self._call(["sbatch", str(script)], timeout=None)
-            found = re.search(r"job (\d+)", answer.stdout) or re.search(r"(\d+)", answer.stdout)
-            if answer.returncode or not found:
-                said = " ".join((answer.stderr or answer.stdout).split())
-                raise ClusterError(f"sbatch refused the job: {said}")
-            self._jobs[found[1]] = tasks_done
-            return found[1]
+            job = self._commands.submit(self._job_script())
+            self._jobs[job] = tasks_done
+            return job
 
     def _job_script(self) -> str:
-        job = self._cluster.new_spec
-        scheduler = self._cluster.scheduler
-        # With the shell's pid in it, a requeued job does not ask for a name that is still taken.
+        # The shell puts its process id in place of $$. So the worker of a requeued job has a new
+        # name, which matters because the scheduler may still hold the old one.
         name = f"bingo-{secrets.token_hex(4)}-$$"
-        address = scheduler.contact_address or scheduler.address
-        return str(job["cls"](address, name=name, **job["options"]).job_script())
-
-    def _call(self, command: list[str], timeout: float | None) -> subprocess.CompletedProcess[str]:
-        """Run one of Slurm's commands, without the variables that would change its meaning."""
-        overruled = [name for key, name in _OVERRULING.items() if getattr(self._spec, key)]
-        environment = {
-            name: value
-            for name, value in os.environ.items()
-            if not name.startswith(("SQUEUE_", "SCANCEL_")) and name not in overruled
-        }
-        return subprocess.run(
-            command,
-            env=environment,
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            text=True,
-            errors="replace",
-            timeout=timeout,
-            start_new_session=True,  # Ctrl-C must not end sbatch before it has told us the id
-        )
+        job = self._jobqueue.SLURMJob(self._scheduler_address, name, **job_options(self._spec))
+        return str(job.job_script())
 
     def _cancel(self) -> None:
         self._cancelled = True
@@ -121,11 +92,8 @@ class Slurm(WorkerSource):
             log.info("waiting for sbatch to answer, so as to cancel its jobs")
         if self._submitting.acquire(timeout=self._spec.timeout):
             self._submitting.release()
-        if ids := list(self._jobs):
-            try:
-                self._call(["scancel", *ids], timeout=10)
-            except (OSError, subprocess.TimeoutExpired):
-                log.warning(f"scancel did not answer; cancel jobs {' '.join(ids)} yourself")
+        for command in self._commands.cancel(list(self._jobs)):
+            log.warning(f"some Slurm jobs may not have been cancelled; run `{command}` yourself")
 
     def expects_workers(self) -> bool:
         return True  # until `keep_up` finds that every job has ended
@@ -148,17 +116,18 @@ class Slurm(WorkerSource):
 
     def _review_jobs(self, tasks_done: int) -> None:
         """Say which jobs have ended, and replace those that only ran out of time."""
-        for job, state in self._ask_squeue().items():
+        for job, state in self._commands.states(list(self._jobs)).items():
             before, self._states[job] = self._states.get(job), state
-            # On its way back to the queue, a requeued job can show an ending for a moment.
+            # A requeued job can show an ending for a moment on its way back to the queue, so an
+            # ending counts only when it is seen twice in a row.
             if state not in _ENDINGS or before not in _ENDINGS:
                 if state == "PENDING" and before not in (None, "PENDING"):
                     log.info(f"Slurm job {job} is back in the queue")
                 continue
-            ending = before if state == "FORGOTTEN" else state
+            ending = before if state == FORGOTTEN else state
             self._last_ending = f"Slurm job {job} {_ENDINGS[ending]}"
-            # Jobs too short to finish any task would be replaced for ever.
-            if ending == "TIMEOUT" and tasks_done > self._jobs[job]:
+            # Without the second condition, jobs too short for any task would be replaced for ever.
+            if ending in _WORTH_REPLACING and tasks_done > self._jobs[job]:
                 try:
                     log.info(f"{self._last_ending}; job {self._submit(tasks_done)} takes its place")
                 except ClusterError as refusal:
@@ -166,16 +135,3 @@ class Slurm(WorkerSource):
             else:
                 log.warning(self._last_ending)
             del self._jobs[job]
-
-    def _ask_squeue(self) -> dict[str, str]:
-        """Each job's state; or nothing, since a busy controller says nothing about the jobs."""
-        ids = list(self._jobs)
-        if not ids:
-            return {}
-        command = ["squeue", "--noheader", "--all", "--states=all", "--format=%i %T"]
-        with suppress(OSError, subprocess.TimeoutExpired):
-            answer = self._call([*command, f"--jobs={','.join(ids)}"], timeout=60)
-            if answer.returncode == 0 or "Invalid job id" in answer.stderr:
-                listed = dict(re.findall(r"(?m)^\s*(\d+) (\w+)", answer.stdout))
-                return {job: listed.get(job, "FORGOTTEN") for job in ids}
-        return {}

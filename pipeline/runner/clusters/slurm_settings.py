@@ -1,8 +1,10 @@
 """What each Slurm job asks for: our keys, and where they are null, Dask's `jobqueue.slurm`."""
 
+import math
 import re
 import signal
 import threading
+from types import ModuleType
 from typing import Any
 
 import dask
@@ -13,14 +15,14 @@ from ...rules import InputError
 from .failures import ClusterError
 from .local import LOOPBACK
 
-_EXAMPLES = {"cores": "4", "memory": "4GB"}  # of the keys that no job can do without
+_EXAMPLES = {"cores": "4", "memory": "4GB"}  # a value to suggest for each key that a job needs
 _LEAST_MEMORY = 10**8  # bytes; Python and Dask alone take about this much
 # These go unquoted into a shell script, where anything else could become a command or an option.
 _PLAIN_WORD = re.compile(r"[\w.,:@+/=-]+")
 
 
 def _from_dask(key: str) -> Any:
-    """Dask reads the user's files and variables at import, without dask-jobqueue's help."""
+    """The user's setting, if any. Dask loads it even if dask-jobqueue has not been imported."""
     return dask.config.get(f"jobqueue.slurm.{key}", None)
 
 
@@ -40,8 +42,8 @@ def check_slurm(spec: SlurmSpec) -> None:
     if not isinstance(cores, int) or cores < 1:
         raise InputError(f"jobqueue.slurm.cores is {cores!r}", "it should be a whole number from 1")
     try:
-        enough = parse_bytes(memory) >= _LEAST_MEMORY
-    except ValueError:
+        enough = _memory_bytes(spec) >= _LEAST_MEMORY
+    except (ValueError, OverflowError):
         enough = False
     if not enough:
         raise InputError(
@@ -65,8 +67,36 @@ def slurm_threads(spec: SlurmSpec) -> int:
     return spec.workers * int(_setting(spec, "cores"))
 
 
-def cluster_options(spec: SlurmSpec) -> dict[str, Any]:
-    """The arguments of SLURMCluster, which itself looks up those that are None."""
+def _memory_bytes(spec: SlurmSpec) -> int:
+    """Our key has Slurm's units, in which G and GB mean GiB. Dask's setting has Dask's units."""
+    if spec.memory is None:
+        return parse_bytes(_from_dask("memory"))
+    return parse_bytes(re.sub(r"(?i)([kmgtp])b?\s*$", r"\1iB", spec.memory))
+
+
+def _memory_request(spec: SlurmSpec) -> str | None:
+    """The value for --mem, or None to leave it to dask-jobqueue, which rounds up to whole GiB."""
+    if spec.memory is None or _from_dask("job-mem") is not None:
+        return None
+    mebibytes = math.ceil(_memory_bytes(spec) / 2**20)
+    return f"{mebibytes}M" if mebibytes % 1024 else f"{mebibytes // 1024}G"
+
+
+def job_options(spec: SlurmSpec) -> dict[str, Any]:
+    """The arguments of SLURMJob, which looks up those that are None in Dask's config."""
+    return {
+        "cores": _setting(spec, "cores"),
+        "memory": _memory_bytes(spec),
+        "job_mem": _memory_request(spec),
+        "walltime": spec.walltime,
+        "queue": spec.queue,
+        "account": spec.account,
+        "interface": spec.interface,
+        "processes": _from_dask("processes") or 1,  # one process compiles the kernel only once
+    }
+
+
+def scheduler_options(spec: SlurmSpec) -> dict[str, Any]:
     scheduler = dict(_from_dask("scheduler-options") or {})
     scheduler.setdefault("dashboard_address", f"{LOOPBACK}:0")
     # The scheduler takes a host or an interface, never both, and our keys come first.
@@ -75,24 +105,17 @@ def cluster_options(spec: SlurmSpec) -> dict[str, Any]:
         scheduler.pop("interface", None)
     if spec.host:
         scheduler["host"] = spec.host
-    return {
-        "cores": _setting(spec, "cores"),
-        "memory": _setting(spec, "memory"),
-        "walltime": spec.walltime,
-        "queue": spec.queue,
-        "account": spec.account,
-        "interface": spec.interface,
-        "processes": _from_dask("processes") or 1,  # threads share one compiled kernel
-        "scheduler_options": scheduler,
-        "silence_logs": False,
-    }
+    return scheduler
 
 
-def import_cluster_class() -> Any:
-    """Importing dask_jobqueue installs a Ctrl-C handler that exits with status 0; undo that."""
+def import_jobqueue() -> ModuleType:
+    """dask-jobqueue's Slurm module.
+
+    Importing it installs a Ctrl-C handler that exits with status 0, so ours is put back.
+    """
     handler = signal.getsignal(signal.SIGINT)
     try:
-        from dask_jobqueue.slurm import SLURMCluster
+        from dask_jobqueue import slurm
     except ImportError:
         raise ClusterError(
             "cluster=slurm needs dask-jobqueue", 'in the checkout, pip install ".[slurm]"'
@@ -103,4 +126,4 @@ def import_cluster_class() -> Any:
         ) from None
     if threading.current_thread() is threading.main_thread():
         signal.signal(signal.SIGINT, handler)
-    return SLURMCluster
+    return slurm

@@ -2,6 +2,7 @@
 
 import os
 import signal
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -13,20 +14,27 @@ import pipeline
 
 pytestmark = pytest.mark.slow
 
+# With the file `elsewhere`, jobs go to another cluster, and are seen only by those who name it.
+ONLY_IF_NAMED = '[ -e elsewhere ] && [[ " $* " != *" --clusters=other "* ]] && exit\n'
 STAND_INS = {
     # A job waits in the queue until the file `go` appears, and its id is its process group.
     "sbatch": """
         [ -e refuse ] && { echo "invalid partition" >&2; exit 1; }
         if [ -e slow ]; then touch asked; sleep 3; fi
         sed 's/$/ --host 127.0.0.1 --dashboard-address 127.0.0.1:0/' "$1" | grep -v '^ ' > job.sh
-        setsid bash -c 'until [ -e go ]; do sleep 0.1; done; [ -e crash ] || bash job.sh
-            touch ended' > job.out 2>&1 &
+        setsid bash -c 'until [ -e go ]; do sleep 0.1; done
+            [ ! -e crash ] && bash job.sh && state=COMPLETED || state=FAILED
+            echo $$ $state >> ended' > job.out 2>&1 &
         echo $! > id
-        echo "Submitted batch job $!"
+        echo "Submitted batch job $!$([ -e elsewhere ] && echo ' on cluster other')"
     """,
-    "squeue": "cat timed_out; [ -e ended ] || grep -q $(cat id) timed_out || "
-    "echo $(cat id) PENDING",
-    "scancel": 'touch cancelled; for id; do kill -KILL -- "-$id"; done',
+    "squeue": "echo >> polls\n"
+    + ONLY_IF_NAMED
+    + """
+        cat ended
+        grep -q "^$(cat id) " ended || echo $(cat id) PENDING
+    """,
+    "scancel": ONLY_IF_NAMED + 'touch cancelled; for id; do kill -KILL -- "-$id"; done',
 }
 # A worker's preload. Each of the first two jobs reaches its wall time as its third task begins.
 SHORT_JOBS = """
@@ -39,20 +47,43 @@ def dask_setup(worker):
 
     def simulate(*arguments, real=tasks.simulate):
         begun.add(worker.get_current_task())
-        if len(begun) == 3 and Path("timed_out").read_text().count("TIMEOUT") < 2:
-            with open("timed_out", "a") as states:
+        if len(begun) == 3 and Path("ended").read_text().count("TIMEOUT") < 2:
+            with open("ended", "a") as states:
                 print(os.getpgrp(), "TIMEOUT", file=states)
             os.killpg(os.getpgrp(), signal.SIGKILL)
         return real(*arguments)
 
     tasks.simulate = simulate
 """
+# Another preload. The first job's worker does as at the end of its --lifetime, in its third task.
+SHORT_LIFE = """
+from pathlib import Path
+from pipeline.engines import tasks
+
+def dask_setup(worker):
+    begun = set()
+
+    def simulate(*arguments, real=tasks.simulate):
+        begun.add(worker.get_current_task())
+        if len(begun) == 3 and not Path("retired").exists():
+            Path("retired").touch()
+            worker.loop.add_callback(worker.close_gracefully, reason="worker-lifetime-reached")
+        return real(*arguments)
+
+    tasks.simulate = simulate
+"""
+GAMES = ["cards=range(10,18)", "games=200000", "exact=false", "kernel=numpy"]
+
+
+@cache
+def undisturbed():
+    return pipeline.sweep(overrides=GAMES)
 
 
 @pytest.fixture
 def slurm(processes):
     Path("bin").mkdir()
-    Path("timed_out").touch()
+    Path("ended").touch()
     for name, script in STAND_INS.items():
         Path("bin", name).write_text(f"#!/bin/bash\n{script}\n")
         Path("bin", name).chmod(0o755)
@@ -100,15 +131,35 @@ def test_jobs_that_never_start_end_the_run(slurm, flag, message):
 
 
 def test_a_queue_of_short_jobs_finishes_a_long_run(slurm):
-    keys = ["cards=range(10,18)", "games=200000", "exact=false", "kernel=numpy"]
     Path("short.py").write_text(SHORT_JOBS)
     Path("go").touch()
     run = slurm(
-        *keys,
+        *GAMES,
         DASK_DISTRIBUTED__WORKER__PRELOAD="['short.py']",
         DASK_DISTRIBUTED__SCHEDULER__ALLOWED_FAILURES="0",
     )
     assert run.finish() == 0
     assert run.said.count("reached its wall time") == run.said.count("takes its place") == 2
     assert "memory" not in run.said
-    assert same_counts(xr.load_dataset("run/results.nc"), pipeline.sweep(overrides=keys))
+    assert same_counts(xr.load_dataset("run/results.nc"), undisturbed())
+
+
+def test_a_worker_that_leaves_at_the_end_of_its_lifetime_is_replaced(slurm):
+    Path("short.py").write_text(SHORT_LIFE)
+    Path("go").touch()
+    run = slurm(*GAMES, DASK_DISTRIBUTED__WORKER__PRELOAD="['short.py']")
+    assert run.finish() == 0
+    assert "COMPLETED" in Path("ended").read_text()
+    assert run.said.count("takes its place") == 1
+    assert same_counts(xr.load_dataset("run/results.nc"), undisturbed())
+
+
+def test_a_job_queued_on_another_cluster_is_waited_for_and_cancelled(slurm):
+    Path("elsewhere").touch()
+    Path("polls").touch()
+    run = slurm(*GAMES)
+    wait_until(lambda: Path("polls").read_text().count("\n") > 2 or run.poll() is not None)
+    Path("go").touch()
+    assert run.finish() == 0
+    assert Path("cancelled").exists()
+    assert same_counts(xr.load_dataset("run/results.nc"), undisturbed())
