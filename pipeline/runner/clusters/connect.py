@@ -25,7 +25,7 @@ log = RunLogger(__name__)
 
 
 def check_cluster(spec: ClusterSpec, client: Client | None) -> None:
-    """Raise InputError for what cannot work, with Dask's own config counted in. Starts nothing."""
+    """Raise InputError if our keys or Dask's own config cannot work. This starts nothing."""
     if client is not None:
         if not isinstance(client, Client) or client.asynchronous or client.status != "running":
             raise InputError(
@@ -59,7 +59,7 @@ def open_cluster(spec: ClusterSpec, client: Client | None, monitor: Monitor) -> 
         yield Workers(client, spec.timeout, _CallersCluster(client))
         return
     if isinstance(spec, LocalSpec):
-        with suppress(ValueError):  # there is none
+        with suppress(ValueError):  # raised if the caller has no active client
             address = default_client().scheduler.address
             log.warning(
                 f"running on this machine; to use your Dask client at {address}, pass client=client"
@@ -72,16 +72,17 @@ def open_cluster(spec: ClusterSpec, client: Client | None, monitor: Monitor) -> 
 class _CallersCluster(WorkerSource):
     def __init__(self, client: Client) -> None:
         self._cluster = client.cluster
+        self.may_grow_on_demand = client.cluster is not None
 
     def expects_workers(self) -> bool:
-        """Whether the caller's own cluster object has asked for workers, or will."""
-        cluster = self._cluster
-        return bool(getattr(cluster, "plan", None) or getattr(cluster, "_adaptive", None))
+        """Whether the caller's own cluster object has asked for workers."""
+        return bool(getattr(self._cluster, "plan", None))
 
 
 @contextmanager
 def _own_client(spec: ClusterSpec, source: WorkerSource, monitor: Monitor) -> Iterator[Client]:
-    # Processes and batch jobs are ended at once. Connections may be frozen, and outlast the run.
+    # Worker processes and batch jobs are ended as soon as the run is over. Connections are closed
+    # in the background, because closing one to a frozen scheduler may never return.
     processes, connections = ExitStack(), ExitStack()
     is_remote = isinstance(spec, RemoteSpec)
 
@@ -114,7 +115,8 @@ def _own_client(spec: ClusterSpec, source: WorkerSource, monitor: Monitor) -> It
     finally:
         wait([starting], 0 if is_remote else 0.5)
         processes.close()
-        # Python's exit waits for a cluster of our own to close, or Dask's exit hooks would race it.
+        # A cluster of our own is closed by a thread that Python waits for at exit. Otherwise Dask's
+        # exit hooks would try to close it at the same time.
         closing = in_background(close, daemon=is_remote)
         wait([closing], 0.1 if monitor.signal or sys.exception() else 5)
 

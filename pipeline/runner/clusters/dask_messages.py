@@ -7,7 +7,8 @@ from contextvars import ContextVar
 
 from ...support.logs import write_to_run_log
 
-# Dask's event loop inherits this from whoever gave it work, so a caller's own cluster is not muted.
+# Work on Dask's event loop inherits this variable from the thread that started it. So it is true
+# for a cluster that we opened, and the messages of the caller's own cluster are left alone.
 _is_ours = ContextVar("is_our_cluster", default=False)
 _MADE_LATER = ("distributed.http.proxy",)  # the loggers that a scheduler makes as it starts
 

@@ -1,9 +1,14 @@
 """Get our code to workers that have no install, and tasks to that code.
 
-A worker that cannot unpickle a task exits, so a task names only the standard library: it looks up
-the module that `Client.run` left on the worker. A worker that has just joined fails that lookup,
-and is then checked and given the code. Scattered data would be lost with its worker, and a plugin
+A worker exits if it cannot unpickle a task, so our tasks refer only to the standard library. Each
+looks up a module that `Client.run` has left on the worker. On a worker that has just joined, that
+lookup fails; we then check the worker, give it the code, and send the task again.
+
+Dask's usual ways do not suit. Scattered data is lost with the worker that holds it, and a plugin
 would stay on the caller's scheduler if this process were killed.
+
+`Client.run` returns only when all the workers that it addresses have answered, so we address one
+at a time. A frozen worker then holds up no other.
 
 The coroutines here run on the client's own event loop.
 """
@@ -16,7 +21,7 @@ import pickle
 import pkgutil
 import uuid
 import zlib
-from collections.abc import Iterable
+from collections.abc import Callable, Collection, Iterable
 from concurrent.futures import CancelledError as CancelledByDask
 from contextlib import suppress
 from pathlib import Path
@@ -27,13 +32,16 @@ from distributed.versions import get_versions
 
 from ...engines.source import source_files
 from ...engines.tasks import DIGEST
-from . import on_worker
+from ...support.logs import RunLogger
+from . import dask_internals, on_worker
 from .failures import ClusterError
 
 cloudpickle.register_pickle_by_value(on_worker)
 
+log = RunLogger(__name__)
 _LONG_TUPLE = 1000
-_ARCHIVE = zlib.compress(pickle.dumps(source_files()))
+_CALLS_AT_ONCE = 64  # each call to a worker holds a connection, and so a file descriptor
+ARCHIVE = zlib.compress(pickle.dumps(source_files()))
 _LOADER_DIGEST = hashlib.sha256(Path(on_worker.__file__).read_bytes()).hexdigest()[:8]
 _MODULE = f"{on_worker.private_name(DIGEST)}_{_LOADER_DIGEST}"
 
@@ -41,11 +49,11 @@ _MODULE = f"{on_worker.private_name(DIGEST)}_{_LOADER_DIGEST}"
 class Packer:
     """Pickles tasks. Many may share thousands of shapes, so a long tuple is packed only once.
 
-    It travels as a "persistent id", by which a worker knows that it has unpacked it before.
+    The packed tuple is sent as a pickle "persistent id", so a worker can cache what it unpacks.
     """
 
     def __init__(self) -> None:
-        # By the id of a tuple, which is kept so that no other can take that id.
+        # The key is a tuple's id. The tuple itself is kept too, so that its id is never reused.
         self._packed: dict[int, tuple[object, bytes]] = {}
 
     def pack(self, steps: list[Any]) -> bytes:
@@ -69,46 +77,96 @@ class Packer:
 
 class Delivery:
     def __init__(self, client: Any, timeout: float) -> None:
-        self._client, self._timeout = client, timeout
+        self._client = client
+        self._patience = timeout / 2  # seconds to wait for a slow worker before going on without it
+        self._calls = asyncio.Semaphore(_CALLS_AT_ONCE)
         self._equipped: set[str] = set()  # the addresses of the workers that have the code
-        self._rounds = 0  # of equipping newcomers
-        self._equipping = asyncio.Lock()
+        self._equipping: dict[str, asyncio.Task[None]] = {}  # the attempts under way, by address
+        self._attempts_ended = 0
+        self._refusal: ClusterError | None = None  # why some worker cannot have the code
         self._sent: dict[str, Any] = {}  # Dask's futures, by key
         self._recalled: set[str] = set()  # keys to send again
         self._withdrawn: list[str] = []  # keys that nobody wants any more
 
     async def equip_first_workers(self) -> None:
-        _check_versions("the scheduler", await self._client.scheduler.versions())
-        await self._equip_newcomers()
-
-    async def _equip_newcomers(self) -> None:
-        present = set(await self._client.nthreads())
-        # If none looks new, then one has started afresh at its old address.
-        newcomers = present - self._equipped or present
-        versions = await self._client.run(get_versions, workers=[*newcomers], on_error="ignore")
-        for address, each in versions.items():
-            _check_versions(f"worker {address}", each)
-        errors = await self._client.run(
-            on_worker.install, _MODULE, DIGEST, _ARCHIVE, workers=[*versions], on_error="return"
-        )
-        self._equipped &= present
-        for address, error in errors.items():
-            if error is None:
-                self._equipped.add(address)
-            elif not isinstance(error, OSError):  # which only means that it has left
-                raise ClusterError(f"worker {address} cannot take our code ({error!r})")
+        _check_versions("the scheduler", await dask_internals.scheduler_versions(self._client))
+        await self._start_equipping_newcomers()
+        await self._wait_for_most([*self._equipping.values()])
+        if self._refusal:
+            raise self._refusal
+        for address in self._equipping:
+            log.warning(f"worker {address} has not answered; the run starts with the others")
 
     async def library_problem(self, library: str) -> str:
-        """Why some worker cannot use the library, or "" if they all can."""
-        problems = await self._client.run(
-            on_worker.library_problem, library, workers=[*self._equipped], on_error="ignore"
-        )
-        return next((f"worker {address} {why}" for address, why in problems.items() if why), "")
+        """Why some worker cannot use the library, or "" if all those that answer can."""
+
+        async def ask(address: str) -> str:
+            with suppress(OSError):  # the worker has left
+                if why := await self._call(address, on_worker.library_problem, library):
+                    return f"worker {address} {why}"
+            return ""
+
+        questions = [asyncio.create_task(ask(address)) for address in self._equipped]
+        await self._wait_for_most(questions)
+        problems = [question.result() for question in questions if question.done()]
+        for question in questions:
+            question.cancel()
+        return next(filter(None, problems), "")
+
+    async def _wait_for_most(self, calls: Collection[asyncio.Task[Any]]) -> None:
+        """Wait until all the calls have ended or our patience has, but for one call at least."""
+        if calls:
+            await asyncio.wait(calls, timeout=self._patience)
+            await asyncio.wait(calls, return_when=asyncio.FIRST_COMPLETED)
+
+    async def _call(self, address: str, function: Callable[..., Any], *arguments: Any) -> Any:
+        async with self._calls:
+            return (await self._client.run(function, *arguments, workers=[address]))[address]
+
+    async def _start_equipping_newcomers(self) -> None:
+        present = set(await self._client.nthreads())
+        self._equipped &= present
+        for address in present.difference(self._equipped, self._equipping):
+            self._equipping[address] = asyncio.create_task(self._equip(address))
+
+    async def _equip(self, address: str) -> None:
+        """Check one worker and give it the code. Nobody may be waiting, so a failure is stored."""
+        try:
+            _check_versions(f"worker {address}", await self._call(address, get_versions))
+            await self._call(address, on_worker.install, _MODULE, DIGEST, ARCHIVE)
+            self._equipped.add(address)
+        except OSError:
+            pass  # the worker has left
+        except ClusterError as mismatch:
+            self._refusal = mismatch
+        except Exception as error:
+            self._refusal = ClusterError(f"worker {address} cannot take our code ({error!r})")
+        finally:
+            del self._equipping[address]
+            self._attempts_ended += 1
+
+    async def _supply_missing_code(self, attempts_before: int) -> None:
+        """A task found no code on its worker, which Dask does not name. Return when it may now.
+
+        `attempts_before` is how many attempts to equip a worker had ended when the task was sent.
+        """
+        await self._start_equipping_newcomers()
+        if self._equipping and self._attempts_ended == attempts_before:
+            await asyncio.wait(
+                self._equipping.values(),
+                timeout=self._patience,
+                return_when=asyncio.FIRST_COMPLETED,
+            )
+        if self._refusal:
+            raise self._refusal
+        if self._attempts_ended == attempts_before:
+            # No newcomer explains the failure, so a worker may have restarted at its old address.
+            self._equipped.clear()
 
     async def run(self, name: str, libraries: list[str], task: bytes) -> tuple[str, Any]:
         """What `serve` makes of a packed task, on whichever worker Dask chooses."""
         while True:
-            key, rounds_before = f"{name}-{uuid.uuid4().hex}", self._rounds
+            key, attempts_before = f"{name}-{uuid.uuid4().hex}", self._attempts_ended
             serve = (pkgutil.resolve_name, f"{_MODULE}:serve")
             graph = {key: (operator.call, serve, libraries, task)}
             self._sent[key] = self._client.get(graph, key, sync=False)
@@ -122,30 +180,26 @@ class Delivery:
                 if key not in self._recalled:
                     raise
             except ModuleNotFoundError:
-                async with self._equipping:
-                    if self._rounds == rounds_before:  # else another task has seen to it
-                        with suppress(TimeoutError):  # one frozen worker must not hold up the rest
-                            await asyncio.wait_for(self._equip_newcomers(), self._timeout)
-                        self._rounds += 1
+                await self._supply_missing_code(attempts_before)
             finally:
                 self._recalled.discard(key)
                 self._sent.pop(key).release()
 
     async def recall_from(self, workers: Iterable[str]) -> None:
         """Take our tasks back from these workers. `run` then sends each again."""
-        held = await self._client.scheduler.processing(workers=[*workers])
+        held = await self._client.processing(workers=[*workers])
         keys = [key for keys in held.values() for key in keys if key in self._sent]
         self._recalled.update(keys)
         await self._client.cancel([self._sent[key] for key in keys])
 
     async def until_withdrawn(self) -> None:
         """Wait until the scheduler has forgotten the tasks whose `run` was cancelled."""
-        while any((await self._client.scheduler.get_task_status(keys=self._withdrawn)).values()):
+        while await dask_internals.knows_any_task(self._client, self._withdrawn):
             await asyncio.sleep(0.01)
 
 
 def _check_versions(process: str, versions: dict[str, Any]) -> None:
-    """Bytecode and Dask's own messages change between releases, and a worker can die of it."""
+    """Bytecode and Dask's own messages change between releases, so a mismatch can kill a worker."""
     ours = _essentials(get_versions())
     for package, version in _essentials(versions).items():
         if version != ours[package]:

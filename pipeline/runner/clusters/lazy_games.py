@@ -16,12 +16,12 @@ from dask.tokenize import tokenize
 from ...engines.simulation.single_games import VARIABLES, SingleGames
 from ...engines.tasks import DIGEST
 from . import on_worker
-from .delivery import _ARCHIVE
+from .delivery import ARCHIVE
 
 
 def lazy_arrays(sequence: SingleGames, games: int, chunk: int) -> dict[str, Array]:
-    """Each variable, (game, ...), in chunks of `chunk` games. None waits for another."""
-    player = cloudpickle.dumps(_player(DIGEST, _ARCHIVE, pickle.dumps(sequence)))
+    """An array (game, ...) for each variable, in independent chunks of `chunk` games."""
+    player = cloudpickle.dumps(_player(DIGEST, ARCHIVE, pickle.dumps(sequence)))
     player_key = f"bingo_code-{tokenize(player)}"
     spans = [(start, min(start + chunk, games)) for start in range(0, games, chunk)]
     lengths = tuple(stop - start for start, stop in spans)
@@ -51,7 +51,7 @@ def _player(digest: str, archive: bytes, pickled_sequence: bytes) -> Any:
         else:
             if problem := on_worker.library_problem("numpy"):
                 raise RuntimeError(f"worker {get_worker().address} {problem}")
-            package = on_worker._load_package(digest, archive, scratch)
+            package = on_worker.load_package(digest, archive, scratch)
         sequence = on_worker.unpickle(pickled_sequence, on_worker.PACKAGE, package)
         return sequence.play([name], start, stop)[name]
 

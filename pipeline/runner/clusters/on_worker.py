@@ -19,7 +19,8 @@ from typing import Any
 
 PACKAGE = "pipeline"
 OLDEST = {"numpy": (2, 0), "numba": (0, 61)}
-# To a task: what each of its steps returned and the seconds that they took, or why it failed.
+# The reply to a task holds what each step returned and the seconds that they took, or else it is
+# the reason why the task failed.
 Reply = tuple[list[Any], float] | str
 
 
@@ -62,19 +63,30 @@ def _serve(
         if problem := library_problem(library):
             return "unfit", f"worker {worker.address} {problem}"
 
-    def is_withdrawn() -> bool:
-        return worker.state.tasks[worker.get_current_task()].state == "cancelled"
-
     try:
-        package = _load_package(digest, archive, Path(worker.local_directory))
+        package = load_package(digest, archive, Path(worker.local_directory))
         tasks = unpickle(batch, PACKAGE, package, unpack)
         return "done", pickle.dumps([run_steps(steps, is_withdrawn) for steps in tasks])
     except Exception as error:
         return "failed", f"{type(error).__name__}: {error}"
 
 
+def is_withdrawn() -> bool:
+    """Whether the Dask task that this thread is running has been cancelled.
+
+    Dask has no public way to ask. If its private one goes, a cancelled task just runs to its end.
+    """
+    from distributed import get_worker
+
+    worker = get_worker()
+    try:
+        return worker.state.tasks[worker.get_current_task()].state == "cancelled"
+    except AttributeError:
+        return False
+
+
 def run_steps(steps: Sequence[Callable[[], Any]], is_withdrawn: Callable[[], bool]) -> Reply:
-    """Nothing can interrupt a thread, so a task that nobody wants has to give up by itself."""
+    """Call each step. A thread cannot be interrupted, so it asks before each whether to go on."""
     results, began = [], time.perf_counter()
     try:
         for step in steps:
@@ -111,7 +123,7 @@ def unpickle(
     return Renaming(io.BytesIO(data)).load()
 
 
-def _load_package(digest: str, archive: bytes, scratch: Path) -> str:
+def load_package(digest: str, archive: bytes, scratch: Path) -> str:
     """The name under which exactly the client's code can be imported here."""
     name = private_name(digest)
     if name not in sys.modules:

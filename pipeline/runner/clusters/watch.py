@@ -28,10 +28,12 @@ class Census:
 
 
 class WorkerSource:
-    """Where workers come from. This one knows nothing of them; a batch queue knows more."""
+    """Where workers come from. This base class suits a cluster about which we know nothing."""
+
+    may_grow_on_demand = False  # whether it might start workers only once it has a task
 
     def expects_workers(self) -> bool:
-        """Whether some are on their way, so that having none is no failure."""
+        """Whether workers are on their way, in which case having none yet is not a failure."""
         return False
 
     def keep_up(self, has_workers: bool, tasks_done: int) -> None:
@@ -42,7 +44,7 @@ class WorkerSource:
 
 
 class Watch:
-    """`take_census()` asks the scheduler, which may never answer."""
+    """Follows a cluster's workers through `take_census()`, whose future may never be done."""
 
     def __init__(
         self,
@@ -56,19 +58,20 @@ class Watch:
         self._census = Census()
         self._question: Future[Census] | None = None
         self._last_look = time.monotonic()
-        # All in seconds of watching, which leave out our own pauses, as after Ctrl-Z.
+        # These times count only the seconds for which we were watching. So if this process is
+        # suspended, as by Ctrl-Z, the scheduler is not blamed for the silence.
         self._now = self._asked_at = self._answered_at = self._staffed_at = 0.0
         self._reminded_at = -float(_REMIND_EVERY)
         self._last_death_at = -float(_SETTLING)
         self._deaths = 0
-        self._dying_for = 0.0  # since the first death, without the time in a queue
+        self._dying_for = 0.0  # seconds since the first death, not counting time in a queue
         self._told_of_pause = False
         self.tasks_done = 0
         self.games_came_back = False
 
     @property
     def threads(self) -> int:
-        """Of the workers that take tasks."""
+        """How many threads there are on the workers that take tasks."""
         return sum(self._census.running.values())
 
     @property
@@ -104,7 +107,8 @@ class Watch:
         if gone := self._census.addresses - census.addresses:
             self._deaths += len(gone)
             self._last_death_at = self._now
-        # A worker that is only starting or retiring also takes no tasks, but not for long.
+        # A worker that is starting or retiring looks paused for a moment, so we warn only of one
+        # that is paused in two censuses in a row.
         if (paused := census.paused & self._census.paused) and not self._told_of_pause:
             self._told_of_pause = True
             log.warning(f"worker {min(paused)} is paused, as for lack of memory; it gets no tasks")
@@ -133,12 +137,15 @@ class Watch:
         raise ClusterError(f"{self._scheduler} has had no workers for {self._timeout:g} s", advice)
 
     def _check_deaths(self, step: float) -> None:
-        """A worker too small to load the kernel dies of every task, and is restarted for ever."""
+        """Give up if workers keep dying and no games come back.
+
+        A worker with too little memory for the kernel would otherwise be restarted for ever.
+        """
         if self.games_came_back or not self._deaths:
             return
         self._dying_for += step
         if self._deaths >= _TOO_MANY_DEATHS and self._dying_for > self._timeout:
             raise ClusterError(
                 f"{self._deaths} workers have died, and none has finished any games",
-                f"{self._source.why_workers_died()}",
+                self._source.why_workers_died(),
             )

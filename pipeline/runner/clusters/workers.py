@@ -16,7 +16,7 @@ from ...engines.tasks import DIGEST, Play, Task
 from ...support.logs import RunLogger
 from ..effort import slices
 from ..monitor import TICK, Monitor
-from . import on_worker
+from . import dask_internals, on_worker
 from .delivery import Delivery, Packer
 from .failures import ClusterError, WorkersDied
 from .watch import Census, Watch, WorkerSource
@@ -28,7 +28,7 @@ _WITHDRAWAL = 0.5  # seconds to wait for the scheduler to drop our tasks
 
 class Workers:
     def __init__(self, client: Any, timeout: float, source: WorkerSource) -> None:
-        self._client = client  # what its methods return depends on the calling thread
+        self._client = client  # untyped, as its methods return awaitables only on its own loop
         self._timeout, self._source = timeout, source
         self._name = f"the scheduler at {client.scheduler.address}"
         self._delivery = Delivery(client, timeout)
@@ -50,14 +50,14 @@ class Workers:
         self._watch.look()
 
     def _start(self, request: Coroutine[Any, Any, T]) -> Future[T]:
-        """On its own loop, each of the client's methods gives an awaitable and does not block."""
+        """Run a request on the client's event loop, where the client's methods do not block."""
         return asyncio.run_coroutine_threadsafe(request, self._client.loop.asyncio_loop)
 
     async def _census(self) -> Census:
-        everyone = await self._client.scheduler.ncores()
-        running = await self._client.scheduler.ncores_running()
+        everyone = await self._client.nthreads()
+        running = await dask_internals.running_threads(self._client)
         paused = frozenset(everyone) - frozenset(running)
-        if paused and running:  # Dask would leave a paused worker its tasks for ever
+        if paused and running:  # Dask never takes tasks away from a paused worker
             await self._delivery.recall_from(paused)
         return Census(running, paused)
 
@@ -85,8 +85,8 @@ class Workers:
                 monitor.check()
                 time.sleep(TICK / 5)
                 self.watch()
-                if demand is None and self._source.expects_workers():
-                    # An adaptive cluster grows only if there is work.
+                if demand is None and not self.threads and self._source.may_grow_on_demand:
+                    # An adaptive cluster asks for workers only if it has a task, so give it one.
                     demand = self._client.submit(int, pure=False)
         finally:
             if demand is not None:
@@ -103,7 +103,7 @@ class Workers:
             raise ClusterError(f"lost the connection to {self._name}: {error}") from None
 
     def submit(self, batch: Sequence[Task]) -> Future[Any]:
-        """Start some tasks, as one of Dask's. Pass the future to `result` or to `withdraw`."""
+        """Send a batch as a single Dask task. Pass the future to `result` or to `withdraw`."""
         kernels = {task.kernel for task in batch if isinstance(task, Play)}
         name = "bingo_play" if kernels else "bingo_solve"
         packed = self._packer.pack([slices(task) for task in batch])
@@ -115,7 +115,7 @@ class Workers:
             state, value = future.result()
         except KilledWorker:
             why = self._source.why_workers_died()
-            raise WorkersDied("every worker that tried it died", f"{why}") from None
+            raise WorkersDied("every worker that tried it died", why) from None
         except ClusterError:
             raise
         except (CancelledError, Exception) as error:

@@ -108,6 +108,34 @@ def test_a_late_worker_without_numpy_is_named_and_unharmed(processes):
     assert same_counts(again, undisturbed())
 
 
+def test_a_frozen_newcomer_keeps_the_code_from_no_other(processes):
+    processes.scheduler()
+    first = processes.worker(preload(HOLD))
+    run = processes.run_remote(*GAMES, "cluster.timeout=3600")  # so that no timeout can help
+    wait_until(Path("holding").exists)
+    frozen = processes.worker()
+    frozen.send_signal(signal.SIGSTOP)
+    processes.worker(preload('Path("playing").touch()'))
+    first.kill()
+    wait_until(Path("playing").exists)
+    frozen.kill()  # the scheduler would drop it, and free its tasks, only after five minutes
+    assert run.finish() == 0
+    assert same_counts(results(), undisturbed())
+
+
+def test_a_run_starts_without_a_worker_that_is_already_frozen(processes):
+    processes.scheduler()
+    frozen = processes.worker()
+    processes.worker(preload('Path("playing").touch()'))
+    frozen.send_signal(signal.SIGSTOP)
+    run = processes.run_remote(*GAMES, "cluster.timeout=10")
+    wait_until(lambda: Path("playing").exists() or run.poll() is not None)
+    frozen.send_signal(signal.SIGCONT)
+    assert run.finish() == 0
+    assert "has not answered; the run starts with the others" in run.said
+    assert same_counts(results(), undisturbed())
+
+
 def test_an_adaptive_cluster_grows_from_nothing():
     loopback = {"protocol": "tcp", "host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
     with (
