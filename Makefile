@@ -7,8 +7,9 @@ BIN := .venv/$(SCRIPTS)
 TOOLS := .tools/$(SCRIPTS)
 UV := $(TOOLS)/uv$(if $(filter Windows_NT,$(OS)),.exe)
 SYNC := UV_PROJECT_ENVIRONMENT=.venv $(UV) sync --quiet --frozen --python $(TOOLS)/python
+LOWEST := .tools/lowest
 
-.PHONY: run test test-slow lint bench
+.PHONY: run test test-slow test-lowest test-slurm lint bench
 
 run: .venv/.run
 	@$(BIN)/python -m pipeline $(ARGS)
@@ -19,6 +20,14 @@ test: .venv/.dev
 # Real Dask processes, signals, installs, the fit of every pattern, and every example in the docs.
 test-slow: .venv/.dev
 	$(BIN)/pytest -n 2 -m slow
+
+# The quick tests, with each dependency at the lowest version that pyproject.toml allows.
+test-lowest: $(LOWEST)/.built
+	$(LOWEST)/$(SCRIPTS)/pytest -n 2 -m "not slow"
+
+# Starts a one-node Slurm on loopback, and takes several minutes. docs/clusters.md says what it needs.
+test-slurm: .venv/.dev
+	REAL_SLURM=1 $(BIN)/pytest tests/runner/clusters/test_real_slurm.py
 
 lint: .venv/.dev
 	$(BIN)/ruff check
@@ -45,3 +54,12 @@ $(UV):
 	@echo "Building .venv from uv.lock, with the development tools" >&2
 	@$(SYNC)
 	@touch $@ .venv/.run
+
+# The development tools have no lower bounds, so they are the newest that fit the rest.
+$(LOWEST)/.built: pyproject.toml | $(UV)
+	@echo "Building $(LOWEST) with the lowest versions" >&2
+	@$(UV) venv --quiet --clear --python $(TOOLS)/python $(LOWEST)
+	@$(UV) pip compile --quiet --python $(LOWEST) --resolution lowest-direct --all-extras \
+		--output-file $(LOWEST)/versions.txt pyproject.toml
+	@$(UV) pip install --quiet --python $(LOWEST) -r $(LOWEST)/versions.txt --group dev --editable .
+	@touch $@
