@@ -1,4 +1,4 @@
-"""cards.html, as text and in a real browser."""
+"""cards.html as text, and both it and report.html in a real browser."""
 
 import json
 import os
@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 import pipeline
+from pipeline.views.report_page import report_files
 
 LONG_WORDS = [
     "Donaudampfschifffahrtsgesellschaftskapitän",
@@ -104,3 +105,26 @@ def test_in_a_browser_everything_fits(paper, keys, pages):
     assert uneven_rows <= 2  # pixels, from the thicker outer border
     assert spills == 0
     assert len(re.findall(rb"/Type /Page\b", Path("page.pdf").read_bytes())) == pages
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(not (CHROMIUM and shutil.which("pdftotext")), reason="needs chromium, poppler")
+@pytest.mark.parametrize("paper", ["A4", "Letter"])
+def test_a_long_report_on_paper_and_on_a_wide_screen(sweep, paper):
+    patterns = ["line+double_line+blackout", "small_diamond+full_diamond", "four_corners+x", "kite"]
+    found = sweep(pattern=patterns, cards=range(20, 30), games=20, kernel="numpy")
+    page = report_files(found)["report.html"].decode()
+    page = page.replace("@page {", f"@page {{ size: {paper};")
+    page = re.sub("<meta http-equiv.*", "", page)  # it forbids the script that measures
+    display = "getComputedStyle(document.querySelector('.past-paper tbody tr')).display"
+    Path("page.html").write_text(f"{page}<script>document.title = {display}</script>", "utf-8")
+    dom = chromium("--window-size=1400,900", "--dump-dom", "--print-to-pdf=page.pdf")
+    assert "<title>table-row</title>" in dom
+
+    command = ["pdftotext", "-layout", "page.pdf", "-"]
+    *pages, _ = subprocess.run(command, capture_output=True, check=True).stdout.decode().split("\f")
+    with_means = [text for text in pages if re.search(r"±\s?\d", text)]
+    assert len(with_means) > 2
+    assert all(re.search(r"median +90th", text) for text in with_means)
+    assert "completes a shape" in pages[-1]
+    assert "To repeat this run" in pages[-1]
