@@ -76,7 +76,13 @@ def summarise(dataset: xr.Dataset) -> pd.DataFrame:
         simulated, exact = (at_points(dataset, name, indices) for name in ("cdf", "exact_cdf"))
         calls, cdf = dataset["call"].values, np.where(np.isnan(exact), simulated, exact)
         places = {limit: calls.searchsorted(limit, "right") - 1 for limit in limits}
-        places = {limit: place for limit, place in places.items() if place >= 0}
+        # A slice of the calls says nothing of a limit that it lacks, unless every game is over.
+        is_over = not np.any((cdf[:, -1] < 1 - ROUNDING) & (columns["status"] != "never"))
+        places = {
+            limit: place
+            for limit, place in places.items()
+            if limit in calls or (is_over and limit > calls[-1])
+        }
         for limit, place in places.items():
             columns[f"within_{limit}"] = simulated[:, place]
             columns[f"exact_within_{limit}"] = exact[:, place]

@@ -18,8 +18,8 @@ _UNFINISHED = {
 
 def findings(points: Points) -> list[Finding]:
     """What the points say, in the order in which to read it."""
-    found = [*(topic.finding(points) for topic in TOPICS), _unfinished(points), _source(points)]
-    return [finding for finding in found if finding]
+    writers = [*(each for topic in TOPICS for each in topic.findings), _unfinished, _source]
+    return [finding for write in writers if (finding := write(points))]
 
 
 def _unfinished(points: Points) -> Finding | None:

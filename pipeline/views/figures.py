@@ -7,6 +7,7 @@ from .points import Points
 
 # Besides format specifications such as ".2f", a figure may be given one of these forms.
 CHANCE = "chance"  # for a chance that may be very small, or very near to a certainty
+ODDS = "odds"  # for a chance in a sentence, which is also given as "1 in N" if it is not likely
 WITH_ERROR = "with error"  # for the mean calls, beside their standard error
 
 
@@ -23,7 +24,11 @@ def cells(points: Points, name: str, form: str = ".0f", *, simulated: bool = Fal
 def in_words(points: Points, point: int, name: str, form: str = ".0f") -> str:
     """One point's best figure, for a sentence."""
     value = points.best(name)[point]
-    return percent(value) if form == CHANCE else format(value, form)
+    if form == ODDS and value == 0 and points.is_simulated(name)[point]:
+        return "no simulated win"
+    if form == ODDS and 0 < value <= 0.5:
+        return one_in(value) if value < 0.01 else f"{percent(value)} ({one_in(value)})"
+    return percent(value) if form in (CHANCE, ODDS) else format(value, form)
 
 
 def chances(column: list[float]) -> list[str]:

@@ -78,8 +78,8 @@ class Points:
 
     @property
     def games_each(self) -> int | None:
-        """The number of games that were simulated at each point, if it is the same for all."""
-        played = set(self["games_played"].tolist()) - {0}
+        """The games simulated at each point that can be played, if that is the same for all."""
+        played = set(self["games_played"][~np.isin(self["status"], ["never", "skipped"])].tolist())
         return int(min(played)) if len(played) == 1 else None
 
     def call_by_which(self, share: float) -> Floats:
@@ -94,6 +94,10 @@ class Points:
             columns={name: values[which] for name, values in self.columns.items()},
             indices={dim: places[which] for dim, places in self.indices.items()},
         )
+
+    def with_figure(self, name: str, values: NDArray[Any]) -> Self:
+        """These points with a figure that a topic has worked out, to be worded like any other."""
+        return replace(self, columns=self.columns | {name: values})
 
     def having(self, name: str) -> Self:
         return self.take(np.isfinite(self.best(name)))
@@ -118,7 +122,29 @@ class Points:
     @cached_property
     def whole_games(self) -> Self:
         """One point for each game: that of its last stage."""
-        return self.games.regardless_of(["stage"], self.games.get("stage", 1))
+        return self.games.last_stages()
+
+    def last_stages(self) -> Self:
+        """The points that end their games, which are then named without their stage.
+
+        A selection may hold no last stage. Then all its points are kept, and so is their stage.
+        """
+        last = self.take(self.is_last_stage())
+        if not len(last):
+            return self
+        return replace(last, keys=[key for key in self.keys if key != "stage"])
+
+    def is_last_stage(self) -> Mask:
+        if "stage" not in self:
+            return np.ones(len(self), bool)
+        counts = np.array([*map(self.words.stage_count, self.get("pattern").tolist())], int)
+        # Where the dataset no longer names the pattern, its highest stage is taken as the last.
+        last = np.where(counts, counts, self.dataset["stage"].values.max())
+        return np.asarray(self["stage"] == last)
+
+    def prizes(self) -> NDArray[Any]:
+        """The prizes at each point. The key applies to the last stage, and the others have one."""
+        return np.where(self.is_last_stage(), self.get("prizes", 1), 1)
 
     def _reliability(self) -> Floats:
         """An exact answer ranks above any number of games."""

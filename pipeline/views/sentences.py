@@ -8,6 +8,7 @@ import numpy as np
 from .points import Mask, Points, spread
 
 MOST_ITEMS = 6
+MOST_PATTERNS = 12  # a list grows past MOST_ITEMS to give each of so many patterns an item
 MOST_IN_A_SENTENCE = 4
 
 
@@ -30,14 +31,31 @@ def itemise(
     describe: Callable[[Points], str],
     most: int = MOST_ITEMS,
 ) -> Finding | None:
-    """Add a sentence for each group of points that agree in the keys, or for `most` of them."""
-    numbers = points.group_numbers(keys)
-    groups = [points.take(numbers == number) for number in spread(points.count(keys), most)]
-    if not groups:
+    """Add a sentence for each group of points that agree in the keys.
+
+    Past `most` groups there is a selection, in which each pattern and stage has an equal part. If
+    they are too many for that, the finding names those that it leaves out.
+    """
+    pattern_keys = [key for key in keys if key in ("pattern", "stage")]
+    groups, patterns = points.group_numbers(keys), points.group_numbers(pattern_keys)
+    shown = np.unique(groups)
+    if len(shown) > most:
+        chosen = spread(points.count(pattern_keys), MOST_PATTERNS)
+        of_each = [np.unique(groups[patterns == pattern]) for pattern in chosen]
+        share = max(most // len(chosen), 1)
+        shown = np.sort(np.concatenate([each[spread(len(each), share)] for each in of_each]))
+    if not len(shown):
         return None
-    items = [(group.name(0, keys), describe(group)) for group in groups]
-    left_out = points.count(keys) > len(items)
-    after = f"{finding.after} The tables have the other cases." if left_out else finding.after
+    described = [points.take(groups == number) for number in shown]
+    after = finding.after
+    if len(shown) < points.count(keys):
+        absent = points.take(~np.isin(patterns, patterns[np.isin(groups, shown)]))
+        names = list(dict.fromkeys(absent.names(pattern_keys)))
+        if len(names) > MOST_ITEMS:
+            names[MOST_ITEMS:] = [f"{len(names) - MOST_ITEMS:,} more"]
+        including = f", and these patterns: {'; '.join(names)}" if names else ""
+        after += f" The tables have the other cases{including}."
+    items = [(group.name(0, keys), describe(group)) for group in described]
     return finding._replace(items=items, after=after.strip())
 
 

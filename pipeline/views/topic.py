@@ -49,8 +49,8 @@ class Plot(NamedTuple):
 class Topic(NamedTuple):
     """Each function is given every point of the run, and gives nothing if it has nothing to say."""
 
-    finding: Callable[[Points], Finding | None] = lambda points: None
+    findings: Sequence[Callable[[Points], Finding | None]] = ()
     columns: Callable[[Points], Iterable[Column]] = lambda points: ()
     plots: Sequence[Plot] = ()
-    # The points at which the finding gives a simulated figure, so that "How sure" can say so.
+    # The points at which a finding gives a simulated figure, so that "How sure" can say so.
     is_simulated: Callable[[Points], Mask] | None = None

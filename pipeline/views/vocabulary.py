@@ -92,8 +92,14 @@ class Vocabulary:
         if "pattern" not in labels:
             return None
         parts = self._pattern_parts(labels)
-        is_spelt_out = len(parts) == len(set(parts)) == self._stages(labels["pattern"]) > 1
+        is_spelt_out = len(parts) == len(set(parts)) == self.stage_count(labels["pattern"]) > 1
         return parts[labels["stage"] - 1] if is_spelt_out else None
+
+    def stage_count(self, pattern: str) -> int:
+        """How many stages the pattern has, or 0 if that is not known."""
+        if pattern not in self.patterns:
+            return 0
+        return len(self.patterns[pattern]["settings"].get("stages", [])) or 1
 
     def _phrase(self, key: str, labels: Labels) -> str:
         value = labels[key]
@@ -109,23 +115,17 @@ class Vocabulary:
 
     def _pattern_parts(self, labels: Labels) -> list[str]:
         label = self.pattern_label(labels)
-        parts = label.split("+") if self._stages(labels["pattern"]) > 1 else [label]
+        parts = label.split("+") if self.stage_count(labels["pattern"]) > 1 else [label]
         if self._is_own(labels["pattern"]):
             return parts
         return [re.sub(r"(?<=[a-z])_(?=[a-z])", " ", part) for part in parts]
 
     def _is_void(self, key: str, labels: Labels) -> bool:
         if key == "stage":
-            return self._stages(labels.get("pattern", "")) == 1
+            return self.stage_count(labels.get("pattern", "")) == 1
         if key == "free_space":
             return self._is_among(self.tickets, labels)
         return wording.is_null(key, labels[key]) or (key in _ZERO_IS_NONE and labels[key] == 0)
-
-    def _stages(self, pattern: str) -> int:
-        """How many stages the pattern has, or 0 if that is not known."""
-        if pattern not in self.patterns:
-            return 0
-        return len(self.patterns[pattern]["settings"].get("stages", [])) or 1
 
     def _is_own(self, pattern: str) -> bool:
         """Whether the user made the pattern, whose name is then left as it is."""

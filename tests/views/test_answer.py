@@ -48,6 +48,12 @@ def calls(cdf):
     return [half, *([9, 10, most] if most < nearly_all else []), 99, 100, nearly_all]
 
 
+def mean_of_ties(counts, prizes):
+    """From the whole distribution of the winners, which the report does not use for this."""
+    tied = counts.sel(winners=slice(prizes + 1, None))
+    return ((tied * tied.winners).sum() / tied.sum()).item()
+
+
 def without_exact(dataset):
     return dataset.assign({name: dataset[name] * np.nan for name in dataset if "exact" in name})
 
@@ -85,16 +91,32 @@ def test_shared_wins(hall):
     text = said(hall)["Shared wins"]
     least, most = hall.sel(pattern="line", cards=10), hall.sel(pattern="blackout", cards=100)
     assert names(text) == ["line, 10 cards", "blackout, 100 cards"]
-    assert "In that case there are" in text
+    assert "In that case, a tied game has" in text
     assert numbers(text) == [
         round(100 * least.exact_p_tie.item(), 1),
         round(100 * most.exact_p_tie.item(), 1),
-        round(most.exact_mean_winners.item(), 2),
+        round(mean_of_ties(most.exact_winners_pmf, prizes=1), 1),
         most.exact_p99_winners.item(),
         99,
         100,
     ]
+    assert text.startswith("Leaving aside games with only one card, two or more")
     assert "Shared wins" not in said(hall.sel(cards=1))
+
+
+@pytest.mark.parametrize(
+    ("keys", "stage", "prizes"),
+    [({}, {}, 1), ({"prizes": 3}, {}, 3), ({"prizes": 3, "pattern": "line+x"}, {"stage": 1}, 1)],
+)
+def test_the_winners_of_a_tied_game(run, keys, stage, prizes):
+    found = run(cards=15, games=400, exact=False, **keys).squeeze().sel(stage)
+    told = re.search(r"A tied game has (\S+) winners", said(found)["Shared wins"])[1]
+    assert told == f"{mean_of_ties(found.winners_histogram, prizes):.1f}"
+
+
+def test_a_prize_for_every_card_is_set_aside(run):
+    found = run(variant="classroom", cards=26, prizes=[1, 5, "all"])
+    assert said(found)["Shared wins"].startswith("Leaving aside games with a prize for every card")
 
 
 def test_the_most_spare_prizes_need_not_go_with_the_most_ties(hall):
@@ -102,7 +124,7 @@ def test_the_most_spare_prizes_need_not_go_with_the_most_ties(hall):
     needed.loc[{"pattern": "line", "cards": 10}] = 9
     text = said(hall.assign(exact_p99_winners=needed))["Shared wins"]
     assert "At worst (line, 10 cards)" in text
-    assert "have 9 prizes ready" in text
+    assert "Have 9 prizes ready" in text
 
 
 def test_no_spare_prize_where_nobody_shares(run):
@@ -238,6 +260,47 @@ def test_jackpot_limits(run):
             assert cdf.sel(cards=cards, call=limit + 1) > 1 / games
             assert frame.loc[cards, f"limit_1_in_{games:.0f}"] == limit
     assert list(frame)[-3:] == ["limit_1_in_10", "limit_1_in_20", "limit_1_in_100"]
+
+
+def test_the_chance_within_each_limit_is_said(run):
+    found = run(cards=[150, 240], pattern="coverall", within=[20, 50, 55, 65]).squeeze()
+    rare, uncommon, likely = found.exact_cdf.sel(cards=240, call=[50, 55, 65]).values
+    assert said(found)["Within the limit", "240 cards"] == (
+        f"0% by call 20, 1 in {1 / rare:,.0f} by call 50, "
+        f"{uncommon:.1%} (1 in {1 / uncommon:.0f}) by call 55 and {likely:.1%} by call 65."
+    )
+    sliced = said(found.sel(call=slice(21, 52)))["Within the limit", "240 cards"]
+    assert sliced == f"1 in {1 / rare:,.0f} by call 50."
+
+
+def test_a_simulated_chance_within_a_limit_says_so(run):
+    text = said(run(pattern="coverall", within=30, games=50, exact=False))
+    assert text["Within the limit", ""] == "no simulated win by call 30 (simulated)."
+    assert text["Jackpot", ""].endswith("(simulated).")
+
+
+@pytest.mark.parametrize("heading", ["Jackpot", "Within the limit"])
+@pytest.mark.parametrize(("patterns", "shown"), [(4, 4), (10, 10), (15, 12)])
+def test_a_list_leaves_no_pattern_out_in_silence(run, heading, patterns, shown):
+    own = {f"own{letter}" for letter in "abcdefghijklmno"[:patterns]}
+    found = run(cards=[1, 2, 3], within=20).isel(pattern=[0] * patterns)
+    found = found.assign_coords(pattern=sorted(own))
+    (finding,) = (each for each in findings(Points.of(found)) if each.heading == heading)
+    listed = {name.split(",")[0] for name, _ in finding.items}
+    assert len(listed) == shown
+    assert set(re.findall(r"own\w", finding.after)) == own - listed
+
+
+def test_a_long_list_of_staged_games_gives_the_limits_of_their_last_stages(run):
+    found = run(cards=range(100, 107), pattern="line+blackout", within=55).squeeze()
+    limit = numbers(said(found)["Jackpot", "100 cards"])[0]
+    assert limit == (found.exact_cdf.sel(cards=100, stage=2) <= 0.1).sum()
+
+
+def test_an_earlier_stage_does_not_pass_for_the_whole_game(run):
+    text = said(run(pattern="line+double_line+blackout").sel(stage=[1, 2]))
+    assert names(text["How long"]) == ["line", "double line"]
+    assert "One game takes" not in text["Stages", ""]
 
 
 def test_no_limit_where_the_earliest_win_is_too_likely(run):

@@ -236,6 +236,8 @@ def test_a_line_goes_on_where_the_exact_answers_end(run):
 
 
 def test_several_prizes_are_not_called_the_first_win(rules):
+    assert "stage is over" in draw("chance_by_call", rules).get_title("left")
+    rules = rules.sel(stage=2, drop=True)
     assert "someone has won" in draw("chance_by_call", rules.sel(prizes=1)).get_title("left")
     assert "every prize is won" in draw("chance_by_call", rules).get_title("left")
 
@@ -259,7 +261,7 @@ def test_stages_lie_on_one_time_line(rules):
 
 
 def test_calls_against_prizes(rules):
-    (curve,) = curves(draw("prizes", rules.sel(stage=2)))  # my cards change nothing
+    (curve,) = curves(draw("prizes", rules))  # my cards and the first stage change nothing
     assert list(curve.get_xdata()) == [1, 3]
     assert list(curve.get_ydata()) == list(rules.exact_mean_calls.sel(stage=2, my_cards=1))
 
@@ -291,6 +293,24 @@ def test_a_selection_says_so_and_keeps_every_pattern(main):
     ax = draw("chance_by_call", stretched(main, "cards", np.arange(1, 101)))
     assert "A selection: 12 of 300 points." in notes(ax)
     assert {"line, 1 card", "plus, 100 cards", "x, 100 cards"} <= set(legend(ax))
+
+
+@pytest.mark.parametrize("name", ["chance_by_call", "jackpot"])
+def test_a_selection_of_staged_games_shows_their_last_stages(run, name):
+    found = run(cards=range(1, 6), pattern=["line+blackout", "x"], games=0).squeeze()
+    ax = draw(name, found)
+    assert "Only the last stage of each game is shown." in notes(ax)
+    drawn = dict(zip(legend(ax), curves(ax), strict=True))
+    assert len(drawn) == 10
+    for label, pattern, stage in [("line + blackout", "line+blackout", 2), ("x", "x", 1)]:
+        calls, chances = drawn[f"{label}, 5 cards"].get_data()
+        expected = found.exact_cdf.sel(cards=5, pattern=pattern, stage=stage, call=calls)
+        assert list(chances) == list(expected)
+
+
+def test_the_curve_of_an_earlier_stage_is_named_as_one(run):
+    found = run(pattern=["line+blackout", "x"], games=0).sel(stage=1)
+    assert legend(draw("chance_by_call", found)) == ["line + blackout, stage 1", "x"]
 
 
 def test_unfinished_points_are_counted(main):

@@ -81,7 +81,7 @@ def test_the_page_holds_everything_and_fetches_nothing(everything):
 def test_a_run_writes_only_the_plots_that_apply(sweep):
     sweep(games=0, output="run", report=True)
     names = {path.stem for path in Path("run/plots").iterdir()}
-    assert names == {"mean_calls", "distribution", "chance_by_call", "jackpot", "patterns"}
+    assert names == {"distribution", "chance_by_call", "jackpot", "patterns"}
 
 
 def test_a_plot_with_nothing_to_show_is_left_out(sweep):
@@ -93,6 +93,30 @@ def test_a_plot_with_nothing_to_show_is_left_out(sweep):
     assert "ties" not in plots(sweep(**crowd, prizes="all"))
     assert plots(sweep(**crowd, prizes=2, my_cards=[1, 2])) & OF_RULES == {"my_chance"}
     assert plots(sweep(**crowd, prizes=[1, 2], pattern="line+blackout")) >= {"stages", "prizes"}
+
+
+def test_a_plot_of_one_dot_is_left_out(sweep):
+    for keys in ({}, {"cards": 5, "my_cards": [1, 2]}, {"calling": ["random", "column_b"]}):
+        assert "mean_calls" not in plots(sweep(pattern="x", games=0, **keys))
+    assert "prizes" not in plots(sweep(cards=2, prizes=[1, 3], games=0))
+    assert "won_by" not in plots(sweep(pattern="row", won_by=True, games=10, kernel="numpy"))
+    assert "mean_calls" in plots(sweep(cards=[1, 2], games=0))
+
+
+def test_the_most_winners_where_they_are_more_than_were_counted(sweep):
+    """Winners are counted up to 20, but there are never fewer than prizes or more than cards."""
+    table = tabulate(sweep(variant="classroom", cards=26, prizes=[18, 22, 25, "all"], games=0))
+    assert table.columns["99% at most"] == ["20+", "23+", "26", "26"]
+
+
+def test_the_title_gives_only_games_that_every_point_played(everything):
+    assert tabulate(everything).title.endswith("; 500 games a point")
+    stopped = everything.copy(deep=True)
+    stopped.status.loc[{"cards": 5}] = "partial"
+    stopped.games_played.loc[{"cards": 5}] = 0
+    table = tabulate(stopped)
+    assert "games" not in table.title
+    assert table.columns["played"] == ["500", "500", "0", "0"]
 
 
 def test_a_picture_is_whole_however_wide_its_words(everything):

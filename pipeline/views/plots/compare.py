@@ -146,6 +146,7 @@ def _rows(ax: Axes, points: Points, measure: Measure) -> tuple[Points, list[str]
     marked = sorted(few, key=lambda key: (key not in ("shape_kind", "cards"), points.count([key])))
     keys = [key for key in swept if key not in marked[:1]]
     shown = thinned(points, keys, style.MOST_ROWS)
+    keys = [key for key in keys if key in shown.keys]
     keys = keys or [key for key in ("pattern",) if key in points.keys]
     rows = {name: row for row, name in enumerate(shown.groups(keys))}
     groups = shown.groups(marked[:1])

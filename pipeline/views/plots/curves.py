@@ -31,9 +31,10 @@ class Curves(NamedTuple):
             exact, games = shown["exact_pmf"], shown["games_played"]
             simulated = shown["histogram"] / np.where(games > 0, games, np.nan)[:, None]
         calls = dataset["call"].values.astype(float)
-        return cls(
-            shown.names(shown.varying()), calls, exact, simulated, small_print(shown, points)
-        )
+        keys = shown.varying()
+        if "stage" not in keys and not shown.is_last_stage().all():
+            keys.append("stage")  # or the curve of an earlier stage would pass for the whole game
+        return cls(shown.names(keys), calls, exact, simulated, small_print(shown, points))
 
     @property
     def best(self) -> Floats:

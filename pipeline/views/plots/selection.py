@@ -68,7 +68,13 @@ def by_call(dataset: xr.Dataset) -> Points:
 
 
 def thinned(points: Points, keys: Sequence[str], most: int) -> Points:
-    """At most `most` combinations of the keys. They form a grid, so that they can be compared."""
+    """At most `most` combinations of the keys. They form a grid, so that they can be compared.
+
+    Earlier stages are the first to go, so that a game's name stands for the whole game.
+    """
+    if "stage" in keys and points.count(keys) > most:
+        points = points.last_stages()
+        keys = points.varying(but=[key for key in points.keys if key not in keys])
     if points.count(keys) <= most:
         return points
     # Values are numbered as they first appear, so even a sparse grid keeps its first point.
@@ -97,6 +103,8 @@ def small_print(shown: Points, among: Points) -> list[str]:
     notes = [shown.name(0, [key for key in shown.keys if key not in unsaid])]
     if len(shown) < len(among):
         notes.append(f"A selection: {len(shown):,} of {len(among):,} points.")
+    if "stage" in among.keys and "stage" not in shown.keys:
+        notes.append("Only the last stage of each game is shown.")
     for status, note in _STATUS_NOTES.items():
         if count := np.count_nonzero(shown.dataset["status"].values == status):
             notes.append(note.format(counted(int(count), "point")))

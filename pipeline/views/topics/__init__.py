@@ -15,7 +15,6 @@ from . import (
     prizes,
     stages,
     ties,
-    word_lists,
 )
 
 # Sentences, columns and plots all follow this order.
@@ -23,7 +22,6 @@ TOPICS = (
     length.TOPIC,
     ties.TOPIC,
     influences.TOPIC,
-    word_lists.TOPIC,
     stages.TOPIC,
     prizes.TOPIC,
     my_chance.TOPIC,

@@ -139,7 +139,7 @@ def card_wins(dataset: xr.Dataset, ax: style.Axes) -> None:
     # A count is 0, not NaN, at the points that played no deck.
     totals = dataset["card_wins"].sum("card_id")
     dataset = dataset.assign(wins=totals.where(totals > 0))
-    points = to_plot(dataset, "wins", advice=_ADVICE, ignoring=())
+    points = to_plot(dataset, "wins", advice=_ADVICE)
     shown = thinned(points, points.varying(), _MOST_POINTS)
 
     # A card of another deck counts 0 too, and nothing tells it from a card that never won.
@@ -197,6 +197,6 @@ _PLOT = Plot(
     Part.DETAIL,
     "Out of all the wins, shared ones included, how many went to each card. Luck alone leaves some "
     "cards ahead, so trust only differences that hold up over more games.",
-    lambda points: "card_id" in points.dataset.dims,
+    lambda points: points.dataset.sizes.get("card_id", 0) > 1,
 )
-TOPIC = Topic(_finding, plots=[_PLOT])
+TOPIC = Topic([_finding], plots=[_PLOT])

@@ -1,15 +1,18 @@
-"""Which of the swept keys changes a game's length the most."""
+"""What changes a game's length: which swept key matters most, and how a list's length does."""
 
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
+from ...support.terminal import counted
 from ..figures import in_words
 from ..points import Points
-from ..sentences import Finding, where
+from ..sentences import Finding, a_few, comparable, itemise, where
 from ..topic import Topic
+from ..wording import listed
 
+_MOST_LISTS = 6  # in a sentence
 _LEAST_CHANGE = 0.1  # calls; a smaller change would not show in a sentence
 _LUCK = 4  # standard errors; a smaller change is put down to luck
 # The label of each of these keys is a plural, so a sentence speaks of "the number of" them.
@@ -32,7 +35,7 @@ class _Effect(NamedTuple):
     example: str
 
 
-def _finding(points: Points) -> Finding | None:
+def _what_matters(points: Points) -> Finding | None:
     games = points.whole_games.having("mean_calls")
     swept = [key for key in games.varying() if key in games.indices]
     effects = sorted(filter(None, (_effect(games, key) for key in swept)), reverse=True)
@@ -77,4 +80,23 @@ def _effect(games: Points, key: str) -> _Effect | None:
     return _Effect(changes.mean(), key, example)
 
 
-TOPIC = Topic(_finding)
+def _word_lists(points: Points) -> Finding | None:
+    games = points.whole_games.having("median_calls")
+    # A sweep of prizes gives these very figures under its own topic.
+    if "variant_balls" not in games.varying() or "prizes" in games.varying():
+        return None
+    others = games.varying(but=["variant_balls"])
+    heading = games.words.label("variant_balls").capitalize()
+    finding = Finding(heading, "How long a game usually takes.")
+    return itemise(finding, comparable(games, others), others, _calls_by_list)
+
+
+def _calls_by_list(game: Points) -> str:
+    game = a_few(game, "variant_balls", _MOST_LISTS)
+    calls, sizes = game.best("median_calls").astype(int).tolist(), game["variant_balls"].tolist()
+    parts = [f"{median} with {size}" for median, size in zip(calls, sizes, strict=True)]
+    parts[0] = f"{counted(calls[0], 'call')} with {game.name(0, ['variant_balls'])}"
+    return f"{listed(parts)}."
+
+
+TOPIC = Topic([_what_matters, _word_lists])

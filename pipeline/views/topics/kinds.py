@@ -1,7 +1,6 @@
 """Which kind of shape wins, such as a row, a column or a diagonal. This is always simulated."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 import numpy as np
 import xarray as xr
@@ -30,7 +29,7 @@ def _has_several_kinds(points: Points) -> Mask:
 def _by_kind(points: Points) -> dict[str, Points]:
     """For each kind of shape, the points with only that kind's share as their `won_by`."""
     kinds = zip(points.dataset["shape_kind"].values, points["won_by"].T, strict=True)
-    return {kind: replace(points, columns=points.columns | {"won_by": own}) for kind, own in kinds}
+    return {kind: points.with_figure("won_by", own) for kind, own in kinds}
 
 
 def _finding(points: Points) -> Finding | None:
@@ -72,6 +71,7 @@ _PLOT = Plot(
     "complete at once, so the shares may add up to more than 100%. Where each column has its own "
     "range of numbers, a crowd favours rows over columns: the first few random calls soon reach "
     "every column, which a row needs, but seldom fill one.",
-    lambda points: "shape_kind" in points.dataset.dims,
+    # Where a pattern has only one kind of shape, that kind wins every game.
+    lambda points: bool(_has_several_kinds(points).any()),
 )
-TOPIC = Topic(_finding, _columns, [_PLOT], _has_several_kinds)
+TOPIC = Topic([_finding], _columns, [_PLOT], _has_several_kinds)

@@ -14,6 +14,7 @@ from ..plots.selection import to_plot
 from ..points import Points
 from ..sentences import Finding, where
 from ..topic import Column, Part, Plot, Topic
+from ..vocabulary import QUESTION_KEYS
 
 SECTION = "How long a game lasts"
 _MOST_OVERLAID = 4  # distributions on one scale; any more are stacked one above another
@@ -46,8 +47,8 @@ def _lasts(game: Points) -> str:
 
 
 def _columns(points: Points) -> Iterator[Column]:
-    if points.games_each is None:
-        played = cells(points, "games_played", ",.0f") if points["games_played"].any() else []
+    if points.games_each is None and points["games_played"].any():
+        played = cells(points, "games_played", ",.0f")
         yield Column(SECTION, "played", played, "the games that were simulated.")
     yield Column(
         SECTION,
@@ -58,15 +59,21 @@ def _columns(points: Points) -> Iterator[Column]:
     )
     meaning = "the average, calculated, so that luck has no part in it."
     yield Column(SECTION, "exact mean", cells(points, "exact_mean_calls", ".6f"), meaning)
-    meaning = "half of all games are over by this call."
+    over = "have finished this stage" if "stage" in points else "are over"
+    meaning = f"half of all games {over} by this call."
     yield Column(SECTION, "median", cells(points, "median_calls"), meaning)
-    meaning = "nine games in ten are over by this call."
+    meaning = f"nine games in ten {over} by this call."
     yield Column(SECTION, "90th", cells(points, "p90_calls"), meaning)
 
 
 def mean_calls(dataset: xr.Dataset, ax: style.Axes) -> None:
     points = to_plot(dataset, "mean_calls", "exact_mean_calls")
     compare(ax, points, mean_calls_at, "How long a game lasts", "mean calls")
+
+
+def _has_lengths_to_compare(points: Points) -> bool:
+    """One game would be a lone dot, and if only its prizes vary, their own plot shows the same."""
+    return bool(points.having("mean_calls").varying(but=[*QUESTION_KEYS, "prizes"]))
 
 
 def distribution(dataset: xr.Dataset, ax: style.Axes) -> None:
@@ -90,6 +97,8 @@ def chance_by_call(dataset: xr.Dataset, ax: style.Axes) -> None:
     ax.yaxis.set_major_formatter(style.percent)
     plays_on = "prizes" in dataset.coords and (dataset["prizes"] > 1).any()
     event = "every prize is won" if plays_on else "someone has won"
+    if "stage" in dataset.coords:
+        event = "the game or its stage is over"
     curves.finish(ax, f"The chance that {event}", [key])
 
 
@@ -97,10 +106,9 @@ _PLOTS = [
     Plot(
         mean_calls,
         Part.OVERVIEW,
-        "The average number of balls called in a game. An interval shows how far luck could have "
+        "The average number of calls in a game. An interval shows how far luck could have "
         "moved a simulated figure, and is often too small to see.",
-        # If only the prizes vary, their own plot is the same as this one.
-        lambda points: points.varying() != ["prizes"],
+        _has_lengths_to_compare,
     ),
     Plot(
         distribution,
@@ -115,4 +123,4 @@ _PLOTS = [
         "by then. Half of all games are over where the curve crosses 50%.",
     ),
 ]
-TOPIC = Topic(_finding, _columns, _PLOTS, lambda points: points.is_simulated("mean_calls"))
+TOPIC = Topic([_finding], _columns, _PLOTS, lambda points: points.is_simulated("mean_calls"))

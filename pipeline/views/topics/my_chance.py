@@ -59,6 +59,6 @@ _PLOT = Plot(
     my_chance,
     Part.OVERVIEW,
     "How often at least one of my cards is among the winners. The cards in play include mine.",
-    lambda points: "my_cards" in points.varying(),
+    lambda points: "my_cards" in points.having("p_my_win").varying(),
 )
-TOPIC = Topic(_finding, _columns, [_PLOT], lambda points: points.is_simulated("p_my_win"))
+TOPIC = Topic([_finding], _columns, [_PLOT], lambda points: points.is_simulated("p_my_win"))

@@ -16,8 +16,8 @@ from ..wording import listed
 def _finding(points: Points) -> Finding | None:
     games = points.whole_games.having("median_calls")  # prizes apply to the last stage alone
     others = games.varying(but=["prizes"])
-    games = groups_with(games, others, games.get("prizes", 1) > 1)
-    text = f"The call by which so many {games.words.card}s have usually won."
+    games = groups_with(games, others, games.prizes() > 1)
+    text = f"The call by which so many {games.words.card}s have won in a typical game."
     return itemise(Finding("Playing on", text), games, others, _prizes_of_a_game)
 
 
@@ -34,11 +34,15 @@ def _prizes_of_a_game(game: Points) -> str:
 def prizes(dataset: xr.Dataset, ax: Axes) -> None:
     if "prizes" not in dataset.coords:
         raise NothingToPlot("this plot needs `prizes`: run with, say, prizes=1,5,all")
-    points = to_plot(dataset, "mean_calls", "exact_mean_calls")
+    points = to_plot(dataset, "mean_calls", "exact_mean_calls").last_stages()
     title = "How long it takes until so many cards have won"
     compare(ax, points, mean_calls_at, title, "mean calls", along="prizes")
 
 
-_CAPTION = "The average number of balls called until so many different cards have won."
-_PLOT = Plot(prizes, Part.OVERVIEW, _CAPTION, lambda points: "prizes" in points.varying())
-TOPIC = Topic(_finding, plots=[_PLOT])
+_PLOT = Plot(
+    prizes,
+    Part.OVERVIEW,
+    "The average number of calls until so many different cards have won.",
+    lambda points: "prizes" in points.having("mean_calls").varying(),
+)
+TOPIC = Topic([_finding], plots=[_PLOT])

@@ -27,7 +27,7 @@ def _finding(points: Points) -> Finding | None:
     staged = groups_with(staged, others, np.isfinite(staged.best("mean_calls")))
     finding = Finding(
         "Stages",
-        "The call on which each stage is usually won, and the average time for a whole game.",
+        "The call on which each stage is won in a typical game, and the average time for a game.",
         after=f"Times are for a call every {_SECONDS_A_CALL} seconds, with no breaks or checks.",
     )
     return itemise(finding, staged, others, _stages_of_a_game)
@@ -42,7 +42,7 @@ def _stages_of_a_game(game: Points) -> str:
         call = in_words(game, point, "median_calls")
         ends.append(f"{name} has no answer" if np.isnan(median) else f"{name} on call {call}")
     minutes = game.best("mean_calls")[-1] * _SECONDS_A_CALL / 60
-    if np.isnan(minutes):
+    if np.isnan(minutes) or not game.is_last_stage()[-1]:
         return f"{listed(ends)}."
     return (
         f"{listed(ends)}. One game takes {_duration(minutes)}, "
@@ -97,6 +97,6 @@ _PLOT = Plot(
     Part.OVERVIEW,
     "Each row is one game, from its first call on the left. The markers show when each stage is "
     "usually won, and the bars how much sooner or later that often is.",
-    lambda points: "stage" in points.varying(),
+    lambda points: "stage" in points.having("mean_calls").varying(),
 )
-TOPIC = Topic(_finding, _columns, [_PLOT])
+TOPIC = Topic([_finding], _columns, [_PLOT])

@@ -17,35 +17,46 @@ from ..topic import Column, Part, Plot, Topic
 
 SECTION = "Shared wins"
 _CROWD = 20  # cards; with fewer, "ties" says all that matters about the number of winners
+_NEGLIGIBLE = 1e-9  # with a smaller chance of a tie, rounding hides how many winners a tie has
 
 
 def can_tie(points: Points) -> Mask:
     """There are no ties if there is a prize for every card in play."""
-    return points.get("cards", np.inf) > points.get("prizes", 1)
+    return points.get("cards", np.inf) > points.prizes()
 
 
-def _prizes_to_cover(points: Points) -> Floats:
-    """The winners that 99 games in 100 do not exceed; infinite if too many to be counted."""
+def _prizes_to_cover(points: Points) -> tuple[Floats, Mask]:
+    """The winners that 99 games in 100 do not exceed, and whether that is only a lower limit.
+
+    Winners are counted up to max_winners. Past that, the prizes and the cards may still settle it.
+    """
     most = points.best("p99_winners")
     if "p99_winners" not in points or "winners" not in points.dataset.dims:
-        return most
+        return most, np.zeros(len(points), bool)
     # A combined run may have a mean from the first release, which did not count exact winners.
     were_counted = (points["games_played"] > 0) & np.isnan(points["exact_mean_winners"])
     if "exact_winners_pmf" in points:
         were_counted |= points["exact_winners_pmf"][:, -1] > 0
-    return np.where(np.isnan(most) & were_counted, np.inf, most)
+    too_many, needs_spares = np.isnan(most) & were_counted, points.best("p_tie") > 0.01
+    least = np.maximum(points.dataset.sizes["winners"], points.prizes() + needs_spares)
+    is_open = too_many & needs_spares & (least < points.get("cards", np.inf))
+    return np.where(too_many, least, most), is_open
 
 
 def _finding(points: Points) -> Finding | None:
-    keys, games = points.games.varying(), points.games.take(can_tie(points.games)).having("p_tie")
+    keys, games = points.games.varying(), points.games.having("p_tie")
+    cannot_tie, games = games.take(~can_tie(games)), games.take(can_tie(games))
     if not len(games):
         return None
-    chances = games.best("p_tie")
+    chances, card = games.best("p_tie"), games.words.card
     least, most = int(chances.argmin()), int(chances.argmax())
     low, high = (in_words(games, point, "p_tie", CHANCE) for point in (least, most))
-    several = (games.get("prizes", 1) > 1).any()
-    together = f"Two or more {games.words.card}s win together"
-    text = "There are more winners than prizes" if several else together
+    several = (games.prizes() > 1).any()
+    text = "there are more winners than prizes" if several else f"two or more {card}s win together"
+    if len(cannot_tie):
+        left_out = "a prize for every" if (cannot_tie.prizes() > 1).any() else "only one"
+        text = f"leaving aside games with {left_out} {card}, {text}"
+    text = text.capitalize()
     if low == high:
         text += f" in {high} of games{where(games, most, keys) if len(games) == 1 else ''}."
     else:
@@ -53,29 +64,31 @@ def _finding(points: Points) -> Finding | None:
             f" in {low} of games at the least{where(games, least, keys)}, "
             f"and {high} at the most{where(games, most, keys)}."
         )
-    if chances[most]:
+    if chances[most] > _NEGLIGIBLE:
         text += f" {_spare_prizes(games, keys, None if low == high else most)}"
     return Finding("Shared wins", text)
 
 
 def _spare_prizes(games: Points, keys: list[str], last_named: int | None) -> str:
     """A sentence on the point that needs the most spare prizes."""
-    needed = _prizes_to_cover(games)
-    spares = np.nan_to_num(needed - games.get("prizes", 1), nan=-1)
-    point = int(np.lexsort([games.best("mean_winners"), spares])[-1])
+    (needed, is_open), chances = _prizes_to_cover(games), games.best("p_tie")
+    spares = np.nan_to_num(needed - games.prizes(), nan=-1)
+    # A game with no tie has just as many winners as prizes, so all the extra winners are in ties.
+    extra = games.best("mean_winners") - games.prizes()
+    point = int(np.lexsort([extra, spares, chances > _NEGLIGIBLE])[-1])
+    games = games.with_figure("tied", games.prizes() + extra / np.maximum(chances, _NEGLIGIBLE))
     if point == last_named:
-        start = "In that case there are"
+        start = "In that case, a"
     else:
-        start = f"At worst{where(games, point, keys)}, there are" if len(games) > 1 else "There are"
-    text = f"{start} {in_words(games, point, 'mean_winners', ',.2f')} winners on average"
+        start = f"At worst{where(games, point, keys)}, a" if len(games) > 1 else "A"
+    text = f"{start} tied game has {in_words(games, point, 'tied', ',.1f')} winners on average."
     if np.isnan(needed[point]):
-        return f"{text}."
-    if np.isinf(needed[point]):
-        return (
-            f"{text}, and it takes {games.dataset.sizes['winners']} prizes or more to cover "
-            "99 games in 100; a larger max_winners tells how many."
-        )
-    return f"{text}: have {counted(int(needed[point]), 'prize')} ready to cover 99 games in 100."
+        return text
+    ready = counted(int(needed[point]), "prize")
+    if is_open[point]:
+        advice = "a larger max_winners tells how many"
+        return f"{text} It takes {ready} or more to cover 99 games in 100; {advice}."
+    return f"{text} Have {ready} ready to cover 99 games in 100."
 
 
 def _columns(points: Points) -> Iterator[Column]:
@@ -83,13 +96,14 @@ def _columns(points: Points) -> Iterator[Column]:
     yield Column(SECTION, "ties", cells(points, "p_tie", ".2%", simulated=True), meaning)
     meaning = "the chance of more winning cards than prizes, calculated."
     yield Column(SECTION, "exact ties", cells(points, "exact_p_tie", ".2%"), meaning)
-    if (points.get("cards", 1) >= _CROWD).any() or (points.get("prizes", 1) > 1).any():
-        meaning = "the average number of winning cards, and so of prizes given in a game."
+    if (points.get("cards", 1) >= _CROWD).any() or (points.prizes() > 1).any():
+        meaning = "the average number of winning cards in a game, whether it is tied or not."
         yield Column(SECTION, "winners", cells(points, "mean_winners", ".3f"), meaning)
-        too_many = f"{points.dataset.sizes.get('winners')}+"
-        most = np.where(np.isinf(_prizes_to_cover(points)), too_many, cells(points, "p99_winners"))
+        needed, is_open = _prizes_to_cover(points)
+        most = cells(points.with_figure("needed", needed), "needed")
+        most = [f"{cell}+" if more else cell for cell, more in zip(most, is_open, strict=True)]
         meaning = "99 games in 100 have no more winners than this: the prizes to have ready."
-        yield Column(SECTION, "99% at most", most.tolist(), meaning)
+        yield Column(SECTION, "99% at most", most, meaning)
 
 
 def ties(dataset: xr.Dataset, ax: Axes) -> None:
@@ -104,4 +118,4 @@ _PLOT = Plot(
     "prize is split or a spare one is needed.",
     lambda points: shows_a_trend(points, points.best("p_tie")),
 )
-TOPIC = Topic(_finding, _columns, [_PLOT], lambda points: points.is_simulated("p_tie"))
+TOPIC = Topic([_finding], _columns, [_PLOT], lambda points: points.is_simulated("p_tie"))
