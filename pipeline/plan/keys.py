@@ -1,10 +1,8 @@
 """The table of keys: all that a user can set. Parsing, --help, the axes and the plots read it."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
-from typing import Any, Literal, get_args
+from typing import Any, get_args
 
 from ..engines.simulation import KernelName
 from ..formats import values
@@ -15,54 +13,13 @@ from ..rules.pattern import MAX_SHAPES
 from ..rules.scenario import MOST_WINNER_BINS, WINNER_BINS
 from ..rules.variant import MAX_BALLS, MAX_SIDE
 from ..support.terminal import counted
+from .key import Key, Role
 
 MAX_CARDS = 10**12  # in play
 MAX_GAMES = 10**12
 MAX_WORKERS = 10_000
 USUAL_CHECKPOINTS = "outputs/checkpoints"
 _LONGEST_TITLE = 60
-
-Role = Literal[
-    "swept",  # a value for each point; several make a sweep
-    "setting",  # one value for the whole run
-    "text",  # likewise, and taken as typed, commas and all
-    "literal",  # likewise, and never interpolated
-    "list",  # several values for the whole run
-    "selection",  # says which combinations of the swept keys are points
-]
-
-
-@dataclass(frozen=True)
-class Key:
-    name: str
-    role: Role
-    parse: Parser[Any] = text  # from one value as given to a checked one
-    default: Any = None
-    help: str = ""  # a sub-key has none; its group's line mentions it
-    label: str = ""  # in plain words, for the dataset and the axes of plots
-    units: str = ""
-    phrase: Callable[[Any], str] | None = None  # a value as a player would say it
-    words: tuple[str, ...] = ()  # for tab completion
-    only_if_set: bool = False  # else every run's config and dataset name it
-    verbs: tuple[str, ...] = ()  # those that take it, if they do not follow from its role
-    help_in: Mapping[str, str] = field(default_factory=dict)  # its line in another verb's --help
-    meaning: str = ""  # for someone who may have mistaken it, if the label or help will not do
-
-    def is_for(self, verb: str) -> bool:
-        """Every verb takes the keys that define a game, and only a sweep takes the settings."""
-        if self.verbs:
-            return verb in self.verbs
-        return verb == "sweep" or self.role in ("swept", "selection")
-
-    @property
-    def group(self) -> str:
-        """The key that a sub-key belongs to, as `variant.size` does to `variant`; else its own."""
-        return self.name.partition(".")[0]
-
-    @property
-    def coordinate(self) -> str:
-        """Its name in the dataset."""
-        return self.name.replace(".", "_")
 
 
 def _checkpoints(key: str, value: object) -> Path | None:
