@@ -68,7 +68,7 @@ def make_plan(
     axes, followers = choose_axes([point.labels for point in points], names, ties)
     own_axes = own_axes_of(points)
     check_size(axes, own_axes)
-    warnings = [*resolver.warnings, *maker.warnings]
+    warnings = [*resolver.catalog.warnings, *resolver.warnings, *maker.warnings]
     if verb != "deal":  # which plays no game
         warnings += _warnings(points, swept["cards"])
     return Plan(

@@ -1,19 +1,24 @@
 """Read a user's file as text, however it was saved."""
 
-import math
+import codecs
 import os
 import re
 from difflib import get_close_matches
 from pathlib import Path
 
-from charset_normalizer import CharsetMatch, from_bytes
+import chardet
 
 from ..rules import InputError
+from .values import quote, shown, text
 
-# If it may choose any encoding, charset_normalizer mistakes Windows-1252 for similar ones.
-# Latin-1 fits any bytes, even the five that Windows-1252 lacks, so there is always a reading.
-_NARROW = ["utf_8", "utf_16", "cp1252", "latin_1"]
-_WIDE = ["utf_16", "utf_16_le", "utf_16_be", "utf_32", "latin_1"]
+_UNICODE = [
+    *("utf-8", "utf-8-sig"),
+    *("utf-16", "utf-16-le", "utf-16-be"),
+    *("utf-32", "utf-32-le", "utf-32-be"),
+]
+_USUAL_ENCODING = "cp1252"
+_OTHER_ENCODINGS = "encoding=cp1250 (Central European) or cp1251 (Cyrillic)"
+_UNUSUAL_WORD = re.compile(r"[^\s,;|\"]{0,20}[^\s\0-\x7f][^\s,;|\"]{0,20}")
 
 
 def read_bytes(path: Path, limit: int) -> bytes:
@@ -31,19 +36,42 @@ def read_bytes(path: Path, limit: int) -> bytes:
     return data
 
 
-def decode(data: bytes) -> str:
-    """Text with \\n line ends, from UTF-8, UTF-16, UTF-32 or Windows-1252."""
-    # The library expects prose. Without the infinite threshold it rejects a drawing as noise.
-    readings = from_bytes(
-        data,
-        cp_isolation=_WIDE if b"\0" in data else _NARROW,
-        threshold=math.inf,
-        preemptive_behaviour=False,
-    )
-    text = str(max(readings, key=_plainness))
+def decode(data: bytes, encoding: str | None = None) -> str:
+    """Text with \\n line ends. What is not Unicode is read in `encoding`, or as Windows-1252."""
+    known = _unicode_encoding(data) or encoding
+    try:
+        text = data.decode(known or _USUAL_ENCODING, "strict" if known else "replace")
+    except UnicodeError:
+        raise InputError(
+            f"cannot be read as {known}", "save it as UTF-8, or name its encoding with encoding="
+        ) from None
     if "\0" in text:
         raise InputError("is not a text file")
     return text.replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
+
+
+def encoding_warnings(data: bytes, encoding: str | None) -> list[str]:
+    """Almost any bytes pass for Windows-1252, so only the user can tell whether they are that."""
+    if encoding or _unicode_encoding(data):
+        return []
+    text = decode(data)
+    if (word := _UNUSUAL_WORD.search(text)) is None:
+        return []
+    line = text.count("\n", 0, word.start()) + 1
+    return [
+        f"is not Unicode, and was read as Windows-1252, so line {line} has {quote(word[0])}; "
+        f"if that is wrong, save it as UTF-8 or add, say, {_OTHER_ENCODINGS}"
+    ]
+
+
+def encoding_name(key: str, value: object) -> str:
+    """Python's name for an encoding of text."""
+    name = text(key, value)
+    try:
+        "a".encode(name)
+    except (LookupError, ValueError):
+        raise InputError(f"{key}={shown(name)} is not known", f"try {_OTHER_ENCODINGS}") from None
+    return codecs.lookup(name).name
 
 
 def without_fence(text: str) -> str:
@@ -52,22 +80,8 @@ def without_fence(text: str) -> str:
     return fence[1] + text[fence.end() :].rstrip().removesuffix("```") if fence else text
 
 
-def mixed_encodings(data: bytes) -> InputError | None:
-    """What to say if a stray byte made `decode` garble the rest of a UTF-8 file."""
-    try:
-        data.decode()
-    except UnicodeDecodeError as error:
-        if b"\0" not in data and not data.decode(errors="ignore").isascii():
-            return InputError(
-                f"line {len(data[: error.start + 1].splitlines())} has a byte that is not UTF-8, "
-                "so accents and signs may be garbled throughout",
-                "retype that line and save as UTF-8",
-            )
-    return None
-
-
-def _plainness(reading: CharsetMatch) -> tuple[float, bool]:
-    """Rank a decoding by its share of ASCII. A wrong encoding gives less of that, or gives NULs."""
-    text = str(reading)
-    plain = len(text.encode("ascii", "ignore")) - 3 * text.count("\0")
-    return plain / max(len(text), 1), reading.encoding == "utf_8"
+def _unicode_encoding(data: bytes) -> str | None:
+    whole = data + data[:4]  # chardet would forgive a last é, as UTF-8 that was cut short
+    return chardet.detect(
+        whole, max_bytes=len(whole) + 1, include_encodings=_UNICODE, no_match_encoding=None
+    )["encoding"]

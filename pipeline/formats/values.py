@@ -1,7 +1,7 @@
 """Loose values from a command line, a YAML file or Python, parsed into checked ones."""
 
 import math
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
 from decimal import Decimal, InvalidOperation
 from difflib import get_close_matches
@@ -42,6 +42,20 @@ def shown(value: object) -> str:
     """A value short enough for a message."""
     spelled = spell(value)
     return spelled if len(spelled) <= 60 else f"{spelled[:57]}..."
+
+
+def quote(text: str, limit: int = 40) -> str:
+    """The user's text, short and safe for a terminal."""
+    return repr(text if len(text) <= limit else text[:limit] + "…")
+
+
+def first_few(items: Sequence[str]) -> str:
+    more = f" and {len(items) - 3:,} more" if len(items) > 3 else ""
+    return ", ".join(items[:3]) + more
+
+
+def too_many(what: str, limit: int) -> InputError:
+    return InputError(f"has more than the limit of {limit:,} {what}", "use a part of the file")
 
 
 def is_null(value: object) -> bool:

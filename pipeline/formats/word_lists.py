@@ -6,27 +6,25 @@ import re
 from itertools import dropwhile
 
 from ..rules import InputError
-from .cards.cells import quote
-from .cards.workbook import OLD_OFFICE, ZIP, read_sheets, sheet_rows
-from .text import decode, mixed_encodings, without_fence
+from .table import read_rows, read_text
+from .values import quote
 from .words import as_word, checked_words
+from .workbook import is_workbook
 
 _HEADER = re.compile(r"(word|term|item|phrase)s?|word ?list", re.IGNORECASE)
 _COMMENT = re.compile(r"#+ .*|sep=.?")  # a line such as "sep=;" tells Excel the separator
 _WEIGHT = re.compile(r"\d+([.,]\d+)?%?")
 
 
-def read_words(data: bytes, suffix: str) -> tuple[str, ...]:
+def read_words(data: bytes, suffix: str, encoding: str | None = None) -> tuple[str, ...]:
     """The words of a file: one on each line or row, all on one line, or a JSON list."""
-    if data.startswith((ZIP, OLD_OFFICE)):
-        rows = [row.cells for sheet in read_sheets(data) for row in sheet_rows(sheet, False)]
+    if is_workbook(data):
+        rows = [row.cells for row in read_rows(data)]
         rows = rows[_count_titles([" ".join(row) for row in rows]) :]
-    elif garbled := mixed_encodings(data):
-        raise garbled
     elif suffix.lower() == ".json":
-        rows = [_json_list(without_fence(decode(data)))]
+        rows = [_json_list(read_text(data, encoding))]
     else:
-        lines = without_fence(decode(data)).split("\n")
+        lines = read_text(data, encoding).split("\n")
         rows = _text_rows(lines[_count_titles(lines) :], suffix.lower() in (".csv", ".tsv"))
     rows = [filled for row in rows if (filled := list(filter(None, map(as_word, row))))]
     if len(rows) == 1:

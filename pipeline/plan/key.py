@@ -29,6 +29,7 @@ class Key:
     words: tuple[str, ...] = ()  # for tab completion
     only_if_set: bool = False  # else every run's config and dataset name it
     verbs: tuple[str, ...] = ()  # those that take it, if they do not follow from its role
+    for_every_verb: bool = False
     help_in: Mapping[str, str] = field(default_factory=dict)  # its line in another verb's --help
     meaning: str = ""  # for someone who may have mistaken it, if the label or help will not do
 
@@ -36,7 +37,7 @@ class Key:
         """Every verb takes the keys that define a game, and only a sweep takes the settings."""
         if self.verbs:
             return verb in self.verbs
-        return verb == "sweep" or self.role in ("swept", "selection")
+        return self.for_every_verb or verb == "sweep" or self.role in ("swept", "selection")
 
     @property
     def group(self) -> str:

@@ -7,6 +7,7 @@ from typing import Any, get_args
 from ..engines.simulation import KernelName
 from ..formats import values
 from ..formats.patterns import MODIFIERS
+from ..formats.text import encoding_name
 from ..formats.values import Parser, between, flag, optional, or_word, positive, text, user_path
 from ..rules import InputError
 from ..rules.pattern import MAX_SHAPES
@@ -50,6 +51,7 @@ def _sub_key(name: str, parse: Parser[Any], label: str, **more: Any) -> Key:
     return Key(name, "swept", parse, label=label, only_if_set=True, **more)
 
 
+_ENCODING_HELP = "of text files that are not Unicode, such as cp1251; else Windows-1252"
 _KERNELS = ("auto", *get_args(KernelName))
 
 # The order is that of the dataset's dimensions, after those in ALWAYS_DIMENSIONS.
@@ -256,6 +258,15 @@ _TABLE = [
         _checkpoints,
         default=USUAL_CHECKPOINTS,
         help="where finished work is kept; null turns them off",
+    ),
+    Key(
+        "encoding",
+        "setting",
+        optional(encoding_name),
+        help=_ENCODING_HELP,
+        help_in={"deal": _ENCODING_HELP},
+        only_if_set=True,
+        for_every_verb=True,
     ),
     Key("report", "setting", flag, True, "write report.html and plots/"),
     Key("note", "text", optional(text), help="words to keep with the run", only_if_set=True),

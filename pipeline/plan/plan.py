@@ -90,6 +90,7 @@ class Settings:
     checkpoints: Path | None
     report: bool
     note: str | None = None
+    encoding: str | None = None
 
 
 @dataclass(frozen=True)

@@ -149,7 +149,7 @@ def test_sample_layouts_that_are_refused():
 
 
 def test_the_limit_on_unpacking(monkeypatch):
-    monkeypatch.setattr("pipeline.formats.cards.workbook.MAX_UNPACKED_BYTES", 2**20)
+    monkeypatch.setattr("pipeline.formats.workbook.MAX_UNPACKED_BYTES", 2**20)
     with pytest.raises(InputError, match="limit of 1 MB when unpacked"):
         cards(archive(" " * 2**21))
 
@@ -262,7 +262,7 @@ def test_thousands_of_duplicates_give_one_short_warning():
         ),
         "stray byte": (
             labelled("é{},{}").encode().replace(b"\xa93", b"\xa9\xff3"),
-            "line 3 has a byte",
+            "line 1 has 'Ã©1'",
         ),
         "other JSON key": (json.dumps({"cards": GRIDS, "spare": GRIDS}), "key 'spare'"),
     },
@@ -340,7 +340,7 @@ def test_a_damaged_first_card_is_not_a_title(first):
         "a slip in the centre": (CSV.replace("FREE", "4o", 1), "mixes a number and text"),
         "stray byte": (
             CSV.replace(",", "\xa0,").encode() + b"\xff",
-            "line 6 has a byte that is not UTF-8",
+            "is not Unicode, and was read as Windows-1252",
         ),
         "only an id": ("A-0\n" + labelled("A-{},{}"), "card 1 (line 1) has 1 cell"),
         "two grids in one": (json.dumps({"card": GRIDS[0], "b": GRIDS[1]}), "both 'card' and 'b'"),

@@ -2,7 +2,7 @@
 
 import pytest
 
-from pipeline.formats.text import decode, read_bytes
+from pipeline.formats.text import decode, encoding_warnings, read_bytes
 from pipeline.rules import InputError
 
 WESTERN = [
@@ -19,8 +19,40 @@ def test_every_encoding_gives_the_same_text(text):
     saved = {f"marked {name}": f"\ufeff{text}".encode(name) for name in MARKED}
     saved["utf-8"] = text.encode()
     if text in WESTERN:
-        saved |= {name: text.encode(name) for name in ("cp1252", "utf-16-le", "utf-16-be")}
+        saved["cp1252"] = text.encode("cp1252")
+    if text in WESTERN and len(text.encode("ascii", "ignore")) > 4:  # less could be anything
+        saved |= {name: text.encode(name) for name in ("utf-16-le", "utf-16-be")}
     assert {name: decode(data) for name, data in saved.items()} == dict.fromkeys(saved, text)
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding", "as_read"),
+    [
+        ("cat\nкот\n", "cp1251", "êîò"),
+        ("pes\nkočka, myš", "cp1250", "koèka"),
+        ("Haus\n„Gruß“\n", "cp1252", "„Gruß“"),
+        ("tea\ncafé", "cp1252", "café"),
+    ],
+)
+def test_text_that_is_not_unicode_is_shown_as_read_until_its_encoding_is_named(
+    text, encoding, as_read
+):
+    data = text.encode(encoding)
+    [warning] = encoding_warnings(data, None)
+    assert f"line 2 has {as_read!r}" in warning
+    assert "encoding=" in warning
+    assert (decode(data, encoding), encoding_warnings(data, encoding)) == (text, [])
+    assert (decode(text.encode(), encoding), encoding_warnings(text.encode(), None)) == (text, [])
+
+
+def test_a_stray_byte_in_utf_8_shows_what_it_garbles():
+    [warning] = encoding_warnings("crème\n".encode() + b"caf\xe9\n", None)
+    assert "line 1 has 'crÃ¨me'" in warning
+
+
+def test_a_named_encoding_that_does_not_fit_is_refused():
+    with pytest.raises(InputError, match="cannot be read as ascii"):
+        decode(b"caf\xe9\n", "ascii")
 
 
 def test_a_byte_that_windows_1252_lacks_spoils_nothing_else():

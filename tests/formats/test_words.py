@@ -96,9 +96,8 @@ def test_words_that_only_look_like_titles_are_kept(words):
         (b"\n \n", "no words"),
         (b"Woodland\n\notter\nheron\n", "'Woodland' and an empty line, so that may be a title"),
         ("\n".join(f"w{n}" for n in range(256)).encode(), "the limit is 255"),
-        ("crème\n".encode() + b"caf\xe9\n", "line 2 has a byte that is not UTF-8"),
     ],
-    ids=["weights", "repeat", "clues", "empty", "title", "long", "stray byte"],
+    ids=["weights", "repeat", "clues", "empty", "title", "long"],
 )
 def test_a_bad_list_is_refused(data, message):
     with pytest.raises(InputError, match=message):

@@ -12,6 +12,7 @@ from ...formats.documents import MAX_BYTES, Document, parse_document
 from ...formats.pattern_names import unknown_pattern
 from ...formats.patterns import with_stages
 from ...formats.python_values import as_file, is_written_out
+from ...formats.table import reading_warnings
 from ...formats.text import decode, read_bytes
 from ...formats.values import blaming, canonical, is_null, not_found, shown, text
 from ...formats.word_lists import read_words
@@ -35,6 +36,7 @@ class Choice:
     path: Path
     copy: bytes | None  # the content of a self-contained file that defines it; None if built in
     spelling: str  # the label, or the path as it was given
+    encoding: str | None = None  # that of `copy`, if it is text but not Unicode
 
     def __str__(self) -> str:
         """How to name it in a message."""
@@ -88,13 +90,20 @@ def as_yaml(document: Document) -> bytes:
 class Catalog:
     """Each file is read once, however many points name it."""
 
-    def __init__(self, user_folder: Path | None = None) -> None:
+    def __init__(self, user_folder: Path | None = None, encoding: str | None = None) -> None:
         if user_folder is not None and not os.path.isdir(user_folder):
             raise InputError(f"--config-dir {user_folder} is not a folder")
-        self.user_folder = user_folder
+        self.user_folder, self.encoding = user_folder, encoding
+        self.warnings: list[str] = []
         self.folders = [BUILT_IN] if user_folder is None else [user_folder, BUILT_IN]
         self._listed: dict[str, dict[str, Path]] = {}
         self._chosen: dict[tuple[str, str, Path | None], Choice] = {}
+
+    def read_file(self, path: Path) -> bytes:
+        """The content of any file but a deck, with a warning if it may be misread."""
+        content = read_bytes(path, MAX_BYTES)
+        self.warnings += [f"{path}: {each}" for each in reading_warnings(content, self.encoding)]
+        return content
 
     def files(self, group: str) -> dict[str, Path]:
         """The files in a group's folders, by name."""
@@ -161,8 +170,9 @@ class Catalog:
             raise InputError(f"{group} {name!r} refers to itself")
         if (group, spelling, path) not in self._chosen:
             with blaming(f"{group} {path}"):
-                content = read_bytes(path, cards.MAX_BYTES if group == "deck" else MAX_BYTES)
-                unread = Choice(group, label, {}, path, content, spelling)
+                is_deck = group == "deck"
+                content = read_bytes(path, cards.MAX_BYTES) if is_deck else self.read_file(path)
+                unread = Choice(group, label, {}, path, content, spelling, self.encoding)
                 self._chosen[group, spelling, path] = self._read(unread, (*chain, real_path))
         return self._chosen[group, spelling, path]
 
@@ -217,11 +227,13 @@ class Catalog:
             return unread
         assert unread.copy is not None
         if group == "variant.words":
-            return replace(unread, document={"words": list(read_words(unread.copy, path.suffix))})
+            words = read_words(unread.copy, path.suffix, self.encoding)
+            return replace(unread, document={"words": list(words)})
+        content = decode(unread.copy, self.encoding)
         if group == "pattern" and path.suffix.lower() not in YAML_SUFFIXES:
-            written: Document = {"shapes": decode(unread.copy)}
+            written: Document = {"shapes": content}
         else:
-            written = parse_document(decode(unread.copy), has_drawings=group == "pattern")
+            written = parse_document(content, has_drawings=group == "pattern")
 
         if "same_as" in written:
             if len(written.keys() - {"description"}) > 1:

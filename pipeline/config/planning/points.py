@@ -262,7 +262,7 @@ class PointMaker:
             except Impossible:
                 continue
             try:
-                card_set = read_cards(deck.copy, str(deck.path), variant)
+                card_set = read_cards(deck.copy, str(deck.path), variant, deck.encoding)
                 if "balls" in dict(option.settings):
                     card_set = _with_balls(card_set, variant.balls, deck)
                 read[option] = card_set

@@ -22,11 +22,17 @@ def read_request(
 ) -> tuple[Resolver, tuple[str, ...]]:
     """A resolver over all that was given, and the overrides and keys in command-line form."""
     keys = {own_spelling(key): _settled(key, value) for key, value in (keys or {}).items()}
-    catalog = Catalog(config_dir)
-    assignments = merge(overrides, keys, catalog, config_name, defaults or {})
     as_typed = (*(as_override(key, value) for key, value in keys.items()), *overrides)
-    job = _job(assignments, as_typed, config_name)
-    return Resolver(assignments, catalog, job), as_typed
+
+    def read_in(encoding: str | None) -> Resolver:
+        catalog = Catalog(config_dir, encoding)
+        assignments = merge(overrides, keys, catalog, config_name, defaults or {})
+        return Resolver(assignments, catalog, _job(assignments, as_typed, config_name))
+
+    resolver = read_in(None)
+    if "encoding" in resolver.assignments:  # a config file may name it, even for itself
+        resolver = read_in(resolver.values("encoding", {})[0])
+    return resolver, as_typed
 
 
 def _settled(key: str, value: Any) -> Any:

@@ -1,6 +1,6 @@
 """Read a file of real cards, in any of the forms that people save.
 
-Libraries turn bytes into rows of cells. The rows are sorted into cards as they were written
+`formats.table` turns bytes into rows of cells. The rows are sorted into cards as they were written
 (entries), and all entries are checked alike:
 
     delimited, workbook → rows → tables → one_line, grids → entries → check → CardSet

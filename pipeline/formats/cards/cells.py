@@ -2,10 +2,10 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
 from functools import lru_cache
 
 from ...rules.variant import MAX_BALLS
+from ..values import quote
 
 BLANK = 0  # any of the usual ways to write a free space
 WORD = -1  # other text without digits, which only the centre may hold
@@ -30,13 +30,3 @@ def numbered_ball(cell: str) -> int:
 
 def shown_cell(text: str) -> str:
     return text if text.isdecimal() and len(text) < 10 else quote(text) if text else "nothing"
-
-
-def quote(text: str, limit: int = 40) -> str:
-    """The user's text, short and safe for a terminal."""
-    return repr(text if len(text) <= limit else text[:limit] + "…")
-
-
-def first_few(items: Sequence[str]) -> str:
-    more = f" and {len(items) - 3:,} more" if len(items) > 3 else ""
-    return ", ".join(items[:3]) + more

@@ -7,7 +7,8 @@ from typing import TypeVar
 
 from ...rules import InputError, Variant
 from ...support.terminal import counted
-from .cells import BLANK, JUNK, WORD, quote, shown_cell
+from ..values import quote
+from .cells import BLANK, JUNK, WORD, shown_cell
 from .rows import Entry, Order, Reading
 from .tickets import check_ticket, misplaced
 

@@ -1,13 +1,11 @@
-"""Split text into rows of cells, whatever separates them."""
+"""Split text into rows, at whichever separator brings out the balls."""
 
-import csv
 import re
 from collections.abc import Iterator
 from itertools import islice
 
-from ...rules import InputError
-from .limits import MAX_LINE_LENGTH, MAX_LINES, MAX_NOTE_LINES, too_many
-from .rows import DIGITS, Reading, Row
+from ..table import Row, lines_of, split_line, split_rows
+from .rows import DIGITS, Reading
 
 _SEPARATORS = "\t;,|│ "
 _SPACED_CELL = re.compile(
@@ -16,32 +14,11 @@ _SPACED_CELL = re.compile(
 
 
 def text_rows(text: str, reading: Reading) -> Iterator[Row]:
-    if text.count("\n") > MAX_LINES:
-        raise too_many("lines", MAX_LINES)
-    lines = text.split("\n")
-    if len(longest := max(lines, key=len)) > MAX_LINE_LENGTH:
-        raise InputError(
-            f"line {lines.index(longest) + 1} is longer than the limit of {MAX_LINE_LENGTH:,} "
-            "characters",
-            "give each card a line of its own",
-        )
+    lines = lines_of(text, "card")
     separator = _separator(list(islice(filter(str.strip, lines), 200)), reading)
-    at = 0
-    while at < len(lines):
-        is_open = lines[at].count('"') % 2 == 1
-        span = _span(lines[at : at + MAX_NOTE_LINES], separator, reading) if is_open else 1
-        yield Row(f"line {at + 1}", _split(" ".join(lines[at : at + span]), separator))
-        at += span
-
-
-def _span(lines: list[str], separator: str, reading: Reading) -> int:
-    """How many lines the first row takes. A stray quote must not swallow the cards below it."""
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
-    try:
-        swallowed = max(_count_balls(cell, separator, reading) for cell in next(reader))
-    except csv.Error:
-        return 1
-    return reader.line_num if swallowed < 3 else 1
+    return split_rows(
+        lines, separator, _split, is_note=lambda cell: _count_balls(cell, separator, reading) < 3
+    )
 
 
 def _separator(lines: list[str], reading: Reading) -> str:
@@ -69,8 +46,4 @@ def _split(line: str, separator: str) -> list[str]:
         label, colon, rest = line.partition(": ")  # as in "Card 1: 8 10 7 …"
         cells = [cell.strip('"') for cell in _SPACED_CELL.findall(rest if colon else line)]
         return [label.strip(), *cells] if colon else cells
-    if '"' in line:
-        cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
-    else:
-        cells = line.split(separator)
-    return list(map(str.strip, cells))
+    return split_line(line, separator)

@@ -6,9 +6,11 @@ from itertools import chain, groupby, islice
 from statistics import mode
 
 from ...rules import InputError, Variant
-from .cells import BLANK, quote
+from ..table import Row
+from ..values import quote
+from .cells import BLANK
 from .header import Header, grid_header
-from .rows import DIGITS, Entry, Order, Reading, Row, margin
+from .rows import DIGITS, Entry, Order, Reading, margin
 
 _CARD_ID = re.compile(
     r"(?:(?:bingo|card|ticket|board|serial|id|number|no|nr)\b[\s.:]*|#\s*)+([^\s:]*\d[^\s:]*)[\s:]*",

@@ -7,9 +7,10 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from ...rules import InputError, Variant
-from .cells import quote
+from ..table import Row
+from ..values import quote
 from .check import card_sizes, cell_name
-from .rows import Order, Row
+from .rows import Order
 
 _ID = re.compile(
     r"(bingo)?(card|ticket|board)?(id|serial(number|no)?)"

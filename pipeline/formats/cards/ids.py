@@ -1,6 +1,6 @@
 """Give every card an id of its own."""
 
-from .cells import first_few, quote
+from ..values import first_few, quote
 from .limits import MAX_ID_LENGTH
 from .rows import Reading
 

@@ -12,11 +12,12 @@ from typing import Any
 
 from ...rules import InputError, Variant
 from ...rules.variant import MAX_SIDE
-from .cells import quote
+from ..table import Row
+from ..values import quote, too_many
 from .check import card_sizes, count_wrong
 from .header import Header, id_column, letter_columns, line_header, plain, row_column, title_column
-from .limits import MAX_CARDS_IN_FILE, too_many
-from .rows import Entry, Reading, Row
+from .limits import MAX_CARDS_IN_FILE
+from .rows import Entry, Reading
 from .tables import is_whole_card, table_entries
 
 _GRID_KEYS = {"grid", "numbers", "cells", "rows", "columns", "cols", "squares"}
@@ -45,7 +46,7 @@ def read_json(text: str, variant: Variant) -> Any:
     end = 0
     while (space := _SPACE.match(text, end)) and space.end() < len(text):
         if len(documents) == MAX_CARDS_IN_FILE:
-            raise too_many()
+            raise too_many("cards", MAX_CARDS_IN_FILE)
         try:
             document, end = decoder.raw_decode(text, space.end())
         except json.JSONDecodeError as error:
@@ -60,7 +61,7 @@ def read_json(text: str, variant: Variant) -> Any:
 def json_entries(document: Any, reading: Reading) -> Iterator[Entry]:
     keyed = _join_rows(_out_of_strips(_cards(document, reading), reading.variant), reading.variant)
     if len(keyed) > MAX_CARDS_IN_FILE:
-        raise too_many()
+        raise too_many("cards", MAX_CARDS_IN_FILE)
     cards = [card for _, card in keyed]
     unnamed = bool(cards) and not any(key for key, _ in keyed)
     if unnamed and _is_table(cards, reading):

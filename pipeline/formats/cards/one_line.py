@@ -7,10 +7,12 @@ from statistics import mode
 
 from ...rules import InputError
 from ...support.terminal import counted
-from .cells import BLANK, quote
+from ..table import Row
+from ..values import quote
+from .cells import BLANK
 from .check import card_sizes, count_wrong
 from .header import Header, id_column, line_header
-from .rows import Entry, Reading, Row, margin
+from .rows import Entry, Reading, margin
 
 
 def line_entries(head: list[Row], rest: Iterator[Row], reading: Reading) -> Iterator[Entry]:

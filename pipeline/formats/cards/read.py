@@ -5,22 +5,21 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from ...rules import Deck, InputError, Variant
-from ..text import decode, mixed_encodings, without_fence
+from ..table import read_text, reading_warnings, sheet_rows
+from ..values import first_few, quote, too_many
 from ..words import unguarded
-from .cells import first_few, quote
+from ..workbook import is_workbook, read_sheets
 from .check import check
 from .delimited import text_rows
 from .hints import fitting_settings
 from .ids import distinct_ids, is_id
 from .json_cards import json_entries, read_json
-from .limits import MAX_BYTES, MAX_CARDS_IN_FILE, MAX_ID_LENGTH, too_many
+from .limits import MAX_BYTES, MAX_CARDS_IN_FILE, MAX_ID_LENGTH
 from .rows import Entries, Entry, Reading
 from .tables import table_entries
 from .word_cards import word_entries
-from .workbook import OLD_OFFICE, ZIP, read_sheets, sheet_rows
 
 _JSON = re.compile(r'(\s*(//|/\*|#).*\n)*+\s*(\{|\[\s*([\[{"]|null|\d+\s*,))')
-_OTHER_FORMATS = {b"%PDF": "a PDF", b"{\\rtf": "rich text", b"\x1f\x8b": "compressed"}
 
 
 @dataclass(frozen=True)
@@ -32,14 +31,14 @@ class CardSet:
     warnings: tuple[str, ...]
 
 
-def read_cards(data: bytes, name: str, variant: Variant) -> CardSet:
+def read_cards(data: bytes, name: str, variant: Variant, encoding: str | None = None) -> CardSet:
     """Read a file's content, or raise InputError. Errors and warnings begin with its `name`.
 
     Unless the variant lists its words, a deck of words has its own variant, with just those balls.
     """
     shown = name if name.isprintable() else repr(name)
     try:
-        cards, ids, reading = _read(data, name, variant)
+        cards, ids, reading = _read(data, name, variant, encoding)
     except InputError as error:
         raise error.after(f"{shown}: ") from None
     except RecursionError:
@@ -52,18 +51,19 @@ def read_cards(data: bytes, name: str, variant: Variant) -> CardSet:
     return CardSet(Deck(reading.variant, b"".join(cards)), tuple(ids), warnings)
 
 
-def _read(data: bytes, name: str, variant: Variant) -> tuple[list[bytes], list[str], Reading]:
-    entries, reading = _open(data, name, variant), Reading(variant)
-    if garbled := mixed_encodings(data):
-        reading.warnings.append(str(garbled))
+def _read(
+    data: bytes, name: str, variant: Variant, encoding: str | None
+) -> tuple[list[bytes], list[str], Reading]:
+    entries, doubts = _open(data, name, variant, encoding), reading_warnings(data, encoding)
+    reading = Reading(variant, warnings=list(doubts))
     try:
         return *_numbers_or_words(entries, reading), reading
     except InputError as error:
         settings = fitting_settings(lambda other: _numbers_or_words(entries, other)[0], reading)
         if settings:
             raise InputError(error.cause, f"the whole file reads with {settings}") from None
-        if garbled:
-            raise InputError(f"{error}. Also, {garbled.cause}", garbled.fix) from None
+        if doubts:
+            raise InputError(f"{error}. Also, it {doubts[0]}") from None
         raise
 
 
@@ -79,21 +79,18 @@ def _numbers_or_words(entries: Entries, reading: Reading) -> tuple[list[bytes], 
     return _collect(found, reading)
 
 
-def _open(data: bytes, name: str, variant: Variant) -> Entries:
+def _open(data: bytes, name: str, variant: Variant, encoding: str | None) -> Entries:
     """Parse the file once, for any number of readings. Its content decides the format."""
     if len(data) > MAX_BYTES:
         raise too_many("MB", MAX_BYTES // 2**20)
-    for start, kind in _OTHER_FORMATS.items():
-        if data.startswith(start):
-            raise InputError(f"is {kind}", "save it as CSV, xlsx, JSON or plain text")
-    if data.startswith((ZIP, OLD_OFFICE)):
-        sheets = read_sheets(data)
+    if is_workbook(data):
+        sheets = read_sheets(data, bare_numbers=variant.has_column_ranges)
         return lambda reading: (
             entry
             for sheet in sheets
             for entry in table_entries(sheet_rows(sheet, len(sheets) > 1), reading)
         )
-    text = without_fence(decode(data))
+    text = read_text(data, encoding)
     if _JSON.match(text) or name.lower().endswith((".json", ".jsonl", ".ndjson")):
         document = read_json(text, variant)
         return lambda reading: json_entries(document, reading)
@@ -107,7 +104,7 @@ def _collect(entries: Iterable[Entry], reading: Reading) -> tuple[list[bytes], l
     doubtful = numbered = ""  # the first card whose centre may be free, and the first with a number
     for number, entry in enumerate(entries, 1):
         if number > MAX_CARDS_IN_FILE:
-            raise too_many()
+            raise too_many("cards", MAX_CARDS_IN_FILE)
         try:
             card, doubt = check(entry, reading)
         except InputError as error:

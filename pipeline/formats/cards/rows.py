@@ -7,43 +7,13 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from ...rules import InputError, Variant
-from .cells import BLANK, numbered_ball, quote
+from ..table import Row
+from .cells import BLANK, numbered_ball
 
 Order = Literal["row", "column"]
 
 DIGITS = re.compile(r"\d+")
 _TOKEN = re.compile(r"""[^\s,;|"]+""")
-_RULE = re.compile(r"[\s\-=+_|:~─-╿]*")
-
-
-class Row(NamedTuple):
-    """A line of a text file or a row of a sheet."""
-
-    place: str  # such as "line 5"
-    cells: list[str]  # without spaces around them
-
-    @property
-    def width(self) -> int:
-        """The number of cells, up to the last that is not empty."""
-        width = len(self.cells)
-        while width and not self.cells[width - 1]:
-            width -= 1
-        return width
-
-    @property
-    def text(self) -> str:
-        return " ".join(filter(None, self.cells))
-
-    @property
-    def is_blank(self) -> bool:
-        """Empty, or only a ruled line."""
-        return all(map(_RULE.fullmatch, filter(None, self.cells)))
-
-    def at(self, column: int | None) -> str:
-        return self.cells[column] if column is not None and column < len(self.cells) else ""
-
-    def __str__(self) -> str:
-        return f"{self.place} {quote(self.text)}"
 
 
 class Entry(NamedTuple):

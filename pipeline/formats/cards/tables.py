@@ -6,12 +6,13 @@ from itertools import chain, groupby, pairwise
 from statistics import mode
 
 from ...rules import InputError, Variant
+from ..table import Row
 from .check import cell_name
 from .grids import grid_entries
 from .header import grid_header
 from .limits import MAX_TITLES
 from .one_line import line_entries
-from .rows import DIGITS, Entry, Reading, Row
+from .rows import DIGITS, Entry, Reading
 
 _SAMPLE = 60
 _NUMBER_AND_NAME = re.compile(r"\b\d{1,3}[\s\-–.:)]+[^\W\d]")

@@ -7,8 +7,9 @@ from dataclasses import replace
 from itertools import islice
 
 from ...rules import InputError, Variant
+from ..values import quote
 from ..words import as_word, checked_words, loosely
-from .cells import BLANK, JUNK, WORD, numbered_ball, quote
+from .cells import BLANK, JUNK, WORD, numbered_ball
 from .limits import MAX_CARDS_IN_FILE
 from .rows import DIGITS, Entries, Entry, Reading
 

@@ -63,6 +63,8 @@ def repeating_config(
         if len(kernels) == 1 and kernels[0] in KEYS["kernel"].words
         else "auto",
     }
+    if encodings := [part.config["encoding"] for part in parts if part.config.get("encoding")]:
+        config["encoding"] = encodings[0]
     return config | {"note": note} if note else config
 
 

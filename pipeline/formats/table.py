@@ -1,0 +1,152 @@
+"""The one reader of tables: bytes become rows of cells, from text or from a workbook.
+
+Lists of words, and any table with headings, use `read_rows`. The reader of cards uses the steps
+below it, since it knows what a cell should hold and so can choose a separator better.
+"""
+
+import csv
+import re
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from ..rules import InputError
+from .text import decode, encoding_warnings, without_fence
+from .values import quote, too_many
+from .workbook import Sheet, is_workbook, read_sheets, sheet_cells
+
+MAX_LINES = 2_000_000
+MAX_LINE_LENGTH = 10_000
+MAX_NOTE_LINES = 50  # that one quoted cell may span
+
+SEPARATORS = ("\t", ";", "|", ",")  # a comma is last, since it may also stand within a number
+_ALIGNED = "  "  # columns that are lined up with spaces
+_NO_SEPARATOR = "\n"
+_DECLARED = re.compile(r'"?sep=(.)"?\n')  # a first line that tells Excel the separator
+_NOT_DIVIDING = re.compile(r'"[^"]*"|^\d{1,3}(,\d{3})+$', re.MULTILINE)
+_RULE = re.compile(r"[\s\-=+_|:~─-╿]*")
+_OTHER_FORMATS = {b"%PDF": "a PDF", b"{\\rtf": "rich text", b"\x1f\x8b": "compressed"}
+
+
+class Row(NamedTuple):
+    """A line of a text file or a row of a sheet."""
+
+    place: str  # as the user sees it: "line 5", "row 5" or "sheet 'May', row 5"
+    cells: list[str]  # without spaces around them
+
+    @property
+    def width(self) -> int:
+        """The number of cells, up to the last that is not empty."""
+        width = len(self.cells)
+        while width and not self.cells[width - 1]:
+            width -= 1
+        return width
+
+    @property
+    def text(self) -> str:
+        return " ".join(filter(None, self.cells))
+
+    @property
+    def is_blank(self) -> bool:
+        """Empty, or only a ruled line."""
+        return all(map(_RULE.fullmatch, filter(None, self.cells)))
+
+    def at(self, column: int | None) -> str:
+        return self.cells[column] if column is not None and column < len(self.cells) else ""
+
+    def __str__(self) -> str:
+        return f"{self.place} {quote(self.text)}"
+
+
+def read_rows(data: bytes, encoding: str | None = None) -> list[Row]:
+    """Every row, titles and blank ones too. A workbook's cells are as it shows them, as in 40%.
+
+    `encoding` is for text that is not Unicode. Errors leave the file's name to the caller, who
+    should also pass on `reading_warnings`.
+    """
+    if is_workbook(data):
+        sheets = [sheet for sheet in read_sheets(data) if sheet.height]
+        return [row for sheet in sheets for row in sheet_rows(sheet, len(sheets) > 1)]
+    text = read_text(data, encoding)
+    if declared := _DECLARED.match(text):
+        return list(split_rows(lines_of(text), declared[1]))[1:]
+    return list(split_rows(lines_of(text), _separator(text)))
+
+
+def reading_warnings(data: bytes, encoding: str | None = None) -> list[str]:
+    """What the user should check, because the file does not say how it is to be read."""
+    return [] if is_workbook(data) else encoding_warnings(data, encoding)
+
+
+def sheet_rows(sheet: Sheet, name_sheet: bool) -> Iterator[Row]:
+    return (Row(place, cells) for place, cells in sheet_cells(sheet, name_sheet))
+
+
+def read_text(data: bytes, encoding: str | None) -> str:
+    for start, kind in _OTHER_FORMATS.items():
+        if data.startswith(start):
+            raise InputError(f"is {kind}", "save it as CSV, xlsx or plain text")
+    return without_fence(decode(data, encoding))
+
+
+def lines_of(text: str, record: str = "entry") -> list[str]:
+    """The lines, if they are within the limits. `record` is what one of them should hold."""
+    if text.count("\n") > MAX_LINES:
+        raise too_many("lines", MAX_LINES)
+    lines = text.split("\n")
+    if len(longest := max(lines, key=len)) > MAX_LINE_LENGTH:
+        raise InputError(
+            f"line {lines.index(longest) + 1} is longer than the limit of {MAX_LINE_LENGTH:,} "
+            "characters",
+            f"give each {record} a line of its own",
+        )
+    return lines
+
+
+def split_line(line: str, separator: str) -> list[str]:
+    if separator == _ALIGNED:
+        return re.split(r"\s{2,}", line.strip())
+    if '"' not in line:
+        return list(map(str.strip, line.split(separator)))
+    if separator == _NO_SEPARATOR:
+        quoted = re.fullmatch(r'\s*"((?:[^"]|"")*)"\s*', line)
+        return [quoted[1].replace('""', '"').strip() if quoted else line.strip()]
+    cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
+    return list(map(str.strip, cells))
+
+
+def split_rows(
+    lines: list[str],
+    separator: str = _NO_SEPARATOR,
+    split: Callable[[str, str], list[str]] = split_line,
+    is_note: Callable[[str], bool] = lambda cell: True,
+) -> Iterator[Row]:
+    """A quoted cell may span lines, if `is_note` agrees that it is not rows after a stray quote."""
+    at = 0
+    while at < len(lines):
+        is_open = lines[at].count('"') % 2 == 1
+        span = _span(lines[at : at + MAX_NOTE_LINES], separator, is_note) if is_open else 1
+        yield Row(f"line {at + 1}", split(" ".join(lines[at : at + span]), separator))
+        at += span
+
+
+def _span(lines: list[str], separator: str, is_note: Callable[[str], bool]) -> int:
+    """How many lines the first row takes."""
+    delimiter = "\t" if separator in (_NO_SEPARATOR, _ALIGNED) else separator
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
+    try:
+        cells = next(reader)
+    except csv.Error:
+        return 1
+    return reader.line_num if all(map(is_note, cells)) else 1
+
+
+def _separator(text: str) -> str:
+    """The separator that divides the most lines, if that is most of those below any titles."""
+    lines = [line.strip(" ") for line in _NOT_DIVIDING.sub("_", text).split("\n") if line.strip()]
+    best, most = _NO_SEPARATOR, 0
+    for separator in (*SEPARATORS, _ALIGNED):
+        divided = [at for at, line in enumerate(lines) if separator in line]
+        is_usual = len(divided) > 1 and len(divided) > (len(lines) - divided[0]) / 2
+        if (is_usual or len(divided) == len(lines)) and len(divided) > most:
+            best, most = separator, len(divided)
+    return best
