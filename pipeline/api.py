@@ -173,6 +173,55 @@ def deal(
     return dealt.to_array()
 
 
+def check(
+    called: "str | os.PathLike[str] | Iterable[int | str]" = (),
+    deck: Any = None,
+    card: str | int | None = None,
+    *,
+    overrides: Sequence[str] = (),
+    config: str | os.PathLike[str] | None = None,
+    **keys: Any,
+) -> "Dataset":
+    """Where a game in progress stands, and how it will go on.
+
+    >>> round(float(check("B3,I16,N31,G46,O61", cards=50).mean_calls), 1)
+    18.5
+
+    Parameters
+    ----------
+    called
+        The balls so far, in order: a list, a text such as ``"B7,22"``, or a file. Words name the
+        balls of a game of words.
+    deck
+        The cards, as a file or an array. Without it there are `cards` random ones, none of which
+        has won.
+    card
+        The id of a card that claims to have won.
+    overrides, config, **keys
+        As for `sweep`, with one value for each key that defines the game, and for `seed`. `sold`
+        names the cards in play, as ``"1-240,301"`` or a list of ids. `games` is how many times
+        the rest of the game is simulated, where it has no exact answer.
+
+    Returns
+    -------
+    xarray.Dataset
+        ``mean_calls`` and ``cdf(call)``, with calls counted from the start of the game. With a deck
+        also ``won_at``, ``to_go`` and ``p_win`` along ``card_id``, and with a card
+        ``claim_is_good``; without one, ``mean_one_away``. With stages, most have a ``stage``.
+
+    Raises
+    ------
+    InputError
+        For bad input, such as a ball that is called twice or a card that was not sold.
+    """
+    from .workflows.check import read_request
+
+    given = {"called": called, "deck": deck, "card": card}
+    keys |= {key: value for key, value in given.items() if value is not None}
+    request = read_request(_as_list(overrides), keys, *_folder_and_name(config))
+    return request.to_dataset(request.rest())
+
+
 def _as_list(overrides: Sequence[str]) -> list[str]:
     """A lone string is one override, and not a sequence of letters."""
     return [overrides] if isinstance(overrides, str) else list(overrides)

@@ -163,6 +163,22 @@ def _deal(argv: Sequence[str], _command: str) -> None:
     save_cards(dealt, request)
 
 
+def _check(argv: Sequence[str], _command: str) -> None:
+    arguments = _Parser("check", takes_keys=True).parse_intermixed_args(argv)
+    if arguments.help:
+        from .config.usage import usage
+
+        say(usage(arguments.config_dir, "check"))
+        return
+    from .workflows.check import read_request
+
+    request = read_request(arguments.overrides, {}, arguments.config_dir, arguments.config_name)
+    for paragraph in request.paragraphs():
+        say(paragraph)
+    if request.is_false_claim:
+        raise SystemExit(3)
+
+
 def _runs(argv: Sequence[str], _command: str) -> None:
     parser = _Parser("runs", "List the runs in a folder and below it, newest first.")
     parser.add_argument("folder", nargs="?", type=Path, default="outputs", help="[outputs]")
@@ -197,6 +213,7 @@ def _report(argv: Sequence[str], _command: str) -> None:
 # Each takes the arguments after its name, and the whole command as the run will record it.
 _VERBS: dict[str, Callable[[Sequence[str], str], None]] = {
     "deal": _deal,
+    "check": _check,
     "runs": _runs,
     "combine": _combine,
     "report": _report,

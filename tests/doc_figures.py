@@ -21,8 +21,10 @@ import pipeline
 from pipeline.config.planning.points import MAX_SIMULATED_CARDS
 from pipeline.engines.exact import reach
 from pipeline.engines.exact.full_house import count_ticket_states
+from pipeline.engines.rest_of_game import _FEWEST_DEALT, _FEWEST_KEPT, MAX_RANDOM_CARDS
 from pipeline.engines.simulation.blocks import MAX_CARD_STAGES
 from pipeline.engines.simulation.ticket_tables import FRACTION_BITS, strip_choices
+from pipeline.engines.standing import MAX_WAYS
 from pipeline.engines.tally import PARTS
 from pipeline.engines.ticket_counts import list_layouts, tickets_by_split
 from pipeline.engines.tuning.tune import _ROUNDS, _TRIES, MAX_SHAPE_CELLS
@@ -118,6 +120,12 @@ def card_files():
     yield "| titles | {} lines", limits.MAX_TITLES
     yield "| id | {} printable", limits.MAX_ID_LENGTH
     yield "| words | {}, of {} characters", MAX_BALLS, MAX_WORD_LENGTH
+
+
+def check():
+    yield "up to {} ways to choose", MAX_WAYS
+    yield "at most {} random cards", MAX_RANDOM_CARDS
+    yield "fewer than 1 in {} random cards", _FEWEST_DEALT // _FEWEST_KEPT
 
 
 def configuration():
@@ -318,6 +326,7 @@ CLAIMS = {
     "README.md": readme,
     "90-ball.md": ninety_ball,
     "card-files.md": card_files,
+    "check.md": check,
     "configuration.md": configuration,
     "dataset.md": dataset,
     "dealing.md": dealing,

@@ -12,6 +12,7 @@ _USUAL_PATTERNS = ("line", "four_corners", "postage_stamp", "plus", "x", "frame"
 _USAGE = """\
 usage: python -m pipeline [key=value ...] [options]
        python -m pipeline deal KEY=... | runs [DIR] | combine RUN... | report RUN; each has --help
+       python -m pipeline check called=BALLS ...: a claim, or a game in progress
 
 How long a bingo game lasts and who wins: exact odds beside simulated ones.
 
@@ -55,7 +56,24 @@ Examples:
 Keys [default]:
 {swept}
 {settings}"""
-_USAGES = {"sweep": _USAGE, "deal": _DEAL_USAGE}
+
+_CHECK_USAGE = """\
+usage: python -m pipeline check called=BALLS [key=value ...] [--config-dir DIR] [--config-name NAME]
+
+Check a claim, see who has won or is close, and how the game will go on.
+
+Examples:
+  python -m pipeline check deck=party/cards.csv called=62,16,6,41,50 card=17
+  python -m pipeline check cards=50 pattern=x called=B3,I16,N31
+
+Keys [default]:
+{settings}
+  deck         the file of cards; without one, cards=N random cards, none of which has won
+  games        how often to simulate the rest of the game, if it is not exact; 0 leaves it out
+  variant, pattern, calling, free_space, prizes and seed are as in a sweep, with one value each.
+
+Exit status: 0 done, 2 bad input, 3 the claim is false."""
+_USAGES = {"sweep": _USAGE, "deal": _DEAL_USAGE, "check": _CHECK_USAGE}
 
 
 def usage(config_dir: Path | None, verb: str = "sweep") -> str:

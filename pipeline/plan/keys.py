@@ -14,6 +14,7 @@ from ..rules.pattern import MAX_SHAPES
 from ..rules.scenario import MOST_WINNER_BINS, WINNER_BINS
 from ..rules.variant import MAX_BALLS, MAX_SIDE
 from ..support.terminal import counted
+from .check_keys import CHECK_KEYS
 from .key import Key, Role
 
 MAX_CARDS = 10**12  # in play
@@ -217,6 +218,7 @@ _TABLE = [
         help="count a game's winners up to this many",
         only_if_set=True,
     ),
+    *CHECK_KEYS,
     Key("kernel", "setting", values.among(_KERNELS), "auto", "numba, numpy", words=_KERNELS),
     Key(
         "cluster",

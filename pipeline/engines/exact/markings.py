@@ -27,6 +27,14 @@ def count_markings(game: Game) -> tuple[Counts, Counts]:
     return wins, every - wins
 
 
+def count_near_wins(game: Game, ways: NDArray[np.bool_]) -> Counts:
+    """The markings that lack at most one cell of one of the ways to win, which are (way, cell)."""
+    bits = 1 << np.arange(len(game.live_cells))
+    live = ways[:, game.live_cells]
+    masks = np.unique(((live @ bits)[:, None] - bits)[live]).astype(np.uint32)
+    return _count_wins(masks.tobytes(), 1, tuple(game.cells_by_pool.values()))
+
+
 @lru_cache(maxsize=4)  # games that differ only in their calling or card count reuse the result
 def _count_wins(packed_masks: bytes, need: int, sizes: tuple[int, ...]) -> Counts:
     """Count the winning markings. A marking has a bit for each cell, split into high and low."""

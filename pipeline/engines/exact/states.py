@@ -16,6 +16,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...rules import Game
+from ...rules.position import Position
 from .binomial import Floats, log_chance
 from .markings import count_markings, count_turning_marks
 from .symmetry import DistinctStates, alike_pools
@@ -88,6 +89,30 @@ def states(game: Game) -> Iterator[States]:
     if game.calling.wild:
         return _wild(game)
     return _shuffled(game, start=(0,) * len(_axes(game)))
+
+
+def states_after(position: Position) -> Iterator[States]:
+    """The states that can follow some calls, which are the first of them."""
+    game, calls = position.game, len(position.called)
+    if game.calling.in_turn:
+        return (slab.select(slab.calls >= calls) for slab in _in_turn(game))
+    slabs = _shuffled(game, _marked_by_axis(position))
+    return (replace(slab, calls=slab.calls + calls) for slab in slabs)
+
+
+def chance_of_markings(position: Position, counts: NDArray[np.int64]) -> float:
+    """The chance that a random card has one of some markings, counted as by `count_markings`."""
+    chance = counts[..., None].astype(float)
+    for (balls, cells), marked in zip(_axes(position.game), _marked_by_axis(position), strict=True):
+        chance = np.tensordot(_marking_chance(balls, cells)[marked], chance, 1)
+    return float(chance)
+
+
+def _marked_by_axis(position: Position) -> tuple[int, ...]:
+    game = position.game
+    by_pool = Counter((ball - 1) // game.variant.pool_size for ball in position.marked_on)
+    live = [by_pool[pool] for pool in game.cells_by_pool]
+    return (*live, by_pool.total() - sum(live))
 
 
 def _axes(game: Game) -> list[tuple[int, int]]:

@@ -1,0 +1,95 @@
+"""Read the balls that have been called, as people note them down."""
+
+import csv
+import os
+import re
+from collections.abc import Iterable, Iterator
+from difflib import get_close_matches
+from pathlib import Path
+
+from ..rules import InputError, Variant
+from .text import decode, read_bytes
+from .values import blaming, shown, spell
+from .words import as_word, loosely
+
+_MAX_BYTES = 2**20
+_BALL = re.compile(r"(?:([^\W\d_])[ -]?)?(\d{1,9})(?:\.0)?")  # 7, B7, B-7, and a workbook's 7.0
+
+
+def read_calls(called: object, variant: Variant) -> tuple[int, ...]:
+    """The balls in a text, in the file that it names, or in a list. A list names no file."""
+    if hasattr(called, "__array__"):
+        called = called.__array__().tolist()
+    if isinstance(called, os.PathLike) or (isinstance(called, str) and _is_file(called, variant)):
+        path = Path(os.path.expanduser(called))
+        with blaming(f"called={path}"):
+            return balls_named(split_calls(decode(read_bytes(path, _MAX_BYTES)), variant), variant)
+    if isinstance(called, str) or not isinstance(called, Iterable):
+        return balls_named(split_calls(spell(called), variant), variant)
+    return balls_named(map(spell, called), variant)
+
+
+def _is_file(text: str, variant: Variant) -> bool:
+    if as_word(text) in variant.words:
+        return False
+    return os.path.isfile(os.path.expanduser(text)) or bool(re.search(r"\.(txt|csv|tsv)$", text))
+
+
+def split_calls(text: str, variant: Variant) -> Iterator[str]:
+    """Numbers are parted by commas or spaces, and words by commas or the ends of lines."""
+    if not variant.words:
+        text = re.sub(r"(?<![^\W_])([^\W\d_]) (?=\d)", r"\1", text)  # B 7 is one ball
+        yield from re.findall(r"""[^\s,;\[\]"']+""", text)
+        return
+    known = set(map(loosely, variant.words))
+    for line in text.split("\n"):
+        if loosely(as_word(line)) in known:  # it may have commas of its own
+            yield line
+        elif len(line) > csv.field_size_limit():
+            raise InputError(f"{shown(line)!r} is too long to be a list of calls")
+        else:
+            cells = next(csv.reader([line.replace("\r", " ")], skipinitialspace=True))
+            yield from filter(str.strip, cells)
+
+
+def balls_named(names: Iterable[str], variant: Variant) -> tuple[int, ...]:
+    balls = []
+    for call, name in enumerate(names, 1):
+        with blaming(f"call {call}"):
+            if call > variant.balls:
+                raise InputError(f"there are only {variant.balls} balls")
+            balls.append(_word(name, variant) if variant.words else _number(name, variant))
+    return tuple(balls)
+
+
+def _number(name: str, variant: Variant) -> int:
+    found = _BALL.fullmatch(name.strip())
+    if not found:
+        raise InputError(f"{shown(name)!r} is not a ball", f"the balls are 1 to {variant.balls}")
+    letter, ball = (found[1] or "").upper(), int(found[2])
+    if letter and variant.pools == 1:
+        raise InputError(f"{name} has a letter, and these balls have none", f"write {ball}")
+    if letter and 1 <= ball <= variant.balls:
+        own = variant.letters[(ball - 1) // variant.pool_size]
+        if letter != own:
+            raise InputError(
+                f"there is no ball {name}, as {ball} is in column {own}",
+                f"did you mean {own}{ball}?",
+            )
+    return ball
+
+
+def _word(name: str, variant: Variant) -> int:
+    word, words = as_word(name), [variant.name_of(ball + 1) for ball in range(variant.balls)]
+    if word in words:
+        return words.index(word) + 1
+    alike = [each for each in words if loosely(each) == loosely(word)]
+    if len(alike) == 1:
+        return words.index(alike[0]) + 1
+    nearest = alike or get_close_matches(word, words, n=1)
+    raise InputError(
+        f"{shown(word)!r} is not one of the {len(words)} words",
+        f"did you mean {nearest[0]!r}?"
+        if nearest
+        else "if it is on no card, give the caller's whole list as variant.words=FILE",
+    )
