@@ -12,6 +12,7 @@ SECTIONS = (
     "patterns",
     "growth",
     "exact",
+    "jackpots",
     "commands",
     "cluster",
     "large",

@@ -29,6 +29,7 @@ from pipeline.engines.tally import PARTS
 from pipeline.engines.ticket_counts import list_layouts, tickets_by_split
 from pipeline.engines.tuning.tune import _ROUNDS, _TRIES, MAX_SHAPE_CELLS
 from pipeline.engines.tuning.tune import MAX_CARDS as MAX_TUNED
+from pipeline.engines.within.estimates import RELATIVE_ERROR
 from pipeline.formats import documents
 from pipeline.formats.cards import limits
 from pipeline.formats.cards.hints import USUAL_VARIANTS
@@ -165,6 +166,7 @@ def game():
     yield "cards × stages must be at most {}.", MAX_CARD_STAGES
     yield "go up to {} prizes", reach.MAX_PRIZES
     yield "at most {} shapes", MAX_SHAPES
+    yield "about 1 in {} games", round(comb(90, 15) / comb(30, 15) / 600 / 1000) * 1000
 
 
 def method():
@@ -175,6 +177,7 @@ def method():
     yield "units of 1/{}², which", PARTS
     yield "short by less than {}.", 1 / PARTS**2
     yield "round them to {} bits", FRACTION_BITS
+    yield "standard error is {}, or", RELATIVE_ERROR
     yield "less than one time in {}.", 1 / FALSE_ALARMS
     yield "leaves {} million states", count_ticket_states(UK90) / 1e6
 

@@ -10,7 +10,7 @@ import xarray as xr
 from helpers import DATA, same_counts
 
 from pipeline.plan.keys import KEYS
-from pipeline.results.summary import chance
+from pipeline.results.chances import Chance
 
 QUICK = ("games=2000", "report=false")
 
@@ -23,7 +23,7 @@ def rows(path):
 def test_the_main_job_prints_a_table_and_writes_a_folder(cli):
     status, out, _ = cli("cards=1,5,10", "--multirun", "pattern=line,plus,x", "games=2000")
     assert status == 0
-    assert re.search(r"5  line +\d\d\.\d{4} ± 0\.\d{4} +29\.574229 +30 +39 .* 6\.17%", out)
+    assert re.search(r"5  line +\d\d\.\d\d ± 0\.\d\d +29\.574229 +30 +39 .* 6\.17%", out)
     written = {path.name for path in Path("outputs/latest").iterdir()}
     assert written == {
         "results.nc",
@@ -108,7 +108,8 @@ def test_within_prices_a_jackpot(cli):
 
 def test_chances_in_words():
     values = [0, 1e-20, 1 / 2500, 0.05, 0.999999, 1]
-    assert [*map(chance, values)] == ["0%", "1 in 1e+20", "1 in 2,500", "5.00%", ">99.99%", "100%"]
+    words = [Chance(value).in_words() for value in values]
+    assert words == ["0%", "1 in 1e+20", "1 in 2,500", "5.00%", ">99.99%", "100%"]
 
 
 def test_the_puzzle_in_one_table(cli):

@@ -67,7 +67,7 @@ def make_plan(
     names = [*_coordinates(swept), "stage"] if maker.is_staged else _coordinates(swept)
     axes, followers = choose_axes([point.labels for point in points], names, ties)
     own_axes = own_axes_of(points)
-    check_size(axes, own_axes)
+    check_size(axes, own_axes, has_within=bool(values["within"]))
     warnings = [*resolver.catalog.warnings, *resolver.warnings, *maker.warnings]
     if verb != "deal":  # which plays no game
         warnings += _warnings(points, swept["cards"])

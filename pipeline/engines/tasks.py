@@ -10,6 +10,7 @@ from .exact import Odds, exact_odds
 from .simulation import KernelName, block_size, simulate
 from .source import source_digest
 from .tally import Tally
+from .within import EarlyWin, early_wins
 
 # Taken at import, so that it describes the code that is running even if the files change later.
 DIGEST = source_digest()
@@ -67,4 +68,17 @@ class Solve:
         return exact_odds(self.game, self.cards, self.question)
 
 
-Task = Play | Solve
+@dataclass(frozen=True)
+class Force:
+    """The chances of an early win that `within` asks for, from games that are made to have one."""
+
+    scenario: Scenario
+    seed: int
+    budget: int
+    plain_games: int
+
+    def __call__(self) -> dict[int, EarlyWin]:
+        return early_wins(self.scenario, self.seed, self.budget, self.plain_games)
+
+
+Task = Play | Solve | Force

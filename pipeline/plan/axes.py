@@ -10,8 +10,9 @@ from .plan import MAX_POINTS, Label, Point
 MAX_PLACES = 10 * MAX_POINTS
 MAX_CARD_WINS = 5 * 10**7
 MAX_BYTES = 10**9
-_FIGURES = 30  # about how many variables have one number for each point
-_VARIABLES_ALONG = {"call": 4, "winners": 2}  # and one along each other axis
+_FIGURES = 35  # about how many variables have one number for each point
+_VARIABLES_ALONG = {"call": 5, "winners": 2, "shape_kind": 2}  # and one along each other axis
+_VARIABLES_FOR_WITHIN = 9  # more along `call`
 _HOW_TO_SHORTEN = {"winners": "lower max_winners, ", "shape_kind": "drop won_by, "}
 
 Axes = dict[str, tuple[Label, ...]]
@@ -63,7 +64,7 @@ def own_axes_of(points: Sequence[Point]) -> Axes:
     return {name: tuple(dict.fromkeys(axis)) for name, axis in axes.items() if axis}
 
 
-def check_size(axes: Axes, own_axes: Axes) -> None:
+def check_size(axes: Axes, own_axes: Axes, has_within: bool) -> None:
     places = prod(map(len, axes.values()))
     swept = " × ".join(name for name, labels in axes.items() if len(labels) > 1)
     size = f"the dataset would have {places:,} places for points ({swept})"
@@ -71,6 +72,7 @@ def check_size(axes: Axes, own_axes: Axes) -> None:
     if places > MAX_PLACES:
         raise InputError(f"{size}, and the limit is {MAX_PLACES:,}", fix)
     numbers = {name: len(axis) * _VARIABLES_ALONG.get(name, 1) for name, axis in own_axes.items()}
+    numbers["call"] += len(own_axes["call"]) * _VARIABLES_FOR_WITHIN * has_within
     if (card_wins := places * numbers.get("card_id", 0)) > MAX_CARD_WINS:
         raise InputError(
             f"card_wins would hold {card_wins:,} counts (points × cards in the files), and the "

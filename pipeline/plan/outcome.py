@@ -1,11 +1,13 @@
 """What a run found: what `runner` makes and `results` labels."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
 from ..engines.exact import Odds
 from ..engines.simulation import KernelName
 from ..engines.tally import Tally
+from ..engines.within import EarlyWin
 from ..rules import Problem
 
 
@@ -17,6 +19,7 @@ class Answer:
     reason: str = ""
     tally: Tally | None = None
     odds: Odds | None = None
+    early_wins: Mapping[int, EarlyWin] = field(default_factory=dict)  # by call
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ import numpy as np
 import xarray as xr
 
 from ..formats.values import spell
-from .summary import Floats, at_points, point_indices, point_keys
+from .points import Floats, at_points, point_indices, point_keys
 
 FALSE_ALARMS = 1e-3  # the most often that a whole correct sweep gives a warning
 

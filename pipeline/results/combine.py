@@ -1,5 +1,6 @@
 """Several runs as one dataset."""
 
+import json
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
@@ -13,16 +14,20 @@ from ..plan.keys import BY_COORDINATE
 from ..plan.plan import Label
 from ..support.logs import RunLogger
 from .parts import Part
-from .skeleton import Skeleton
+from .skeleton import Data, Skeleton
+from .standard_errors import fill_standard_errors
 from .variables import (
     CUMULATIVE,
+    ERRORS,
     NUMBERED_AXES,
     STATUSES,
     VARIABLES,
+    WITHIN,
     figures_from_counts,
     is_exact,
     z_score,
 )
+from .within import STORED, Figures, fill_best_figures, pool_early_figures
 
 log = RunLogger(__name__)
 
@@ -117,12 +122,19 @@ def build_combined(
     parts: Sequence[Part], points: Sequence[Merged], attrs: Mapping[str, Any]
 ) -> xr.Dataset:
     skeleton = _skeleton(parts, points)
-    check_size(skeleton.axes, skeleton.own_axes)
-    names = [name for name in VARIABLES if any(name in part.dataset for part in parts)]
+    limits = json.loads(attrs["config"])["within"]
+    check_size(skeleton.axes, skeleton.own_axes, has_within=bool(limits))
+    held = {name for part in parts for name in part.dataset.data_vars}
+    held |= {name for name in ERRORS if name.removeprefix("stderr_") in held}
+    if limits:
+        held |= {name for name in WITHIN if {*points[0].labels, "within"} >= {*WITHIN[name].needs}}
+    names = [name for name in VARIABLES if name in held]
     data = skeleton.blank_data(names)
     places = np.array([skeleton.place(point.labels) for point in points]).T
 
     for name in names:
+        if name in WITHIN or (name in ERRORS and VARIABLES[name].along):  # these are filled below
+            continue
         if is_exact(name):
             sources = [[point.solved] for point in points]
         else:
@@ -139,6 +151,10 @@ def build_combined(
             figures["z_score"] = z_score(figures)
             for name in names:
                 data[name][at] = figures[name]
+    fill_standard_errors(data, tuple(places))
+    if limits:
+        _join_early_wins(parts, points, skeleton, data)
+        fill_best_figures(data, tuple(places), limits)
 
     definitions = {part: part.values("pattern_definition") for part in parts}
     for point in points:
@@ -148,6 +164,23 @@ def build_combined(
             )
     _say_what_is_lost(parts, points, len(skeleton.own_axes["winners"]))
     return skeleton.dataset(data, attrs)
+
+
+def _join_early_wins(
+    parts: Sequence[Part], points: Sequence[Merged], skeleton: Skeleton, data: Data
+) -> None:
+    """These come from every run that has the point, since each may have asked for other limits."""
+    stored = {
+        part: {name: part.values(name) for name in STORED if name in part.dataset} for part in parts
+    }
+    for point in points:
+        by_seed: dict[Label, list[Figures]] = defaultdict(list)
+        for source in point.sources:
+            own = {name: values[source.number] for name, values in stored[source.part].items()}
+            by_seed[source.labels["seed"]].append(own)
+        pooled = pool_early_figures(list(by_seed.values()), len(skeleton.own_axes["call"]))
+        for name in pooled.keys() & data.keys():
+            data[name][skeleton.place(point.labels)] = pooled[name]
 
 
 def _say_what_is_lost(parts: Sequence[Part], points: Sequence[Merged], bins: int) -> None:

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 import xarray as xr
 
-from .summary import at_points, point_indices
+from .points import at_points, point_indices
 from .variables import STATUSES
 
 _MAY_BE_ZERO = ("seed", "my_cards", "gap", "games", "variant_size", "variant_balls_per_column")

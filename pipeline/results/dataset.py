@@ -16,7 +16,9 @@ from ..plan.plan import RESULTS_FORMAT, Plan, Point, Records
 from ..support.terminal import printable
 from ..version import __version__
 from .skeleton import Data, Skeleton
+from .standard_errors import fill_standard_errors
 from .variables import VARIABLES, exact_figures, simulated_figures, z_score
+from .within import early_figures, fill_best_figures
 
 _LIBRARIES = ("numpy", "numba", "dask", "distributed", "xarray", "hydra-core")
 
@@ -31,15 +33,17 @@ def build_dataset(plan: Plan, outcome: Outcome, command: str) -> xr.Dataset:
     skeleton = Skeleton(
         [point.labels for point in plan.points], dict(plan.axes), plan.followers, own_axes
     )
+    limits = plan.config["within"]
+    present = {None, *own_axes, *plan.points[0].labels, *(["within"] if limits else [])}
     data = skeleton.blank_data(
-        name
-        for name, variable in VARIABLES.items()
-        if variable.along in (None, *own_axes) and variable.needs in (None, *plan.points[0].labels)
+        name for name, variable in VARIABLES.items() if present >= {variable.along, *variable.needs}
     )
     for point, answer in zip(plan.points, outcome.answers, strict=True):
         at = skeleton.place(point.labels)
         data["status"][at], data["reason"][at] = answer.status, answer.reason
         figures = _figures(point, answer, len(own_axes["call"]), plan.settings.exact)
+        if limits:
+            figures |= early_figures(answer, limits, len(own_axes["call"]))
         for name in figures.keys() & data.keys():
             data[name][at] = figures[name]
         if point.scenario and answer.tally and answer.tally.games:
@@ -49,6 +53,10 @@ def build_dataset(plan: Plan, outcome: Outcome, command: str) -> xr.Dataset:
             if point.card_ids:
                 cards = skeleton.along("card_id", point.card_ids)
                 data["card_wins"][at][cards] = answer.tally["card_wins"]
+    places = tuple(np.array([skeleton.place(point.labels) for point in plan.points]).T)
+    fill_standard_errors(data, places)
+    if limits:
+        fill_best_figures(data, places, limits)
     _define_patterns(plan, skeleton, data)
     return skeleton.dataset(data, run_attrs(plan.config, plan.choices, outcome.kernel, command))
 
@@ -75,9 +83,7 @@ def _figures(point: Point, answer: Answer, calls: int, exact: bool) -> dict[str,
     if answer.status == "never":
         return {"exact_pmf": 0, "exact_cdf": 0, "exact_winners_pmf": 0} if exact else {}
     tally = answer.tally if answer.tally and answer.tally.games else None
-    figures = (
-        simulated_figures(tally, point.scenario.question, calls) if tally and point.scenario else {}
-    )
+    figures = simulated_figures(tally, point.scenario, calls) if tally and point.scenario else {}
     if answer.odds:
         figures |= exact_figures(answer.odds, calls)
         if tally:

@@ -13,10 +13,10 @@ from ..plan.keys import BY_COORDINATE
 from ..plan.plan import Label, Records
 from ..rules import InputError
 from .damage import counts_up, find_damage
-from .summary import point_indices, point_keys
-from .variables import LATER_VARIABLES, NUMBERED_AXES, TEXTS, VARIABLES
+from .points import point_indices, point_keys
+from .variables import ERRORS, LATER_VARIABLES, NUMBERED_AXES, TEXTS, VARIABLES, WITHIN
 
-_OPTIONAL = ("won_by", "card_wins")
+_OPTIONAL = ("won_by", "card_wins", *LATER_VARIABLES, *ERRORS, *WITHIN)
 _GIVE_IT_WHOLE = "give a whole run, or points selected from one without drop=True"
 
 
@@ -53,7 +53,7 @@ class Part:
             )
         keys = {key for entry in [config, *config.get("points", [])] for key in entry} - {"games"}
         labels = [name for name, key in BY_COORDINATE.items() if key.name in keys]
-        variables = [name for name in VARIABLES if name not in (*LATER_VARIABLES, *_OPTIONAL)]
+        variables = [name for name in VARIABLES if name not in _OPTIONAL]
         patterns = self.records.get("pattern", {}).values()
         if any(len(record["settings"].get("stages", [])) > 1 for record in patterns):
             labels.append("stage")

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from ..engines.exact import Odds
 from ..engines.tally import Tally
 from ..plan.keys import BY_COORDINATE
-from ..rules import Question
+from ..rules import Scenario
 
 
 class Variable(NamedTuple):
@@ -17,7 +17,7 @@ class Variable(NamedTuple):
     units: str = "1"  # a label has none
     along: str | None = None  # its own dimension, after the swept ones
     is_count: bool = False  # then it is 0 where there is no figure, and not NaN
-    needs: str | None = None  # a label that the points must have, for the dataset to have it
+    needs: tuple[str, ...] = ()  # the dataset has it only if it has these coordinates or keys
 
 
 def is_exact(name: str) -> bool:
@@ -60,16 +60,39 @@ LATER_VARIABLES = {
     "gap_histogram": Variable(
         "games with this many calls since the stage before", "games", "gap", is_count=True
     ),
-    "mean_gap": Variable("mean calls since the stage before", "calls", needs="stage"),
+    "mean_gap": Variable("mean calls since the stage before", "calls", needs=("stage",)),
     "p_repeat_winner": Variable(
-        "share of games in which a winner had won an earlier stage", needs="stage"
+        "share of games in which a winner had won an earlier stage", needs=("stage",)
     ),
-    "p_my_win": Variable("share of games in which one of my cards won", needs="my_cards"),
-    "exact_p_my_win": Variable("exact chance that one of my cards wins", needs="my_cards"),
-    "my_share": Variable("my mean share of the prize", needs="my_cards"),
-    "exact_my_share": Variable("my exact mean share of the prize", needs="my_cards"),
+    "p_my_win": Variable("share of games in which one of my cards won", needs=("my_cards",)),
+    "exact_p_my_win": Variable("exact chance that one of my cards wins", needs=("my_cards",)),
+    "my_share": Variable("my mean share of the prize", needs=("my_cards",)),
+    "exact_my_share": Variable("my exact mean share of the prize", needs=("my_cards",)),
 }
 VARIABLES |= LATER_VARIABLES
+
+
+def _error_of(name: str, variable: Variable) -> dict[str, Variable]:
+    return {f"stderr_{name}": variable._replace(long_name=f"standard error of {name}")}
+
+
+def _for_within(name: str, long_name: str, units: str = "1", *needs: str) -> dict[str, Variable]:
+    variable = Variable(long_name, units, "call", needs=("within", *needs))
+    return {name: variable} | _error_of(name, variable)
+
+
+ERRORS: dict[str, Variable] = {}
+for _name in ("cdf", "mean_winners", "p_tie", "won_by", "mean_gap", "p_repeat_winner", "p_my_win"):
+    ERRORS |= _error_of(_name, VARIABLES[_name])
+WITHIN = {
+    "p_within": Variable("best figure for a win by this limit", along="call", needs=("within",)),
+    "stderr_within": Variable("standard error of p_within", along="call", needs=("within",)),
+    **_for_within("winners_within", "mean winners of the games won by this limit", "cards"),
+    **_for_within("p_my_win_within", "chance that I win or share by this limit", "1", "my_cards"),
+    **_for_within("forced_cdf", "chance of a win by this call, from forced games"),
+    "within_games": Variable("games played for this call", "games", "call", True, ("within",)),
+}
+VARIABLES |= ERRORS | WITHIN
 
 
 CUMULATIVE = ("cdf", "exact_cdf")
@@ -110,8 +133,8 @@ def _p99_winners(shares: NDArray[np.float64]) -> float:
     return winners if winners < len(shares) else np.nan
 
 
-def simulated_figures(tally: Tally, question: Question, calls: int) -> dict[str, Any]:
-    games = tally.games
+def simulated_figures(tally: Tally, scenario: Scenario, calls: int) -> dict[str, Any]:
+    games, question, cards = tally.games, scenario.question, scenario.cards
     counts = {
         "games_played": games,
         "histogram": _padded(tally["histogram"], calls, 0),
@@ -125,7 +148,12 @@ def simulated_figures(tally: Tally, question: Question, calls: int) -> dict[str,
         means["p_repeat_winner"] = tally["repeat_winner"][0] / games
     if question.my_cards:
         means["p_my_win"], means["my_share"] = tally.my_chances(question)
-    return counts | means | figures_from_counts(counts)
+    # These figures cannot be other than they are. The other errors follow from the counts.
+    certain = ["p_my_win"] if question.my_cards == cards else []
+    if scenario.game.prizes_among(cards) == cards:
+        certain += ["p_tie", "mean_winners", "p_my_win", "p_repeat_winner"]
+    errors = {f"stderr_{name}": 0 for name in certain if name in means}
+    return counts | means | errors | figures_from_counts(counts)
 
 
 def figures_from_counts(counts: Mapping[str, Any]) -> dict[str, Any]:

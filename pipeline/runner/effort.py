@@ -8,7 +8,8 @@ from dataclasses import replace
 
 from ..engines.exact import states_to_visit
 from ..engines.simulation import KernelName, block_size
-from ..engines.tasks import Solve, Task
+from ..engines.tasks import Force, Play, Solve, Task
+from ..engines.within import first_games
 from ..rules import Game, Question, Scenario
 from ..rules.scenario import is_plain
 
@@ -46,7 +47,11 @@ def games_for_precision(precision: float) -> int:
     return int(min(_USUAL_DEVIATION / precision, 1e9) ** 2)
 
 
-def solve_effort(task: Solve) -> float:
+def solve_effort(task: Solve | Force) -> float:
+    if isinstance(task, Force):
+        games = min(first_games(task.scenario.cards), task.budget)
+        limits = len(task.scenario.question.within) + 2  # and the short looks for a jackpot's
+        return limits * games * game_effort(task.scenario, "numpy")
     game = task.game.last_stage_alone
     markings = 1 << len(game.live_cells)
     for_each_count = 0.4 if is_plain(game, task.question) else 2
@@ -75,7 +80,7 @@ def batch_seconds(threads: int, seconds_left: float) -> float:
 
 def slices(task: Task) -> list[Task]:
     """The same work in short stretches, between which a worker can give up a withdrawn task."""
-    if isinstance(task, Solve):
+    if not isinstance(task, Play):
         return [task]
     block = block_size(task.scenario)
     blocks = max(round(_SLICE / (block * game_effort(task.scenario, task.kernel))), 1)

@@ -6,11 +6,12 @@ from collections import defaultdict, deque
 from collections.abc import Sequence
 from functools import cache
 from math import inf
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ..engines.exact import Odds, why_not_exact
 from ..engines.simulation import KernelName
-from ..engines.tasks import Play, Solve, Span, Task
+from ..engines.tasks import Force, Play, Solve, Span, Task
+from ..engines.within import EarlyWin
 from ..plan.outcome import Answer
 from ..plan.plan import Plan, Point
 from ..rules import Game, Question, Scenario
@@ -60,7 +61,9 @@ class Work:
                 saved = self._checkpoints.load(all_games) if self._checkpoints else ()
                 self.jobs[all_games] = Job(all_games, plan.settings.precision, saved)
         self._turns = deque(job for job in self.jobs.values() if job.ready)
-        self._solves = self._plan_solves(plan.points)
+        self._solves: deque[Solve | Force] = deque(self._plan_solves(plan.points))
+        self._solves += filter(None, dict.fromkeys(map(self._force_of, plan.points)))
+        self._early_wins: dict[Force, dict[int, EarlyWin] | str] = {}  # or why there are none
         self._odds: dict[Scenario, Odds | str] = {}  # or why they could not be worked out
         self._unsaved: set[Job] = set()
         self._next_save = 0.0
@@ -81,6 +84,15 @@ class Work:
     def _wants_odds(self, scenario: Scenario) -> bool:
         game, cards = scenario.game, scenario.cards
         return self._settings.exact and game.winnable and not self._why_not_exact(game, cards)
+
+    def _force_of(self, point: Point) -> Force | None:
+        """What gives the point's figures for `within`, if they are not exact."""
+        scenario = point.scenario
+        if not (scenario and scenario.question.within and self._all_games(point)):
+            return None
+        plain_games = point.games if self._settings.precision is None else 0
+        force = Force(scenario, point.seed, point.games, plain_games)
+        return None if self._wants_odds(scenario) else force
 
     def _plan_solves(self, points: Sequence[Point]) -> deque[Solve]:
         card_counts: dict[tuple[Game, Question], set[int]] = defaultdict(set)
@@ -155,8 +167,8 @@ class Work:
             return
         (task, job), (results, seconds) = assignment, reply
         self._forecast.tasks_done += 1
-        if isinstance(task, Solve):
-            self._note_odds(task, results[0])
+        if not isinstance(task, Play):
+            self._note_solved(task, results[0])
             self._forecast.exact.note(solve_effort(task), seconds)
         elif job is not None and not job.error:
             spans = [span for some_spans, _ in results for span in some_spans]
@@ -174,15 +186,18 @@ class Work:
 
     def fail(self, assignment: Assignment, why: str) -> None:
         task, job = assignment
-        if isinstance(task, Solve):
-            self._note_odds(task, [why] * len(task.cards))
+        if not isinstance(task, Play):
+            self._note_solved(task, [why] * len(task.cards) if isinstance(task, Solve) else why)
         elif job is not None and not job.error:
             job.error = why
             self._reckon(job, has_played=True)
 
-    def _note_odds(self, task: Solve, results: Sequence[Odds | str]) -> None:
-        for cards, odds in zip(task.cards, results, strict=True):
-            self._odds[Scenario(task.game, cards, task.question)] = odds
+    def _note_solved(self, task: Solve | Force, results: Any) -> None:
+        if isinstance(task, Force):
+            self._early_wins[task] = results
+        else:
+            for cards, odds in zip(task.cards, results, strict=True):
+                self._odds[Scenario(task.game, cards, task.question)] = odds
         self._forecast.exact.effort_left -= solve_effort(task)
 
     def save(self, now: bool = False) -> None:
@@ -215,12 +230,18 @@ class Work:
         job, found = self.job_of(point), self._odds.get(scenario)
         tally = job.tally.stages[len(scenario.game.earlier)] if job else None
         odds = found if isinstance(found, Odds) else None
+        force = self._force_of(point)
+        early = self._early_wins.get(force, {}) if force else {}
+        if isinstance(early, str):
+            return Answer("failed", early, tally)
         if job and job.error:
-            return Answer("failed", job.error, tally, odds)
+            return Answer("failed", job.error, tally, odds, early)
         if isinstance(found, str):
             return Answer("failed", found, tally)
         if job and not job.finished:
-            return Answer("partial", f"stopped after {job.tally.games:,} games", tally, odds)
+            return Answer("partial", f"stopped after {job.tally.games:,} games", tally, odds, early)
+        if force and not early:
+            return Answer("partial", "stopped before the games for within", tally)
         if odds is None and self._wants_odds(scenario):
             return Answer("partial", "stopped before the exact answer", tally)
         notes = []
@@ -228,4 +249,4 @@ class Work:
             notes.append(self._why_not_exact(scenario.game, scenario.cards))
         if job and job.precision and not job.precise:
             notes.append(f"games={point.games} came before precision={job.precision:g}")
-        return Answer("done", "; ".join(notes), tally, odds)
+        return Answer("done", "; ".join(notes), tally, odds, early)

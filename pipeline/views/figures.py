@@ -1,47 +1,123 @@
-"""Figures as text. Topics word every figure with `cells` for the table, or else `in_words`."""
+"""Figures as text. Topics word every figure with `cells` for the table, or else `in_words`.
 
-from math import floor, isnan, log10
+A simulated figure gets only the digits that its games have earned, and is marked as simulated.
+"""
 
-from ..results.summary import one_in, percent
+import re
+from collections.abc import Sequence
+from math import isnan
+
+import numpy as np
+
+from ..results.chances import Chance, earned_places
+from ..results.points import Floats
+from ..results.standard_errors import share_error
 from .points import Points
 
+_TINY = 1e-8  # a chance below this has too many zeros to be read as a percentage
+SIMULATED = "~"  # before a figure in a table
 # Besides format specifications such as ".2f", a figure may be given one of these forms.
-CHANCE = "chance"  # for a chance that may be very small, or very near to a certainty
-ODDS = "odds"  # for a chance in a sentence, which is also given as "1 in N" if it is not likely
+CHANCE = "chance"  # for a chance in a sentence
 WITH_ERROR = "with error"  # for the mean calls, beside their standard error
 
 
-def cells(points: Points, name: str, form: str = ".0f", *, simulated: bool = False) -> list[str]:
+def cells(
+    points: Points, name: str, form: str = ".0f", *, simulated: bool = False, mark: str = SIMULATED
+) -> list[str]:
     """A cell for each point, with its best figure, or with its simulated one if that is asked."""
-    values = (points[name] if simulated else points.best(name)).tolist()
-    if form == CHANCE:
-        return chances(values)
+    values = points[name] if simulated else points.best(name)
+    errors = errors_of(points, name, is_share=form.endswith("%"))
     if form == WITH_ERROR:
-        return [*map(_with_error, values, points["stderr_calls"].tolist())]
-    return ["" if isnan(value) else format(value, form) for value in values]
+        return [*map(_with_error, values.tolist(), errors.tolist())]
+    # A simulated figure can have no error where the exact one is a certainty.
+    exact = points.get(f"exact_{name}")
+    is_known = np.isin(exact, [0, 1]) if simulated else np.isfinite(exact)
+    errors, games = np.where(is_known, 0, errors), np.nan_to_num(points["games_played"])
+    if form.endswith("%"):
+        chances = map(Chance, values.tolist(), errors.tolist(), games.astype(int).tolist())
+        return [_share(chance, _places(form), mark) for chance in chances]
+    return [
+        "" if isnan(value) else (mark if error else "") + _number(value, error, form)
+        for value, error in zip(values.tolist(), errors.tolist(), strict=True)
+    ]
+
+
+def errors_of(points: Points, name: str, is_share: bool) -> Floats:
+    """A simulated figure's standard error; failing that, a guess that is on the large side."""
+    if name.startswith("exact_") or name == "games_played":
+        return np.zeros(len(points))
+    values, games = points.get(name), np.maximum(points["games_played"], 1)
+    guess = share_error(values, games) if is_share else np.maximum(values, 1) / np.sqrt(games)
+    stored = points.get("stderr_calls" if name == "mean_calls" else f"stderr_{name}")
+    return np.where(np.isnan(stored), guess, stored)
+
+
+def chance_of(points: Points, point: int, name: str) -> Chance:
+    if not points.is_simulated(name)[point]:
+        return Chance(points.best(name)[point])
+    error = errors_of(points, name, is_share=True)[point]
+    return Chance(points[name][point], error, int(points["games_played"][point]))
 
 
 def in_words(points: Points, point: int, name: str, form: str = ".0f") -> str:
     """One point's best figure, for a sentence."""
-    value = points.best(name)[point]
-    if form == ODDS and value == 0 and points.is_simulated(name)[point]:
-        return "no simulated win"
-    if form == ODDS and 0 < value <= 0.5:
-        return one_in(value) if value < 0.01 else f"{percent(value)} ({one_in(value)})"
-    return percent(value) if form in (CHANCE, ODDS) else format(value, form)
+    if form == CHANCE:
+        chance = chance_of(points, point, name)
+        if chance.stderr and chance.value in (0, 1):
+            return f"{chance.as_count()} simulated games ({chance.interval()})"
+        return ("about " if chance.stderr else "") + chance.as_percent(places=1)
+    error = errors_of(points, name, is_share=False)[point] * points.is_simulated(name)[point]
+    return _number(points.best(name)[point], error, form)
 
 
-def chances(column: list[float]) -> list[str]:
+def share_of_games(points: Points, point: int, name: str) -> str:
+    """Such as "6.2% of games", or "0 of 500 simulated games (under 1 in 170)"."""
+    words = in_words(points, point, name, CHANCE)
+    return words if "games" in words else f"{words} of games"
+
+
+def chance_cells(column: Sequence[Chance]) -> list[str]:
     """All in one form: "1 in N" if some are rare and none is likely, or else percentages."""
-    possible = [chance for chance in column if chance > 0]
-    if possible and min(possible) < 0.01 and max(possible) <= 0.5:
-        return ["" if isnan(chance) else one_in(chance) if chance else "none" for chance in column]
-    return ["" if isnan(chance) else percent(chance, 2) for chance in column]
+    possible = [each.value for each in column if each.value > 0]
+    as_odds = bool(possible) and min(possible) < 0.01 and max(possible) <= 0.5
+
+    def cell(chance: Chance) -> str:
+        if isnan(chance.value) or chance.is_rough:
+            return chance.in_words()
+        if as_odds and not chance.value:
+            return "none"
+        text = chance.as_odds() if as_odds or 0 < chance.value < _TINY else chance.as_percent()
+        return SIMULATED + text if chance.stderr else text
+
+    return [*map(cell, column)]
+
+
+def _share(chance: Chance, places: int, mark: str) -> str:
+    if isnan(chance.value):
+        return ""
+    if chance.stderr and chance.value in (0, 1):
+        return chance.as_count()
+    if chance.stderr:
+        return mark + chance.as_percent(places)
+    text = f"{chance.value:.{places}%}"
+    is_misleading = float(text[:-1]) in (0, 100) and 1e-12 < chance.value < 1 - 1e-12
+    return chance.as_percent(places) if is_misleading else text
+
+
+def _places(form: str) -> int:
+    return int(re.findall(r"\.(\d)", form)[0])
+
+
+def _number(value: float, error: float, form: str) -> str:
+    places = min(_places(form), max(earned_places(error), 0)) if error > 0 else _places(form)
+    return format(value, re.sub(r"\.\d", f".{places}", form))
 
 
 def _with_error(mean: float, error: float) -> str:
-    """To four places, or more if it takes that to show two digits of the error."""
-    if isnan(error):
-        return "" if isnan(mean) else f"{mean:.4f}"
-    places = max(4, 1 - floor(log10(error))) if error else 4
+    """To the second digit of the error."""
+    if isnan(mean):
+        return ""
+    if isnan(error):  # a single game has none
+        return f"{SIMULATED}{mean:.0f}"
+    places = max(earned_places(error) + 1, 0) if error else 4
     return f"{mean:.{places}f} ± {error:.{places}f}"

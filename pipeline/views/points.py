@@ -10,16 +10,16 @@ import pandas as pd
 import xarray as xr
 from numpy.typing import NDArray
 
-from ..results.summary import (
+from ..results.points import (
     ROUNDING,
     Floats,
     at_points,
     first_call,
     point_indices,
     point_keys,
-    summarise,
     with_a_dimension,
 )
+from ..results.summary import summarise
 from .vocabulary import QUESTION_KEYS, Vocabulary
 
 Places = NDArray[np.intp]
@@ -95,9 +95,13 @@ class Points:
             indices={dim: places[which] for dim, places in self.indices.items()},
         )
 
-    def with_figure(self, name: str, values: NDArray[Any]) -> Self:
-        """These points with a figure that a topic has worked out, to be worded like any other."""
-        return replace(self, columns=self.columns | {name: values})
+    def with_figure(self, name: str, values: NDArray[Any], like: str = "") -> Self:
+        """These points with a figure that a topic has worked out, to be worded like any other.
+
+        It is exact just where the figure that it is `like` is.
+        """
+        exact = {f"exact_{name}": np.where(self.is_simulated(like), np.nan, values)} if like else {}
+        return replace(self, columns=self.columns | {name: values} | exact)
 
     def having(self, name: str) -> Self:
         return self.take(np.isfinite(self.best(name)))

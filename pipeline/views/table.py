@@ -9,8 +9,9 @@ import xarray as xr
 
 from ..formats.values import spell
 from ..plan.keys import BY_COORDINATE
-from ..results.summary import point_keys
+from ..results.points import point_keys
 from ..support.terminal import printable
+from .figures import SIMULATED
 from .points import Points, is_numeric
 from .topic import Column
 from .topics import TOPICS
@@ -72,6 +73,9 @@ def table_of(everything: Points) -> Table:
         columns["status"] = _labels(np.where(points["status"] == "done", "", points["status"]))
 
     notes = _reasons(points)
+    figures = (column.cells for section in sections.values() for column in section)
+    if any(cell.startswith(SIMULATED) for column in figures for cell in column):
+        notes.append(f"{SIMULATED} marks a simulated figure, whose last digit may be off")
     if unreached := len(everything) - len(points):
         notes.append(f"{unreached:,} more points were not reached")
     texts = {

@@ -9,7 +9,7 @@ from typing import Any, Self
 import xarray as xr
 
 from ..plan.keys import BY_COORDINATE
-from ..results.summary import point_keys
+from ..results.points import point_keys
 from ..results.variables import COORDINATES
 from ..support.terminal import counted
 from . import wording

@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING, NamedTuple
 from ..formats.values import spell
 from ..plan.keys import BY_COORDINATE
 from ..results.netcdf import load_results
+from ..results.points import point_keys
 from ..results.skeleton import NOT_SWEPT
-from ..results.summary import point_keys
 from ..rules import InputError
 from ..support.terminal import counted, printable
 from ..views.table import Table, render

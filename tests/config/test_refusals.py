@@ -93,7 +93,7 @@ def test_a_title_is_not_interpolated():
                 "points": [{"cards": n + 1, "seed": n, "games": n % 30 + 1} for n in range(81)],
                 "max_winners": 1000,
             },
-            "take 3.7 GB, and the limit is 1 GB; lower max_winners",
+            "take 3.8 GB, and the limit is 1 GB; lower max_winners",
         ),
     ],
 )

@@ -259,14 +259,14 @@ def test_jackpot_limits(run):
             assert cdf.sel(cards=cards, call=limit) <= 1 / games
             assert cdf.sel(cards=cards, call=limit + 1) > 1 / games
             assert frame.loc[cards, f"limit_1_in_{games:.0f}"] == limit
-    assert list(frame)[-3:] == ["limit_1_in_10", "limit_1_in_20", "limit_1_in_100"]
+    assert list(frame).index("limit_1_in_100") < list(frame).index("stderr_p_tie")
 
 
 def test_the_chance_within_each_limit_is_said(run):
     found = run(cards=[150, 240], pattern="coverall", within=[20, 50, 55, 65]).squeeze()
     rare, uncommon, likely = found.exact_cdf.sel(cards=240, call=[50, 55, 65]).values
     assert said(found)["Within the limit", "240 cards"] == (
-        f"0% by call 20, 1 in {1 / rare:,.0f} by call 50, "
+        f"no chance by call 20, 1 in {1 / rare:,.0f} by call 50, "
         f"{uncommon:.1%} (1 in {1 / uncommon:.0f}) by call 55 and {likely:.1%} by call 65."
     )
     sliced = said(found.sel(call=slice(21, 52)))["Within the limit", "240 cards"]
@@ -275,8 +275,10 @@ def test_the_chance_within_each_limit_is_said(run):
 
 def test_a_simulated_chance_within_a_limit_says_so(run):
     text = said(run(pattern="coverall", within=30, games=50, exact=False))
-    assert text["Within the limit", ""] == "no simulated win by call 30 (simulated)."
+    assert text["Within the limit", ""] == "about 1 in 4.34e+13 by call 30 (simulated)."
     assert text["Jackpot", ""].endswith("(simulated).")
+    text = said(run(pattern="coverall", within=30, games=50, calling="cyclic", exact=False))
+    assert text["Within the limit", ""] == "0 of 50 (under 6%) by call 30 (simulated)."
 
 
 @pytest.mark.parametrize("heading", ["Jackpot", "Within the limit"])
@@ -310,8 +312,8 @@ def test_no_limit_where_the_earliest_win_is_too_likely(run):
 
 def test_which_shape_wins(run):
     found = run(cards=30, won_by=True, games=500).squeeze()
-    told = dict(re.findall(r"(\w+) ([\d.]+)%", said(found)["Which shape wins", ""]))
-    assert told == {kind: f"{100 * share:.1f}" for kind, share in found.won_by.to_series().items()}
+    told = dict(re.findall(r"(\w+) about ([\d.]+)%", said(found)["Which shape wins", ""]))
+    assert told == {kind: f"{100 * share:.0f}" for kind, share in found.won_by.to_series().items()}
 
 
 def write_deck(name, firsts):

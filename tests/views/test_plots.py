@@ -9,8 +9,8 @@ from matplotlib.text import Text
 
 import pipeline
 from pipeline import plot
+from pipeline.results.chances import share_interval
 from pipeline.rules import Goal
-from pipeline.views.plots.compare import share_interval
 from pipeline.views.topics import PLOTS
 
 DECK = ROOT / "examples" / "cards.csv"
@@ -111,10 +111,12 @@ def test_curves_against_the_call(main, name):
     exact, simulated = point.exact_cdf, point.cdf
     if name == "distribution":
         exact, simulated = point.exact_pmf, point.histogram / 500
+    if name == "jackpot":  # on its scale, the share of a few games would be noise
+        simulated = simulated.where(simulated >= 10 / 500)
     ax = draw(name, point)
     for artist, expected in zip(ax.lines, (exact, simulated), strict=True):
         assert len(artist.get_xdata()) > 15
-        assert list(artist.get_ydata()) == list(expected.sel(call=artist.get_xdata()))
+        np.testing.assert_array_equal(artist.get_ydata(), expected.sel(call=artist.get_xdata()))
     assert ax.get_yscale() == ("log" if name == "jackpot" else "linear")
 
 

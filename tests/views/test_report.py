@@ -15,10 +15,11 @@ from PIL import Image
 
 import pipeline
 from pipeline.report import main
+from pipeline.results.chances import Chance
 from pipeline.results.netcdf import to_netcdf
 from pipeline.results.skeleton import NOT_SWEPT
 from pipeline.results.summary import to_csv
-from pipeline.views.figures import chances
+from pipeline.views.figures import chance_cells
 from pipeline.views.points import Points
 from pipeline.views.report_page import report_files
 from pipeline.views.report_plots import pictures
@@ -170,6 +171,10 @@ def test_headings_are_plain_words(sweep):
 
 
 def test_a_column_of_chances_has_one_form():
+    def chances(values):
+        return chance_cells([*map(Chance, values)])
+
+    assert chances([1e-10, 0.8]) == ["1 in 10,000,000,000", "80.00%"]  # unless it cannot be read
     assert chances([0, 1 / 2500, 0.08, np.nan]) == ["none", "1 in 2,500", "1 in 12.5", ""]
     assert chances([1 / 2500, 0.08, 0.999999, 1]) == ["0.040%", "8.00%", ">99.99%", "100%"]
 
@@ -177,9 +182,11 @@ def test_a_column_of_chances_has_one_form():
 def test_the_csv_of_a_released_run_starts_as_it_did():
     folder = ROOT / "tests/data/format_1"
     lines = to_csv(xr.load_dataset(folder / "results.nc")).decode().splitlines()
-    assert [line.rsplit(",", 3)[0] for line in lines] == (
-        (folder / "summary.csv").read_text().splitlines()
-    )
+    for line, old in zip(lines, (folder / "summary.csv").read_text().splitlines(), strict=True):
+        # Its last column is in words, which now say how well a simulated chance is known.
+        assert line.startswith(old.rpartition(",")[0])
+    assert ",26.58%," in lines[1]
+    assert ",about 26.6% (26.2% to 27" in lines[2]
 
 
 def test_a_released_results_file(monkeypatch):

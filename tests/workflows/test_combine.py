@@ -225,7 +225,11 @@ def test_the_command_writes_a_run_that_reopens_whole_and_repeats(cli, run):
         (part["source"], part["title"], part["points_used"]) for part in json.loads(saved.parts)
     ]
     assert parts == [("one", "first", 2), ("two/results.nc", "bingo-sweep results", 1)]
-    assert_same(pipeline.sweep(config="both", report=False), saved)
+    # The second run was not asked for `within`, so only a repeat has the winners by then.
+    repeated, later = pipeline.sweep(config="both", report=False), ["winners_within"]
+    later.append("stderr_winners_within")
+    assert_same(repeated.drop_vars(later), saved.drop_vars(later))
+    assert (repeated.winners_within.count(), saved.winners_within.count()) == (3, 2)
     assert "would replace one of the runs" in cli("combine", "one", "two", "--output", "one")[2]
 
 

@@ -1,7 +1,7 @@
 """Exact odds for any number of random cards."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 from itertools import pairwise
@@ -12,6 +12,7 @@ import numpy as np
 from ...rules import USUAL_QUESTION, Game, Impossible, InputError, Question, Scenario
 from ...rules.scenario import is_plain
 from .binomial import Floats, log_chance, tails
+from .early import among_games_over, early_sums
 from .full_house import ticket_states
 from .lengths import length_figures
 from .markings import count_markings
@@ -31,6 +32,9 @@ class Odds:
     winners_pmf: Floats  # (max_winners,) of 1, 2, ... winners; the last entry also holds more
     p_my_win: float  # NaN without my_cards, as is the next
     my_share: float
+    # These two are (call,), for the games that are over by then, and only if `within` is asked.
+    winners_within: Floats | None = None
+    p_my_win_within: Floats | None = None
 
     @cached_property
     def mean(self) -> float:
@@ -69,7 +73,7 @@ def _one_strip_odds(game: Game, cards: int, question: Question) -> Odds:
     going_if_independent, _ = tails(prizes, cards, log_chance(won, lost), log_chance(lost, won))
     winners_pmf = np.zeros(max_winners)
     winners_pmf[min(prizes, max_winners) - 1] = 1
-    return Odds(
+    odds = Odds(
         pmf=np.array([before - after for before, after in pairwise(going)], float),
         cdf=np.array([1 - each for each in going[1:]], float),
         mean_winners=float(prizes),
@@ -78,6 +82,18 @@ def _one_strip_odds(game: Game, cards: int, question: Question) -> Odds:
         winners_pmf=winners_pmf,
         p_my_win=1 - comb(cards - mine, prizes) / comb(cards, prizes) if mine else np.nan,
         my_share=mine / cards if mine else np.nan,
+    )
+    return _with_early_wins(odds, question, prizes * odds.cdf, odds.p_my_win * odds.cdf)
+
+
+def _with_early_wins(odds: Odds, question: Question, winners: Floats, my_win: Floats) -> Odds:
+    """`winners` counts 0 for the games that are not over by each call."""
+    if not question.within:
+        return odds
+    return replace(
+        odds,
+        winners_within=(winners / np.where(odds.cdf > 0, odds.cdf, np.nan)).clip(1),
+        p_my_win_within=my_win.clip(max=odds.cdf) if question.my_cards else None,
     )
 
 
@@ -88,19 +104,43 @@ def _odds_from_states(game: Game, card_counts: list[int], question: Question) ->
     one_card = np.zeros((2, game.calls + 1))
     lengths = np.zeros((len(card_counts), 3, game.calls + 1))
     winners = np.zeros((len(card_counts), most_winners + 1))
-    my_wins = np.zeros(len(card_counts))
+    my_wins = np.zeros((len(card_counts), 2, game.calls + 1))
+    early = np.zeros((len(card_counts), 5, game.calls + 1))
     for slab in ticket_states(game.variant.ticket) if game.variant.ticket else states(game):
         one_card += slab.sum_by_call([slab.won, slab.lost], game.calls)
         lengths += length_figures(slab, game, card_counts)
         if game.prizes != "all":
             winners += winners_chances(slab, card_counts, game.prizes, most_winners)
             if question.my_cards:
-                my_wins += my_win_chances(slab, card_counts, game.prizes, question.my_cards)
+                my_wins += my_win_chances(slab, card_counts, game.prizes, question, game.calls)
+            if question.within and game.prizes > 1:
+                early += [
+                    early_sums(slab, cards, game.prizes, question.my_cards, game.calls)
+                    for cards in card_counts
+                ]
 
-    return {
-        count: _odds(game, count, one_card, lengths[row], winners[row], my_wins[row], question)
-        for row, count in enumerate(card_counts)
-    }
+    found = {}
+    for row, cards in enumerate(card_counts):
+        my_win = my_wins[row, 0].sum()
+        odds = _odds(game, cards, one_card, lengths[row], winners[row], my_win, question)
+        sums = cards * lengths[row, 2], my_wins[row], early[row]
+        found[cards] = _with_early_wins(odds, question, *_early_wins(odds, game, cards, *sums))
+    return found
+
+
+def _early_wins(
+    odds: Odds, game: Game, cards: int, wins_next: Floats, my_wins: Floats, early: Floats
+) -> tuple[Floats, Floats]:
+    """By each call, the mean winners and my chance, each counting 0 if the game is not over."""
+    if game.prizes_among(cards) == cards:
+        return cards * odds.cdf, odds.cdf
+    if game.prizes == 1:
+        return wins_next[:-1].cumsum(), my_wins[0, 1:].cumsum()
+    going, had, too_late, mine_going, mine_had = early
+    return (
+        among_games_over(odds.cdf, wins_next[:-1], going[1:], had[1:], too_late[:-1]),
+        among_games_over(odds.cdf, my_wins[0, 1:], mine_going[1:], mine_had[1:], my_wins[1, 1:]),
+    )
 
 
 def _odds(

@@ -42,7 +42,7 @@ def why_not_exact(game: Game, cards: int = 1) -> str:
         return "no exact answer: the pattern spans too many columns"
     if game.prizes != "all" and game.prizes > MAX_PRIZES:
         return f"no exact answer for more than {MAX_PRIZES:,} prizes, other than prizes=all"
-    return _why_earlier_stages_matter(game) if game.earlier else ""
+    return why_earlier_stages_matter(game) if game.earlier else ""
 
 
 def _why_cards_are_out_of_reach(game: Game, cards: int) -> str:
@@ -62,7 +62,7 @@ def _why_cards_are_out_of_reach(game: Game, cards: int) -> str:
 
 
 @lru_cache(maxsize=256)  # every card count asks
-def _why_earlier_stages_matter(game: Game) -> str:
+def why_earlier_stages_matter(game: Game) -> str:
     """A stage is a game of its own if any card that has its pattern has all the earlier ones."""
     last = game.last_stage_alone
     bit = {cell: 1 << index for index, cell in enumerate(last.live_cells)}

@@ -12,6 +12,7 @@ from math import comb
 import numpy as np
 from numpy.typing import NDArray
 
+from ...rules import Question
 from .binomial import Floats, exactly, exp_or_zero, log_chance, tails
 from .states import States
 
@@ -114,10 +115,16 @@ def _powers(slab: States, exponents: list[int]) -> Floats:
     return powers
 
 
-def my_win_chances(slab: States, card_counts: Sequence[int], prizes: int, my_cards: int) -> Floats:
-    """(card count,): the chance that the first of my cards wins here, while a prize is left."""
-    steps = slab.chance * slab.step_chance
-    step, state = np.nonzero(steps * slab.step_wins > NEGLIGIBLE / my_cards)
+def my_win_chances(
+    slab: States, card_counts: Sequence[int], prizes: int, question: Question, most_calls: int
+) -> Floats:
+    """The chance that the first of my cards wins here, while a prize is left and after.
+
+    It is (card count, 2, calls made from 0).
+    """
+    steps, my_cards = slab.chance * slab.step_chance, question.my_cards
+    negligible = 0 if question.within else NEGLIGIBLE / my_cards  # a jackpot may be rarer still
+    step, state = np.nonzero(steps * slab.step_wins > negligible)
     wins, lost = slab.step_wins[step, state], slab.lost[state]
     won_before, lost_before = (slab.won[state] - wins).clip(0), lost + wins
     log_won, log_lost = log_chance(won_before, lost_before), log_chance(lost_before, won_before)
@@ -125,5 +132,12 @@ def my_win_chances(slab: States, card_counts: Sequence[int], prizes: int, my_car
     log_still_lost = log_chance(lost / lost_before, wins / lost_before)
     none_before, some_now = exp_or_zero(my_cards * log_lost), -np.expm1(my_cards * log_still_lost)
     my_first_win = steps[step, state] * none_before * some_now
-    prize_left = (tails(prizes, cards - my_cards, log_won, log_lost)[0] for cards in card_counts)
-    return np.array([my_first_win @ chance for chance in prize_left])
+    return np.array(
+        [
+            [
+                np.bincount(slab.calls[state], my_first_win * chance, most_calls + 1)
+                for chance in tails(prizes, cards - my_cards, log_won, log_lost)
+            ]
+            for cards in card_counts
+        ]
+    )

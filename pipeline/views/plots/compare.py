@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...results.summary import Floats
+from ...results.chances import Z95, share_interval
+from ...results.points import Floats
 from ..points import Points, is_numeric
 from ..vocabulary import QUESTION_KEYS
 from . import style
 from .selection import small_print, thinned
 from .style import Axes
 
-Z95 = 1.959964
 _MOST_IN_A_ROW = 6
 _MOST_MARKERS = 30  # on each of several lines
 _PARTLY_EXACT = "Markers are simulated, with 95% intervals; lines are exact where they can be."
@@ -29,13 +29,6 @@ class Estimates(NamedTuple):
 
 
 Measure = Callable[[Points], Estimates]
-
-
-def share_interval(share: Floats, games: Floats) -> tuple[Floats, Floats]:
-    """Wilson's 95% interval, which keeps its width at a share of 0 or 1."""
-    prior = Z95**2 / np.where(games > 0, games, np.nan)
-    half = np.sqrt(prior * share * (1 - share) + prior**2 / 4)
-    return (share + prior / 2 - half) / (1 + prior), (share + prior / 2 + half) / (1 + prior)
 
 
 def mean_calls_at(points: Points) -> Estimates:

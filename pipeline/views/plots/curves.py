@@ -1,12 +1,13 @@
 """Draw a curve for each point, against the number of calls."""
 
+from collections.abc import Callable
 from typing import NamedTuple, Self
 
 import numpy as np
 import xarray as xr
 
-from ...results.summary import Floats
-from ..points import Mask
+from ...results.points import Floats
+from ..points import Mask, Points
 from . import style
 from .selection import by_call, small_print, thinned
 
@@ -22,11 +23,19 @@ class Curves(NamedTuple):
     notes: list[str]
 
     @classmethod
-    def of(cls, dataset: xr.Dataset, most: int, *, cumulative: bool) -> Self:
+    def of(
+        cls,
+        dataset: xr.Dataset,
+        most: int,
+        *,
+        cumulative: bool,
+        simulated_cdf: Callable[[Points], Floats] = lambda points: points["cdf"],
+    ) -> Self:
+        """`simulated_cdf` gives the simulated figures of cumulative curves."""
         points = by_call(dataset)
         shown = thinned(points, points.varying(), most)
         if cumulative:
-            exact, simulated = shown["exact_cdf"], shown["cdf"]
+            exact, simulated = shown["exact_cdf"], simulated_cdf(shown)
         else:
             exact, games = shown["exact_pmf"], shown["games_played"]
             simulated = shown["histogram"] / np.where(games > 0, games, np.nan)[:, None]
@@ -98,4 +107,4 @@ class Curves(NamedTuple):
 
 def rising(cdf: Floats, least: float, most: float = 1 - UNSEEN) -> Mask:
     """From the call on which each curve reaches `least` to that on which it reaches `most`."""
-    return (cdf >= least) & (cdf - np.diff(cdf, prepend=0) < most)
+    return (cdf >= least) & ~(cdf - np.diff(cdf, prepend=0) >= most)

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import xarray as xr
 
-from ...results.summary import at_points
+from ...results.points import at_points
 from ...support.terminal import counted
 from ..points import MissingVariable, Places, Points, is_numeric, names_first, spread
 from ..vocabulary import QUESTION_KEYS, Vocabulary

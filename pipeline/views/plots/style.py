@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 
-from ...results.summary import Floats
+from ...results.points import Floats
 from ...support.terminal import printable
 
 if TYPE_CHECKING:

@@ -13,10 +13,11 @@ import numpy as np
 import xarray as xr
 from numpy.typing import NDArray
 
-from ...results.summary import Floats, percent
+from ...results.chances import percent, share_interval
+from ...results.points import Floats
 from ...support.terminal import counted
 from ..plots import style
-from ..plots.compare import Estimates, draw_rows, share_interval
+from ..plots.compare import Estimates, draw_rows
 from ..plots.selection import NothingToPlot, small_print, thinned, to_plot
 from ..points import Points
 from ..sentences import MOST_ITEMS, Finding

@@ -3,7 +3,7 @@
 import numpy as np
 import xarray as xr
 
-from ...results.summary import Floats
+from ...results.points import Floats
 from ..plots.compare import Estimates, compare, shows_a_trend
 from ..plots.selection import to_plot
 from ..plots.style import Axes

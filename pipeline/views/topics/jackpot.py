@@ -6,9 +6,12 @@ from functools import partial
 import numpy as np
 import xarray as xr
 
-from ...results.summary import JACKPOT_ODDS, call_limits
+from ...engines.within import JACKPOT_ODDS
+from ...results.chances import Chance
+from ...results.jackpots import best_cdf_at, call_limits, chances_at, places_of_limits
+from ...results.points import Floats
 from ...support.terminal import counted
-from ..figures import CHANCE, ODDS, cells, in_words
+from ..figures import SIMULATED, cells, chance_cells
 from ..plots import style
 from ..plots.curves import Curves, rising
 from ..points import Points, spread
@@ -17,6 +20,10 @@ from ..topic import Column, Part, Plot, Topic
 from ..wording import listed
 
 _MOST_LIMITS = 8  # in a sentence
+_ENDS = ("", "lowest_", "highest_")  # of the names of a jackpot's limit, and of its range
+_SECTION = "The chance of a win within so many calls"
+_FEWEST_WINS = 10  # for a plain count to be drawn
+_LEFT_OUT = f"A count of under {_FEWEST_WINS} games is not drawn."
 _RAREST = 1e-7  # the least chance that the plot shows
 
 
@@ -48,8 +55,51 @@ def _chances(points: Points) -> Finding | None:
 
 
 def _chances_of_a_game(limits: list[int], game: Points) -> Iterator[str]:
+    chances = _chances_by_limit(game)
     for limit in limits:
-        yield f"{in_words(game, 0, f'within_{limit}', ODDS)} by call {limit}"
+        yield f"{_in_words(chances[limit][0])} by call {limit}"
+
+
+def _in_words(chance: Chance) -> str:
+    if not chance.value and not chance.stderr:
+        return "no chance"
+    words = chance.in_words(places=1)
+    is_bare_percentage = "(" not in words and 0.01 <= chance.value <= 0.5
+    return f"{words} ({chance.as_odds()})" if is_bare_percentage else words
+
+
+def _chances_by_limit(points: Points) -> dict[int, list[Chance]]:
+    if not call_limits(points.dataset):
+        return {}
+    best = best_cdf_at(points.dataset, points.indices)
+    places = places_of_limits(points.dataset, points.indices).items()
+    return {limit: chances_at(best, points["games_played"], place) for limit, place in places}
+
+
+def _my_jackpot(points: Points) -> Finding | None:
+    limits = [each for each in call_limits(points.dataset) if f"p_my_win_within_{each}" in points]
+    if not limits:
+        return None
+    limit, games = limits[0], points.without_repeats.last_stages()
+    mine = games.having(f"p_my_win_within_{limit}")
+    text = f"The chance that the game is won by call {limit}, and that I win or share it."
+    return itemise(
+        Finding("My jackpot", text),
+        mine,
+        games.varying(),
+        lambda game: f"{_in_words(_my_chances(game, limit)[0])}.",
+    )
+
+
+def _my_chances(points: Points, limit: int) -> list[Chance]:
+    name = f"p_my_win_within_{limit}"
+    values, errors = points.get(name).tolist(), points.get(f"stderr_{name}").tolist()
+    # The error of a chance that no game met is that of one game, which tells how many there were.
+    games = [
+        round(1 / error) if error > value == 0 else 0
+        for value, error in zip(values, errors, strict=True)
+    ]
+    return [*map(Chance, values, errors, games)]
 
 
 def _call_limits(points: Points) -> Finding | None:
@@ -63,31 +113,55 @@ def _call_limits(points: Points) -> Finding | None:
 
 def _limits_of_a_game(game: Points) -> Iterator[str]:
     for odds in JACKPOT_ODDS:
-        (limit,) = game[f"limit_1_in_{odds}"]
-        calls = "no limit found" if np.isnan(limit) else counted(int(limit), "call")
-        yield f"{calls} for 1 in {odds}"
+        limit, lowest, highest = (game[f"{end}limit_1_in_{odds}"][0] for end in _ENDS)
+        if np.isnan(limit):
+            yield f"no limit found for 1 in {odds}"
+        elif highest > lowest:
+            between = f"{lowest:.0f} {'or' if highest == lowest + 1 else 'to'} {highest:.0f} calls"
+            yield f"{between} for 1 in {odds} (too close for these games to tell apart)"
+        else:
+            yield f"{counted(int(limit), 'call')} for 1 in {odds}"
 
 
 def _columns(points: Points) -> Iterator[Column]:
+    for limit, chances in _chances_by_limit(points).items():
+        meaning = "the chance that the game is won on that call or sooner."
+        yield Column(_SECTION, f"within {limit}", chance_cells(chances), meaning)
     for limit in call_limits(points.dataset):
-        yield Column(
-            "The chance of a win within so many calls",
-            f"within {limit}",
-            cells(points, f"within_{limit}", CHANCE),
-            "the chance that the game is won on that call or sooner.",
-        )
-    for odds in JACKPOT_ODDS:
+        if (points.get("cards", 1) > 1).any():
+            meaning = "the average number of winners in the games that are won so soon."
+            winners = cells(points, f"winners_within_{limit}", ".4f")
+            yield Column("Who wins so soon", f"winners by {limit}", winners, meaning)
+        meaning = "the chance that the game is won so soon, and that I win or share it."
+        mine = chance_cells(_my_chances(points, limit))
+        yield Column("Who wins so soon", f"I win by {limit}", mine, meaning)
+    for odds in JACKPOT_ODDS if call_limits(points.dataset) else ():
+        figures = (points[f"{end}limit_1_in_{odds}"] for end in _ENDS)
         yield Column(
             "Call limits for a jackpot",
             f"limit for 1 in {odds}",
-            cells(points, f"limit_1_in_{odds}"),
+            [*map(_limit_cell, points.is_simulated("mean_calls"), *figures)],
             "the most calls within which the game is won no more often than that. It is blank if "
-            "even the earliest win is more likely.",
+            "even the earliest win is more likely, and a range if the games cannot tell.",
         )
 
 
+def _limit_cell(is_simulated: bool, limit: float, lowest: float, highest: float) -> str:
+    if np.isnan(limit):
+        return ""
+    mark = SIMULATED if is_simulated else ""
+    return f"{mark}{lowest:.0f} to {highest:.0f}" if highest > lowest else f"{mark}{limit:.0f}"
+
+
+def _without_noise(points: Points) -> Floats:
+    """The simulated chances by call, where forced games or enough plain ones support them."""
+    best = best_cdf_at(points.dataset, points.indices)
+    is_well_known = points["cdf"] * points["games_played"][:, None] >= _FEWEST_WINS
+    return np.where(best.is_forced, best.value, np.where(is_well_known, points["cdf"], np.nan))
+
+
 def jackpot(dataset: xr.Dataset, ax: style.Axes) -> None:
-    curves = Curves.of(dataset, style.MOST_LINES, cumulative=True)
+    curves = Curves.of(dataset, style.MOST_LINES, cumulative=True, simulated_cdf=_without_noise)
     curves = curves.between(rising(curves.best, _RAREST))
     ax.set_yscale("log", nonpositive="mask")
     ax.set_ylim(max(np.min(curves.best, initial=0.1, where=curves.best > 0) / 2, _RAREST), 1.5)
@@ -95,8 +169,9 @@ def jackpot(dataset: xr.Dataset, ax: style.Axes) -> None:
     ax.set_ylabel("chance of a win by this call (log scale)")
     ax.locator_params(axis="y", numticks=12)
     ax.yaxis.minorticks_off()
+    is_simulated = "simulated" in key.lower()
     ax.yaxis.set_major_formatter(lambda p, _: f"1 in {1 / p:,.0f}" if p < 1 else "certain")
-    curves.finish(ax, "The chance of an early win", [key])
+    curves.finish(ax, "The chance of an early win", [key, _LEFT_OUT if is_simulated else ""])
 
 
 _PLOT = Plot(
@@ -105,4 +180,4 @@ _PLOT = Plot(
     "The same chances, stretched to show the rare ones. If a jackpot needs a win within so many "
     "calls, this is how often it is paid: “1 in 1,000” is once in a thousand games, on average.",
 )
-TOPIC = Topic([_chances, _call_limits], _columns, [_PLOT])
+TOPIC = Topic([_chances, _my_jackpot, _call_limits], _columns, [_PLOT])

@@ -1,6 +1,7 @@
 """Which kind of shape wins, such as a row, a column or a diagonal. This is always simulated."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 import xarray as xr
@@ -28,8 +29,11 @@ def _has_several_kinds(points: Points) -> Mask:
 
 def _by_kind(points: Points) -> dict[str, Points]:
     """For each kind of shape, the points with only that kind's share as their `won_by`."""
-    kinds = zip(points.dataset["shape_kind"].values, points["won_by"].T, strict=True)
-    return {kind: points.with_figure("won_by", own) for kind, own in kinds}
+    names = [name for name in ("won_by", "stderr_won_by") if name in points]
+    return {
+        kind: replace(points, columns=points.columns | {n: points[n][:, place] for n in names})
+        for place, kind in enumerate(points.dataset["shape_kind"].values)
+    }
 
 
 def _finding(points: Points) -> Finding | None:

@@ -4,9 +4,8 @@ from collections.abc import Iterator
 
 import xarray as xr
 
-from ...results.summary import one_in
 from ...support.terminal import counted
-from ..figures import CHANCE, cells, in_words
+from ..figures import CHANCE, cells, chance_of, in_words, share_of_games
 from ..plots.compare import compare_shares
 from ..plots.selection import NothingToPlot, to_plot
 from ..plots.style import Axes
@@ -29,12 +28,13 @@ def _my_chances(game: Points) -> str:
     game = a_few(game, "my_cards")
     sentences = []
     for point, cards in enumerate(game["my_cards"].tolist()):
-        chance = game.best("p_my_win")[point]
-        odds = f" ({one_in(chance)})" if 0 < chance <= 0.5 else ""
+        chance = chance_of(game, point, "p_my_win")
+        odds = f" ({chance.as_odds()})" if 0 < chance.value <= 0.5 else ""
+        money = in_words(game, point, "my_share", CHANCE)
+        share = f", for {money} of the money" if chance.value else ""
         sentences.append(
             f"{counted(cards, game.words.card)} {'wins' if cards == 1 else 'win'} "
-            f"{in_words(game, point, 'p_my_win', CHANCE)} of games{odds}, "
-            f"for {in_words(game, point, 'my_share', CHANCE)} of the money."
+            f"{share_of_games(game, point, 'p_my_win')}{odds}{share}."
         )
     return " ".join(sentences)
 

@@ -7,7 +7,7 @@ import numpy as np
 import xarray as xr
 from numpy.typing import ArrayLike, NDArray
 
-from ...results.summary import Floats
+from ...results.points import Floats
 from ...rules import Goal
 from ..plots import style
 from ..plots.selection import NothingToPlot

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 import numpy as np
 import xarray as xr
 
-from ...results.summary import Floats
+from ...results.points import Floats
 from ...support.terminal import counted
-from ..figures import CHANCE, cells, in_words
+from ..figures import SIMULATED, cells, in_words, share_of_games
 from ..plots.compare import compare_shares, shows_a_trend
 from ..plots.selection import to_plot
 from ..plots.style import Axes
@@ -50,7 +50,7 @@ def _finding(points: Points) -> Finding | None:
         return None
     chances, card = games.best("p_tie"), games.words.card
     least, most = int(chances.argmin()), int(chances.argmax())
-    low, high = (in_words(games, point, "p_tie", CHANCE) for point in (least, most))
+    low, high = (share_of_games(games, point, "p_tie") for point in (least, most))
     several = (games.prizes() > 1).any()
     text = "there are more winners than prizes" if several else f"two or more {card}s win together"
     if len(cannot_tie):
@@ -58,11 +58,11 @@ def _finding(points: Points) -> Finding | None:
         text = f"leaving aside games with {left_out} {card}, {text}"
     text = text.capitalize()
     if low == high:
-        text += f" in {high} of games{where(games, most, keys) if len(games) == 1 else ''}."
+        text += f" in {high}{where(games, most, keys) if len(games) == 1 else ''}."
     else:
         text += (
-            f" in {low} of games at the least{where(games, least, keys)}, "
-            f"and {high} at the most{where(games, most, keys)}."
+            f" in {low} at the least{where(games, least, keys)}, "
+            f"and {high.removesuffix(' of games')} at the most{where(games, most, keys)}."
         )
     if chances[most] > _NEGLIGIBLE:
         text += f" {_spare_prizes(games, keys, None if low == high else most)}"
@@ -76,7 +76,12 @@ def _spare_prizes(games: Points, keys: list[str], last_named: int | None) -> str
     # A game with no tie has just as many winners as prizes, so all the extra winners are in ties.
     extra = games.best("mean_winners") - games.prizes()
     point = int(np.lexsort([extra, spares, chances > _NEGLIGIBLE])[-1])
-    games = games.with_figure("tied", games.prizes() + extra / np.maximum(chances, _NEGLIGIBLE))
+    tied = games.prizes() + extra / np.maximum(chances, _NEGLIGIBLE)
+    tied_games = np.maximum(chances * games["games_played"], 1)
+    games = games.with_figure("tied", tied, like="p_tie")
+    games = games.with_figure(
+        "stderr_tied", np.sqrt((tied - games.prizes() - 1).clip(0.1) / tied_games)
+    )
     if point == last_named:
         start = "In that case, a"
     else:
@@ -93,14 +98,16 @@ def _spare_prizes(games: Points, keys: list[str], last_named: int | None) -> str
 
 def _columns(points: Points) -> Iterator[Column]:
     meaning = "the simulated games in which more cards won than there were prizes."
-    yield Column(SECTION, "ties", cells(points, "p_tie", ".2%", simulated=True), meaning)
+    # Beside "exact ties", the heading says that these are simulated.
+    mark = "" if np.isfinite(points["exact_p_tie"]).any() else SIMULATED
+    yield Column(SECTION, "ties", cells(points, "p_tie", ".2%", simulated=True, mark=mark), meaning)
     meaning = "the chance of more winning cards than prizes, calculated."
     yield Column(SECTION, "exact ties", cells(points, "exact_p_tie", ".2%"), meaning)
     if (points.get("cards", 1) >= _CROWD).any() or (points.prizes() > 1).any():
         meaning = "the average number of winning cards in a game, whether it is tied or not."
         yield Column(SECTION, "winners", cells(points, "mean_winners", ".3f"), meaning)
         needed, is_open = _prizes_to_cover(points)
-        most = cells(points.with_figure("needed", needed), "needed")
+        most = cells(points.with_figure("needed", needed, like="mean_winners"), "needed")
         most = [f"{cell}+" if more else cell for cell, more in zip(most, is_open, strict=True)]
         meaning = "99 games in 100 have no more winners than this: the prizes to have ready."
         yield Column(SECTION, "99% at most", most, meaning)

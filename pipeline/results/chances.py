@@ -1,0 +1,102 @@
+"""A chance in words. A simulated one gets only the digits that its games have earned."""
+
+from math import floor, isnan, log10
+from typing import Any, NamedTuple
+
+import numpy as np
+
+Z95 = 1.959964
+_FEW_HITS = 100  # with fewer, a share of the games is given as their count
+
+
+class Chance(NamedTuple):
+    value: float
+    stderr: float = 0.0  # 0 if it is exact
+    games: int = 0  # if it is the plain share of so many
+
+    @property
+    def is_rough(self) -> bool:
+        """Whether it rests on so few games, won or lost, that it is best given as their count."""
+        fewer = min(self.value, 1 - self.value) * self.games
+        return bool(
+            self.stderr and self.games and (fewer < 0.5 or self.value * self.games < _FEW_HITS)
+        )
+
+    def as_percent(self, places: int = 2) -> str:
+        if not self.stderr:
+            return percent(self.value, places)
+        if self.value < 1e-8:
+            return percent(self.value)
+        earned = max(earned_places(100 * self.stderr), -floor(log10(100 * self.value)), 0)
+        places = min(earned, max(places, -1 - floor(log10(self.value))))
+        if round(100 * self.value, places) >= 100:
+            return percent(min(self.value, 1 - 1e-9), places)
+        return f"{self.value:.{places}%}"
+
+    def as_odds(self) -> str:
+        games = 1 / self.value
+        if self.stderr:
+            games = round(games, max(earned_places(games**2 * self.stderr), -floor(log10(games))))
+        return one_in(1 / games)
+
+    def as_count(self) -> str:
+        return f"{round(self.value * self.games):,} of {self.games:,}"
+
+    def interval(self) -> str:
+        """Where the true chance lies 19 times in 20, for a plain share of the games."""
+        if self.value in (0, 1):  # three games is the most that could easily have been missed
+            missed = min(3 / self.games, 1)
+            if not self.value:
+                return f"under {_roughly(missed)}"
+            return f"over {1 - missed:.{max(earned_places(100 * missed), 0)}%}"
+        low, high = share_interval(self.value, self.games)
+        digits = max(1 + earned_places((high - low) / high), 2)
+        return f"{_roughly(low, digits)} to {_roughly(high, digits)}"
+
+    def in_words(self, places: int = 2) -> str:
+        """A percentage, or "1 in N" when small; and if it is simulated, how well it is known."""
+        if isnan(self.value):
+            return ""
+        if self.is_rough:
+            return f"{self.as_count()} ({self.interval()})"
+        text = self.as_odds() if 0 < self.value < 0.01 else self.as_percent(places)
+        if not self.stderr:
+            return text
+        return f"about {text} ({self.interval()})" if self.games else f"about {text}"
+
+
+def earned_places(error: float) -> int:
+    """The decimal place of an error's first digit. Any digit after that is noise."""
+    return -floor(log10(error))
+
+
+def _roughly(chance: float, digits: int = 2) -> str:
+    if 0 < chance < 0.01:
+        return one_in(1 / float(f"{1 / chance:.{digits}g}"))
+    return f"{float(f'{100 * chance:.{digits}g}'):.9g}%"
+
+
+def share_interval(share: Any, games: Any) -> tuple[Any, Any]:
+    """Wilson's 95% interval, which keeps its width at a share of 0 or 1."""
+    prior = Z95**2 / np.where(games > 0, games, np.nan)
+    half = np.sqrt(prior * share * (1 - share) + prior**2 / 4)
+    return (share + prior / 2 - half) / (1 + prior), (share + prior / 2 + half) / (1 + prior)
+
+
+def percent(chance: float, places: int = 1) -> str:
+    """A percentage that keeps two digits however small, and is never rounded up to 100%."""
+    if chance in (0, 1):
+        return f"{chance:.0%}"
+    if round(100 * chance, places) >= 100:
+        return f">{100 - 10**-places:.{places}f}%"
+    if chance < 1e-8:
+        return f"{100 * chance:.1e}%"
+    return f"{chance:.{max(places, -1 - floor(log10(chance)))}%}"
+
+
+def one_in(chance: float) -> str:
+    """A chance above 0, as "1 in N"."""
+    games = 1 / chance
+    if games >= 1e12:
+        return f"1 in {games:.3g}"
+    return f"1 in {games:,.0f}" if games >= 20 else f"1 in {games:.1f}".removesuffix(".0")
