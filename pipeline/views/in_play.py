@@ -9,7 +9,7 @@ import numpy as np
 from ..engines.rest_of_game import Rest
 from ..engines.standing import Standing
 from ..plan.plan import Plan, Point
-from ..results.summary import percent
+from ..results.chances import percent
 from ..rules.position import Position
 from ..support.terminal import counted
 from .marked_card import ball_name
