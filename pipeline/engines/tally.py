@@ -54,6 +54,9 @@ class Tally:
     """What happened in some games. Kernels add into the arrays of a fresh one.
 
     The names in COUNTS, and the figures below, are those of the last stage. `stages` has the rest.
+
+    Several card counts that are played together have a *stacked* tally, in which every array has a
+    row for each of them. It has stages and can be added, but only its `rows` have figures.
     """
 
     counts: Mapping[str, Counts]
@@ -66,6 +69,16 @@ class Tally:
                 full_name = name if stage is game else _earlier_name(number, name)
                 counts[full_name] = np.zeros(length(stage, question), np.int64)
         return cls(counts)
+
+    def stacked(self, rows: int) -> Self:
+        """So many copies of this tally, as one."""
+        return type(self)({name: np.tile(each, (rows, 1)) for name, each in self.counts.items()})
+
+    @property
+    def rows(self) -> list["Tally"]:
+        """The tallies in a stacked one. They share its arrays."""
+        by_row = zip(*self.counts.values(), strict=True)
+        return [Tally(dict(zip(self.counts, row, strict=True))) for row in by_row]
 
     @property
     def stages(self) -> list["Tally"]:

@@ -176,6 +176,18 @@ _TABLE = [
         phrase="{:,} mine".format,
         only_if_set=True,
     ),
+    Key(
+        "nested",
+        "swept",
+        flag,
+        default=False,
+        help="let the card counts share one deal, for little more than the cost of the largest",
+        label="whether the card counts share their games",
+        phrase=lambda nested: "nested" if nested else "not nested",
+        words=("true", "false"),
+        only_if_set=True,
+        verbs=("sweep",),
+    ),
     # Which combinations to play
     Key(
         "points",

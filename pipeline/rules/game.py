@@ -29,6 +29,8 @@ class Game:
 
     A game in stages plays the `earlier` goals first, and `goal` last, on the same cards and calls.
     The last stage goes on until `prizes` cards have its goal.
+
+    If it is `nested`, any number of cards is the start of one deal, played on the same calls.
     """
 
     variant: Variant
@@ -39,6 +41,7 @@ class Game:
     earlier: tuple[Goal, ...] = ()
     prizes: int | Literal["all"] = 1
     strips: bool = False
+    nested: bool = False
 
     def __post_init__(self) -> None:
         if self.prizes != "all" and self.prizes < 1:
@@ -105,6 +108,11 @@ class Game:
     @cached_property
     def _without_earlier(self) -> "Game":
         return replace(self, earlier=())
+
+    @cached_property
+    def for_one_prize(self) -> "Game":
+        """The game as if it ended at the first winner of its last stage."""
+        return replace(self, prizes=1)
 
     def prizes_among(self, cards: int) -> int:
         return cards if self.prizes == "all" else self.prizes

@@ -17,6 +17,7 @@ from .ticket_tables import TicketTables, ticket_tables
 
 Bytes = NDArray[np.uint8]
 NEVER = 255  # later than any call
+NESTED_BLOCK = 128  # games
 _ALL_CARDS = 2**62
 
 
@@ -72,6 +73,7 @@ class Program(NamedTuple):
     first_card_wins: bool
     prizes: int  # for the last stage; more than there are cards stands for all of them
     my_cards: int  # the first so many
+    nested: bool  # whether a card must be the same however many are dealt after it
 
 
 @lru_cache(maxsize=8)
@@ -84,6 +86,7 @@ def compile_game(game: Game, question: Question = USUAL_QUESTION) -> Program:
         is_plain(game, question),
         game.prizes_among(_ALL_CARDS),
         question.first_are_mine,
+        game.nested,
     )
 
 

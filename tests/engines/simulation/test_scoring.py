@@ -15,10 +15,10 @@ from pipeline.engines.simulation.numba_kernel import deal as numba_deal
 from pipeline.engines.simulation.numba_kernel.lanes import LANES
 from pipeline.engines.simulation.numba_kernel.loops import plain_round, staged_round
 from pipeline.engines.simulation.numba_kernel.memory import allocate
-from pipeline.engines.simulation.numba_kernel.record import add_to_tallies, empty_counts
+from pipeline.engines.simulation.numba_kernel.record import add_to_tally, empty_counts
 from pipeline.engines.simulation.numpy_kernel import deal as numpy_deal
 from pipeline.engines.simulation.numpy_kernel.call import call, turns_to_times
-from pipeline.engines.simulation.numpy_kernel.loops import play_hands
+from pipeline.engines.simulation.numpy_kernel.loops import play_card_counts, play_hands
 from pipeline.engines.simulation.program import compile_game, timed_balls
 from pipeline.engines.tally import PARTS, Tally
 from pipeline.rules import Calling, Deck, Game, Goal, Impossible, Question, Variant
@@ -39,12 +39,17 @@ def turn_of(game, ball, shuffled):
     return shuffled.index(ball)
 
 
+def turns_of(game, orders):
+    return np.uint8(
+        [[turn_of(game, ball, order) for order in orders] for ball in timed_balls(game)]
+    )
+
+
 def score(kernel, game, orders, my_cards=0):
     """The kernel's tally for the whole of the game's deck, with a game for each order of balls."""
     question = Question(my_cards, True, MAX_WINNERS)
     program, tally = compile_game(game, question), Tally.empty(game, question)
-    balls, cards, games = timed_balls(game), len(game.deck), len(orders)
-    turns = np.uint8([[turn_of(game, ball, order) for order in orders] for ball in balls])
+    cards, games, turns = len(game.deck), len(orders), turns_of(game, orders)
     if kernel == "numpy":
         called_at = turns_to_times(program.caller, turns)
         hands = numpy_deal.deal_hands(None, program, cards, called_at, None)
@@ -53,34 +58,62 @@ def score(kernel, game, orders, my_cards=0):
         play_hands(program, singly, None, tally.stages)
         return tally
 
-    counts = empty_counts(tally.stages)
+    stacked = tally.stacked(1)
+    counts = empty_counts(stacked)
     memory = allocate(program, cards, counts.won_by.shape[1])
-    memory.called_at[: len(balls), :games] = turns
+    memory.called_at[: len(turns), :games] = turns
     numba_call.turns_to_times(program.caller, memory)
     steps = (program.dealer, program.scorer)
     if program.first_card_wins:
-        plain_round(*steps, cards, games, memory, counts)
+        plain_round(*steps, np.array([cards]), games, memory, counts)
     else:
-        prizes = game.prizes_among(cards)
-        staged_round(*steps, cards, prizes, my_cards, games, memory, counts)
-    add_to_tallies(counts, tally.stages)
-    return tally
+        staged_round(*steps, np.array([cards]), program.prizes, my_cards, games, memory, counts)
+    add_to_tally(counts, stacked)
+    return stacked.rows[0]
 
 
-def refereed(game, orders, my_cards=0):
-    tally, cards = (
-        Tally.empty(game, Question(my_cards, True, MAX_WINNERS)),
-        game.deck.cards.tolist(),
-    )
-    for order in orders:
-        verdicts = referee(game, cards, order)
+def score_nested(kernel, game, orders, my_cards, cards):
+    """A tally for each card count, and the places in the deck that each game was dealt."""
+    question, games = Question(my_cards, True, MAX_WINNERS), len(orders)
+    program, tally = compile_game(game, question), Tally.empty(game, question).stacked(len(cards))
+    turns, rng = turns_of(game, orders), np.random.default_rng(0)
+    if kernel == "numpy":
+        chosen = np.uint32([rng.permutation(len(game.deck))[: cards[-1]] for _ in orders]).T
+        called_at = turns_to_times(program.caller, turns)
+        hands = numpy_deal.deal_hands(None, program, cards[-1], called_at, chosen)
+        points = {count: row.stages for count, row in zip(cards, tally.rows, strict=True)}
+        play_card_counts(program, hands, chosen, points)
+        return tally.rows, chosen.T
+
+    def play(cards):
+        counts = empty_counts(tally)
+        memory = allocate(program, cards[-1], counts.won_by.shape[1])
+        memory.rng[:] = np.random.SFC64(0).random_raw(memory.rng.shape)
+        memory.deck_order[:] = range(len(game.deck))
+        memory.called_at[: len(turns), :games] = turns
+        numba_call.turns_to_times(program.caller, memory)
+        rules = (np.array(cards), program.prizes, my_cards)
+        staged_round(program.dealer, program.scorer, *rules, games, memory, counts)
+        return counts, memory.chosen[:, :games]
+
+    (counts, _), (_, chosen) = play(cards), play(cards[-1:])  # one count drops no card
+    add_to_tally(counts, tally)
+    return tally.rows, chosen.T
+
+
+def refereed(game, orders, my_cards=0, in_play=None):
+    """`in_play` has each game's places in the deck. By default they are all of it, in order."""
+    tally = Tally.empty(game, Question(my_cards, True, MAX_WINNERS))
+    in_play = [np.arange(len(game.deck))] * len(orders) if in_play is None else in_play
+    for order, places in zip(orders, in_play, strict=True):
+        verdicts = referee(game, game.deck.cards[places].tolist(), order)
         for number, (stage, counts) in enumerate(zip(game.stages, tally.stages, strict=True)):
             calls, winners, kinds = verdicts[number]
             counts["histogram"][calls - 1] += 1
             counts["winners_histogram"][min(len(winners), MAX_WINNERS) - 1] += 1
             counts["winners"][0] += len(winners)
             counts["won_by"][[kind in kinds for kind in stage.kinds]] += 1
-            counts["card_wins"][winners] += 1
+            counts["card_wins"][places[winners]] += 1
             if stage.prizes != 1:
                 counts["ties"][0] += stage.prizes != "all" and len(winners) > stage.prizes
             if number:
@@ -160,6 +193,21 @@ def test_any_game_is_scored_as_the_referee_does(plain, data):
         assert score(kernel, game.winnable_part, orders, my_cards) == expected
 
 
+@settings(max_examples=25)
+@given(data=st.data())
+def test_each_card_count_of_a_nested_game_is_scored_as_the_referee_does(data):
+    game, orders = data.draw(games_and_orders(plain=False))
+    cards = deal(np.random.default_rng(0), game.variant, 61)
+    game = replace(with_deck(game.winnable_part, cards), nested=True)
+    my_cards = data.draw(st.integers(0, 3))
+    fewest = max(my_cards, game.prizes_among(1))
+    # The losers are dropped after the 20th card, and again later.
+    counts = sorted({20, 60} | data.draw(st.sets(st.integers(fewest, 60), max_size=3)))
+    for kernel in KERNELS:
+        tallies, chosen = score_nested(kernel, game, orders, my_cards, counts)
+        assert tallies == [refereed(game, orders, my_cards, chosen[:, :count]) for count in counts]
+
+
 def with_deck(game, cards):
     return replace(game, deck=Deck(game.variant, cards.tobytes()))
 
@@ -236,8 +284,8 @@ def test_each_game_marks_the_card_that_it_drew_from_a_deck(variant):
     memory, games = allocate(program, 3, 0), np.arange(128)
     memory.rng[:], memory.deck_order[:] = rng.integers(2**63, size=memory.rng.shape), range(50)
     memory.called_at[:] = rng.integers(variant.balls, size=memory.called_at.shape)
-    counts = empty_counts(Tally.empty(game).stages)
-    plain_round(program.dealer, program.scorer, 3, 128, memory, counts)
+    counts = empty_counts(Tally.empty(game).stacked(1))
+    plain_round(program.dealer, program.scorer, np.array([3]), 128, memory, counts)
     last_cards = program.dealer.deck[memory.chosen[2, games]]
     assert len(np.unique(memory.chosen[2, games])) > 30
     assert (memory.marked_at == memory.called_at[last_cards.T, games]).all()

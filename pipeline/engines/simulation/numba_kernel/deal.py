@@ -7,14 +7,16 @@ from .jit import glue, inline
 from .lanes import LANES, evens, load, odds, store, where
 from .look_up import one_of_16
 from .memory import CELLS_IN_WORD, LOOK_UP_ROWS, DeckMemory, Memory
-from .sampling import choose, sample
+from .sampling import choose, choose_nested, sample
 from .tickets import deal_ticket
 
 
 @glue
 def begin_dealing(memory: Memory) -> None:
     """Choose each game's cards from a deck that has more. Call this at the start of a round."""
-    if len(memory.chosen):
+    if len(memory.chosen) and memory.nested:
+        choose_nested(memory.rng, memory.spare_bits, memory.deck_order, memory.chosen)
+    elif len(memory.chosen):
         choose(memory.rng, memory.spare_bits, memory.deck_order, memory.chosen)
 
 

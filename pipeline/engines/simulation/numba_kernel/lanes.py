@@ -107,6 +107,20 @@ def count(_typing: Any, mask: Any) -> Any:
 
 
 @intrinsic
+def next_lane(_typing: Any, mask: Any, start: Any) -> Any:
+    """The first true lane from `start` on, or LANES if there is none. `start` may be LANES."""
+    bits, number = ir.IntType(LANES), ir.IntType(64)
+
+    def emit(builder: Any, mask: Any, start: Any) -> Any:
+        from_start = builder.shl(bits(-1), builder.zext(start, bits))
+        lane = builder.cttz(builder.and_(builder.bitcast(mask, bits), from_start), ir.IntType(1)(0))
+        is_inside = builder.icmp_unsigned("<", start, number(LANES))
+        return builder.select(is_inside, builder.trunc(lane, number), number(LANES))
+
+    return _lower(types.int64, (mask, types.int64), emit)
+
+
+@intrinsic
 def high_half(_typing: Any, words: Any, factor: Any) -> Any:
     """(words * factor) >> 16, as bytes."""
     wide = ir.VectorType(ir.IntType(32), LANES)

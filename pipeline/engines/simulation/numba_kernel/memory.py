@@ -42,6 +42,8 @@ class DeckMemory(NamedTuple):
 class Memory(NamedTuple):
     """The arrays for a round of LANES games. "stage × card" is row stage * cards + card."""
 
+    cards: int  # the most that are dealt
+    nested: bool
     rng: NDArray[np.uint64]
     spare_bits: NDArray[np.uint64]
     # Call
@@ -64,6 +66,7 @@ class Memory(NamedTuple):
     batch_winners: Bytes  # (1, game) the winners in one batch of up to 255 cards
     batch_is_sooner: Bytes  # (1, game) 1 where that batch beat all the cards before it
     winners: Counts  # (game,) of the stage being settled
+    kept: Counts  # (game,) how many of its cards can still win as more are dealt
     # Record
     my_winners: Counts  # (game,)
     game_numbers: Bytes  # (1, game) 0, 1, 2, ...
@@ -76,6 +79,8 @@ def allocate(program: Program, cards: int, kinds: int) -> Memory:
     stages = len(scorer.needs)
     name_winners = deck_size > 0 or not program.first_card_wins
     return Memory(
+        cards=cards,
+        nested=program.nested,
         rng=np.zeros((4, STREAMS), np.uint64),
         spare_bits=np.zeros((1, STREAMS), np.uint64),
         called_at=_aligned(len(caller.offsets) + LOOK_UP_ROWS),
@@ -94,6 +99,7 @@ def allocate(program: Program, cards: int, kinds: int) -> Memory:
         batch_winners=_aligned(1),
         batch_is_sooner=_aligned(1),
         winners=np.zeros(LANES, np.int64),
+        kept=np.zeros(LANES, np.int64),
         my_winners=np.zeros(LANES, np.int64),
         game_numbers=np.arange(LANES, dtype=np.uint8)[None],
     )

@@ -84,19 +84,46 @@ def choose(rng: State, spare: State, order: NDArray[np.uint32], out: NDArray[np.
     state, used = _read(rng), STREAMS
     for lane in range(LANES):
         for taken in range(len(out)):
-            left = np.uint64(len(order) - taken)
-            while True:
-                if used == STREAMS:
-                    bits, state = _step(state)
-                    store(spare, 0, bits)
-                    used = 0
-                product = (spare[0, np.uint64(used)] >> np.uint64(32)) * left
-                used += 1
-                low = product & np.uint64(2**32 - 1)
-                if low >= left or low >= np.uint64(2**32) % left:
-                    break
-            pick = np.uint64(taken) + (product >> np.uint64(32))
+            digit, state, used = _below(len(order) - taken, state, spare, used)
+            pick = np.uint64(taken) + digit
             picked = order[pick]
             order[pick] = order[taken]
             order[taken] = out[taken, lane] = picked
     _write(rng, state)
+
+
+@inline
+def choose_nested(
+    rng: State, spare: State, order: NDArray[np.uint32], out: NDArray[np.uint32]
+) -> None:
+    """The same, but no row of `out` depends on how many come after it.
+
+    So the digits are drawn row by row, and every lane starts from an `order` of 0, 1, 2, ...
+    """
+    state, used = _read(rng), STREAMS
+    for taken in range(len(out)):
+        for lane in range(LANES):
+            digit, state, used = _below(len(order) - taken, state, spare, used)
+            out[taken, lane] = np.uint64(taken) + digit
+    _write(rng, state)
+    for lane in range(LANES):
+        for taken in range(len(out)):
+            pick = out[taken, lane]
+            out[taken, lane], order[pick] = order[pick], order[taken]
+        for taken in range(len(out)):  # an entry has changed only if it was picked or passed
+            order[taken], order[out[taken, lane]] = taken, out[taken, lane]
+
+
+@inline
+def _below(bound: int, state: Any, spare: State, used: int) -> tuple[Any, Any, int]:
+    """One number below a 32-bit bound, the next state, and how many words of `spare` are used."""
+    while True:
+        if used == STREAMS:
+            bits, state = _step(state)
+            store(spare, 0, bits)
+            used = 0
+        product = (spare[0, np.uint64(used)] >> np.uint64(32)) * np.uint64(bound)
+        used += 1
+        low = product & np.uint64(2**32 - 1)
+        if low >= np.uint64(bound) or low >= np.uint64(2**32) % np.uint64(bound):
+            return product >> np.uint64(32), state, used

@@ -6,7 +6,7 @@ from ...tally import Counts
 from ..program import NEVER, Dealer, Scorer
 from .deal import begin_dealing, deal
 from .jit import glue, inline
-from .lanes import LANES, count, full, load, store, where
+from .lanes import LANES, count, full, load, next_lane, store, where
 from .memory import Memory
 from .score import begin_scoring, note_kinds, score
 
@@ -14,15 +14,23 @@ _BATCH = 255  # the most cards whose winners can be counted in one byte
 
 
 @glue
-def play_to_first_card(dealer: Dealer, scorer: Scorer, cards: int, memory: Memory) -> None:
-    """Deal and score the plain game's cards, and fill `ended_at` and `winners` on the way."""
+def begin_round(memory: Memory) -> None:
+    """Get ready to deal the first card of a round."""
     begin_dealing(memory)
     begin_scoring(memory)
+    store(memory.ended_at, 0, full(NEVER))
+
+
+@glue
+def play_to_first_card(
+    dealer: Dealer, scorer: Scorer, start: int, stop: int, memory: Memory
+) -> None:
+    """Deal and score more cards of the plain game, and update `ended_at` and `winners`."""
     stage = 0
-    ended_at = full(NEVER)
-    for first in range(0, cards, _BATCH):
+    ended_at = load(memory.ended_at, stage)
+    for first in range(start, stop, _BATCH):
         before_batch, winners = ended_at, full(0)
-        for card in range(first, min(first + _BATCH, cards)):
+        for card in range(first, min(first + _BATCH, stop)):
             times, rows = deal(dealer, memory, card)
             won_at = score(scorer, memory, stage, times, rows)
             if len(memory.won_at):
@@ -41,23 +49,23 @@ def play_to_first_card(dealer: Dealer, scorer: Scorer, cards: int, memory: Memor
 
 
 @glue
-def play_every_card(dealer: Dealer, scorer: Scorer, cards: int, memory: Memory) -> None:
-    """Deal each card once and score it in every stage, to fill `won_at`."""
-    begin_dealing(memory)
-    begin_scoring(memory)
-    for card in range(cards):
-        times, rows = deal(dealer, memory, card)
-        for stage in range(len(scorer.needs)):
-            won_at = score(scorer, memory, stage, times, rows)
-            store(memory.won_at, stage * cards + card, won_at)
-            if memory.kinds:
-                note_kinds(scorer, memory, stage, won_at)
+def play_card(dealer: Dealer, scorer: Scorer, card: int, place: int, memory: Memory) -> None:
+    """Deal a card and score it in every stage. It takes this `place` in `won_at` and `chosen`."""
+    times, rows = deal(dealer, memory, card)
+    if len(memory.chosen) and place < card:
+        for game in range(LANES):
+            memory.chosen[place, game] = memory.chosen[card, game]
+    for stage in range(len(scorer.needs)):
+        won_at = score(scorer, memory, stage, times, rows)
+        store(memory.won_at, stage * memory.cards + place, won_at)
+        if memory.kinds:
+            note_kinds(scorer, memory, stage, won_at)
 
 
 @inline
 def settle_stage(memory: Memory, stage: int, cards: int, prizes: int) -> None:
     """Fill the stage's `ended_at`, and `winners`, from `won_at`. Stages are settled in order."""
-    first_row = stage * cards
+    first_row = stage * memory.cards
     if prizes == 1:
         ended_at = full(NEVER)
         for row in range(first_row, first_row + cards):
@@ -90,3 +98,32 @@ def count_winners(memory: Memory, first_row: int, cards: int, time: Any, out: Co
         store(memory.batch_winners, 0, winners)
         for game in range(LANES):
             out[game] += memory.batch_winners[0, game]
+
+
+@inline
+def drop_losers(memory: Memory, cards: int, my_cards: int) -> int:
+    """Move each game's winners up behind my cards, and return how many places that leaves in use.
+
+    More cards never make a stage longer, so a card that has won no stage never will. The exception
+    is a prize for every card, but then every card is a winner.
+    """
+    stages, most = len(memory.ended_at), my_cards
+    for game in range(LANES):
+        memory.kept[game] = my_cards
+    for card in range(my_cards, cards):
+        has_won = load(memory.won_at, card) <= load(memory.ended_at, 0)
+        for stage in range(1, stages):
+            won_at = load(memory.won_at, stage * memory.cards + card)
+            has_won = has_won | (won_at <= load(memory.ended_at, stage))
+        game = next_lane(has_won, 0)
+        while game < LANES:
+            place = memory.kept[game]
+            for first_row in range(0, stages * memory.cards, memory.cards):
+                time = memory.won_at[first_row + card, game]
+                memory.won_at[first_row + card, game] = NEVER
+                memory.won_at[first_row + place, game] = time
+            if len(memory.chosen):
+                memory.chosen[place, game] = memory.chosen[card, game]
+            memory.kept[game], most = place + 1, max(most, place + 1)
+            game = next_lane(has_won, game + 1)
+    return most

@@ -1,13 +1,12 @@
 """Call: give every ball the time of its call."""
 
 import numpy as np
-from numpy.random import BitGenerator
 
 from ..program import NEVER, Bytes, Caller, Program, WildBalls
-from .sampling import sample
+from .sampling import Source, sample
 
 
-def call(rng: BitGenerator, program: Program, games: int) -> Bytes:
+def call(rng: Source, program: Program, games: int) -> Bytes:
     """When each ball is called, (ball, game)."""
     return turns_to_times(program.caller, sample(rng, program.caller.draws, games))
 

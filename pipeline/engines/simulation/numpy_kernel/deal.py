@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 
 import numpy as np
-from numpy.random import BitGenerator
 from numpy.typing import NDArray
 
 from ..program import Bytes, Program
-from .sampling import decode, digits, flat_indexes, sample, step_over
+from .sampling import Source, decode, digits, flat_indexes, sample, step_over
+from .streams import Streams
 from .tickets import deal_tickets
 
 Chosen = NDArray[np.uint32]  # (card in play, game) places in the deck
@@ -18,7 +18,7 @@ MOST_BYTES = 2**24  # the limit for any array that grows with the deck or the pa
 
 
 def deal_hands(
-    rng: BitGenerator, program: Program, cards: int, called_at: Bytes, chosen: Chosen | None
+    rng: Source, program: Program, cards: int, called_at: Bytes, chosen: Chosen | None
 ) -> Iterator[Bytes]:
     """When the cells are marked, (cell, card, game), for a hand of a few cards at a time."""
     games, deck = called_at.shape[1], program.dealer.deck
@@ -34,11 +34,13 @@ def deal_hands(
             yield mark(called_at, deal(rng, program, stop - first, games))
 
 
-def deal(rng: BitGenerator, program: Program, cards: int, games: int) -> Bytes:
+def deal(rng: Source, program: Program, cards: int, games: int) -> Bytes:
     """The balls on random cards, (cell, card, game)."""
     dealer = program.dealer
     strip_size, cells = dealer.places.shape
     strips = -(-cards // strip_size)
+    if isinstance(rng, Streams):
+        rng = rng.split(strips)
     balls: Bytes
     if dealer.tickets is not None:
         balls = deal_tickets(rng, dealer.tickets, strips * games)[dealer.places[0]]
@@ -67,7 +69,7 @@ def can_call_for_one_card(program: Program) -> bool:
     return shuffled and len(dealer.deck) == 0 and len(dealer.places) == 1 and dealer.tickets is None
 
 
-def call_for_one_card(rng: BitGenerator, program: Program, games: int) -> Bytes:
+def call_for_one_card(rng: Source, program: Program, games: int) -> Bytes:
     """The same as `mark(call(...), deal(...))`, in half the time.
 
     Most of the work is decoding the calls, and one card holds only a third of the balls. So decode

@@ -1,40 +1,80 @@
 """The loops that run the steps."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable, Iterator, Sequence
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ...tally import Counts, Tally
-from ..program import Bytes, Program
+from ..program import NESTED_BLOCK, Bytes, Program
 from .call import call
+from .contenders import Contenders
 from .deal import MOST_BYTES, Chosen, call_for_one_card, can_call_for_one_card, deal_hands
 from .record import record
-from .sampling import choose
+from .sampling import Source, choose
 from .score import score
 from .settle import settle_first_card, settle_stages
+from .streams import Streams
+
+Seeds = NDArray[np.uint64]
+_MOST_NESTED_BLOCKS = 255  # side by side
 
 
-def play(
-    program: Program, cards: int, seeds: NDArray[np.uint64], games: Counts, tally: Tally
-) -> None:
+def play(program: Program, cards: Sequence[int], seeds: Seeds, games: Counts, tally: Tally) -> None:
     # Once it has freed a block this large, glibc stops handing smaller ones back to the system
     # after every hand, only to fault them in again (a sixth of the time).
     np.empty(MOST_BYTES, np.uint8)
-    deck_size, stages = len(program.dealer.deck), tally.stages
-    bytes_per_game = max(4 * cards if deck_size else 0, len(program.scorer.shape_kinds))
-    most_games = MOST_BYTES // bytes_per_game
+    points = [row.stages for row in tally.rows]
+    if program.nested:
+        _play_nested(program, cards, seeds, games, points)
+        return
+    most_games = MOST_BYTES // _bytes_per_game(program, cards[0])
     for seed, block_games in zip(seeds, games, strict=True):
         rng = np.random.SFC64(seed[:4])
         for played in range(0, block_games, most_games):
-            count = min(most_games, block_games - played)
-            chosen = choose(rng, deck_size, cards, count) if cards < deck_size else None
-            hands: Iterable[Bytes]
-            if cards == 1 and can_call_for_one_card(program):
-                hands = [call_for_one_card(rng, program, count)]
-            else:
-                hands = deal_hands(rng, program, cards, call(rng, program, count), chosen)
-            play_hands(program, hands, chosen, stages)
+            hands, chosen = _deal(rng, program, cards[0], min(most_games, block_games - played))
+            play_hands(program, hands, chosen, points[0])
+
+
+def _play_nested(
+    program: Program, cards: Sequence[int], seeds: Seeds, games: Counts, points: list[list[Tally]]
+) -> None:
+    """Play many blocks side by side. A block is dealt whole, even if only some of it is counted."""
+    held = cards[-1] if len(cards) == 1 else min(cards[-1], 2 * (program.prizes + program.my_cards))
+    remembered = 0 if program.first_card_wins else held * len(program.scorer.needs)
+    most_games = MOST_BYTES // max(_bytes_per_game(program, cards[-1]), remembered)
+    at_once = min(max(most_games // NESTED_BLOCK, 1), _MOST_NESTED_BLOCKS)
+    for first in range(0, len(games), at_once):
+        keys, counted = seeds[first : first + at_once, 0], games[first : first + at_once].sum()
+        dealt, chosen = _deal(Streams(keys), program, cards[-1], len(keys) * NESTED_BLOCK)
+        hands = (hand[..., :counted] for hand in dealt)
+        chosen = None if chosen is None else chosen[:, :counted]
+        if len(cards) == 1:
+            play_hands(program, hands, chosen, points[0])
+        else:
+            play_card_counts(program, hands, chosen, dict(zip(cards, points, strict=True)))
+
+
+def _bytes_per_game(program: Program, cards: int) -> int:
+    """In the largest array that grows with the deck or the pattern."""
+    return max(4 * cards if len(program.dealer.deck) else 0, len(program.scorer.shape_kinds))
+
+
+def _deal(
+    rng: Source, program: Program, cards: int, games: int
+) -> tuple[Iterable[Bytes], Chosen | None]:
+    """When each hand's cells are marked, and which cards are in play if they are part of a deck."""
+    if cards == 1 and can_call_for_one_card(program):
+        return [call_for_one_card(rng, program, games)], None
+    deck_size = len(program.dealer.deck)
+    if cards >= deck_size:
+        chosen, called_at = None, call(rng, program, games)
+    elif program.nested:  # the calls must not depend on how many cards are chosen
+        called_at, chosen = call(rng, program, games), choose(rng, deck_size, cards, games)
+    else:
+        chosen, called_at = choose(rng, deck_size, cards, games), call(rng, program, games)
+    return deal_hands(rng, program, cards, called_at, chosen), chosen
 
 
 def play_hands(
@@ -53,3 +93,29 @@ def play_hands(
         endings = settle_stages(list(zip(*by_hand, strict=True)), program.prizes)
     for stage, tally in enumerate(stages):
         record(program, endings[stage], endings[:stage], chosen, tally)
+
+
+def play_card_counts(
+    program: Program, hands: Iterable[Bytes], chosen: Chosen | None, points: dict[int, list[Tally]]
+) -> None:
+    """The same for several card counts. `points` has each one's tally of each stage."""
+    kinds = [len(tally["won_by"]) for tally in points[max(points)]]
+    contenders = Contenders(program)
+    for first, stop, hand in _cut_at(hands, points):
+        scores = [score(program.scorer, stage, count, hand) for stage, count in enumerate(kinds)]
+        contenders.add(scores, None if chosen is None else chosen[first:stop])
+        if stop in points:
+            endings, in_play = contenders.settle()
+            for stage, tally in enumerate(points[stop]):
+                record(program, endings[stage], endings[:stage], in_play, tally)
+
+
+def _cut_at(hands: Iterable[Bytes], cards: Container[int]) -> Iterator[tuple[int, int, Bytes]]:
+    """The hands, cut so that one ends at each card count, as (first card, stop card, hand)."""
+    dealt = 0
+    for hand in hands:
+        size = hand.shape[1]
+        cuts = [place for place in range(1, size) if dealt + place in cards]
+        for first, stop in pairwise([0, *cuts, size]):
+            yield dealt + first, dealt + stop, hand[:, first:stop]
+        dealt += size

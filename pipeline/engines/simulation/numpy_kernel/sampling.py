@@ -6,33 +6,43 @@ again, so there is no bias.
 """
 
 from collections.abc import Iterable, Iterator
-from typing import Any
 
 import numpy as np
 from numpy.random import BitGenerator
 from numpy.typing import NDArray
 
 from ..draws import Draws
+from .streams import Streams, Unsigned
 
-Unsigned = NDArray[np.unsignedinteger[Any]]
+Source = BitGenerator | Streams
 
 
-def _words(rng: BitGenerator, count: int, bits: int) -> Unsigned:
+def long_words(rng: Source, count: int) -> Unsigned:
+    """A 64-bit word for each of `count` copies."""
+    return rng.words(64) if isinstance(rng, Streams) else rng.random_raw(count)
+
+
+def _words(rng: Source, count: int, bits: int) -> Unsigned:
+    if isinstance(rng, Streams):
+        return rng.words(bits)
     return rng.random_raw(count * bits // 64 + 1).view(f"u{bits // 8}")[:count]
 
 
-def _below(rng: BitGenerator, bound: int, count: int, bits: int) -> tuple[Unsigned, int]:
+def _below(rng: Source, bound: int, count: int, bits: int) -> tuple[Unsigned, int]:
     """Returns (words, share). The words are uniform below `bound * share`."""
     share = (2**bits - 1) // bound
     words = _words(rng, count, bits)
     (again,) = (words >= bound * share).nonzero()
     while again.size:
-        words[again] = fresh = _words(rng, again.size, bits)
+        fresh = (
+            rng.again(again, bits) if isinstance(rng, Streams) else _words(rng, again.size, bits)
+        )
+        words[again] = fresh
         again = again[fresh >= bound * share]
     return words, share
 
 
-def digits(rng: BitGenerator, draws: Draws, count: int) -> NDArray[np.uint8]:
+def digits(rng: Source, draws: Draws, count: int) -> NDArray[np.uint8]:
     """`count` copies of a digit below each bound of `draws`, (digit, copy)."""
     out = np.empty((len(draws.bounds), count), np.uint8)
     bounds = draws.bounds.tolist()
@@ -46,7 +56,7 @@ def digits(rng: BitGenerator, draws: Draws, count: int) -> NDArray[np.uint8]:
     return out
 
 
-def sample(rng: BitGenerator, draws: Draws, count: int) -> NDArray[np.uint8]:
+def sample(rng: Source, draws: Draws, count: int) -> NDArray[np.uint8]:
     """`count` copies of the ordered samples of `draws`, (digit, copy)."""
     out = digits(rng, draws, count)
     for first, stop in draws.samples:
@@ -54,13 +64,16 @@ def sample(rng: BitGenerator, draws: Draws, count: int) -> NDArray[np.uint8]:
     return out
 
 
-def choose(rng: BitGenerator, population: int, size: int, count: int) -> NDArray[np.uint32]:
+def choose(rng: Source, population: int, size: int, count: int) -> NDArray[np.uint32]:
     """`count` ordered samples from a population too large for bytes, (digit, copy)."""
     out = np.empty((size, count), np.uint32)
     for taken in range(size):
         words, share = _below(rng, population - taken, count, 32)
         out[taken] = words // share
-    if size**2 < 20 * size + population:  # the cheaper way; changing this changes the games
+    is_small = size**2 < 20 * size + population  # changing this changes the games
+    if is_small and isinstance(rng, Streams):  # a nested sample must be the start of a larger one
+        _follow_swaps(out, population)
+    elif is_small:
         decode(out, population)
     else:
         # A few copies at a time, since each needs the whole population.
@@ -103,3 +116,10 @@ def _shuffle(picks: Unsigned, population: int) -> None:
     for taken, index in enumerate(flat_indexes(picks, table)):
         picks[taken] = urn[index]
         urn[index] = table[-taken - 1].copy()  # the last one left fills the gap
+
+
+def _follow_swaps(picks: Unsigned, population: int) -> None:
+    """The same samples as `_shuffle` gives. It is quadratic, but needs no urn."""
+    for earlier in reversed(range(len(picks) - 1)):
+        later = picks[earlier + 1 :]
+        later[later == picks[earlier]] = population - earlier - 1

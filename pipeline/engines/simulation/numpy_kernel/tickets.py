@@ -1,19 +1,18 @@
 """Deal tickets, alone or in strips, from the tables that ticket_tables.py describes."""
 
 import numpy as np
-from numpy.random import BitGenerator
 from numpy.typing import NDArray
 
 from ....rules.ticket import MAX_ROWS
 from ..program import Bytes
 from ..ticket_tables import FRACTION_BITS, SPARE_BITS, TicketTables
-from .sampling import flat_indexes, sample
+from .sampling import Source, flat_indexes, long_words, sample
 
 Stocks = NDArray[np.intp]
 _NO_BALL = 255  # sorts after every ball
 
 
-def deal_tickets(rng: BitGenerator, tables: TicketTables, strips: int) -> Bytes:
+def deal_tickets(rng: Source, tables: TicketTables, strips: int) -> Bytes:
     """The balls on the tickets of some strips, (cell, ticket of the strip, strip)."""
     drawn = sample(rng, tables.draws, strips)
     starts, stops = tables.draws.samples.T.astype(np.uint8)[..., None]
@@ -36,9 +35,9 @@ def deal_tickets(rng: BitGenerator, tables: TicketTables, strips: int) -> Bytes:
     return np.stack(tickets, axis=1)
 
 
-def _draw_layouts(rng: BitGenerator, tables: TicketTables, stocks: Stocks) -> tuple[Bytes, Stocks]:
+def _draw_layouts(rng: Source, tables: TicketTables, stocks: Stocks) -> tuple[Bytes, Stocks]:
     """Draw a layout from each stock. Returns them as row bits, (column, strip), and new stocks."""
-    for_split, for_layout = rng.random_raw((2, len(stocks)))
+    for_split, for_layout = long_words(rng, len(stocks)), long_words(rng, len(stocks))
     slots = tables.aliases.shape[1]
     slot = (for_split & (slots - 1)).astype(np.intp)
     entry = stocks * slots + slot
