@@ -9,6 +9,7 @@ SECTIONS = (
     "kernels",
     "rules",
     "tickets",
+    "nested",
     "patterns",
     "growth",
     "exact",

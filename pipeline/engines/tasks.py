@@ -7,7 +7,7 @@ from time import perf_counter
 
 from ..rules import Game, Question, Scenario
 from .exact import Odds, exact_odds
-from .simulation import KernelName, block_size, simulate
+from .simulation import KernelName, block_size, simulate, simulate_together
 from .source import source_digest
 from .tally import Tally
 from .within import EarlyWin, early_wins
@@ -54,6 +54,35 @@ class Play:
 
     def _span(self, start: int, stop: int) -> Span:
         return Span(start, simulate(self.scenario, self.seed, start, stop, self.kernel))
+
+    def by_cards(self, spans: list[Span]) -> dict[int, list[Span]]:
+        """What this task or its slices gave, in order, as the spans of each card count."""
+        return {self.scenario.cards: spans}
+
+
+@dataclass(frozen=True)
+class PlayTogether(Play):
+    """The same games of a nested scenario, counted also for each number of `fewer` cards.
+
+    Its tallies are stacked, since a thousand small ones would be slow to send and to add.
+    """
+
+    fewer: Sequence[int]
+
+    def _span(self, start: int, stop: int) -> Span:
+        games = (self.seed, start, stop, self.kernel)
+        return Span(start, simulate_together(self.scenario, self.fewer, *games))
+
+    def by_cards(self, spans: list[Span]) -> dict[int, list[Span]]:
+        joined = spans[:1]
+        for span in spans[1:]:
+            if span.start + block_size(self.scenario) > self.stop:  # the unfinished block
+                joined.append(span)
+            else:
+                joined[0] = Span(self.start, joined[0].tally + span.tally)
+        rows = [[Span(span.start, row) for row in span.tally.rows] for span in joined]
+        cards = [*self.fewer, self.scenario.cards]
+        return dict(zip(cards, map(list, zip(*rows, strict=True)), strict=True))
 
 
 @dataclass(frozen=True)

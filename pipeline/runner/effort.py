@@ -5,10 +5,11 @@ depend on it.
 """
 
 from dataclasses import replace
+from math import ceil
 
 from ..engines.exact import states_to_visit
 from ..engines.simulation import KernelName, block_size
-from ..engines.tasks import Force, Play, Solve, Task
+from ..engines.tasks import Force, Play, PlayTogether, Solve, Task
 from ..engines.within import first_games
 from ..rules import Game, Question, Scenario
 from ..rules.scenario import is_plain
@@ -24,6 +25,9 @@ _USUAL_DEVIATION = 7  # calls
 _SECONDS_PER_STEP = {"numba": 1.6e-10, "numpy": 1.5e-9}
 _PART_OF_DECK = {"numba": 1.5, "numpy": 4}  # against dealing at random
 _STEPS_FOR_A_TICKET = {False: 60, True: 100}  # alone, and in a strip
+_STEPS_TO_COUNT = 25  # a stage of one game, for one more card count
+_SECONDS_PER_CARD_COUNT = 6e-5  # for the client to take in each one's share of a task
+_MOST_BYTES_IN_REPLY = 2**25
 
 
 def game_effort(scenario: Scenario, kernel: KernelName) -> float:
@@ -40,6 +44,16 @@ def game_effort(scenario: Scenario, kernel: KernelName) -> float:
         dealing = 0
     scoring = game.scoring_steps / 16
     return (3 * game.calls + scenario.cards * (dealing + scoring)) * _SECONDS_PER_STEP[kernel]
+
+
+def counting_effort(play: Play) -> float:
+    """The effort of counting a game that is played anyway, with more cards."""
+    return _STEPS_TO_COUNT * len(play.scenario.game.goals) * _SECONDS_PER_STEP[play.kernel]
+
+
+def play_effort(play: Play, card_counts: int) -> float:
+    """The effort of one game, which is counted for so many card counts."""
+    return game_effort(play.scenario, play.kernel) + (card_counts - 1) * counting_effort(play)
 
 
 def games_for_precision(precision: float) -> int:
@@ -64,10 +78,13 @@ def counts_per_solve(game: Game, question: Question) -> int:
     return 250 if is_plain(game.last_stage_alone, question) else 25
 
 
-def task_seconds(game: Game, threads: int, seconds_left: float) -> float:
+def task_seconds(game: Game, threads: int, seconds_left: float, card_counts: int = 1) -> float:
     """How long a task should last: longer as the cluster grows, shorter as the end nears."""
-    travelling = 0 if game.deck is None else len(game.deck.numbers) + 8 * len(game.deck)
+    travelling = (
+        0 if game.deck is None else len(game.deck.numbers) + 8 * len(game.deck) * card_counts
+    )
     overhead = SECONDS_PER_TASK + _SECONDS_PER_BYTE * travelling
+    overhead += _SECONDS_PER_CARD_COUNT * (card_counts - 1)
     longest = max(_USUAL_TASK, threads * overhead / _SCHEDULER_LOAD)
     return min(longest, max(seconds_left / (2 * threads), _SHORTEST_TASK, threads * overhead))
 
@@ -83,7 +100,12 @@ def slices(task: Task) -> list[Task]:
     if not isinstance(task, Play):
         return [task]
     block = block_size(task.scenario)
-    blocks = max(round(_SLICE / (block * game_effort(task.scenario, task.kernel))), 1)
+    card_counts = len(task.fewer) + 1 if isinstance(task, PlayTogether) else 1
+    blocks = max(round(_SLICE / (block * play_effort(task, card_counts))), 1)
+    if card_counts > 1:  # the reply holds the counts of every slice
+        size = card_counts * sum(counts.nbytes for counts in task.empty_tally().counts.values())
+        most_slices = max(_MOST_BYTES_IN_REPLY // size, 1)
+        blocks = max(blocks, ceil((task.stop - task.start) / (block * most_slices)))
     return [
         replace(task, start=start, stop=min(start + blocks * block, task.stop))
         for start in range(task.start, task.stop, blocks * block)

@@ -10,6 +10,8 @@ from ..engines.tasks import Play, Span
 from .effort import game_effort
 from .precision import FIRST_GAMES, games_needed
 
+_TARGETS_BELOW_POWER_OF_2 = 32  # so a nested job plays at most a sixteenth more than it needs
+
 
 @dataclass(frozen=True)
 class Saved:
@@ -27,6 +29,7 @@ class Job:
     ) -> None:
         """With a `precision`, which every stage must reach, `all_games` is the most to play."""
         self.all_games, self.precision = all_games, precision
+        self.cards = all_games.scenario.cards
         self.effort = game_effort(all_games.scenario, all_games.kernel)
         self.reused = 0
         self.error = ""
@@ -51,6 +54,11 @@ class Job:
         """Whether there are games to hand out."""
         return bool(self._gaps) and not self.error
 
+    @property
+    def next_gap(self) -> tuple[int, int]:
+        """The start and stop of the first games that are still to be handed out."""
+        return self._gaps[0]
+
     def take(self, games: float) -> Play:
         """Hand out a task of about this many games, which starts at the start of a block."""
         start, end = self._gaps.popleft()
@@ -59,6 +67,12 @@ class Job:
             self._gaps.appendleft((stop, end))
             end = stop
         return replace(self.all_games, start=start, stop=end)
+
+    def take_up_to(self, stop: int) -> None:
+        """Hand out the start of `next_gap`, to a task that other jobs share."""
+        _, end = self._gaps.popleft()
+        if stop < end:
+            self._gaps.appendleft((stop, end))
 
     def add(self, spans: Iterable[Span]) -> None:
         for span in spans:
@@ -73,7 +87,11 @@ class Job:
         return self._saved
 
     def _whole_blocks(self, games: int) -> int:
-        return min(-(-games // self._block) * self._block, self.all_games.stop)
+        step = self._block
+        if self.all_games.scenario.game.nested:
+            # A shared task ends wherever one of its jobs does, so they aim at a few round numbers.
+            step = max(step, 2 ** games.bit_length() // _TARGETS_BELOW_POWER_OF_2)
+        return min(-(-games // step) * step, self.all_games.stop)
 
     def _aim(self, target: int) -> None:
         """Take the saved spans that lie within the new target, and note the gaps between them."""

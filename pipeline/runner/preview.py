@@ -4,10 +4,11 @@ import time
 
 from ..plan.plan import Plan, Point
 from ..support.terminal import counted
+from .advice import advice_to_nest
 from .clusters.connect import check_cluster, planned_threads
 from .effort import duration
 from .run import likely_kernel
-from .work import Work
+from .work import Work, effort_of
 
 _TRIAL_SECONDS = 0.3
 
@@ -22,6 +23,7 @@ def preview(plan: Plan) -> str:
     reused = sum(job.reused for job in work.jobs.values())
     lines += ["", f"{counted(len(names), 'point')}; {reused:,} games are already in checkpoints."]
 
+    advice = advice_to_nest(work)
     spent = _try_some(work)
     threads = planned_threads(plan.settings.cluster)
     seconds = work.seconds_left(threads or 1) + spent / (threads or 1)
@@ -31,7 +33,7 @@ def preview(plan: Plan) -> str:
         else "of one thread's time, shared among the workers"
     )
     lines.append(f"About {duration(max(seconds, 0.1))} {where}, if they are like this machine's.")
-    return "\n".join(lines)
+    return "\n".join([*lines, *advice])
 
 
 def _state(work: Work, point: Point) -> str:
@@ -50,10 +52,10 @@ def _try_some(work: Work) -> float:
     """Play for a moment, to learn the speed and what a precision takes. Returns the seconds."""
     began = None
     while item := work.take_games(threads=1, most_seconds=_TRIAL_SECONDS / 10):
-        task, job = item
-        if (task.stop - task.start) * job.effort > 10 * _TRIAL_SECONDS:
+        task, jobs = item
+        if effort_of(task, jobs) > 10 * _TRIAL_SECONDS:
             break  # even one block is too long to try
-        work.add_games(task, job, *task())
+        work.add_games(task, jobs, *task())
         began = began or time.monotonic()
         if time.monotonic() - began > _TRIAL_SECONDS:
             break

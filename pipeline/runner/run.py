@@ -13,6 +13,7 @@ from ..plan.plan import LocalSpec, Plan
 from ..rules import Problem
 from ..support.logs import RunLogger
 from ..support.terminal import counted
+from .advice import advice_to_nest
 from .checkpoints import CheckpointError
 from .clusters import on_worker
 from .clusters.failures import ClusterError
@@ -94,6 +95,8 @@ def run(
 def _announce(plan: Plan, work: Work, threads: int) -> None:
     how = f"{work.kernel} kernel" if work.jobs else "exact answers only"
     log.info(f"{counted(len(plan.points), 'point')} on {counted(threads, 'thread')}, {how}")
+    for line in advice_to_nest(work):
+        log.info(line)
 
 
 def _solve_here(work: Work, monitor: Monitor) -> None:

@@ -22,13 +22,14 @@ from .effort import (
     SECONDS_PER_SMALL_TASK,
     batch_seconds,
     counts_per_solve,
-    games_for_precision,
+    play_effort,
     solve_effort,
     task_seconds,
 )
 from .forecast import Forecast
 from .job import Job
 from .monitor import Progress
+from .team import Team, form_teams
 
 logging.getLogger(Checkpoints.__module__).addFilter(copy_to_run_log)
 
@@ -36,18 +37,22 @@ _SAVE_EVERY = 1.0  # seconds
 
 
 class Assignment(NamedTuple):
-    """A task, and the job whose games it plays, if it plays any."""
+    """A task, and the jobs whose games it plays, if it plays any."""
 
     task: Task
-    job: Job | None = None
+    jobs: Sequence[Job] = ()
 
     @property
     def is_given_up(self) -> bool:
-        return self.job is not None and bool(self.job.error)
+        return bool(self.jobs) and all(job.error for job in self.jobs)
+
+
+def effort_of(task: Play, jobs: Sequence[Job]) -> float:
+    return (task.stop - task.start) * play_effort(task, len(jobs))
 
 
 class Work:
-    """Points that come to the same games share one job, and jobs take turns."""
+    """Points that come to the same games share one job, and teams of jobs take turns."""
 
     def __init__(self, plan: Plan, kernel: KernelName) -> None:
         self._settings, self.kernel = plan.settings, kernel
@@ -60,7 +65,9 @@ class Work:
             if all_games is not None and all_games not in self.jobs:
                 saved = self._checkpoints.load(all_games) if self._checkpoints else ()
                 self.jobs[all_games] = Job(all_games, plan.settings.precision, saved)
-        self._turns = deque(job for job in self.jobs.values() if job.ready)
+        self.teams = form_teams(self.jobs.values())
+        self._team_of = {job: team for team in self.teams for job in team.jobs}
+        self._turns = deque(team for team in self.teams if team.ready)
         self._solves: deque[Solve | Force] = deque(self._plan_solves(plan.points))
         self._solves += filter(None, dict.fromkeys(map(self._force_of, plan.points)))
         self._early_wins: dict[Force, dict[int, EarlyWin] | str] = {}  # or why there are none
@@ -71,9 +78,9 @@ class Work:
 
         self._forecast = Forecast()
         self._forecast.exact.effort_left = sum(map(solve_effort, self._solves))
-        self._effort_left: dict[Job, float] = {}
-        for job in self.jobs.values():
-            self._reckon(job, has_played=bool(job.reused))
+        self._effort_left: dict[Team, float] = {}
+        for team in self.teams:
+            self._reckon(team)
         self.games_played = 0
 
     def _all_games(self, point: Point) -> Play | None:
@@ -106,14 +113,11 @@ class Work:
                 solves.append(Solve(game, cards[first : first + at_once], question))
         return solves
 
-    def _reckon(self, job: Job, has_played: bool) -> None:
-        """Bring the forecast up to date with what a job has left."""
-        games = 0 if job.error else job.games_left
-        if games and job.precision is not None and not has_played:
-            # The job aims only at a first few games, which tell it how many it needs.
-            games = max(games, min(games_for_precision(job.precision), job.all_games.stop))
-        self._forecast.games.effort_left += games * job.effort - self._effort_left.get(job, 0)
-        self._effort_left[job] = games * job.effort
+    def _reckon(self, team: Team) -> None:
+        """Bring the forecast up to date with what a team has left."""
+        effort = team.effort_left()
+        self._forecast.games.effort_left += effort - self._effort_left.get(team, 0)
+        self._effort_left[team] = effort
 
     @property
     def kernel_seconds(self) -> float:
@@ -139,25 +143,28 @@ class Work:
                 batch.append(Assignment(solve))
                 room -= solve_effort(solve) * self._forecast.exact.slowness
             elif games := self.take_games(threads):
-                play, job = games
-                batch.append(Assignment(play, job))
-                room -= (play.stop - play.start) * job.effort * self._forecast.games.slowness
+                batch.append(Assignment(*games))
+                room -= effort_of(*games) * self._forecast.games.slowness
             else:
                 break
             room -= SECONDS_PER_SMALL_TASK
         return batch
 
-    def take_games(self, threads: int, most_seconds: float = inf) -> tuple[Play, Job] | None:
+    def take_games(self, threads: int, most_seconds: float = inf) -> tuple[Play, list[Job]] | None:
         account = self._forecast.games
         while self._turns:
-            job = self._turns.popleft()
-            if job.ready:
-                game = job.all_games.scenario.game
-                seconds = min(task_seconds(game, threads, account.seconds_left), most_seconds)
-                task = job.take(seconds / (job.effort * account.slowness))
-                if job.ready:
-                    self._turns.append(job)
-                return task, job
+            team = self._turns.popleft()
+            if team.ready:
+                jobs = team.next_jobs()
+                largest = jobs[-1].all_games
+                seconds = task_seconds(
+                    largest.scenario.game, threads, account.seconds_left, len(jobs)
+                )
+                each_game = play_effort(largest, len(jobs)) * account.slowness
+                task = team.take(jobs, min(seconds, most_seconds) / each_game)
+                if team.ready:
+                    self._turns.append(team)
+                return task, jobs
         return None
 
     def note(self, assignment: Assignment, reply: Reply) -> None:
@@ -165,32 +172,38 @@ class Work:
         if isinstance(reply, str):
             self.fail(assignment, reply)
             return
-        (task, job), (results, seconds) = assignment, reply
+        (task, jobs), (results, seconds) = assignment, reply
         self._forecast.tasks_done += 1
         if not isinstance(task, Play):
             self._note_solved(task, results[0])
             self._forecast.exact.note(solve_effort(task), seconds)
-        elif job is not None and not job.error:
+        elif not assignment.is_given_up:
             spans = [span for some_spans, _ in results for span in some_spans]
-            self.add_games(task, job, spans, sum(playing for _, playing in results))
+            self.add_games(task, jobs, spans, sum(playing for _, playing in results))
 
-    def add_games(self, task: Play, job: Job, spans: list[Span], kernel_seconds: float) -> None:
-        games, was_ready = task.stop - task.start, job.ready
-        job.add(spans)
-        if job.ready and not was_ready:  # it has moved on to a larger target
-            self._turns.append(job)
-        self._unsaved.add(job)
-        self._reckon(job, has_played=True)
-        self._forecast.games.note(games * job.effort, kernel_seconds)
-        self.games_played += games
+    def add_games(
+        self, task: Play, jobs: Sequence[Job], spans: list[Span], kernel_seconds: float
+    ) -> None:
+        team, by_cards = self._team_of[jobs[0]], task.by_cards(spans)
+        was_ready = team.ready
+        for job in jobs:
+            if not job.error:
+                job.add(by_cards[job.cards])
+                self._unsaved.add(job)
+                self.games_played += task.stop - task.start
+        if team.ready and not was_ready:  # a job has moved on to a larger target
+            self._turns.append(team)
+        self._reckon(team)
+        self._forecast.games.note(effort_of(task, jobs), kernel_seconds)
 
     def fail(self, assignment: Assignment, why: str) -> None:
-        task, job = assignment
+        task, jobs = assignment
         if not isinstance(task, Play):
             self._note_solved(task, [why] * len(task.cards) if isinstance(task, Solve) else why)
-        elif job is not None and not job.error:
-            job.error = why
-            self._reckon(job, has_played=True)
+        else:
+            for job in jobs:
+                job.error = job.error or why
+            self._reckon(self._team_of[jobs[0]])
 
     def _note_solved(self, task: Solve | Force, results: Any) -> None:
         if isinstance(task, Force):
