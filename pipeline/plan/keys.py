@@ -181,7 +181,7 @@ _TABLE = [
         "swept",
         flag,
         default=False,
-        help="let the card counts share one deal, for little more than the cost of the largest",
+        help="play all the card counts on one deal, for about the cost of the largest",
         label="whether the card counts share their games",
         phrase=lambda nested: "nested" if nested else "not nested",
         words=("true", "false"),

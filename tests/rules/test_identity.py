@@ -23,6 +23,7 @@ OTHER_VALUES = {
         "earlier": [(X,), (X, X)],
         "prizes": [2, "all"],
         "strips": [True],
+        "nested": [True],
     },
     Question: {
         "my_cards": [1, 2],

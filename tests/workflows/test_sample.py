@@ -94,7 +94,8 @@ def test_every_game_passes_the_referee(name):
 
 def test_every_key_of_the_game_is_among_those_rules():
     used = {key.partition(".")[0] for keys in RULES.values() for key in keys}
-    assert used | {"games", "seed"} == {key.group for key in KEYS.values() if key.role == "swept"}
+    taken = {key.group for key in KEYS.values() if key.role == "swept" and key.is_for("sample")}
+    assert used | {"games", "seed"} == taken
 
 
 @pytest.mark.parametrize(
