@@ -9,10 +9,14 @@ UV := $(TOOLS)/uv$(if $(filter Windows_NT,$(OS)),.exe)
 SYNC := UV_PROJECT_ENVIRONMENT=.venv $(UV) sync --quiet --frozen --python $(TOOLS)/python
 LOWEST := .tools/lowest
 
-.PHONY: run test test-slow test-lowest test-slurm lint bench
+.PHONY: run serve test test-slow test-lowest test-slurm lint bench
 
 run: .venv/.run
 	@$(BIN)/python -m pipeline $(ARGS)
+
+# SERVE="--port 0 --no-browser" passes options on.
+serve: .venv/.run
+	@$(BIN)/python -m pipeline serve $(SERVE)
 
 test: .venv/.dev
 	$(BIN)/pytest -n 2 -m "not slow"

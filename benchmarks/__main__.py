@@ -21,6 +21,7 @@ SECTIONS = (
     "report",
     "single_games",
     "dealing",
+    "page",
 )
 
 

@@ -179,6 +179,18 @@ def _check(argv: Sequence[str], _command: str) -> None:
         raise SystemExit(3)
 
 
+def _serve(argv: Sequence[str], _command: str) -> None:
+    parser = _Parser("serve", "Open the page: odds, cards to print, and a game to call.")
+    parser.add_argument("--port", type=int, default=8075, metavar="N", help="0 for any [8075]")
+    parser.add_argument("--no-browser", action="store_true", help="only print the address")
+    arguments = parser.parse_args(argv)
+    if not 0 <= arguments.port < 2**16:
+        parser.error(f"--port {arguments.port} is not from 0 to 65535")
+    from .web.server import serve
+
+    serve(arguments.port, open_browser=not arguments.no_browser)
+
+
 def _runs(argv: Sequence[str], _command: str) -> None:
     parser = _Parser("runs", "List the runs in a folder and below it, newest first.")
     parser.add_argument("folder", nargs="?", type=Path, default="outputs", help="[outputs]")
@@ -214,6 +226,7 @@ def _report(argv: Sequence[str], _command: str) -> None:
 _VERBS: dict[str, Callable[[Sequence[str], str], None]] = {
     "deal": _deal,
     "check": _check,
+    "serve": _serve,
     "runs": _runs,
     "combine": _combine,
     "report": _report,

@@ -43,6 +43,10 @@ from pipeline.rules.game import MAX_STAGES
 from pipeline.rules.pattern import MAX_SHAPES
 from pipeline.rules.variant import MAX_BALLS, MAX_SIDE, MAX_TICKETS_IN_A_STRIP
 from pipeline.views.topics.jackpot import _RAREST
+from pipeline.web import jobs
+from pipeline.web.form import MAX_UPLOAD_BYTES
+from pipeline.web.screens import cards as card_screen
+from pipeline.web.screens import odds as odds_screen
 from pipeline.workflows import sample
 
 # For each page, the text whose figures need no check, as a regular expression, and why.
@@ -55,6 +59,7 @@ EXEMPT = {
         r"\| [−+][\d.]+ \| [\d.]+ \| [\d.]+ /": "the z, p-value and ties of those runs",
         r"about 1e-(300|13)": "the accuracy of floats, which test_exact.py tests",
     },
+    "page.md": {r"127\.0\.0\.1": "an address"},
     "performance.md": {r".+": "measured times and memory, and their ratios"},
     "plots.md": {r"under 1% and none is over 50%|95% intervals|±1\.96": "conventions, not answers"},
     "puzzle.md": {r"Why [\d., and]+ circulate|(centre|calling) \| \d\d\.\d\d \|": "posted figures"},
@@ -200,6 +205,14 @@ def method():
         )
 
 
+def page():
+    yield "each is simulated {} times", odds_screen.GAMES
+    yield "a file | {} MB", MAX_UPLOAD_BYTES / MB
+    yield "odds | {} cards, {} patterns", odds_screen.MAX_CARDS, odds_screen.MAX_PATTERNS
+    yield "a set | {} cards", card_screen.MAX_CARDS
+    yield "{} minutes for a question; {} questions", jobs.MAX_MINUTES, jobs.MAX_JOBS
+
+
 def patterns():
     yield "at most {} MB, and a pattern at most {} shapes", documents.MAX_BYTES // MB, MAX_SHAPES
     shapes = exact(pattern=["line", "hardway"]).pattern_definition
@@ -335,6 +348,7 @@ CLAIMS = {
     "dealing.md": dealing,
     "game.md": game,
     "method.md": method,
+    "page.md": page,
     "patterns.md": patterns,
     "plots.md": plots,
     "puzzle.md": puzzle,

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 from helpers import ROOT
+from served import Server
 
 UV = shutil.which("uv", path=ROOT / ".tools" / "bin")
 JOB = ["cards=1,5,10", "pattern=line,plus,x", "--multirun"]
@@ -40,6 +41,14 @@ def test_an_installed_package(source):
     run(UV, "pip", "install", "--python", "venv/bin/python", package)
     assert "41.368574" in run("venv/bin/bingo-sweep", *JOB)
     assert Path("outputs/latest/report.html").exists()
+    if source == "wheel":
+        server = Server(Path.cwd(), [Path("venv/bin/bingo-sweep").absolute()])
+        try:
+            _, answer = server.ask("/odds", {"grid": "us75", "pattern": "line", "cards": "5"})
+            assert "usually takes about 30 calls" in answer.text
+            assert server.get("/static/page.css").status == 200
+        finally:
+            server.stop()
 
 
 @pytest.mark.parametrize(

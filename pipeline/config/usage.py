@@ -13,6 +13,7 @@ _USAGE = """\
 usage: python -m pipeline [key=value ...] [options]
        python -m pipeline deal KEY=... | runs [DIR] | combine RUN... | report RUN; each has --help
        python -m pipeline check called=BALLS ...: a claim, or a game in progress
+       python -m pipeline serve: all this as a page in your browser
 
 How long a bingo game lasts and who wins: exact odds beside simulated ones.
 

@@ -5,6 +5,7 @@ import os
 import re
 from collections.abc import Iterable, Iterator
 from difflib import get_close_matches
+from io import StringIO
 from pathlib import Path
 
 from ..rules import InputError, Variant
@@ -16,17 +17,26 @@ _MAX_BYTES = 2**20
 _BALL = re.compile(r"(?:([^\W\d_])[ -]?)?(\d{1,9})(?:\.0)?")  # 7, B7, B-7, and a workbook's 7.0
 
 
-def read_calls(called: object, variant: Variant) -> tuple[int, ...]:
+def read_calls(called: object, variant: Variant, encoding: str | None = None) -> tuple[int, ...]:
     """The balls in a text, in the file that it names, or in a list. A list names no file."""
     if hasattr(called, "__array__"):
         called = called.__array__().tolist()
     if isinstance(called, os.PathLike) or (isinstance(called, str) and _is_file(called, variant)):
         path = Path(os.path.expanduser(called))
         with blaming(f"called={path}"):
-            return balls_named(split_calls(decode(read_bytes(path, _MAX_BYTES)), variant), variant)
+            text = decode(read_bytes(path, _MAX_BYTES), encoding)
+            return _balls(_split(text, variant), variant)
     if isinstance(called, str) or not isinstance(called, Iterable):
-        return balls_named(split_calls(spell(called), variant), variant)
-    return balls_named(map(spell, called), variant)
+        return _balls(_split(spell(called), variant), variant)
+    return _balls(map(spell, called), variant)
+
+
+def as_typed(balls: Iterable[int], variant: Variant) -> str:
+    """A text that `read_calls` takes back."""
+    names = [variant.name_of(ball) for ball in balls]
+    line = StringIO()
+    csv.writer(line, lineterminator="").writerow(names)
+    return line.getvalue()
 
 
 def _is_file(text: str, variant: Variant) -> bool:
@@ -35,7 +45,7 @@ def _is_file(text: str, variant: Variant) -> bool:
     return os.path.isfile(os.path.expanduser(text)) or bool(re.search(r"\.(txt|csv|tsv)$", text))
 
 
-def split_calls(text: str, variant: Variant) -> Iterator[str]:
+def _split(text: str, variant: Variant) -> Iterator[str]:
     """Numbers are parted by commas or spaces, and words by commas or the ends of lines."""
     if not variant.words:
         text = re.sub(r"(?<![^\W_])([^\W\d_]) (?=\d)", r"\1", text)  # B 7 is one ball
@@ -52,14 +62,18 @@ def split_calls(text: str, variant: Variant) -> Iterator[str]:
             yield from filter(str.strip, cells)
 
 
-def balls_named(names: Iterable[str], variant: Variant) -> tuple[int, ...]:
+def _balls(names: Iterable[str], variant: Variant) -> tuple[int, ...]:
     balls = []
     for call, name in enumerate(names, 1):
         with blaming(f"call {call}"):
             if call > variant.balls:
                 raise InputError(f"there are only {variant.balls} balls")
-            balls.append(_word(name, variant) if variant.words else _number(name, variant))
+            balls.append(ball_named(name, variant))
     return tuple(balls)
+
+
+def ball_named(name: str, variant: Variant) -> int:
+    return _word(name, variant) if variant.words else _number(name, variant)
 
 
 def _number(name: str, variant: Variant) -> int:

@@ -8,6 +8,7 @@ import xarray as xr
 
 from ..engines.rest_of_game import Rest
 from ..engines.standing import Standing
+from ..formats.words import guarded
 from ..plan.keys import BY_COORDINATE
 from ..plan.plan import Label
 from ..rules.position import Position
@@ -79,3 +80,10 @@ def build_check_dataset(
         if name not in ("games", "stage"):
             dataset.coords[name] = ((), label, {"long_name": BY_COORDINATE[name].label})
     return dataset if game.earlier else dataset.squeeze("stage", drop=True)
+
+
+def check_csv(dataset: xr.Dataset) -> bytes:
+    """A row for each card in play."""
+    frame = dataset[["won_at", "to_go", "p_win", "stderr_p_win"]].reset_coords(drop=True)
+    frame["card_id"] = [guarded(card_id) for card_id in dataset["card_id"].values]
+    return frame.to_dataframe().to_csv(lineterminator="\n").encode()

@@ -35,7 +35,7 @@ _OWN_KEYS = ("called", "sold", "card")
 
 @dataclass(frozen=True, eq=False)
 class CheckRequest:
-    """Reading a deck is the slow part, so `after` and `claiming` give other requests about it."""
+    """Reading a deck is the slow part, so `at` and `claiming` give other requests about it."""
 
     point: Point
     position: Position
@@ -45,9 +45,8 @@ class CheckRequest:
     cards: Bytes | None  # (card, cell) the numbers on those in play; None for random cards
     claim: int | None = None  # a place among them
 
-    def after(self, called: object) -> Self:
-        game = self.position.game
-        return replace(self, position=Position(game, read_calls(called, game.variant)))
+    def at(self, called: Iterable[int]) -> Self:
+        return replace(self, position=Position(self.position.game, tuple(called)))
 
     def claiming(self, card: object) -> Self:
         card_id = self.deck_ids.ids[self.deck_ids.place_of(spell(card))]
@@ -131,12 +130,12 @@ def read_request(
         raise InputError(f"prizes={game.prizes} is more than the {len(sold)} sold", "lower it")
     request = CheckRequest(
         point,
-        Position(game),
+        Position(game, read_calls(own.get("called", ()), game.variant, plan.settings.encoding)),
         in_play.Names.of(plan, point, [point.card_ids[place] for place in sold]),
         None if isinstance(games, str) else games,
         deck_ids,
         None if game.deck is None else game.deck.cards[sold],
-    ).after(own.get("called", ()))
+    )
     return request.claiming(own["card"]) if "card" in own else request
 
 

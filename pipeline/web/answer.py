@@ -1,0 +1,88 @@
+"""What a screen is, and what it answers."""
+
+import shlex
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ..config.read.grammar import as_override
+from ..plan.keys import KEYS
+from ..runner.monitor import Monitor
+from ..views.sentences import Finding
+from ..views.table import Table
+from .form import Form
+
+PLOT = "plot.png"
+Files = Mapping[str, bytes]  # by their names in the answer's folder
+
+
+class Sheet(NamedTuple):
+    """A table of figures."""
+
+    title: str
+    columns: Mapping[str, Sequence[str]]  # the cells under each heading
+    meanings: Mapping[str, str]  # of the headings that need it
+
+
+def sheets_of(table: Table) -> list[Sheet]:
+    """A sheet for each section, since all of them side by side would be too wide."""
+    keys = {name: table.columns[name] for name in table.key_columns}
+    return [
+        Sheet(
+            title,
+            keys | {column.heading: column.cells for column in columns},
+            {column.heading: column.meaning for column in columns},
+        )
+        for title, columns in table.sections.items()
+        if columns
+    ]
+
+
+@dataclass(frozen=True)
+class Answer:
+    """It is kept as JSON, so a template sees its parts as plain lists and mappings."""
+
+    title: str
+    command: str
+    findings: Sequence[Finding]
+    downloads: Mapping[str, str]  # the label of each file to save
+    to_print: Mapping[str, str] = field(default_factory=dict)  # likewise, of each page to print
+    sheets: Sequence[Sheet] = ()
+    notes: Sequence[str] = ()  # to go below them
+    more: Mapping[str, Any] = field(default_factory=dict)  # for the screen's own template
+
+
+class Result(NamedTuple):
+    answer: Answer
+    files: Files
+    later: Callable[[], Files] = dict  # the files that the answer need not wait for
+
+
+Task = Callable[[Monitor], Result]
+
+
+class Screen(NamedTuple):
+    """A form and its answer. Its name is that of its address, its folder and its template."""
+
+    name: str
+    title: str
+    example: Mapping[str, str | Sequence[str]]
+    show: Callable[[Form], Mapping[str, Any]]  # what the template needs to draw the form
+    # Checks the form, and gives the work to do in a new folder. Raises `Invalid`.
+    prepare: Callable[[Form, Path], Task]
+    # Moves an uploaded file into the form's own fields, or does what a minor button asks.
+    edit: Callable[[Form], None] = lambda form: None
+
+
+def command(verb: str, keys: Mapping[str, Any], *arguments: Path) -> str:
+    """The command line that does what these keys did."""
+    words = [*verb.split(), *map(str, arguments), *(_override(*each) for each in keys.items())]
+    return shlex.join(["python", "-m", "pipeline", *words])
+
+
+def _override(key: str, value: Any) -> str:
+    """A literal key is taken as typed, unless it has quotes around it. Others may need them."""
+    if KEYS[key].role == "literal" and not str(value).startswith(("'", '"')):
+        return f"{key}={value}"
+    return as_override(key, value if isinstance(value, list) else [value])

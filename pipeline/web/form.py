@@ -1,0 +1,100 @@
+"""What a form sent: kept as it was typed, and read into checked values one field at a time."""
+
+import re
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from ..rules import InputError
+
+MAX_UPLOAD_BYTES = 2 * 2**20
+WHOLE_FORM = ""  # the field of an error that belongs to no other
+
+_WHOLE_NUMBER = re.compile(r"[0-9]{1,12}|[0-9]{1,3}([,. ][0-9]{3}){1,3}")
+_SOURCE = re.compile(r"^((variant|pattern|deck)[\w.]* \S+: )+")  # as in "variant classroom: "
+_KEY = re.compile(r"\w=|(^|\s)--\w")
+
+
+class Upload(NamedTuple):
+    suffix: str  # of its name, which is otherwise not used
+    content: bytes
+
+
+class Invalid(Exception):
+    """The form has errors, which it holds itself."""
+
+
+@dataclass
+class Form:
+    """A reader that finds an error notes it and gives a stand-in, so all are shown at once."""
+
+    values: dict[str, list[str]]
+    uploads: Mapping[str, Upload] = field(default_factory=dict)
+    errors: dict[str, str] = field(default_factory=dict)
+    notes: dict[str, str] = field(default_factory=dict)  # what to check, though it is no error
+
+    @classmethod
+    def of(cls, values: Mapping[str, str | Sequence[str]]) -> "Form":
+        return cls({name: [v] if isinstance(v, str) else list(v) for name, v in values.items()})
+
+    def __getitem__(self, name: str) -> str:
+        return next(iter(self.all(name)), "")
+
+    def __setitem__(self, name: str, value: str) -> None:
+        self.values[name] = [value]
+
+    def all(self, name: str) -> list[str]:
+        return self.values.get(name, [])
+
+    def refuse(self, name: str, message: str) -> None:
+        self.errors.setdefault(name, message)
+
+    def check(self) -> None:
+        if self.errors:
+            raise Invalid
+
+    @contextmanager
+    def blaming(self, name: str, subject: str = "") -> Iterator[None]:
+        """Put the library's complaint beside a field. `subject` opens one that has no subject."""
+        try:
+            yield
+        except InputError as error:
+            self.refuse(name, in_plain_words(error.cause, error.fix, subject))
+            raise Invalid from None
+
+    def choice(self, name: str, offered: Collection[str]) -> str:
+        if self[name] in offered:
+            return self[name]
+        self.refuse(name, "Choose one of these.")
+        return next(iter(offered))
+
+    def number(self, name: str, least: int, most: int) -> int:
+        if _WHOLE_NUMBER.fullmatch(self[name]):
+            number = int(re.sub(r"\D", "", self[name]))
+            if least <= number <= most:
+                return number
+        self.refuse(name, f"Give a whole number from {least:,} to {most:,}.")
+        return least
+
+    def number_if_given(self, name: str, least: int, most: int) -> int | None:
+        return self.number(name, least, most) if self[name] else None
+
+    def upload(self, name: str) -> Upload | None:
+        upload = self.uploads.get(name)
+        if upload and len(upload.content) > MAX_UPLOAD_BYTES:
+            self.refuse(name, TOO_LARGE)
+            raise Invalid
+        return upload
+
+
+TOO_LARGE = f"That file is larger than the limit of {MAX_UPLOAD_BYTES // 2**20} MB."
+
+
+def in_plain_words(cause: str, fix: str = "", subject: str = "") -> str:
+    """A `Problem` as sentences, without the keys and file names that only a command line has."""
+    cause = _SOURCE.sub("", cause)
+    if subject and re.match(r"(has|is|begins|cannot) ", cause):
+        cause = f"{subject} {cause}"
+    parts = [cause] if not fix or _KEY.search(fix) else [cause, fix]
+    return " ".join(part[0].upper() + part[1:] + "." * (part[-1] not in ".?") for part in parts)

@@ -1,0 +1,54 @@
+"""A game that is being called. It is saved after every ball, so nothing can lose it."""
+
+from dataclasses import asdict, dataclass, replace
+from functools import lru_cache
+from pathlib import Path
+from typing import Any, Self
+
+from ..formats.calls import as_typed, ball_named
+from ..workflows.check import CheckRequest, read_request
+from . import shelf
+from .answer import command
+
+FILE = "game.json"
+
+
+@dataclass(frozen=True)
+class SavedGame:
+    title: str
+    grid: str
+    keys: dict[str, Any]  # for `check`: the cards, those that were sold, and the pattern
+    called: list[int]
+
+    @classmethod
+    def load(cls, folder: Path) -> Self | None:
+        saved = shelf.load(folder / FILE)
+        return None if saved is None else cls(**saved)
+
+    def save(self, folder: Path) -> None:
+        shelf.save(folder, {FILE: shelf.as_json(asdict(self))})
+
+    def read_cards(self) -> CheckRequest:
+        """The game before its first ball. This is slow the first time."""
+        return _read_cards(tuple(self.keys.items()))
+
+    def request(self) -> CheckRequest:
+        return self.read_cards().at(self.called)
+
+    def after(self, name: str) -> Self:
+        """The game with one more ball, if that can be called."""
+        ball = ball_named(name, self.read_cards().position.game.variant)
+        called = self.read_cards().at([*self.called, ball]).position.called
+        return replace(self, called=list(called))
+
+    def command(self, card: str | None) -> str:
+        variant = self.read_cards().position.game.variant
+        keys = self.keys | ({"card": card} if card else {})
+        if self.called:
+            keys["called"] = as_typed(self.called, variant)
+        return command("check", keys)
+
+
+@lru_cache(maxsize=8)
+def _read_cards(keys: tuple[tuple[str, Any], ...]) -> CheckRequest:
+    return read_request([], dict(keys))

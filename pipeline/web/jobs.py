@@ -1,0 +1,99 @@
+"""Work that is done off the server's thread, so that a game can be called in the meantime."""
+
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from threading import Timer
+
+from ..errors import SweepError, SweepInterrupted
+from ..rules import InputError
+from ..runner.monitor import Monitor
+from . import shelf
+from .answer import Files, Task
+from .form import WHOLE_FORM, Form, Invalid, in_plain_words
+
+MAX_JOBS = 5  # running or waiting
+MAX_MINUTES = 10  # for one job
+_KEPT = 100  # finished jobs, whose errors can still be shown
+
+
+@dataclass(eq=False)
+class Job:
+    folder: Path
+    form: Form  # it takes the errors, if the job fails
+    monitor: Monitor = field(default_factory=Monitor)
+    answered: Future[None] = field(default_factory=Future)  # or failed, or was cancelled
+    finished: Future[None] = field(default_factory=Future)  # with its last file written
+
+    def cancel(self, why: str = "Cancelled. Your entries are as you left them.") -> None:
+        self.form.refuse(WHOLE_FORM, why)
+        self.monitor.stop()
+        if self.finished.cancel():  # it had not begun
+            self.answered.set_result(None)
+
+    def run(self, task: Task) -> None:
+        too_long = f"That was stopped at the limit of {MAX_MINUTES} minutes. Ask for less."
+        timer = Timer(60 * MAX_MINUTES, self.cancel, [too_long])
+        timer.start()
+        try:
+            later = self._answer(task)
+        except Exception as error:  # a bug, which the request for the answer will report
+            self.answered.set_exception(error)
+        else:
+            self.answered.set_result(None)
+            shelf.save(self.folder, later())
+        finally:
+            timer.cancel()
+
+    def _answer(self, task: Task) -> Callable[[], Files]:
+        """Save the answer, or put the reason for there being none in the form."""
+        try:
+            answer, files, later = task(self.monitor)
+            shelf.save(self.folder, {**files, "answer.json": shelf.as_json(asdict(answer))})
+            return later
+        except (InputError, SweepError) as error:
+            self.form.refuse(WHOLE_FORM, in_plain_words(error.cause, error.fix))
+        except OSError as error:
+            self.form.refuse(WHOLE_FORM, cannot_save(error))
+        except (Invalid, SweepInterrupted):
+            pass  # the form has the reason already
+        return dict
+
+
+def cannot_save(error: OSError) -> str:
+    return f"Nothing could be saved in {shelf.ROOT.absolute()} ({error.strerror})."
+
+
+class Jobs:
+    """They run one at a time, since each uses every core, and matplotlib is not thread-safe."""
+
+    def __init__(self, first: Callable[[], object]) -> None:
+        self._thread = ThreadPoolExecutor(1, "page-job")
+        self._thread.submit(first)
+        self._jobs: dict[Path, Job] = {}
+
+    def get(self, folder: Path) -> Job | None:
+        return self._jobs.get(folder)
+
+    @property
+    def unanswered(self) -> list[Job]:
+        """The first is running, and the others wait for it."""
+        return [job for job in self._jobs.values() if not job.answered.done()]
+
+    def start(self, folder: Path, form: Form, task: Task) -> Job:
+        if len(self.unanswered) >= MAX_JOBS:
+            form.refuse(WHOLE_FORM, f"{MAX_JOBS} questions are waiting already. Cancel one first.")
+            raise Invalid
+        shelf.save(folder, {"form.json": shelf.as_json(form.values)})
+        form.uploads = {}
+        job = self._jobs[folder] = Job(folder, form)
+        job.finished = self._thread.submit(job.run, task)
+        for old in [each for each in self._jobs.values() if each.finished.done()][:-_KEPT]:
+            del self._jobs[old.folder]
+        return job
+
+    def close(self) -> None:
+        for job in self.unanswered:
+            job.cancel()
+        self._thread.shutdown()

@@ -1,0 +1,153 @@
+"""Make cards: a new set of numbers, tickets or words, to print and to keep."""
+
+import secrets
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ... import api
+from ...plan.keys import KEYS
+from ...rules import InputError
+from ...runner.monitor import Monitor
+from ...support.terminal import counted
+from ...views.marked_card import column_letters
+from ...views.sentences import Finding
+from .. import shelf, word_list
+from ..answer import Answer, Result, Screen, Task, command
+from ..form import Form, Invalid, in_plain_words
+from ..grids import GRIDS, chosen_grid, grid_keys, offer
+
+MAX_CARDS = 10_000
+PER_PAGE = {"": "as usual"} | {count: count for count in "12346"}
+_SHOWN = 2  # cards
+_SAMPLE_CARDS = 30
+
+
+class CardSet(NamedTuple):
+    """Something that a game can be called for."""
+
+    title: str
+    grid: str
+    keys: dict[str, Any]  # that give `check` its cards
+    address: str = ""
+    made_on: str = ""
+    is_sample: bool = False
+
+    def prepare(self, folder: Path) -> dict[str, str]:
+        """The sample is dealt for each game that asks for it. Returns the keys that this adds."""
+        if not self.is_sample:
+            return {}
+        api.deal(_SAMPLE_CARDS, output=folder)
+        return {"deck": str(folder / "cards.csv")}
+
+
+def saved_sets() -> dict[str, CardSet]:
+    return {
+        folder.name: CardSet(
+            answer["title"],
+            answer["more"]["grid"],
+            answer["more"]["keys"],
+            f"/cards/{folder.name}",
+            shelf.made_on(folder),
+        )
+        for folder, answer in shelf.newest_first("cards", "answer.json")
+    }
+
+
+def card_sets() -> dict[str, CardSet]:
+    sample = CardSet(f"A sample of {_SAMPLE_CARDS} cards, 75-ball", "us75", {}, is_sample=True)
+    no_cards = {
+        name: CardSet(f"Just the balls, {grid.label}", name, dict(grid.keys))
+        for name, grid in GRIDS.items()
+        if not grid.of_words
+    }
+    return {**saved_sets(), "sample": sample, **no_cards}
+
+
+def _show(form: Form) -> dict[str, Any]:
+    grid, words = chosen_grid(form), None
+    if GRIDS[grid].of_words:
+        with suppress(Invalid):
+            words = word_list.words_in(form)
+    return {
+        "grids": GRIDS,
+        "grid": grid,
+        "offer": offer(grid),
+        "words": words,
+        "per_page": PER_PAGE,
+        "sets": saved_sets(),
+    }
+
+
+def _prepare(form: Form, folder: Path) -> Task:
+    keys, grid = grid_keys(form), chosen_grid(form)
+    keys["cards"] = form.number("cards", 1, MAX_CARDS)
+    if per_page := form.choice("per_page", PER_PAGE):
+        keys["per_page"] = int(per_page)
+    if form["title"]:
+        try:
+            keys["title"] = KEYS["title"].parse("title", form["title"])
+        except InputError as error:
+            form.refuse("title", in_plain_words("that will not fit above a card", error.fix))
+    if GRIDS[grid].of_words:
+        variant, words = offer(grid).variant, word_list.words_in(form)
+        needed = variant.cells if "free_space" in keys else variant.fewest_balls
+        if len(words) < needed:
+            form.refuse(
+                "words",
+                f"A {variant.size} card needs {needed} words, and the list has {len(words)}. "
+                "Add more, or choose a smaller card.",
+            )
+        form.check()
+        shelf.save(folder, {word_list.FILE: word_list.content(form)})
+        keys["variant.words"] = folder / word_list.FILE
+    form.check()
+    return partial(_deal, form, folder, keys | {"seed": secrets.randbelow(10**9)})
+
+
+def _deal(form: Form, folder: Path, keys: dict[str, Any], _monitor: Monitor) -> Result:
+    with form.blaming("cards"):
+        cards = api.deal(output=folder, **keys)
+    grid = chosen_grid(form)
+    variant = offer(grid).variant
+    noun = "ticket" if variant.ticket else "card"
+    amount = counted(len(cards), noun)
+    text = f"{amount}, all different and numbered from 1, with a caller's sheet at the end."
+    if keys.get("deck") == "strips":
+        size = variant.strip_size()
+        text += f" Each strip of {size} has every number once."
+        text += f" The last strip has only {len(cards) % size}." * bool(len(cards) % size)
+    to_call = {k: v for k, v in keys.items() if k.startswith("variant") or k == "free_space"}
+    answer = Answer(
+        title=f"{keys['title']}: {amount}" if "title" in keys else f"{GRIDS[grid].label}: {amount}",
+        command=command("deal", keys),
+        findings=[
+            Finding("Ready", text),
+            Finding("Saved", "The set is kept on this computer, so that you can check its claims."),
+        ],
+        downloads={"cards.csv": "CSV"},
+        to_print={"cards.html": f"Print the {noun}s"},
+        more={
+            "grid": grid,
+            "keys": to_call | {"deck": folder / "cards.csv"},
+            "first": cards[:_SHOWN].values.tolist(),
+            "letters": column_letters(variant),
+            "blank": "" if variant.ticket else "FREE",
+        },
+    )
+    return Result(answer, {})
+
+
+_ANIMALS = (
+    "badger beaver bison camel cheetah dolphin eagle falcon gecko giraffe hedgehog heron iguana "
+    "jaguar koala lemur llama meerkat moose narwhal ostrich otter panda penguin puffin raccoon "
+    "salmon tiger walrus zebra"
+)
+_EXAMPLE = {
+    "grid": "us75",
+    "cards": "30",
+    "title": "Spring fair",
+    "words": _ANIMALS.replace(" ", "\n"),
+}
+SCREEN = Screen("cards", "Make cards", _EXAMPLE, _show, _prepare, word_list.take_upload)

@@ -1,0 +1,98 @@
+"""Odds: how long a game lasts and who wins, for a few patterns and crowds side by side."""
+
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from ... import api
+from ...results.netcdf import to_netcdf
+from ...results.summary import to_csv
+from ...rules import Goal
+from ...rules.variant import MAX_BALLS
+from ...runner.monitor import Monitor
+from ...views.answer import findings
+from ...views.points import Points
+from ...views.report_plots import pictures
+from ...views.table import table_of
+from .. import shelf
+from ..answer import PLOT, Answer, Result, Screen, Task, command, sheets_of
+from ..form import Form
+from ..grids import GRIDS, chosen_grid, grid_keys, offer
+
+MAX_CARDS = 100_000
+MAX_PATTERNS = 4
+GAMES = 100_000  # for each case, if any has no exact answer
+_OWN = "your own.txt"  # which also names the pattern
+_CROWDS = ("cards", "cards_2", "cards_3")
+
+
+def _show(form: Form) -> dict[str, Any]:
+    grid = chosen_grid(form)
+    return {"grids": GRIDS, "grid": grid, "offer": offer(grid), "most_patterns": MAX_PATTERNS}
+
+
+def _edit(form: Form) -> None:
+    """On another kind of card, keep the patterns that fit it, and forget the squares."""
+    if form["edit"] == "grid":
+        offered = offer(chosen_grid(form)).patterns
+        form.values["pattern"] = [name for name in form.all("pattern") if name in offered]
+        form.values["square"] = []
+
+
+def _prepare(form: Form, folder: Path) -> Task:
+    keys, grid = grid_keys(form), chosen_grid(form)
+    variant = offer(grid).variant
+    balls = variant.balls
+    if GRIDS[grid].of_words:
+        fewest = variant.cells if "free_space" in keys else variant.fewest_balls
+        balls = keys["variant.balls"] = form.number("words", fewest, MAX_BALLS)
+    crowds = [form.number(name, 1, MAX_CARDS) for name in _CROWDS if form[name] or name == "cards"]
+    keys["cards"] = sorted(set(crowds))
+    most_mine = MAX_CARDS if form.errors else min(crowds)
+    if my_cards := form.number_if_given("my_cards", 0, most_mine):
+        keys["my_cards"] = my_cards
+    if within := form.number_if_given("within", 1, balls):
+        keys["within"] = within
+
+    patterns: list[str | Path] = list(dict.fromkeys(form.all("pattern")))
+    if not set(patterns) <= offer(grid).patterns.keys():
+        form.refuse("pattern", "Choose among these patterns.")
+    squares = [cell for cell in range(variant.cells) if str(cell) in form.all("square")]
+    if not 1 <= len(patterns) + bool(squares) <= MAX_PATTERNS:
+        form.refuse("pattern", f"Choose from 1 to {MAX_PATTERNS} patterns, your own included.")
+    if squares == [variant.centre] and offer(grid).has_free_centre and "free_space" not in keys:
+        form.refuse("square", "The centre is free, so mark another square too.")
+    form.check()
+    if squares:
+        own = Goal(variant.rows, variant.columns, (tuple(squares),), ("",))
+        shelf.save(folder, {_OWN: "\n".join(own.draw(*own.shapes)).encode()})
+        patterns.append(folder / _OWN)
+    return partial(work_out, keys | {"pattern": patterns, "games": 0})
+
+
+def work_out(keys: dict[str, Any], monitor: Monitor) -> Result:
+    dataset = api.sweep(monitor=monitor, **keys)
+    if dataset["exact_mean_calls"].isnull().where(dataset["status"] == "done", False).any():
+        keys = keys | {"games": GAMES}
+        dataset = api.sweep(monitor=monitor, **keys)
+    points = Points.of(dataset)
+    plot, table, cases = next(pictures(points)), table_of(points), points.whole_games
+    shared = [key for key in ("pattern", "cards") if key not in cases.varying()]
+    answer = Answer(
+        title=cases.name(0, shared) if shared else "Side by side",
+        command=command("", keys),
+        findings=findings(points),
+        downloads={"summary.csv": "CSV", "results.nc": "NetCDF"},
+        sheets=sheets_of(table) if len(points) > 1 else [],
+        notes=table.notes if len(points) > 1 else [],
+        more={"plot": plot._replace(png=b"")._asdict()},
+    )
+    return Result(
+        answer,
+        {PLOT: plot.png},
+        later=lambda: {"summary.csv": to_csv(dataset), "results.nc": to_netcdf(dataset)},
+    )
+
+
+_EXAMPLE = {"grid": "us75", "pattern": "line", "cards": "100", "my_cards": "3", "words": "40"}
+SCREEN = Screen("odds", "Odds", _EXAMPLE, _show, _prepare, _edit)

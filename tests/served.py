@@ -1,0 +1,81 @@
+"""The page as a real process, and a client for it that is no browser."""
+
+import html
+import re
+import signal
+import subprocess
+import sys
+from http.client import HTTPConnection
+from typing import NamedTuple
+from urllib.parse import urlencode, urlsplit
+
+from processes import PATIENCE
+
+
+class Reply(NamedTuple):
+    status: int
+    headers: dict[str, str]
+    body: bytes
+
+    @property
+    def text(self):
+        """What a reader sees, on one line."""
+        return " ".join(html.unescape(re.sub(r"<[^>]*>", "", self.body.decode())).split())
+
+
+class Server:
+    """`serve`, on a free port of loopback, working in a folder."""
+
+    def __init__(self, folder, command=(sys.executable, "-m", "pipeline"), port=0):
+        self.folder, self._log = folder, folder / "serve.err"
+        with self._log.open("w") as stderr:
+            self._process = subprocess.Popen(
+                [*command, "serve", "--no-browser", f"--port={port}"],
+                cwd=folder,
+                stdout=subprocess.PIPE,
+                stderr=stderr,
+                text=True,
+            )
+        self.address = self._process.stdout.readline().strip()
+        assert self.address, self._log.read_text()
+        self.port = urlsplit(self.address).port
+
+    def request(self, method, path, body=None, **headers):
+        connection = HTTPConnection("127.0.0.1", self.port, timeout=PATIENCE)
+        connection.request(method, path, body, {k.replace("_", "-"): v for k, v in headers.items()})
+        reply = connection.getresponse()
+        return Reply(reply.status, dict(reply.getheaders()), reply.read())
+
+    def get(self, path, **headers):
+        return self.request("GET", path, **headers)
+
+    def cookie_and_token(self):
+        reply = self.get("/call")
+        token = re.search(r'name="_xsrf" value="([^"]*)"', reply.body.decode())[1]
+        return reply.headers["Set-Cookie"].partition(";")[0], token
+
+    def post(self, path, fields, **headers):
+        """Send a form as the page would."""
+        cookie, token = self.cookie_and_token()
+        body = urlencode({"_xsrf": token, **fields}, doseq=True)
+        headers = {"Cookie": cookie, "Content_Type": "application/x-www-form-urlencoded", **headers}
+        return self.request("POST", path, body, **headers)
+
+    def ask(self, path, fields):
+        """Send a form, and wait for its answer or its errors. Returns their address too."""
+        reply = self.post(path, fields)
+        if reply.status == 303:
+            path = reply.headers["Location"]
+            while b"data-wait" in (reply := self.get(f"{path}?wait=1")).body:
+                pass
+        return path, reply
+
+    def stop(self, number=signal.SIGINT):
+        self._process.send_signal(number)
+        try:
+            status = self._process.wait(PATIENCE)
+        finally:
+            self._process.kill()
+            self._process.stdout.close()
+        assert "Traceback" not in self._log.read_text(), self._log.read_text()
+        return status

@@ -1,0 +1,258 @@
+"""Each screen in a real browser, from an empty folder to figures that are the library's."""
+
+import re
+import shlex
+import signal
+from contextlib import chdir
+from pathlib import Path
+
+import pytest
+import xarray as xr
+from playwright.sync_api import expect
+from served import Server
+
+import pipeline
+from pipeline.results.summary import to_csv
+from pipeline.views.answer import findings
+from pipeline.views.points import Points
+
+pytestmark = pytest.mark.slow
+
+MARKUP = "<img src=x onerror=alert(1)>\"'${oc.env:HOME}"
+
+
+def press(page, name):
+    """Press a button, and wait until the screen has been drawn again."""
+    heading = page.query_selector("h1")
+    page.get_by_role("button", name=name, exact=True).click()
+    page.wait_for_function("old => !old.isConnected", arg=heading)
+
+
+def answer(page):
+    expect(page.locator("#answer footer")).to_be_visible()
+    return " ".join(page.locator("#answer").inner_text().split())
+
+
+def saved(page, label):
+    with page.expect_download() as download:
+        page.get_by_role("link", name=label, exact=True).click()
+    return Path(download.value.path())
+
+
+def arguments(page):
+    """Those of the command that the screen shows."""
+    words = shlex.split(page.locator("#repeat code").text_content())
+    assert words[:3] == ["python", "-m", "pipeline"]
+    return words[3:]
+
+
+def printed(page, label, selector=".card"):
+    """The text of each such part of the page that opens to be printed."""
+    with page.expect_popup() as popup:
+        page.get_by_role("link", name=label).click()
+    popup.value.wait_for_load_state()
+    texts = popup.value.locator(selector).all_inner_texts()
+    popup.value.close()
+    return texts
+
+
+def test_odds_from_the_worked_example(page, audit):
+    page.goto("/")
+    audit()
+    press(page, "Work out the odds")
+    dataset, text = pipeline.sweep(cards=100, my_cards=3, games=0), answer(page)
+    for finding in findings(Points.of(dataset)):
+        assert finding.text in text
+    assert saved(page, "CSV").read_bytes() == to_csv(dataset)
+    netcdf = xr.load_dataset(saved(page, "NetCDF"), engine="netcdf4")
+    assert netcdf.exact_mean_calls.item() == dataset.exact_mean_calls.item()
+    assert page.locator("figure img").evaluate("img => img.decode().then(() => img.naturalWidth)")
+    audit()
+    page.reload()
+    assert answer(page) == text
+
+
+def test_odds_side_by_side_with_a_pattern_of_ones_own(page, audit, server, cli, tmp_path):
+    page.goto("/odds")
+    page.get_by_label("30-ball").check()
+    expect(page.locator("[name=square]")).to_have_count(9)
+    page.get_by_text("Draw your own").click()
+    for square in ("Row 1, column 2", "Row 3, column 1"):
+        page.get_by_label(square).check()
+    page.get_by_label("Compare with").fill("1,000")
+    press(page, "Work out the odds")
+    text = answer(page)
+    keys = {"variant": "speed30", "cards": [100, 1000], "pattern": ["line", ".X.\n...\nX.."]}
+    means = [f"{mean:.6f}" for mean in pipeline.sweep(games=0, **keys).exact_mean_calls.values.flat]
+    assert [mean for mean in means if mean not in text] == []
+    audit()
+    with chdir(server.folder):
+        status, out, _ = cli(*arguments(page), "report=false", f"output={tmp_path / 'again'}")
+    assert status == 0
+    assert [mean for mean in means if mean not in out] == []
+
+
+def test_errors_stand_beside_their_fields_and_nothing_typed_is_lost(page, audit):
+    page.goto("/odds")
+    page.get_by_label("Cards in play").fill("many")
+    page.get_by_label("Jackpot calls").fill("76")
+    press(page, "Work out the odds")
+    expect(page.get_by_label("Cards in play")).to_be_focused()
+    expect(page.get_by_label("Cards in play")).to_have_value("many")
+    expect(page.get_by_label("Jackpot calls")).to_have_accessible_description(
+        "Give a whole number from 1 to 75."
+    )
+    audit()
+
+
+def test_long_work_can_be_cancelled_and_simulated_figures_say_so(page, audit):
+    page.goto("/odds")
+    page.get_by_label("90-ball").check()
+    page.get_by_label("Tickets in play").fill("100000")
+    press(page, "Work out the odds")
+    expect(page.get_by_text("s left.")).to_be_visible()
+    audit()
+    press(page, "Cancel")
+    expect(page.get_by_role("alert")).to_contain_text("Cancelled")
+    expect(page.get_by_label("Tickets in play")).to_have_value("100000")
+    page.get_by_label("Tickets in play").fill("12")
+    press(page, "Work out the odds")
+    assert "The figures come from 100,000 simulated games." in answer(page)
+
+
+def test_cards_are_new_each_time_and_are_those_of_their_command(page, audit, cli):
+    page.goto("/cards")
+    page.get_by_label("90-ball").check()
+    page.get_by_label("How many tickets").fill("8")
+    sets = []
+    for _ in range(2):
+        press(page, "Make the tickets")
+        assert "The last strip has only 2." in answer(page)
+        sets.append(saved(page, "CSV").read_bytes())
+    assert sets[0] != sets[1]
+    assert cli(*arguments(page), "output=again")[0] == 0
+    assert Path("again/cards.csv").read_bytes() == sets[1]
+    assert len(printed(page, "Print the tickets")) == 8
+    audit()
+
+
+def test_words_are_previewed_and_markup_stays_text(page, audit, server, cli):
+    words = [MARKUP, "</textarea><script>alert(2)</script>", "../..", "=1+1", "a, b", *"vwxyz"]
+    page.goto("/cards")
+    page.get_by_label("Words 3×3").check()
+    page.get_by_label("Words", exact=True).fill("one\ntwo\none")
+    expect(page.locator("#words-error")).to_contain_text("The list has 'one' 2 times")
+    upload = page.get_by_label("Or take them from a file")
+    Path("large.txt").write_bytes(bytes(2**21 + 1))
+    upload.set_input_files("large.txt")
+    expect(page.get_by_text("larger than the limit of 2 MB")).to_be_visible()
+    content = "\r\n".join(words).encode("utf-16")
+    upload.set_input_files({"name": "../${x}.txt", "mimeType": "text/plain", "buffer": content})
+    expect(page.locator("#preview li")).to_have_text(words)
+    page.get_by_label("Title").fill(MARKUP)
+    press(page, "Make the cards")
+    assert MARKUP in answer(page)
+    audit()
+    assert MARKUP in printed(page, "Print the cards")[0]
+
+    page.get_by_role("link", name="Call a game with them").click()
+    page.get_by_label("Cards in play").fill(MARKUP)
+    press(page, "Start the game")
+    expect(page.locator("#sold-error")).to_contain_text("There is no card '<img src=x")
+    page.get_by_label("Cards in play").fill("")
+    press(page, "Start the game")
+    for word in words[:5]:
+        press(page, word)
+        expect(page.locator("#latest")).to_have_text(word)
+    for label, button in (("Card number", "Check"), ("Type a word that was called", "Add")):
+        page.get_by_label(label).fill("<b>no</b>")
+        press(page, button)
+        expect(page.locator("main .error")).to_contain_text("'<b>no</b>'")
+    audit()
+    with chdir(server.folder):
+        status, out, _ = cli(*arguments(page), "games=0")
+    assert status == 0
+    assert page.locator("#winners p").first.text_content() in " ".join(out.split())
+
+
+def test_a_game_is_called_and_claims_are_checked(page, audit):
+    page.goto("/call?set=sample")
+    page.get_by_label("Cards in play").fill("1-20")
+    audit()
+    press(page, "Start the game")
+    deck = pipeline.deal(30)
+    row = deck.sel(card_id="7")[0].values.tolist()
+    for ball in row[:4]:  # without waiting, as a quick caller would
+        page.locator(f"#ball-{ball}").click()
+    expect(page.get_by_text("Call 4", exact=True)).to_be_visible()
+    expected = pipeline.check(row[:4], deck, sold="1-20")
+    expect(page.locator("#one-away b")).to_have_text(str(int((expected.to_go == 1).sum())))
+    netcdf = xr.load_dataset(saved(page, "NetCDF"), engine="netcdf4")
+    assert netcdf.p_win.values.tolist() == expected.p_win.values.tolist()
+    assert saved(page, "CSV").read_text().splitlines()[7].startswith("7,0,1,")
+    page.get_by_text("Who has won, and who is close").click()
+    press(page, "How much longer?")
+    expect(page.locator("#winners")).to_contain_text(f"it takes {expected.mean_calls - 4:.2f}")
+
+    def claim(card):
+        page.get_by_label("Card number").fill(card)
+        press(page, "Check")
+        return page.locator("#verdict, #card-error").inner_text()
+
+    assert f"At its nearest it needs O{row[4]}." in claim("7")
+    assert "Card 21 was not sold" in claim("21")
+    page.get_by_label("Type a ball from your own cage").fill(f"o{row[4]}")
+    press(page, "Add")
+    assert "on call 5" in claim("7")
+    expect(page.locator(".card .marked.ringed")).to_have_count(5)
+    audit()
+    press(page, "Draw a ball")
+    assert "Good claim, but late" in claim("7")
+    press(page, "Undo")
+    assert "the latest ball" in claim("7")
+    page.get_by_label("Play on for another pattern").select_option("Blackout")
+    press(page, "Change")
+    assert "does not have the pattern (blackout)" in claim("7")
+    press(page, "New game, same cards")
+    expect(page.get_by_text("No call yet")).to_be_visible()
+    page.go_back()
+    expect(page.get_by_text("Call 5", exact=True)).to_be_visible()
+
+
+def test_the_keyboard_alone_calls_every_ball_once(page, audit):
+    page.goto("/call?set=speed30")
+    while page.evaluate("document.activeElement.id") != "go":
+        page.keyboard.press("Tab")
+    page.keyboard.press("Enter")
+    expect(page.locator("#draw")).to_be_focused()
+    for call in range(1, 31):
+        page.keyboard.press("Space")
+        expect(page.get_by_text(f"Call {call}", exact=True)).to_be_visible()
+    expect(page.locator("#draw")).to_have_text("All are called")
+    order = [int(ball) for ball in page.locator(".order li").all_text_contents()]
+    assert order != sorted(order) == list(range(1, 31))
+    audit()
+
+
+def test_a_restart_loses_no_set_and_no_game(page, tmp_path):
+    first = Server(tmp_path)
+    try:
+        page.goto(f"{first.address}cards")
+        press(page, "Make the cards")
+        page.get_by_role("link", name="Call a game with them").click()
+        press(page, "Start the game")
+        press(page, "Draw a ball")
+        latest = page.locator("#latest").inner_text()
+    finally:
+        first.stop(signal.SIGKILL)
+    second = Server(tmp_path, port=first.port)
+    try:
+        press(page, "Draw a ball")  # on the screen that was left open
+        page.goto(f"{second.address}call")
+        page.get_by_role("link", name="Spring fair: 30 cards").click()
+        expect(page.locator(".order li")).to_have_text([latest, re.compile(r"\d")])
+        page.goto(f"{second.address}cards")
+        page.get_by_role("link", name="Spring fair: 30 cards").click()
+        assert "30 cards, all different" in answer(page)
+    finally:
+        assert second.stop() == 130

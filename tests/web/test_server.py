@@ -1,0 +1,119 @@
+"""What the server refuses, and how it behaves with no script to help it."""
+
+import os
+import socket
+from http.client import HTTPConnection
+
+import pytest
+
+pytestmark = pytest.mark.slow
+
+FORMS = {
+    "/odds": {"grid": "words3", "pattern": "line", "cards": "5", "words": "9"}
+    | dict.fromkeys(["cards_2", "cards_3", "my_cards", "within"], ""),
+    "/cards": {"grid": "us75", "cards": "2", "per_page": ""},
+    "/call": {"set": "sample", "pattern": "line", "sold": "1"},
+}
+
+
+def test_a_foreign_host_gets_nothing(server):
+    for path in ("/odds", "/static/page.js", "/nowhere"):
+        reply = server.get(path, Host=f"127.0.0.1.example.test:{server.port}")
+        assert (reply.status, "Set-Cookie" in reply.headers) == (403, False)
+        assert reply.text == "This page answers only at 127.0.0.1 and localhost."
+    assert server.post("/cards", FORMS["/cards"], Host="example.test").status == 403
+    assert server.get("/odds", Host=f"localhost:{server.port}").status == 200
+
+
+@pytest.mark.parametrize("path", FORMS)
+def test_a_form_needs_its_token(server, path):
+    _, another = server.cookie_and_token()
+    for token in ("", another):
+        assert server.post(path, FORMS[path] | {"_xsrf": token}).status == 403
+    assert server.post(path, FORMS[path]).status == 303
+
+
+def test_every_reply_has_a_policy_that_allows_no_outside_source(server):
+    address, _ = server.ask("/cards", FORMS["/cards"])
+    for path in ("/odds", "/nowhere", "/static/page.js", f"{address}/cards.html"):
+        policy = server.get(path).headers["Content-Security-Policy"]
+        assert "default-src 'none'" in policy
+        assert "frame-ancestors 'none'" in policy
+    assert "script-src" not in policy
+
+
+def test_only_an_answers_own_files_are_served(server):
+    (server.folder / "secret.csv").write_text("secret")
+    address, _ = server.ask("/cards", FORMS["/cards"])
+    assert server.get(f"{address}/cards.csv").status == 200
+    for path in (
+        f"{address}/form.json",
+        f"{address}/../../../../secret.csv",
+        f"{address}/..%2F..%2F..%2F..%2Fsecret.csv",
+        f"{address}/{server.folder}/secret.csv",
+        "/static/../server.py",
+        "/call/..%2F..",
+        "/call/20200101-000000-000000000000",
+    ):
+        assert server.get(path).status == 404, path
+
+
+@pytest.mark.parametrize(
+    "value", ["${oc.env:HOME}", "own.txt", "../own.txt", "<script>'\"", "1,2-"]
+)
+def test_no_field_is_a_path_an_interpolation_or_markup(server, value):
+    (server.folder / "own.txt").write_text("XXX\n...\n...")
+    for path, form in FORMS.items():
+        for name in form.keys() - ({"set"} if path == "/call" else set()):
+            reply = server.post(path, form | {name: value})
+            assert reply.status == 200, (path, name)
+            assert f'id="{name}-error"'.encode() in reply.body, (path, name)
+            assert b"<script>" not in reply.body
+            assert os.environ["HOME"] not in reply.text.split()
+    assert server.post("/call", FORMS["/call"] | {"set": value}).status == 200
+
+
+def test_too_large_an_upload_is_refused(server):
+    cookie, token = server.cookie_and_token()
+    parts = [
+        *(f'name="{k}"\r\n\r\n{v}' for k, v in {"_xsrf": token, "grid": "words3"}.items()),
+        'name="words_file"; filename="a.txt"\r\n\r\n' + "a" * (2**21 + 1),
+    ]
+    body = "".join(f"--x\r\nContent-Disposition: form-data; {part}\r\n" for part in parts) + "--x--"
+    kind = "multipart/form-data; boundary=x"
+    reply = server.request("POST", "/cards", body, Cookie=cookie, Content_Type=kind)
+    assert "That file is larger than the limit of 2 MB." in reply.text
+
+    # A far larger one is refused on its word, before any of it is sent.
+    connection = HTTPConnection("127.0.0.1", server.port)
+    connection.request("POST", "/cards", headers={"Content-Length": str(10**8)})
+    assert connection.getresponse().status == 400
+
+
+def test_work_past_the_limits_is_refused(server):
+    assert "from 1 to 10,000." in server.post("/cards", FORMS["/cards"] | {"cards": "10001"}).text
+    long_work = {"grid": "uk90", "pattern": "line", "cards": "100000"}
+    addresses = [server.post("/odds", long_work).headers["Location"] for _ in range(5)]
+    assert "5 questions are waiting already" in server.post("/odds", long_work).text
+    assert "Waiting for other work" in server.get(addresses[-1]).text
+    for address in reversed(addresses):
+        assert "Cancelled." in server.ask(address, {})[1].text
+
+
+def test_a_stale_tab_changes_nothing(server):
+    address, _ = server.ask("/call", FORMS["/call"])
+    assert "Call 1" in server.ask(address, {"ball": "9", "calls": "0"})[1].text
+    _, stale = server.ask(address, {"do": "draw", "calls": "0"})
+    assert "The game had moved on, so nothing was changed." in stale.text
+    _, twice = server.ask(address, {"typed": "B9", "calls": "1"})
+    assert "9 was already called, on call 1." in twice.text
+    assert "Call 1 B9" in server.get(address).text
+
+
+def test_a_taken_port_is_named(cli):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = taken.getsockname()[1]
+        status, out, err = cli("serve", "--no-browser", f"--port={port}")
+    assert (status, out) == (2, "")
+    assert f"port {port} is taken" in err
+    assert "--port 0" in err
