@@ -10,10 +10,8 @@ from .choices.catalog import BUILT_IN, Catalog
 _USUAL_PATTERNS = ("line", "four_corners", "postage_stamp", "plus", "x", "frame", "blackout")
 
 _USAGE = """\
-usage: python -m pipeline [key=value ...] [options]
-       python -m pipeline deal KEY=... | runs [DIR] | combine RUN... | report RUN; each has --help
-       python -m pipeline check called=BALLS ...: a claim, or a game in progress
-       python -m pipeline serve: all this as a page in your browser
+usage: python -m pipeline [key=value ...] [options] [--version] [--help]
+       python -m pipeline serve | deal | check | runs | combine | report; each has --help
 
 How long a bingo game lasts and who wins: exact odds beside simulated ones.
 
@@ -40,7 +38,6 @@ Options:
   --config-dir DIR    your own configs, and folders pattern/ calling/ variant/ cluster/ sweep/
   --config-name NAME  start from DIR/NAME.yaml; a run's own config.yaml repeats it
   -sc install=bash    tab completion, also for zsh: eval "$(bingo-sweep -sc install=bash)"
-  --version, --help
 
 Exit status: 0 done, 1 a point or the cluster failed, 2 bad input, 130 or 143 interrupted."""
 
