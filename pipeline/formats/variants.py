@@ -1,9 +1,10 @@
 """Parse a variant's document into a `Variant`."""
 
 import re
+from collections.abc import Sequence
 
 from ..rules import Impossible, InputError, Ticket, Variant
-from ..rules.variant import MAX_BALLS, MAX_SIDE
+from ..rules.variant import MAX_BALLS, MAX_SIDE, Clues
 from .documents import Document, check_keys
 from .values import flag, shown, text, whole_number
 from .words import as_word, checked_words
@@ -13,10 +14,40 @@ _TICKET_KEYS = ("rows", "numbers_per_row", "ranges")
 _RANGE = re.compile(r"([0-9]{1,3}) ?[-–] ?([0-9]{1,3})")
 
 
-def _words(listed: object) -> tuple[str, ...]:
+def _words(listed: object) -> tuple[tuple[str, ...], Clues]:
+    """Each item is a word, or a mapping such as {show: 56, say: [7 x 8, 8 x 7]}."""
     if not isinstance(listed, list | tuple):
         raise InputError("words takes the name of a file, or a list such as [otter, heron]")
-    return checked_words(as_word(text("a word", word)) for word in listed)
+    words, clues = [], []
+    for each in listed:
+        item = each if isinstance(each, dict) else {"show": each}
+        check_keys(item, ("show", "say"))
+        said = item.get("say", [])
+        said = said if isinstance(said, list) else [said]
+        words.append(as_word(text("a word", item.get("show"))))
+        clues.append(tuple(as_word(text("say", clue)) for clue in said))
+    return checked_words(words), tuple(clues) if any(clues) else ()
+
+
+def listed_words(words: Sequence[str], clues: Clues) -> list[object]:
+    """The value of `words` in a variant's document."""
+    if not clues:
+        return list(words)
+    return [{"show": word, "say": list(said)} for word, said in zip(words, clues, strict=True)]
+
+
+def variant_document(variant: Variant) -> Document:
+    """What `parse_variant` would read as this variant."""
+    if ticket := variant.ticket:
+        ranges = [f"{balls[0]}-{balls[-1]}" for balls in ticket.ranges]
+        return {"rows": ticket.rows, "numbers_per_row": ticket.per_row, "ranges": ranges}
+    rows, columns = variant.rows, variant.columns
+    document: Document = {"size": rows} if rows == columns else {"rows": rows, "columns": columns}
+    document["balls" if variant.pools == 1 else "balls_per_column"] = variant.pool_size
+    document["letters"] = variant.letters
+    if variant.words:
+        document["words"] = listed_words(variant.words, variant.clues)
+    return document
 
 
 def _grid(document: Document) -> tuple[int, int]:
@@ -68,8 +99,8 @@ def parse_variant(document: Document) -> Variant:
             raise Impossible(
                 "its columns hold ranges of numbers", "for words, use variant=classroom"
             )
-        words = _words(document["words"])
-        return Variant(rows, columns, 1, len(words), letters, words)
+        words, clues = _words(document["words"])
+        return Variant(rows, columns, 1, len(words), letters, words, clues=clues)
     if ("balls" in document) == ("balls_per_column" in document):
         raise InputError("give either balls (one pool for the whole card) or balls_per_column")
     key, pools = ("balls", 1) if "balls" in document else ("balls_per_column", columns)

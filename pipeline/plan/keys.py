@@ -1,5 +1,6 @@
 """The table of keys: all that a user can set. Parsing, --help, the axes and the plots read it."""
 
+import secrets
 from functools import partial
 from pathlib import Path
 from typing import Any, get_args
@@ -34,14 +35,20 @@ def _letters(key: str, value: object) -> str:
     return "null" if values.is_null(value) else text(key, value).upper()
 
 
-def _title(key: str, value: object) -> str:
+def _short_text(key: str, value: object) -> str:
     title = " ".join(text(key, value).split())
     if len(title) > _LONGEST_TITLE or not title.isprintable():
         raise InputError(
-            f"{key}={values.shown(title)} will not fit above a card",
+            f"{key}={values.shown(title)} will not fit on a card",
             f"use up to {_LONGEST_TITLE} printable characters",
         )
     return title
+
+
+def _seed(key: str, value: object) -> int:
+    """A new seed is short, since people copy it from paper."""
+    seed = or_word("new", between(0, 2**63 - 1))(key, value)
+    return 1 + secrets.randbelow(999_999) if isinstance(seed, str) else seed
 
 
 def _deal_key(name: str, role: Role, parse: Parser[Any], help: str) -> Key:
@@ -145,10 +152,10 @@ _TABLE = [
     Key(
         "seed",
         "swept",
-        between(0, 2**63 - 1),
+        _seed,
         default=0,
-        help="a whole number",
-        help_in={"deal": "the same seed gives the same cards"},
+        help="a whole number, or new to pick one",
+        help_in={"deal": "the same seed gives the same cards and calls; new picks another"},
         label="random seed",
     ),
     Key(
@@ -284,9 +291,13 @@ _TABLE = [
     ),
     Key("report", "setting", flag, True, "write report.html and plots/"),
     Key("note", "text", optional(text), help="words to keep with the run", only_if_set=True),
+    _deal_key(
+        "strips", "setting", optional(between(1, MAX_CARDS)), "whole strips, in place of cards"
+    ),
     _deal_key("tune", "setting", flag, "design the set for fewer ties; up to 1,000 cards"),
     _deal_key("per_page", "setting", optional(between(1, 12)), "1 to 12 cards on a page"),
-    _deal_key("title", "literal", optional(_title), "a few words above each card"),
+    _deal_key("title", "literal", optional(_short_text), "a few words above each card"),
+    _deal_key("free_text", "literal", optional(_short_text), "what a free centre says, or FREE"),
 ]
 
 KEYS = {key.name: key for key in _TABLE}

@@ -74,7 +74,7 @@ class Game:
             )
         if self.deck is not None and not self.deck.rows_known and not goal.ignores_places:
             raise Impossible(
-                f"{where}it lists each ticket's numbers in rising order, so their rows are unknown",
+                f"{where}it lists each ticket's numbers by column, so their rows are unknown",
                 "list them row by row, or use pattern=full_house",
             )
         if self.calling.wild:

@@ -15,6 +15,8 @@ MAX_BALLS = 255
 MAX_SIDE = 15
 MAX_TICKETS_IN_A_STRIP = 6
 
+Clues = tuple[tuple[str, ...], ...]
+
 
 @dataclass(frozen=True)
 class Variant:
@@ -22,7 +24,8 @@ class Variant:
 
     Cells are numbered from 0, row by row. Balls are numbered from 1, pool by pool. Either every
     column has a pool of its own, or the whole card shares one. `words` name the balls, from the
-    first; like `letters`, they do not change the game.
+    first; like `letters`, they do not change the game. Nor do `clues`, if there are any: for each
+    word, what the caller may say in its place, such as "7 x 8" for 56.
 
     The cells of a `ticket` are its numbers, with the blanks dropped. They share one pool, since a
     cell's column differs from ticket to ticket.
@@ -35,6 +38,7 @@ class Variant:
     letters: str = field(default="", compare=False, metadata=ONLY_SHOWN)
     words: tuple[str, ...] = field(default=(), compare=False, repr=False, metadata=ONLY_SHOWN)
     ticket: Ticket | None = None
+    clues: Clues = field(default=(), compare=False, repr=False, metadata=ONLY_SHOWN)
 
     @classmethod
     def of_ticket(cls, ticket: Ticket) -> Self:
@@ -123,7 +127,7 @@ class Variant:
         return self.ticket.lay_out(numbers) if self.ticket else numbers
 
     def name_of(self, ball: int) -> str:
-        """What the caller says: a ball's word, or else its number."""
+        """What a card shows: a ball's word, or else its number."""
         return self.words[ball - 1] if 0 < ball <= len(self.words) else str(ball)
 
     def pool_of(self, cell: int) -> int:

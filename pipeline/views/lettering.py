@@ -4,7 +4,7 @@ import unicodedata
 from functools import cache
 from math import ceil
 
-LINE_HEIGHT = 1.15  # in ems, as in cards.html.jinja
+LINE_HEIGHT = 1.15  # in ems, as in paper.html.jinja
 _SMALLEST_WHOLE = 2.2  # about 6 points; rather than go below it, a word is split over lines
 _SPLIT = 2.8  # the size for such a word
 _STEP = 0.96

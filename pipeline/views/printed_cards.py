@@ -1,45 +1,99 @@
-"""cards.html: cards laid out on pages, and a caller's sheet. All lengths are in millimetres."""
+"""Cards laid out on pages, for the macros of paper.html.jinja. All lengths are in millimetres."""
 
+import hashlib
+import json
 from collections.abc import Sequence
 from io import BytesIO
 from math import ceil
 from typing import NamedTuple
 
+import numpy as np
+
 from ..rules import Deck, Variant
+from .callers_sheet import CallersSheet, printed_letters
 from .lettering import type_size
 from .templates import TEMPLATES
 
 SIGNATURE = '<meta name="generator" content="bingo-sweep deal">'
+FREE = "FREE"
 
 # What A4 and Letter both have room for, inside margins of 12 mm.
 _PAGE_WIDTH, _PAGE_HEIGHT = 185.0, 252.0
 _GAP = 6.0  # between cards, for the scissors
 _CAPTION = 5.5  # the line with the title and the id
+_NAME_LINE = 8.0
 _LETTERS = 0.7  # the height of B I N G O, in rows
 _INSET = 1.6  # a cell's border and margins, both sides together
 # A cell is at most so many times as wide as it is high. Cards of numbers look best nearly square.
 _WIDEST_CELL = 1.6
 _WIDEST_NUMBER_CELL = 1.15
+_MOST_LEFT_EMPTY = 0.2  # the share of a page's places that may have no card
 _LONGEST_STRIP = 12  # cards that fit on one page
+_CODE_SIGNS, _CODE_LENGTH = "23456789BCDFGHJKMNPQRTVWXY", 5  # none is like another, or a vowel
 
 
-class CallersSheet(NamedTuple):
-    about: str  # the set of cards, in a line
-    calls: Sequence[int]  # the balls in an order to call them
-    wild: Sequence[int]  # the other balls that the first call marks
+class PrintedCard(NamedTuple):
+    id: str
+    rows: list[list[int]]
+    note: str  # small, before the id: its set, and any strip
 
 
-class _Spacing(NamedTuple):
-    across: int  # cards
-    cell_width: float
-    cell_height: float
-
-
-class _Face(NamedTuple):
+class Face(NamedTuple):
     """How a ball looks in a cell."""
 
     text: str
     size: float
+
+
+class Layout(NamedTuple):
+    """The sizes that all the cards of a document share."""
+
+    across: int  # cards
+    card_width: float
+    cell_height: float
+    caption_size: float
+    letters: str
+    faces: list[Face]  # that of a cell with no ball, and then that of each ball
+    of_words: bool
+    name_height: float
+    page_width: float = _PAGE_WIDTH
+    gap: float = _GAP
+    caption_height: float = _CAPTION
+
+    @property
+    def letters_height(self) -> float:
+        return _LETTERS * self.cell_height
+
+
+class _Spacing(NamedTuple):
+    across: int
+    cell_width: float
+    cell_height: float
+
+
+def set_code(deck: Deck) -> str:
+    """A few signs that follow from what is printed on the cards, to tell one set from another."""
+    variant = deck.variant
+    # A word's ball depends on its place in the list, so balls are renumbered by their names.
+    names = {int(ball): variant.name_of(ball) for ball in np.unique(deck.cards)}
+    ranks = np.zeros(variant.balls + 1, np.uint8)
+    ranks[sorted(names, key=names.__getitem__)] = range(len(names))
+    content = json.dumps(sorted(names.values())).encode() + ranks[deck.cards].tobytes()
+    digest = hashlib.sha256(content).digest()
+    return "".join(_CODE_SIGNS[byte % len(_CODE_SIGNS)] for byte in digest[:_CODE_LENGTH])
+
+
+def printed_cards(
+    deck: Deck, ids: Sequence[str], code: str, strip_size: int = 1
+) -> list[PrintedCard]:
+    def note(index: int) -> str:
+        if strip_size == 1:
+            return f"Set {code}"
+        strip = index // strip_size + 1
+        return f"Set {code} · Strip {strip}{' (part)' if strip * strip_size > len(ids) else ''}"
+
+    cards = enumerate(zip(ids, deck.grids.tolist(), strict=True))
+    return [PrintedCard(id_, rows, note(index)) for index, (id_, rows) in cards]
 
 
 def usual_per_page(variant: Variant, strip_size: int) -> int:
@@ -50,94 +104,86 @@ def usual_per_page(variant: Variant, strip_size: int) -> int:
     return 2 if variant.words else 4
 
 
-def cards_page(
-    deck: Deck, ids: Sequence[str], caller: CallersSheet, per_page: int, title: str
-) -> bytes:
-    variant = deck.variant
-    has_letters = _has_letters(variant)
-    rows = variant.rows + _LETTERS if has_letters else variant.rows
-    columns = variant.printed_columns
-    spacing = _best_spacing(variant, rows, columns, per_page)
-    cards = list(zip(ids, deck.grids.tolist(), strict=True))
-    names = {ball: variant.name_of(ball) for ball in range(1, variant.balls + 1)}
-    if variant.words:
-        names = dict(sorted(names.items(), key=lambda named: named[1].casefold()))
-    letter_of = {
-        ball: variant.letters[pool] if has_letters else ""
-        for pool in range(variant.pools)
-        for ball in variant.balls_of(pool)
-    }
-    card_width = spacing.cell_width * columns
-    caption = f"{title}    No. {max(ids, key=len)}"
+def card_layout(
+    variant: Variant,
+    cards: Sequence[PrintedCard],
+    per_page: int,
+    title: str = "",
+    free_text: str = FREE,
+    headroom: float = 0.0,
+) -> Layout:
+    """`title` is the longest that a card will have. `headroom` is kept free on each page."""
+    letters, name_height = printed_letters(variant), _NAME_LINE if variant.words else 0.0
+    spacing = _best_spacing(variant, per_page, _PAGE_HEIGHT - headroom, _CAPTION + name_height)
+    card_width = spacing.cell_width * variant.printed_columns
+    caption = max((f"{title}    {card.note}  No. {card.id}" for card in cards), key=len)
+    return Layout(
+        across=spacing.across,
+        card_width=card_width,
+        cell_height=spacing.cell_height,
+        caption_size=type_size(caption, 0.9 * card_width, _CAPTION - 0.5, 3.6),
+        letters=letters,
+        faces=_faces(variant, spacing, free_text),
+        of_words=bool(variant.words),
+        name_height=name_height,
+    )
 
+
+def cards_page(
+    layout: Layout,
+    cards: Sequence[PrintedCard],
+    per_page: int,
+    sheet: CallersSheet,
+    *,
+    title: str,
+    about: str,
+    code: str,
+) -> bytes:
+    """cards.html: the cards, and then the caller's sheet."""
     pieces = TEMPLATES.get_template("cards.html.jinja").generate(
         signature=SIGNATURE,
+        layout=layout,
+        cards=cards,
+        per_page=per_page,
+        sheet=sheet,
         title=title,
-        page_width=_PAGE_WIDTH,
-        gap=_GAP,
-        spacing=spacing,
-        card_width=card_width,
-        caption_height=_CAPTION,
-        caption_size=type_size(caption, 0.9 * card_width, _CAPTION - 0.5, 3.6),
-        letters=variant.letters if has_letters else "",
-        letters_height=_LETTERS * spacing.cell_height,
-        faces=_faces(variant, spacing),
-        pages=[cards[first : first + per_page] for first in range(0, len(cards), per_page)],
-        of_words=bool(variant.words),
-        names=names,
-        letter_of=letter_of,
-        board=_board(variant),
-        caller=caller,
+        about=about,
+        code=code,
     )
     page = BytesIO()
     page.writelines(map(str.encode, pieces))  # a list of them all would take ten times the memory
     return page.getvalue()
 
 
-def _has_letters(variant: Variant) -> bool:
-    """Letters head columns with ranges of their own, unless they are just the start of BINGO."""
-    return variant.pools > 1 and variant.letters not in ("BI", "BIN", "BING")
-
-
-def _best_spacing(variant: Variant, rows: float, columns: int, per_page: int) -> _Spacing:
-    """The number of cards abreast that gives the largest cells."""
+def _best_spacing(variant: Variant, per_page: int, page_height: float, above: float) -> _Spacing:
+    """The number of cards abreast that gives the largest cells. `above` is each card's heading."""
+    rows = variant.rows + _LETTERS if printed_letters(variant) else variant.rows
     widest = _WIDEST_CELL if variant.words or variant.ticket else _WIDEST_NUMBER_CELL
     spacings = []
     for across in range(1, per_page + 1):
         down = ceil(per_page / across)
-        width = (_PAGE_WIDTH - _GAP * (across - 1)) / across / columns
-        height = ((_PAGE_HEIGHT - _GAP * (down - 1)) / down - _CAPTION - 1) / rows
-        spacings.append(_Spacing(across, min(width, widest * height), min(height, 1.2 * width)))
+        if 1 - per_page / (across * down) > _MOST_LEFT_EMPTY:
+            continue
+        width = (_PAGE_WIDTH - _GAP * (across - 1)) / across / variant.printed_columns
+        height = ((page_height - _GAP * (down - 1)) / down - above - 1) / rows
+        if (across, down) != (1, 3):  # three squares would leave most of the page empty
+            width = min(width, widest * height)
+        spacings.append(_Spacing(across, width, min(height, 1.2 * width)))
     return max(spacings, key=lambda spacing: spacing.cell_width * spacing.cell_height)
 
 
-def _faces(variant: Variant, spacing: _Spacing) -> list[_Face]:
-    """The face of a cell with no ball, and then that of each ball. Numbers all have one size."""
+def _faces(variant: Variant, spacing: _Spacing, free_text: str) -> list[Face]:
+    """Numbers all have one size, and each word has its own."""
     width, height = (
         max(side - _INSET, side / 2) for side in (spacing.cell_width, spacing.cell_height)
     )
-    free = _Face(
-        "" if variant.ticket else "FREE", type_size("FREE", 0.8 * width, height, height / 3)
-    )
+    free_size = type_size(free_text, 0.8 * width, height, height / 3)
+    free = Face("" if variant.ticket else free_text, free_size)
     names = [variant.name_of(ball + 1) for ball in range(variant.balls)]
     if variant.words:
         # A single letter, picture or short number may be as large as on a card of numbers.
-        largest = height / 2 if max(map(len, names)) <= 3 else height / 3.5
-        return [free, *(_Face(name, type_size(name, width, height, largest)) for name in names)]
+        is_short = max(map(len, names)) <= 3
+        largest = height / 2 if is_short else min(max(height / 3.5, width / 8), height / 2)
+        return [free, *(Face(name, type_size(name, width, height, largest)) for name in names)]
     size = type_size(names[-1], 0.8 * width, height, 0.8 * height)
-    return [free, *(_Face(name, size) for name in names)]
-
-
-def _board(variant: Variant) -> list[tuple[str, range]]:
-    """The numbers in rows for the caller to cross off, each with its letter if it has one."""
-    if _has_letters(variant):
-        return [
-            (letter, balls)
-            for pool, letter in enumerate(variant.letters)
-            for balls in _in_rows(variant.balls_of(pool), 20)
-        ]
-    return [("", balls) for balls in _in_rows(range(1, variant.balls + 1), 10)]
-
-
-def _in_rows(balls: range, length: int) -> list[range]:
-    return [balls[first : first + length] for first in range(0, len(balls), length)]
+    return [free, *(Face(name, size) for name in names)]

@@ -1,73 +1,44 @@
 """One set of cards, from the request to its files: what `deal` does."""
 
 import os
-from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ..config.one_point import plan_one_point
-from ..config.planning.settings import fields_among
-from ..config.read.key_names import key_of
 from ..engines.new_deck import deal_deck
-from ..engines.simulation.single_games import SingleGames
 from ..engines.tuning import check_tunable
 from ..errors import SweepError
-from ..formats.cards.limits import MAX_CARDS_IN_FILE
-from ..formats.cards_csv import cards_csv
-from ..formats.values import between, or_word
-from ..plan.keys import MAX_GAMES
-from ..plan.plan import Point
+from ..formats.cards_csv import CARDS_CSV, cards_csv
+from ..formats.deal_record import DealRecord, is_deal_record
+from ..formats.variants import variant_document
 from ..results.cards_array import build_cards_array
 from ..results.folder import OUTPUTS, new_folder
-from ..rules import Deck, InputError, Scenario
+from ..rules import Deck, InputError
 from ..runner.trial import Trial, tune_and_try
 from ..support.files import check_writable, content_of, write_atomically
 from ..support.logs import RunLogger
 from ..support.terminal import counted
-from ..views.printed_cards import SIGNATURE, CallersSheet, cards_page, usual_per_page
+from ..views.callers_sheet import callers_sheet
+from ..views.printed_cards import (
+    FREE,
+    SIGNATURE,
+    card_layout,
+    cards_page,
+    printed_cards,
+    set_code,
+    usual_per_page,
+)
+from .deal_request import RECORD, DealRequest, read_request
+
+__all__ = ["DealRequest", "Dealt", "deal_cards", "read_request", "save_cards"]
 
 if TYPE_CHECKING:
     from xarray import DataArray
 
 log = RunLogger(__name__)
 
-_CSV, _PAGE = "cards.csv", "cards.html"
-_FEWEST_GAMES = 10_000  # ten for each card of the largest tuned set
-
-
-@dataclass(frozen=True)
-class DealRequest:
-    point: Point
-    warnings: tuple[str, ...]
-    output: Path | None
-    tune: bool = False
-    games: int | str = "auto"  # on which tuning is judged
-    per_page: int | None = None
-    title: str | None = None
-
-
-def read_request(
-    overrides: Sequence[str], keys: Mapping[str, Any], config_dir: Path | None, config_name: str
-) -> DealRequest:
-    given = dict(keys) | {key_of(each): each.partition("=")[2] for each in overrides}
-    games = or_word("auto", between(_FEWEST_GAMES, MAX_GAMES))("games", given.get("games", "auto"))
-    plan, point = plan_one_point("deal", overrides, keys, config_dir, config_name, {"cards": "all"})
-    own = fields_among(DealRequest, {**plan.config, "games": games})
-    request = DealRequest(point, plan.warnings, plan.settings.output, **own)
-    if int(point.labels["cards"]) > MAX_CARDS_IN_FILE:
-        raise InputError(
-            f"cards={point.labels['cards']} is past the limit for a file of cards",
-            f"use at most {MAX_CARDS_IN_FILE:,}",
-        )
-    if "games" in given and not request.tune:
-        raise InputError("games only says how well tuning is measured", "drop it, or add tune=true")
-    if point.card_ids and request.tune:
-        raise InputError(
-            "tune=true designs new cards, and deck= prints a file's as they are", "drop one of them"
-        )
-    return request
+_PAGE = "cards.html"
 
 
 @dataclass(frozen=True)
@@ -76,9 +47,12 @@ class Dealt:
     ids: tuple[str, ...]
     about: str  # where the cards came from, in a line
     trials: list[Trial]  # for each stage, if the cards were tuned
+    seed: int
+    code: str  # of the whole set, even if these are only its first cards
+    strip_size: int = 1
 
     def to_array(self) -> "DataArray":
-        attrs: dict[str, Any] = {"description": self.about}
+        attrs: dict[str, Any] = {"description": self.about, "seed": self.seed, "code": self.code}
         if self.trials:
             last = self.trials[-1]
             attrs["games"] = last.after.games
@@ -116,17 +90,25 @@ def deal_cards(request: DealRequest, will_write: bool) -> Dealt:
         check_writable("output", request.output or OUTPUTS)
     for warning in request.warnings:
         log.warning(warning)
+    if will_write and not request.is_seeded:
+        same = "order of calls" if game.deck else "cards and order of calls"
+        log.info(
+            f"note: seed={seed} gives the same {same} every time, and so the same winner; "
+            "add seed=new for another game"
+        )
 
     if game.deck is not None:
         if not game.deck.rows_known:
             raise InputError(
-                f"deck {point.labels['deck']} lists each ticket's numbers in rising order, so "
+                f"deck {point.labels['deck']} lists each ticket's numbers by column, so "
                 "their rows are unknown and cannot be printed",
                 "list them row by row",
             )
         deck = Deck(game.deck.variant, game.deck.cards[:cards].tobytes())
-        about = f"{counted(cards, 'card')}, deck={point.labels['deck']}"
-        return Dealt(deck, point.card_ids[:cards], about, [])
+        about = f"{counted(cards, 'card')}, deck={point.labels['deck']} seed={seed}"
+        code, earlier = set_code(game.deck), request.earlier
+        strip_size = earlier.strip_size if earlier and earlier.code == code else 1
+        return Dealt(deck, point.card_ids[:cards], about, [], seed, code, strip_size)
 
     ids = tuple(str(number) for number in range(1, cards + 1))
     about = f"{counted(cards, 'card')}, variant={point.labels['variant']} seed={seed}"
@@ -134,9 +116,15 @@ def deal_cards(request: DealRequest, will_write: bool) -> Dealt:
         about += f", from {counted(game.variant.balls, 'word')}"
     if game.strips:
         about += f", in strips of {game.strip_size}"
+        if last := cards % game.strip_size:
+            about += f", the last with only {last}"
+            log.warning(
+                f"cards={cards} leaves the last strip with {last} of its {game.strip_size} cards, "
+                f"so it lacks some balls; strips={cards // game.strip_size + 1} deals whole ones"
+            )
     deck = deal_deck(game, cards, seed)
     if not request.tune:
-        return Dealt(deck, ids, about, [])
+        return Dealt(deck, ids, about, [], seed, set_code(deck), game.strip_size)
 
     check_tunable(scenario)
     if request.output is not None:
@@ -144,51 +132,62 @@ def deal_cards(request: DealRequest, will_write: bool) -> Dealt:
     deck, trials = tune_and_try(scenario, deck, seed, request.games)
     if any(trial.p_tie[1] >= trial.p_tie[0] > 0 for trial in trials):
         log.warning("tuning did not lower the ties in these games")
-    return Dealt(deck, ids, f"{about}, tuned for {point.labels['pattern']}", trials)
+    about += f", tuned for {point.labels['pattern']}"
+    return Dealt(deck, ids, about, trials, seed, set_code(deck))
 
 
 def save_cards(dealt: Dealt, request: DealRequest) -> None:
-    """Write cards.csv and cards.html to the request's folder, or else to outputs/<date>/<time>."""
-    point, folder = request.point, request.output
-    assert point.scenario is not None
+    """Write the files of a deal to the request's folder, or else to outputs/<date>/<time>."""
+    folder = request.output
     table = cards_csv(dealt.deck, dealt.ids)
     if folder is not None:
         _check_nothing_is_lost(folder, table)
-    per_page = request.per_page or usual_per_page(
-        dealt.deck.variant, point.scenario.game.strip_size
-    )
-    caller = _callers_sheet(point.scenario, point.seed, dealt.about)
-    page = cards_page(dealt.deck, dealt.ids, caller, per_page, request.title or "")
+    files = {CARDS_CSV: table, _PAGE: _page(dealt, request), RECORD: _record(dealt, request)}
     try:
         folder = folder or new_folder(datetime.now())
         is_reprint = (folder / _PAGE).exists()
-        write_atomically({folder / _CSV: table, folder / _PAGE: page})
+        write_atomically({folder / name: content for name, content in files.items()})
     except OSError as error:
         raise SweepError(
             f"cannot write to {folder or OUTPUTS} ({error.strerror}); "
             "make room or choose another output"
         ) from None
-    log.info(f"cards: {folder / _CSV}")
+    log.info(f"cards: {folder / CARDS_CSV} (set {dealt.code})")
     note = " (replaced; the cards are the same)" if is_reprint else ""
     log.info(f"print: {folder / _PAGE}{note}")
 
 
-def _callers_sheet(scenario: Scenario, seed: int, about: str) -> CallersSheet:
-    one_game = SingleGames(scenario, seed).play(["ball"], 0, 1)
-    calls = [ball for ball in one_game["ball"][0].tolist() if ball]
-    calling, wild = scenario.game.calling, []
-    if calling.wild:
-        balls = range(1, scenario.game.variant.balls + 1)
-        group = calling.wild_group(calls[0])
-        wild = [ball for ball in balls if calling.wild_group(ball) == group and ball != calls[0]]
-    return CallersSheet(about, calls, wild)
+def _page(dealt: Dealt, request: DealRequest) -> bytes:
+    assert request.point.scenario is not None
+    variant, title = dealt.deck.variant, request.title or ""
+    cards = printed_cards(dealt.deck, dealt.ids, dealt.code, dealt.strip_size)
+    per_page = request.per_page or usual_per_page(variant, dealt.strip_size)
+    layout = card_layout(variant, cards, per_page, title, request.free_text or FREE)
+    sheet = callers_sheet(request.point.scenario, dealt.seed)
+    return cards_page(
+        layout, cards, per_page, sheet, title=title, about=dealt.about, code=dealt.code
+    )
+
+
+def _record(dealt: Dealt, request: DealRequest) -> bytes:
+    labels = request.point.labels
+    keys = {
+        "variant": {"name": labels["variant"], **variant_document(dealt.deck.variant)},
+        "free_space": labels["free_space"],
+        "seed": dealt.seed,
+        "title": request.title,
+        "free_text": request.free_text,
+        "per_page": request.per_page,
+    }
+    return DealRecord(dealt.code, dealt.strip_size, keys).to_bytes()
 
 
 def _check_nothing_is_lost(folder: Path, table: bytes | None) -> None:
     """Only our own files, of the very same cards, may be written over. None is unknown cards."""
-    same_cards = content_of(folder / _CSV) == table
+    same_cards = content_of(folder / CARDS_CSV) == table
     is_reprint = same_cards and SIGNATURE.encode() in content_of(folder / _PAGE)
-    for name, may_go in ((_CSV, same_cards), (_PAGE, is_reprint)):
+    is_ours = is_deal_record(content_of(folder / RECORD))
+    for name, may_go in ((CARDS_CSV, same_cards), (_PAGE, is_reprint), (RECORD, is_ours)):
         if os.path.lexists(folder / name) and not may_go:
             raise InputError(
                 f"output={folder} would overwrite {folder / name}, whose cards may be in use",

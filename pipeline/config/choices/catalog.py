@@ -8,6 +8,7 @@ from pathlib import Path
 import yaml
 
 from ...formats import cards
+from ...formats.cards_csv import CARDS_CSV
 from ...formats.documents import MAX_BYTES, Document, parse_document
 from ...formats.pattern_names import unknown_pattern
 from ...formats.patterns import with_stages
@@ -213,6 +214,8 @@ class Catalog:
             raise not_found(group, name, here or self.files(group))
         if beside is not None and (is_file(beside / path) or not is_file(path)):
             path = beside / path
+        if group == "deck" and is_file(path / CARDS_CSV):  # the folder of a deal
+            path /= CARDS_CSV
         if group == "variant.words" and not path.suffix and not os.path.lexists(path):
             raise InputError(
                 f"variant.words takes a file, and there is none named {shown(name)!r}",

@@ -29,6 +29,7 @@ _HARMLESS = {
     "hydra/launcher": ("basic",),
     "hydra/sweeper": ("basic",),
 }
+_FOR_STRIPS = "write variant=uk90 deck=strips cards=TICKETS"
 # The key in ${key}, ${oc.select:key} or ${hydra:runtime.choices.key}.
 _REFERENCE = re.compile(
     r"\$\{\s*(?:oc\.select:\s*|hydra[:.]runtime\.choices\.)?([\w.-]+)(?![\w.:-])"
@@ -100,8 +101,8 @@ def unknown_key(key: str, verb: str = "sweep", may_be_helper: bool = False) -> I
         return InputError("experiment=NAME needs the file experiment/NAME.yaml under --config-dir")
     if key in ("stage", "stages"):
         return InputError(f"key {key!r} not found", "for stages, write pattern=line+blackout")
-    if key in ("tickets", "strips"):
-        return InputError(f"key {key!r} not found", "write variant=uk90 deck=strips cards=TICKETS")
+    if key == "tickets":
+        return InputError(f"key {key!r} not found", _FOR_STRIPS)
     known = [name for name in KEYS if "." not in name and KEYS[name].is_for(verb)]
     # A sub-key without its group, such as `words`, is a better guess than a similar name.
     guesses = [name for name in KEYS if name.partition(".")[2] == key]
@@ -118,6 +119,8 @@ def unknown_key(key: str, verb: str = "sweep", may_be_helper: bool = False) -> I
 
 
 def key_of_another_verb(key: str, verb: str) -> InputError:
+    if key == "strips":
+        return InputError("strips is only for deal", _FOR_STRIPS)
     if verb == "sweep":
         (owner, *_) = KEYS[key].verbs
         return InputError(

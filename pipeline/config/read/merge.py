@@ -52,7 +52,7 @@ def merge(
     merged = {
         name: Given(defaults.get(name, key.default))
         for name, key in KEYS.items()
-        if not key.only_if_set
+        if not key.only_if_set or name in defaults
     }
     for number, layer in enumerate([*layers, given], 1):
         merged = overlay(merged, layer, number)

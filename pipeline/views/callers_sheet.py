@@ -1,0 +1,91 @@
+"""What a caller needs on paper: every ball to mark off, and an order in which to call them."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ..engines.simulation.single_games import SingleGames
+from ..rules import Scenario, Variant
+
+_NUMBER = re.compile(r"((?:^-)?\d+(?:\.\d+)?)")
+_LETTERS_ON_A_LINE = 100  # across the whole page
+_BESIDE_AN_ITEM = 8  # the room, in letters, for its box or number and the gap to the next column
+
+
+class Call(NamedTuple):
+    name: str  # such as "B 7", or a word
+    clues: tuple[str, ...]  # what the caller may say in its place
+
+
+class CallersSheet(NamedTuple):
+    """What the macro `callers_sheet` in paper.html.jinja prints."""
+
+    checklist: list[str]  # the words, if the balls are words
+    board: list[tuple[str, range]]  # else the numbers in rows, each with its letter if it has one
+    calls: list[Call]
+    wild: list[int]  # the other balls that the first call marks
+
+    @property
+    def has_clues(self) -> bool:
+        return any(call.clues for call in self.calls)
+
+    @property
+    def checklist_columns(self) -> int:
+        return _columns(self.checklist)
+
+    @property
+    def call_columns(self) -> int:
+        return _columns([" or ".join((*call.clues, call.name)) for call in self.calls])
+
+
+def callers_sheet(scenario: Scenario, seed: int) -> CallersSheet:
+    """The order of calls keeps to the game's calling scheme, and follows from the seed."""
+    game = scenario.game
+    variant, calling = game.variant, game.calling
+    one_game = SingleGames(scenario, seed).play(["ball"], 0, 1)
+    order = [ball for ball in one_game["ball"][0].tolist() if ball]
+    balls, wild = range(1, variant.balls + 1), []
+    if calling.wild:
+        group = calling.wild_group(order[0])
+        wild = [ball for ball in balls if calling.wild_group(ball) == group and ball != order[0]]
+    checklist = sorted(map(variant.name_of, balls), key=_reading_order) if variant.words else []
+    return CallersSheet(checklist, _board(variant), [_call(ball, variant) for ball in order], wild)
+
+
+def printed_letters(variant: Variant) -> str:
+    """Letters head columns with ranges of their own, unless they are just the start of BINGO."""
+    has_letters = variant.pools > 1 and variant.letters not in ("BI", "BIN", "BING")
+    return variant.letters if has_letters else ""
+
+
+def _call(ball: int, variant: Variant) -> Call:
+    if letters := printed_letters(variant):
+        return Call(f"{letters[(ball - 1) // variant.pool_size]} {ball}", ())
+    return Call(variant.name_of(ball), variant.clues[ball - 1] if variant.clues else ())
+
+
+def _reading_order(word: str) -> list[str | float]:
+    """A key for sorting that puts 9 before 77, and é beside e."""
+    plain = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", word.casefold()))
+    return [float(part) if at % 2 else part for at, part in enumerate(_NUMBER.split(plain))]
+
+
+def _columns(items: Sequence[str]) -> int:
+    """As many, from 2 to 5, as leave most of the items on one line."""
+    usual = sorted(map(len, items))[len(items) * 4 // 5]
+    return min(max(_LETTERS_ON_A_LINE // (usual + _BESIDE_AN_ITEM), 2), 5)
+
+
+def _board(variant: Variant) -> list[tuple[str, range]]:
+    if letters := printed_letters(variant):
+        return [
+            (letter, balls)
+            for pool, letter in enumerate(letters)
+            for balls in _in_rows(variant.balls_of(pool), 20)
+        ]
+    return [("", balls) for balls in _in_rows(range(1, variant.balls + 1), 10)]
+
+
+def _in_rows(balls: range, length: int) -> list[range]:
+    return [balls[first : first + length] for first in range(0, len(balls), length)]
