@@ -10,6 +10,8 @@ A figure that cannot be checked goes in EXEMPT, with the reason. test_docs.py do
 import re
 import runpy
 from contextlib import suppress
+from datetime import datetime
+from decimal import Decimal
 from functools import cache
 from math import comb, perm
 
@@ -30,9 +32,10 @@ from pipeline.engines.ticket_counts import list_layouts, tickets_by_split
 from pipeline.engines.tuning.tune import _ROUNDS, _TRIES, MAX_SHAPE_CELLS
 from pipeline.engines.tuning.tune import MAX_CARDS as MAX_TUNED
 from pipeline.engines.within.estimates import RELATIVE_ERROR
-from pipeline.formats import documents
+from pipeline.formats import documents, table, workbook
 from pipeline.formats.cards import limits
 from pipeline.formats.cards.hints import USUAL_VARIANTS
+from pipeline.formats.number_formats import formatted
 from pipeline.formats.words import MAX_WORD_LENGTH
 from pipeline.plan.axes import MAX_PLACES
 from pipeline.plan.keys import _LONGEST_TITLE, KEYS, MAX_CARDS, MAX_GAMES
@@ -119,13 +122,15 @@ def ninety_ball():
 def card_files():
     yield "| cards | {} |", limits.MAX_CARDS_IN_FILE
     yield "| file size | {} MB", limits.MAX_BYTES // MB
-    yield "may unpack to {} MB", limits.MAX_UNPACKED_BYTES // MB
-    yield "| {} lines of {} characters", limits.MAX_LINES, limits.MAX_LINE_LENGTH
-    yield "{} lines in a quoted note", limits.MAX_NOTE_LINES
-    yield "| sheet | {} cells", limits.MAX_SHEET_CELLS
+    yield "may unpack to {} MB", workbook.MAX_UNPACKED_BYTES // MB
+    yield "| {} lines of {} characters", table.MAX_LINES, table.MAX_LINE_LENGTH
+    yield "{} lines in a quoted note", table.MAX_NOTE_LINES
+    yield "| sheet | {} cells", workbook.MAX_SHEET_CELLS
     yield "| titles | {} lines", limits.MAX_TITLES
     yield "| id | {} printable", limits.MAX_ID_LENGTH
     yield "| words | {}, of {} characters", MAX_BALLS, MAX_WORD_LENGTH
+    half = formatted(Decimal("0.5"), "0%", datetime.min)
+    yield "in a CSV: `{}`", float(half.removesuffix("%")) / 100
 
 
 def check():

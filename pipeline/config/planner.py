@@ -46,6 +46,12 @@ def make_plan(
     finally:  # a misspelt key is the likelier cause of whatever else went wrong
         _check_names(resolver, verb)
     check_point_count(sum(len(stages_of(each["pattern"].document)) for each in wanted))
+    has_columns = values.get("variant.show") or values.get("variant.say")
+    if has_columns and not resolver.catalog.has_read_words:
+        raise InputError(
+            "variant.show and variant.say choose columns of a list of words, and there is none",
+            "add variant=classroom variant.words=FILE",
+        )
     settings = make_settings(values)
     choices = _distinct(
         [values["cluster"], *(each[key] for each in wanted for key in FILE_KEYS if key in each)]

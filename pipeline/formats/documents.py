@@ -1,13 +1,18 @@
-"""Read YAML: a config, or the document of a pattern, variant, calling scheme or cluster."""
+"""Read YAML: a config, or the document of a pattern, variant, calling scheme or cluster.
+
+The two checks that every reader of JSON makes are here too.
+"""
 
 import re
+from collections import Counter
 from collections.abc import Collection, Hashable
+from json import JSONDecodeError
 from typing import Any
 
 import yaml
 
 from ..rules import InputError
-from .values import canonical, not_found
+from .values import canonical, not_found, quote
 
 Document = dict[str, Any]
 
@@ -119,6 +124,22 @@ def _expanded_size(node: yaml.Node, sizes: dict[yaml.Node, int], around: list[ya
 
 def _too_deep() -> InputError:
     return InputError(f"is nested more deeply than the limit of {_MAX_DEPTH} levels")
+
+
+def json_object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """Refuse a repeated key, since json would keep only the last and so lose a card or a word."""
+    found = dict(pairs)
+    if len(found) < len(pairs):
+        [(key, _)] = Counter(key for key, _ in pairs).most_common(1)
+        raise InputError(f"has the key {quote(key)} twice in one object", "rename one of them")
+    return found
+
+
+def invalid_json(error: JSONDecodeError) -> InputError:
+    return InputError(
+        f"is not valid JSON at line {error.lineno}, column {error.colno} ({error.msg})",
+        "look there for a comment, a stray comma or a missing bracket",
+    )
 
 
 def check_keys(document: Document, known: Collection[str]) -> None:

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from ..rules import InputError
 from .text import decode, encoding_warnings, without_fence
 from .values import quote, too_many
-from .workbook import Sheet, is_workbook, read_sheets, sheet_cells
+from .workbook import Sheet, format_warnings, is_workbook, read_sheets, sheet_cells
 
 MAX_LINES = 2_000_000
 MAX_LINE_LENGTH = 10_000
@@ -69,12 +69,12 @@ def read_rows(data: bytes, encoding: str | None = None) -> list[Row]:
     text = read_text(data, encoding)
     if declared := _DECLARED.match(text):
         return list(split_rows(lines_of(text), declared[1]))[1:]
-    return list(split_rows(lines_of(text), _separator(text)))
+    return list(split_rows(lines_of(text), find_separator(text)))
 
 
 def reading_warnings(data: bytes, encoding: str | None = None) -> list[str]:
     """What the user should check, because the file does not say how it is to be read."""
-    return [] if is_workbook(data) else encoding_warnings(data, encoding)
+    return format_warnings(data) if is_workbook(data) else encoding_warnings(data, encoding)
 
 
 def sheet_rows(sheet: Sheet, name_sheet: bool) -> Iterator[Row]:
@@ -140,13 +140,16 @@ def _span(lines: list[str], separator: str, is_note: Callable[[str], bool]) -> i
     return reader.line_num if all(map(is_note, cells)) else 1
 
 
-def _separator(text: str) -> str:
+def find_separator(text: str) -> str:
     """The separator that divides the most lines, if that is most of those below any titles."""
     lines = [line.strip(" ") for line in _NOT_DIVIDING.sub("_", text).split("\n") if line.strip()]
+    if len(lines) == 1:
+        commonest = max(SEPARATORS, key=lines[0].count)
+        return commonest if commonest in lines[0] else _NO_SEPARATOR
     best, most = _NO_SEPARATOR, 0
     for separator in (*SEPARATORS, _ALIGNED):
         divided = [at for at, line in enumerate(lines) if separator in line]
-        is_usual = len(divided) > 1 and len(divided) > (len(lines) - divided[0]) / 2
-        if (is_usual or len(divided) == len(lines)) and len(divided) > most:
+        titles = min(divided[0], len(lines) // 2) if divided else 0
+        if len(divided) > max((len(lines) - titles) / 2, most, 1):
             best, most = separator, len(divided)
     return best

@@ -1,49 +1,111 @@
 """A list of words that stand in for the numbers on the balls."""
 
-import csv
-import json
 import re
-from itertools import dropwhile
+from itertools import dropwhile, groupby, pairwise
+from typing import NamedTuple
 
 from ..rules import InputError
-from .table import read_rows, read_text
-from .values import quote
+from ..rules.variant import MAX_BALLS, Clues
+from .table import Row, read_rows, read_text
+from .values import first_few, quote
+from .word_columns import Columns, read_columns, several_columns
+from .word_rows import json_rows, list_rows, table_rows
 from .words import as_word, checked_words
 from .workbook import is_workbook
 
 _HEADER = re.compile(r"(word|term|item|phrase)s?|word ?list", re.IGNORECASE)
 _COMMENT = re.compile(r"#+ .*|sep=.?")  # a line such as "sep=;" tells Excel the separator
-_WEIGHT = re.compile(r"\d+([.,]\d+)?%?")
+_HEADING = re.compile(r"#+ .*|.+:|\*\*.+\*\*|\[\w{3}.*\]|[-=]{2,} .+ [-=]{2,}|[-=_]{3,}")
+_NOTE = re.compile(r"\([^()]*[^\W\d]{2}[^()]*\)")
+_DIVIDED = re.compile(r"[\t;|]|,\S")
+_MARKER = re.compile(r"(?:[-*•–]|(\d{1,3})[.)]) (?=.)")
 
 
-def read_words(data: bytes, suffix: str, encoding: str | None = None) -> tuple[str, ...]:
-    """The words of a file: one on each line or row, all on one line, or a JSON list."""
-    if is_workbook(data):
-        rows = [row.cells for row in read_rows(data)]
-        rows = rows[_count_titles([" ".join(row) for row in rows]) :]
-    elif suffix.lower() == ".json":
-        rows = [_json_list(read_text(data, encoding))]
+class WordList(NamedTuple):
+    words: tuple[str, ...]
+    clues: Clues
+    warnings: list[str]
+
+
+def read_words(data: bytes, suffix: str) -> tuple[str, ...]:
+    """Just the words, for a caller that shows them to the user before they are used."""
+    return read_word_list(data, suffix).words
+
+
+def read_word_list(
+    data: bytes, suffix: str, encoding: str | None = None, columns: Columns | None = None
+) -> WordList:
+    """The words of a file: one on each line or row, all on one line, in JSON, or in a column."""
+    warnings: list[str] = []
+    is_json = suffix.lower() == ".json" and not is_workbook(data)
+    if is_json:
+        rows, has_keys = json_rows(read_text(data, encoding))
+    elif columns:
+        rows = table_rows(read_rows(data, encoding))
+    elif is_workbook(data):
+        rows = read_rows(data)
+        rows = rows[_count_titles(["\t".join(row.cells) for row in rows]) :]
     else:
-        lines = read_text(data, encoding).split("\n")
-        rows = _text_rows(lines[_count_titles(lines) :], suffix.lower() in (".csv", ".tsv"))
-    rows = [filled for row in rows if (filled := list(filter(None, map(as_word, row))))]
-    if len(rows) == 1:
-        return checked_words(rows[0])
-    if _has_weights(rows):
-        raise InputError(
-            f"has a number beside each word, as in {quote(' '.join(rows[1]))}, but weights are not "
-            "supported: every word is as likely as any other",
-            "keep only the words",
-        )
-    if wide := next((row for row in rows if len(row) > 1), None):
-        raise InputError(
-            f"has several columns, as in {quote(' | '.join(wide))}", "keep only the words"
-        )
-    words = [row[0] for row in rows]
-    words = words[1:] if words and _HEADER.fullmatch(words[0]) else words
+        text, is_csv = read_text(data, encoding), suffix.lower() in (".csv", ".tsv")
+        rows = list_rows(text, _count_titles(text.split("\n")), is_csv, warnings)
+    if columns:
+        return WordList(*read_columns(rows, columns, warnings), warnings)
+
+    filled = [cells for row in rows if (cells := list(filter(None, map(as_word, row.cells))))]
+    if len(filled) == 1:
+        words = filled[0]
+    elif any(len(cells) > 1 for cells in filled):
+        raise several_columns(rows)
+    elif is_json:
+        if has_keys and (empty := next((row for row in rows if not row.text), None)):
+            raise InputError(f"{empty.place} has no word", "correct it, or delete it")
+        words = [cells[0] for cells in filled[has_keys:]]
+    else:
+        words = _words_of_column(rows, warnings)
+    return WordList(checked_words(words), (), warnings)
+
+
+def _words_of_column(rows: list[Row], warnings: list[str]) -> list[str]:
+    """Without the headings, notes and bullets that stand among them."""
+    items = [row for row in rows if row.text]
+    if len(items) > 2 * MAX_BALLS:  # too many, even if half are headings
+        return [row.text for row in items]
+    items = items[1:] if items and _HEADER.fullmatch(items[0].text) else items
+    listed = [row for row in items if _MARKER.match(as_word(row.text))]
+    kinds = {
+        "headings": [row for row in items if _HEADING.fullmatch(as_word(row.text))],
+        "notes": [row for row in items if _NOTE.fullmatch(row.text)],
+    }
+    if len(listed) > len(items) / 2 and _has_markers([as_word(row.text) for row in listed]):
+        kinds = {"they have no bullet or number": [row for row in items if row not in listed]}
+    for kind, found in kinds.items():
+        if 0 < len(found) <= len(items) / 2:  # if most lines look like that, they are the words
+            warnings.append(f"skipped, as {kind}: {first_few(list(map(str, found)))}")
+            items = [row for row in items if row not in found]
+
+    words = [as_word(row.text) for row in items]
     if _has_markers(words):
-        words = [as_word(word.partition(" ")[2]) for word in words]
-    return checked_words(words)
+        return [as_word(_MARKER.sub("", word, count=1)) for word in words]
+    if doubtful := _second_lines(rows, items):
+        warnings.append(
+            "read as words of their own, though they may belong to the line above: "
+            f"{first_few(list(map(str, doubtful)))}; delete any that is a note or a heading"
+        )
+    return words
+
+
+def _second_lines(rows: list[Row], items: list[Row]) -> list[Row]:
+    """The items that are indented under another, or that share a short paragraph with one."""
+    indents = [next(at for at, cell in enumerate(row.cells) if cell) for row in items]
+    if len(set(indents)) > 1:
+        return [row for row, indent in zip(items, indents, strict=True) if indent > min(indents)]
+    paragraphs = [
+        [row for row in lines if row in items]
+        for has_text, lines in groupby(rows, lambda row: bool(row.text))
+        if has_text
+    ]
+    are_short = len(paragraphs) > 3 and all(len(lines) <= 3 for lines in paragraphs)
+    return [row for lines in paragraphs for row in lines[1:]] if are_short else []
 
 
 def _count_titles(lines: list[str]) -> int:
@@ -57,10 +119,10 @@ def _count_titles(lines: list[str]) -> int:
     title, below = texts[first], [texts[at] for at in filled[1:]]
     if title.endswith(":") and not any(text.endswith(":") for text in below):
         return second
-    if _has_markers(below) and not _has_markers([title, *below]):
+    if _has_markers(below) and not _MARKER.match(title):
         return second
     stands_apart = second > first + 1 and all(texts[second:last]) and len(below) > 1
-    if stands_apart and _HEADER.fullmatch(below[0]):
+    if stands_apart and (_HEADER.fullmatch(below[0]) or _is_over_a_table(lines[first:])):
         return second
     if stands_apart and not (_HEADER.fullmatch(title) or _has_markers([title, *below])):
         raise InputError(
@@ -70,47 +132,16 @@ def _count_titles(lines: list[str]) -> int:
     return first
 
 
+def _is_over_a_table(lines: list[str]) -> bool:
+    """Whether every line but the first is divided, so that its columns are the thing to say."""
+    title, *below = [line.strip(",;\t ") for line in lines if line.strip(",;\t ")]
+    return not _DIVIDED.search(title) and all(map(_DIVIDED.search, below))
+
+
 def _has_markers(lines: list[str]) -> bool:
-    """Whether every line begins with the same bullet, or with 1. 2. 3. in turn."""
-    markers = [line.partition(" ")[0] for line in lines if " " in line]
-    numbered = [[f"{number}{end}" for number in range(1, len(lines) + 1)] for end in ".)"]
-    bulleted = [[bullet] * len(lines) for bullet in "-*•–"]
-    return markers in numbered + bulleted
-
-
-def _json_list(text: str) -> list[str]:
-    try:
-        words = json.loads(text, parse_int=str, parse_float=str)
-    except (ValueError, RecursionError):
-        words = None
-    if not isinstance(words, list) or not all(isinstance(word, str) for word in words):
-        raise InputError("is not a JSON list of words", 'write ["otter", "heron", ...]')
-    return words
-
-
-def _text_rows(lines: list[str], is_table: bool) -> list[list[str]]:
-    """A comma is part of its word, unless it divides every line of a table or sets off weights."""
-    lines = [line for line in lines if line.strip()]
-    try:
-        for separator in sorted("\t;,|", key="".join(lines).count, reverse=True):
-            rows = [
-                next(csv.reader([line], delimiter=separator, skipinitialspace=True))
-                for line in lines
-            ]
-            divided = all(len(row) > 1 for row in rows)
-            if divided and (is_table or len(rows) == 1 or _has_weights(rows)):
-                return rows
-    except csv.Error:
-        raise InputError("has a very long line", "write one word on each line") from None
-    return [[_unquoted(line.strip())] for line in lines]
-
-
-def _unquoted(line: str) -> str:
-    match = re.fullmatch(r'"((?:[^"]|"")*)"', line)
-    return match[1].replace('""', '"') if match else line
-
-
-def _has_weights(rows: list[list[str]]) -> bool:
-    """Whether every row ends in a number. The first row is ignored, since it may be a header."""
-    weighted = (len(row) > 1 and _WEIGHT.fullmatch(row[-1].strip()) for row in rows[1:])
-    return len(rows) > 1 and all(weighted)
+    """Whether every line begins with the same bullet, or with 1. 2. 3., which may start again."""
+    markers = [found for line in lines if (found := _MARKER.match(line))]
+    numbers = [int(marker[1]) for marker in markers if marker[1]]
+    if len(numbers) == len(lines):
+        return all(number in (1, last + 1) for last, number in pairwise([0, *numbers]))
+    return len(markers) == len(lines) and len({marker[0] for marker in markers}) == 1

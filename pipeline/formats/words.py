@@ -36,6 +36,11 @@ def loosely(word: str) -> str:
     return word.casefold().translate(_STRAIGHT_QUOTES)
 
 
+def is_printable(word: str) -> bool:
+    categories = set(map(unicodedata.category, word))
+    return len(word) <= MAX_WORD_LENGTH and categories.isdisjoint(("Cc", "Cs"))
+
+
 def checked_words(words: Iterable[str]) -> tuple[str, ...]:
     """The words, if they can name the balls of a game."""
     counts = Counter(filter(None, words))
@@ -46,7 +51,7 @@ def checked_words(words: Iterable[str]) -> tuple[str, ...]:
     for word, count in counts.items():
         if count > 1:
             raise InputError(f"has {shown(word)!r} {count} times, but all balls differ", "keep one")
-        if len(word) > MAX_WORD_LENGTH or any(unicodedata.category(c) == "Cc" for c in word):
+        if not is_printable(word):
             raise InputError(
                 f"has {shown(word)!r}, but a word is printable text of up to {MAX_WORD_LENGTH} "
                 "characters",

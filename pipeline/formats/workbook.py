@@ -24,6 +24,7 @@ MAX_UNPACKED_BYTES = 256 * 2**20
 MAX_SHEET_CELLS = 30_000_000  # empty ones too, at 32 bytes each
 _ZIP, _OLD_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 
+_LIKELY_FORMATTED = re.compile(r"-?\d+\.\d+|.*\d:\d\d:\d\d")
 _FORMULA = rb"<f(?: [^<>]*)?(?:/>|>[^<]*</f>)"
 _UNCALCULATED = re.compile(
     rb'<c r="(\w{2,10})"(?![^<>]*t="str")[^<>]*>%b(<v ?/>|<v></v>)?</c>' % _FORMULA
@@ -47,6 +48,18 @@ def read_sheets(data: bytes, bare_numbers: bool = False) -> list[Sheet]:
         file = _as_shown(data, bare_numbers) if data.startswith(_ZIP) else BytesIO(data)
         book = CalamineWorkbook.from_filelike(file)
         return [book.get_sheet_by_name(name) for name in book.sheet_names]
+
+
+def format_warnings(data: bytes) -> list[str]:
+    """The formats of an xls file cannot be read, so its 50% is 0.5, and its 3:30 is 03:30:00."""
+    for sheet in read_sheets(data) if data.startswith(_OLD_OFFICE) else []:
+        for place, cells in sheet_cells(sheet, name_sheet=False):
+            if cell := next(filter(_LIKELY_FORMATTED.fullmatch, cells), None):
+                return [
+                    f"is an xls file, whose formats are not read, so {place} has {quote(cell)}; if "
+                    "it shows something else there, save it as xlsx"
+                ]
+    return []
 
 
 def sheet_cells(sheet: Sheet, name_sheet: bool) -> Iterator[tuple[str, list[str]]]:

@@ -10,6 +10,7 @@ from ..formats import values
 from ..formats.patterns import MODIFIERS
 from ..formats.text import encoding_name
 from ..formats.values import Parser, between, flag, optional, or_word, positive, text, user_path
+from ..formats.words import as_word
 from ..rules import InputError
 from ..rules.pattern import MAX_SHAPES
 from ..rules.scenario import MOST_WINNER_BINS, WINNER_BINS
@@ -51,6 +52,14 @@ def _seed(key: str, value: object) -> int:
     return 1 + secrets.randbelow(999_999) if isinstance(seed, str) else seed
 
 
+def _column(key: str, value: object) -> str:
+    return as_word(text(key, value))
+
+
+def _column_key(name: str) -> Key:
+    return Key(name, "text", optional(_column), only_if_set=True, for_every_verb=True)
+
+
 def _deal_key(name: str, role: Role, parse: Parser[Any], help: str) -> Key:
     return Key(name, role, parse, help=help, only_if_set=True, verbs=("deal",))
 
@@ -68,8 +77,12 @@ _TABLE = [
         "variant",
         "swept",
         default="us75",
-        help="{variant}; variant.size=4, variant.balls=40, variant.words=FILE",
-        help_in={"deal": "{variant}; for words, variant=classroom variant.words=FILE"},
+        help="{variant}; variant.size=4, variant.balls=40, variant.words=FILE, "
+        "variant.show=COLUMN, variant.say=COLUMN",
+        help_in={
+            "deal": "{variant}; for words, variant=classroom variant.words=FILE; "
+            "variant.show=answer variant.say=question choose its columns"
+        },
         label="card geometry",
         phrase=str,
     ),
@@ -79,6 +92,8 @@ _TABLE = [
     _sub_key("variant.balls", between(1, MAX_BALLS), "words in the list", phrase="{} words".format),
     _sub_key("variant.balls_per_column", between(1, MAX_BALLS), "balls for each column"),
     _sub_key("variant.words", text, "list of words", phrase=str),
+    _column_key("variant.show"),
+    _column_key("variant.say"),
     _sub_key("variant.letters", _letters, "letters of the columns"),
     _sub_key("variant.free_space", flag, "whether the centre is usually free"),
     Key(
@@ -97,7 +112,7 @@ _TABLE = [
         "calling",
         "swept",
         default="random",
-        help="{calling}; calling.order=ONGIB, calling.column=N",
+        help="{calling}; calling.order=ONGIB",
         label="calling scheme",
         phrase="{} calling".format,
     ),
@@ -306,3 +321,4 @@ ALWAYS_DIMENSIONS = ("cards", "free_space", "pattern", "calling")
 # A value of these is a name in conf/ or the path of a file, and brings sub-keys with it.
 GROUPS = ("variant", "pattern", "calling", "cluster")
 FILE_KEYS = (*GROUPS, "deck", "variant.words")
+READING_KEYS = ("encoding", "variant.show", "variant.say")  # they say how those files are read

@@ -36,7 +36,8 @@ class CallersSheet(NamedTuple):
 
     @property
     def call_columns(self) -> int:
-        return _columns([" or ".join((*call.clues, call.name)) for call in self.calls])
+        columns = _columns([" or ".join((*call.clues, call.name)) for call in self.calls])
+        return min(columns, 3) if self.has_clues else columns
 
 
 def callers_sheet(scenario: Scenario, seed: int) -> CallersSheet:

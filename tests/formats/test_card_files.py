@@ -394,7 +394,9 @@ def test_cards_of_another_grid_point_to_the_variant(name, variant):
 
 
 def test_cards_without_ranges_point_to_enough_balls():
-    with pytest.raises(InputError, match=r"variant=classroom variant.size=5 variant.balls=99$"):
+    with pytest.raises(
+        InputError, match=r"classroom variant.size=5 variant.balls=99 \(or variant.words"
+    ):
         cards(sample("layouts/zero_is_a_ball.txt").replace(" 0 ", "99 "))
 
 
@@ -454,3 +456,19 @@ def test_a_page_number_after_numbered_blocks_is_only_skipped():
 def test_a_line_of_the_wrong_length_is_the_one_that_is_quoted():
     with pytest.raises(InputError, match="line 2 '1 2 3 4 5 6 7 8 9' has 9 numbers"):
         cards("11 12\n" + "1 2 3 4 5 6 7 8 9\n" * 3)
+
+
+def test_a_slip_in_every_labelled_card_is_not_blamed_on_the_label():
+    line = ",".join(str(cell) for row in GRIDS[0] for cell in row if cell)
+    with pytest.raises(InputError, match=r"card 1 \(line 1.* has 60 in column O"):
+        cards(f"Round 1:{line.rpartition(',')[0]},60".replace(",60,", ",59,"))
+
+
+def test_calls_that_start_at_0_are_not_taken_for_a_card():
+    text = ",".join(map(str, range(20))) + "\n\n1 2 3\n4 5 6\n7 8 0\n\n9 8 7\n6 5 4\n3 2 1"
+    with pytest.raises(InputError, match=r"card 1 \(line 3\) has 0 .*balls start at 1"):
+        cards(text, CLASSROOM)
+
+
+def test_the_format_of_a_ball_in_a_workbook_does_not_hide_its_number():
+    assert cards(workbook(CSV, first_column_format='"B"0')).deck.numbers == NUMBERS

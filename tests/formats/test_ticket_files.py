@@ -190,3 +190,18 @@ def test_a_line_on_the_whole_strip(sweep):
     found = sweep(variant="uk90", deck=FILES / "grid_null.json", cards="all", **keys).squeeze()
     assert abs(found.mean_calls - 46.564106) < Z_LIMIT * found.stderr_calls
     assert found.p_tie == 0
+
+
+@pytest.mark.parametrize("tickets", [GRIDS, FIVES], ids=["with blanks", "without"])
+def test_one_flat_list_is_cut_into_tickets(tickets):
+    cells = tickets.ravel().tolist()
+    for text in json.dumps(cells), ",".join(map(str, cells)):
+        assert read(text).deck.cards.tolist() == FIVES.reshape(6, 15).tolist()
+    with pytest.raises(InputError, match=r"ticket 6 .*has \d+ cells"):
+        read(json.dumps(cells[:-2]))
+
+
+@pytest.mark.parametrize("key", ["fila_{}", "Zeile {}", "строка{}", "cizgi{}"])
+def test_rows_may_stand_under_numbered_keys_in_any_language(key):
+    tickets = [{key.format(n): grid[n - 1] for n in (3, 1, 2)} for grid in GRIDS.tolist()]
+    assert read(json.dumps(tickets)).deck.cards.tolist() == FIVES.reshape(6, 15).tolist()

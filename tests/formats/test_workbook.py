@@ -6,9 +6,10 @@ from zipfile import ZipFile
 
 import openpyxl
 import pytest
+from helpers import DATA
 from openpyxl.worksheet.formula import ArrayFormula
 
-from pipeline.formats.table import read_rows
+from pipeline.formats.table import read_rows, reading_warnings
 from pipeline.rules import InputError
 
 
@@ -76,6 +77,14 @@ def test_an_ods_file_gives_the_text_that_it_stores():
             f'<table:table table:name="a"><table:table-row>{cells}</table:table-row></table:table>',
         )
     assert read_rows(file.getvalue()) == [("row 1", ["50%", "7"])]
+
+
+def test_a_fraction_in_an_xls_file_is_shown_as_read():
+    data = (DATA / "cards" / "cards.xls").read_bytes()
+    assert reading_warnings(data) == []
+    # A cell's style, and then its number: 8, or 50 with the bit that divides it by 100.
+    [warning] = reading_warnings(data.replace(b"\x11\0\x22\0\0\0", b"\x11\0\xcb\0\0\0", 1))
+    assert "has '0.5'; if it shows something else there, save it as xlsx" in warning
 
 
 @pytest.mark.parametrize("formula", ["=UPPER(A1)", ArrayFormula("A2", "=UPPER(A1)")])

@@ -5,6 +5,7 @@ import os
 import re
 import shutil
 import subprocess
+from html import unescape
 from pathlib import Path
 
 import pytest
@@ -77,6 +78,38 @@ def test_a_narrow_card_has_letters_only_if_they_are_its_own():
     assert "<th>F</th><th>U</th><th>N</th>" in page_of(1, variant=variant)
 
 
+def test_cards_show_answers_and_the_caller_has_the_questions():
+    clues = {"77": ["7 x 11"], "9": ["3 x 3", "<i>10 - 1"], "100": ["10 x 10"], "-2": ["1 - 3"]}
+    words = [{"show": answer, "say": said} for answer, said in clues.items()]
+    cards, caller = page_of(2, variant={"name": "sums", "size": 2, "words": words}).split("<h1>")
+    assert sorted(re.findall(r"<td[^>]*>(.*?)<", cards)) == sorted([*clues, *clues])
+    assert (cards.count('<div class="name">'), "7 x 11" in cards) == (2, False)
+    checklist, calls = caller.split("<ol")
+    assert re.findall("<li>(.*)</li>", checklist) == ["-2", "9", "77", "100"]
+    said = re.findall("<li>(.*)</li>", calls)
+    assert {unescape(re.sub("<.*?>", "", call)) for call in said} == {
+        f"{' or '.join(each)} → {answer}" for answer, each in clues.items()
+    }
+
+
+def test_the_checklist_is_in_the_order_of_a_dictionary():
+    words = ["0.25", "0.5", "Apple", "éclair", "egg", "room 9", "room 10"]
+    page = page_of(1, variant={"name": "few", "size": 2, "words": words[::-1]})
+    assert re.findall("<li>(.*)</li>", page)[: len(words)] == words
+
+
+@pytest.mark.parametrize("variant", ["us75", "uk80", "speed30", "uk90"])
+def test_three_cards_fill_their_page(variant):
+    page = page_of(3, per_page=3, variant=variant)
+    across, width = re.search(r"repeat\((\d), ([\d.]+)mm", page).groups()
+    assert (across, float(width)) == ("1", 185)
+    assert '<div class="name">' not in page
+
+
+def test_the_centre_says_what_it_is_given():
+    assert '"b0">&lt;Libre&gt;<' in page_of(1, free_text="<Libre>")
+
+
 def chromium(*options):
     quiet = "--disable-gpu --disable-quic --no-first-run --disable-background-networking"
     quiet += " --disable-component-update --disable-sync --headless --user-data-dir=profile"
@@ -92,6 +125,7 @@ def chromium(*options):
     [
         ("Letter", {}, 3 + 1),
         ("Letter", {"variant": "uk90", "deck": "strips"}, 2 + 1),
+        ("Letter", {"per_page": 3, "free_text": "Kostenloses Feld"}, 4 + 1),
         ("A4", {"variant": "speed30", "per_page": 12}, 1 + 1),
         ("Letter", {"variant": {"name": "long", "size": 4, "words": LONG_WORDS}}, 6 + 1),
         ("A4", {"variant": {"name": "long", "size": 4, "words": LONG_WORDS}, "per_page": 6}, 2 + 1),

@@ -1,6 +1,7 @@
 """Dealing cards, writing them, and reading them back."""
 
 import csv
+import re
 from pathlib import Path
 
 import numpy as np
@@ -180,6 +181,11 @@ def test_a_page_is_replaced_only_by_one_of_the_same_cards(cli):
         ("cards=3 games=1e5", "add tune=true"),
         ("cards=3 tune=maybe", "neither true nor false"),
         ("cards=3 title=" + "x" * 61, "will not fit"),
+        ("strips=2 cards=12", "drop it, or cards="),
+        ("strips=2 deck=random", "drop it, or deck="),
+        ("strips=2 variant=classroom", "do not make whole cards"),
+        ("cards=3 variant=uk90 free_text=LIBRE", "these cards have none"),
+        ("cards=3 seed=fresh", "or new"),
         ("cards=1 tune=true", "none can tie"),
         ("cards=6 tune=true deck=strips", "no longer hold every ball"),
         ("cards=1001 tune=true", "limit of 1,000"),
@@ -206,3 +212,73 @@ def test_tickets_with_unknown_rows_are_not_printed():
     Path("sorted.txt").write_text("\n".join(" ".join(map(str, sorted(n[n > 0]))) for n in numbers))
     with pytest.raises(InputError, match="cannot be printed"):
         pipeline.deal(deck="sorted.txt", variant="uk90", pattern="full_house")
+
+
+def page_in(folder):
+    return Path(folder, "cards.html").read_text(encoding="utf-8")
+
+
+def test_the_same_game_again_is_told_and_a_new_seed_is_recorded(caplog):
+    caplog.set_level("INFO", "pipeline")
+    pipeline.deal(3, seed=0, output="chosen")
+    assert "seed=new" not in caplog.text
+    pipeline.deal(3, output="usual")
+    assert "the same winner; add seed=new" in caplog.text
+    # All three seeds are the same once in a million million runs.
+    sets = [pipeline.deal(3, seed="new", output=folder) for folder in "abc"]
+    assert len({each.attrs["seed"] for each in sets}) > 1
+    assert sets[0].equals(pipeline.deal(3, seed=sets[0].attrs["seed"]))
+    assert f"seed={sets[0].attrs['seed']}<" in page_in("a")
+
+
+def test_a_code_tells_sets_apart_on_every_card_and_sheet():
+    code = pipeline.deal(5, overrides=word_keys(), output="set").attrs["code"]
+    assert page_in("set").count(f"Set {code}<") == 5 + 1
+    assert pipeline.deal(5, overrides=word_keys(), seed=1).attrs["code"] != code
+    Path("set/deal.json").unlink()  # so the words are numbered in another order
+    assert pipeline.deal(2, deck="set", overrides=word_keys()[:2]).attrs["code"] == code
+
+
+def test_strips_are_whole_and_numbered_and_a_partial_one_is_told(caplog):
+    pipeline.deal(strips=2, variant="uk90", output="two")
+    assert "last strip" not in caplog.text
+    assert pipeline.deal(deck="two").equals(pipeline.deal(12, variant="uk90", deck="strips"))
+    pipeline.deal(8, variant="uk90", deck="strips", output="part")
+    assert "last strip with 2 of its 6 cards" in caplog.text
+    pipeline.deal(deck="part", output="again")
+    assert re.findall("Strip (.*?)<", page_in("two")) == ["1"] * 6 + ["2"] * 6
+    for folder in "part", "again":
+        assert re.findall("Strip (.*?)<", page_in(folder)) == ["1"] * 6 + ["2 (part)"] * 2
+
+
+@pytest.mark.parametrize(
+    "again",
+    ["deck=set", "deck=set/cards.csv", "deck=set/cards.csv variant=classroom variant.size=3"],
+)
+def test_a_folder_is_printed_again_as_it_was_dealt(cli, again):
+    Path("sums.csv").write_text("q,a\n" + "\n".join(f"{n} x 7,{7 * n}" for n in range(1, 21)))
+    keys = "variant=classroom variant.size=3 variant.words=sums.csv variant.show=a variant.say=q"
+    cli("deal", "cards=2", "seed=5", "title=${4B}", "free_text=LIBRE", "output=set", *keys.split())
+    Path("sums.csv").unlink()
+    assert cli("deal", "output=again", *again.split())[0] == 0
+    first, second = (re.sub("2 cards, .*", "", page_in(folder)) for folder in ("set", "again"))
+    assert first == second
+    assert all(text in second for text in ("${4B}", "LIBRE", "20 x 7"))
+
+
+def test_keys_win_over_what_the_folder_keeps():
+    pipeline.deal(2, title="Friday", output="set")
+    pipeline.deal(deck="set", title="Monday", seed=1, output="again")
+    assert "Friday" not in page_in("again")
+    assert "Monday: 2 cards, deck=cards seed=1" in page_in("again")
+
+
+def test_a_damaged_record_is_named_and_a_file_of_its_name_is_left_alone():
+    pipeline.deal(2, output="set")
+    record = Path("set/deal.json")
+    record.write_text(record.read_text()[:-20])
+    with pytest.raises(InputError, match=r"deal\.json: is damaged"):
+        pipeline.deal(deck="set")
+    record.write_text("mine")
+    with pytest.raises(InputError, match=r"would overwrite .*deal\.json"):
+        pipeline.deal(deck="set", output="set")

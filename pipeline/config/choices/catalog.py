@@ -16,7 +16,9 @@ from ...formats.python_values import as_file, is_written_out
 from ...formats.table import reading_warnings
 from ...formats.text import decode, read_bytes
 from ...formats.values import blaming, canonical, is_null, not_found, shown, text
-from ...formats.word_lists import read_words
+from ...formats.variants import listed_words
+from ...formats.word_columns import Columns
+from ...formats.word_lists import read_word_list
 from ...plan.keys import KEYS
 from ...rules import InputError
 from .references import written_out
@@ -91,10 +93,17 @@ def as_yaml(document: Document) -> bytes:
 class Catalog:
     """Each file is read once, however many points name it."""
 
-    def __init__(self, user_folder: Path | None = None, encoding: str | None = None) -> None:
+    def __init__(
+        self,
+        user_folder: Path | None = None,
+        encoding: str | None = None,
+        columns: Columns | None = None,
+    ) -> None:
         if user_folder is not None and not os.path.isdir(user_folder):
             raise InputError(f"--config-dir {user_folder} is not a folder")
         self.user_folder, self.encoding = user_folder, encoding
+        self.columns = columns  # those to take from each list of words
+        self.has_read_words = False
         self.warnings: list[str] = []
         self.folders = [BUILT_IN] if user_folder is None else [user_folder, BUILT_IN]
         self._listed: dict[str, dict[str, Path]] = {}
@@ -230,8 +239,12 @@ class Catalog:
             return unread
         assert unread.copy is not None
         if group == "variant.words":
-            words = read_words(unread.copy, path.suffix, self.encoding)
-            return replace(unread, document={"words": list(words)})
+            words, clues, warnings = read_word_list(
+                unread.copy, path.suffix, self.encoding, self.columns
+            )
+            self.warnings += [f"{path}: {warning}" for warning in warnings]
+            self.has_read_words = True
+            return replace(unread, document={"words": listed_words(words, clues)})
         content = decode(unread.copy, self.encoding)
         if group == "pattern" and path.suffix.lower() not in YAML_SUFFIXES:
             written: Document = {"shapes": content}

@@ -92,7 +92,7 @@ class _GridMaker:
             key
             for head in heads
             for key in self._assignments
-            if key in KEYS and KEYS[key].group == head
+            if key in KEYS and KEYS[key].group == head and KEYS[key].role == "swept"
         ]
         self._zipped = self._read_zip()
         self._axes: dict[str, Axis] = {}

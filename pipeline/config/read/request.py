@@ -5,6 +5,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from ...formats.word_columns import Columns
+from ...plan.keys import READING_KEYS
 from ..choices.catalog import Catalog
 from .grammar import as_override, listed
 from .key_names import JOB_DEFAULTS, key_of, own_spelling
@@ -24,14 +26,18 @@ def read_request(
     keys = {own_spelling(key): _settled(key, value) for key, value in (keys or {}).items()}
     as_typed = (*(as_override(key, value) for key, value in keys.items()), *overrides)
 
-    def read_in(encoding: str | None) -> Resolver:
-        catalog = Catalog(config_dir, encoding)
+    def resolver_with(catalog: Catalog) -> Resolver:
         assignments = merge(overrides, keys, catalog, config_name, defaults or {})
         return Resolver(assignments, catalog, _job(assignments, as_typed, config_name))
 
-    resolver = read_in(None)
-    if "encoding" in resolver.assignments:  # a config file may name it, even for itself
-        resolver = read_in(resolver.values("encoding", {})[0])
+    # Some keys say how files are read. A config file may set them, so it is read once without.
+    resolver = resolver_with(Catalog(config_dir))
+    encoding, show, say = (
+        resolver.values(key, {})[0] if key in resolver.assignments else None for key in READING_KEYS
+    )
+    if encoding or show or say:
+        columns = Columns(show, say) if show or say else None
+        resolver = resolver_with(Catalog(config_dir, encoding, columns))
     return resolver, as_typed
 
 

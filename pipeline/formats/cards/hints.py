@@ -37,5 +37,8 @@ def fitting_settings(read: Callable[[Reading], list[bytes]], failed: Reading) ->
                 return f"variant=classroom variant.size={size}"
             if not reading.of_words and (failed.doubts_ranges or not same_grid):
                 balls = max(CLASSROOM_BALLS, *map(max, cards))
-                return f"variant=classroom variant.size={size} variant.balls={balls}"
+                return (
+                    f"variant=classroom variant.size={size} variant.balls={balls} (or "
+                    "variant.words=FILE, if only the numbers of a list are called)"
+                )
     return ""

@@ -2,7 +2,6 @@
 
 import json
 import re
-from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import groupby
@@ -12,6 +11,7 @@ from typing import Any
 
 from ...rules import InputError, Variant
 from ...rules.variant import MAX_SIDE
+from ..documents import invalid_json, json_object
 from ..table import Row
 from ..values import quote, too_many
 from .check import card_sizes, count_wrong
@@ -23,7 +23,7 @@ from .tables import is_whole_card, table_entries
 _GRID_KEYS = {"grid", "numbers", "cells", "rows", "columns", "cols", "squares"}
 _GRID_KEYS |= {"card", "board", "ticket"}
 _LIST_KEYS = ("cards", "tickets")
-_LINE_KEY = re.compile(r"(?:|r|row|line|c|col|column)(\d{1,2})")
+_LINE_KEY = re.compile(r"\D*(\d{1,2})")  # a word for row or column, in any language, or none
 _SPACE = re.compile(r"\s*")
 _NOT_A_CARD = InputError(
     "is not a card",
@@ -40,7 +40,7 @@ def read_json(text: str, variant: Variant) -> Any:
         raise too_many(f"values (enough for {MAX_CARDS_IN_FILE:,} cards)", most_values)
     # Numbers stay text, as in the other formats. Interning stores each ball once.
     decoder = json.JSONDecoder(
-        parse_int=intern, parse_float=intern, parse_constant=intern, object_pairs_hook=_object
+        parse_int=intern, parse_float=intern, parse_constant=intern, object_pairs_hook=json_object
     )
     documents: list[Any] = []
     end = 0
@@ -50,10 +50,7 @@ def read_json(text: str, variant: Variant) -> Any:
         try:
             document, end = decoder.raw_decode(text, space.end())
         except json.JSONDecodeError as error:
-            raise InputError(
-                f"is not valid JSON at line {error.lineno}, column {error.colno} ({error.msg})",
-                "look there for a comment, a stray comma or a missing bracket",
-            ) from None
+            raise invalid_json(error) from None
         documents.append(document)
     return documents[0] if len(documents) == 1 else documents
 
@@ -100,15 +97,6 @@ def _title_key(cards: list[Any], reading: Reading) -> str | None:
     if keys:
         reading.warnings.append(f"key {quote(keys[0])} was ignored; if it holds ids, rename it id")
     return None
-
-
-def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    """Refuse a repeated key, since json would keep only the last and so lose a card."""
-    found = dict(pairs)
-    if len(found) < len(pairs):
-        [(key, _)] = Counter(key for key, _ in pairs).most_common(1)
-        raise InputError(f"has the key {quote(key)} twice in one object", "rename one of them")
-    return found
 
 
 def _cards(document: Any, reading: Reading) -> Keyed:
@@ -241,7 +229,7 @@ def _keyed(card: dict[str, Any], variant: Variant) -> Entry:
     if columns := letter_columns(list(card), variant):
         return _grid([values[column] for column in columns])._replace(order="column")
     if lines := _numbered_lines(card):
-        by_column = any(re.fullmatch(r"c[a-z]*1", plain(key)) for key in card)
+        by_column = any(re.fullmatch(r"(c|col\D*)1", plain(key)) for key in card)
         return _grid(lines)._replace(order="column" if by_column else None)
     if len(lists := [value for value in values if isinstance(value, list)]) == 1:
         return _grid(lists[0])

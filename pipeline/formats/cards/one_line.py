@@ -97,7 +97,8 @@ def _labelled_column(sample: list[Row], reading: Reading) -> int | None:
     if size not in card_sizes(reading.variant) or _counts_up(split, column + 1, reading):
         return None
     wrong = _misfits(split, range(column + 1, column + 1 + size), reading)
-    return column if wrong <= len(sample) / 2 else None
+    may_be_an_id = size - 1 in card_sizes(reading.variant)  # of a card without its centre
+    return None if may_be_an_id and wrong > len(sample) / 2 else column
 
 
 def _split_label(row: Row, column: int) -> Row:

@@ -7,7 +7,7 @@ from statistics import mode
 
 from ...rules import InputError, Variant
 from ..table import Row
-from .check import cell_name
+from .check import card_sizes, cell_name, count_wrong
 from .grids import grid_entries
 from .header import grid_header
 from .limits import MAX_TITLES
@@ -31,6 +31,9 @@ def table_entries(rows: Iterator[Row], reading: Reading) -> Iterator[Entry]:
     if len(sample) > 1 and _is_calls(sample[0], _usual_width(sample[1:], reading), reading):
         reading.warnings.append(f"{sample[0]} looks like a list of calls, and was skipped")
         head.remove(sample.pop(0))
+    if len(sample) == 1 and (cards := _cards_in_turn(sample[0], reading)):
+        at = head.index(sample[0])
+        head[at : at + 1] = sample = cards
     width = _usual_width(sample, reading)
     side_by_side = _is_side_by_side(head[: head.index(sample[0])], sample, width, reading)
     # A grid's row may have two extra numbers, an id and a row number, or more if it has a header.
@@ -54,6 +57,17 @@ def is_whole_card(width: int, variant: Variant) -> bool:
     """Whether a line of `width` cells is nearer to a whole card than to a line of a grid."""
     side = max(variant.rows, variant.columns)
     return side == variant.cells or width > (side + variant.cells) / 2
+
+
+def _cards_in_turn(row: Row, reading: Reading) -> list[Row]:
+    """The cards of a row that holds several. Only column ranges can show where each begins."""
+    cells, variant = row.cells, reading.variant
+    for size in sorted(card_sizes(variant), reverse=True) if variant.has_column_ranges else ():
+        parts = [cells[at : at + size] for at in range(0, len(cells), size)]
+        is_several = len(cells) >= 2 * size
+        if is_several and all(count_wrong(part, reading) <= 1 for part in parts[:2]):
+            return [Row(row.place, part) for part in parts]
+    return []
 
 
 def _with_ids_marked(rows: Iterator[Row], variant: Variant) -> Iterator[Row]:
@@ -112,7 +126,7 @@ def _is_calls(row: Row, width: int, reading: Reading) -> bool:
     numbers, variant = DIGITS.findall(row.text), reading.variant
     if (
         reading.of_words
-        or len(set(reading.balls(numbers))) < len(numbers)
+        or len(set(map(reading.ball, numbers))) < len(numbers)
         or abs(len(numbers) - variant.cells) <= 1
     ):
         return False

@@ -6,7 +6,7 @@ from functools import cache
 from typing import Any
 
 from ...config.planning.records import own_label
-from ...plan.keys import KEYS
+from ...plan.keys import KEYS, READING_KEYS
 from ...plan.plan import CONFIG_FORMAT, Label, Records
 from ...results.combine import Merged
 from ...results.parts import Part
@@ -63,8 +63,9 @@ def repeating_config(
         if len(kernels) == 1 and kernels[0] in KEYS["kernel"].words
         else "auto",
     }
-    if encodings := [part.config["encoding"] for part in parts if part.config.get("encoding")]:
-        config["encoding"] = encodings[0]
+    for key in READING_KEYS:
+        if given := [part.config[key] for part in parts if part.config.get(key)]:
+            config[key] = given[0]
     return config | {"note": note} if note else config
 
 

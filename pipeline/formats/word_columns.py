@@ -1,0 +1,189 @@
+"""A list of words in a table: one column goes on the cards, and the caller may read another."""
+
+import re
+from statistics import mode
+from typing import NamedTuple
+
+from ..rules import InputError
+from ..rules.variant import Clues
+from .table import Row
+from .values import first_few, quote
+from .words import as_word, checked_words, is_printable, loosely
+
+_NUMBER = re.compile(r"[-+]?\d+([.,]\d+)?%?")
+_USUAL_HEADING = re.compile(
+    r"(question|answer|clue|word|term|definition|item|phrase|artist|song|title|track|name)s?"
+    r"|\w+ (name|title)(\(s\))?|word ?list",
+    re.IGNORECASE,
+)
+_WEIGHT_HEADING = re.compile(r"weight|count|freq|prob|chance", re.IGNORECASE)
+_TOTAL = re.compile(r"(totals?|sum):?", re.IGNORECASE)
+_MOST_NAMED = 12  # columns in a message
+
+
+class Columns(NamedTuple):
+    """The values of variant.show and variant.say: each a heading, a number from 1, or None."""
+
+    show: str | None = None
+    say: str | None = None
+
+
+def several_columns(rows: list[Row]) -> InputError:
+    """What to say of a table whose columns have not been chosen."""
+    top, *below = [row for row in rows if _filled(row) > 1]
+    names = {at + 1: cell for at, cell in enumerate(top.cells) if cell}
+    if 2 * (len(below) + 1) < sum(bool(row.text) for row in rows):
+        return InputError(
+            f"has several columns on some lines, and {top.place} has {_listed(top)}",
+            "keep only the words, or choose their column with variant.show=",
+        )
+    if len(names) == 2 and below and _are_weights(top, below):
+        return InputError(
+            f"has a number beside each word, as in {below[0]}, but weights are not supported: "
+            "every word is as likely as any other",
+            f"keep only the words, with variant.show={min(names)}; or if the numbers are answers, "
+            f"use variant.show={max(names)} variant.say={min(names)}",
+        )
+    fix = "choose the one for the cards with variant.show=, by its heading or number"
+    if len(names) == 2:
+        say, show = map(_as_typed, names.values()) if _is_heading(top, below) else map(str, names)
+        fix = f"for questions and answers, add variant.show={show} variant.say={say}"
+    else:
+        fix += ", and any that the caller reads with variant.say="
+    return InputError(f"has several columns, and {top.place} has {_listed(top)}", fix)
+
+
+def read_columns(
+    rows: list[Row], columns: Columns, warnings: list[str]
+) -> tuple[tuple[str, ...], Clues]:
+    """Rows with the same word are one ball, which has the clues of them all."""
+    rows = [row for row in rows if row.text]
+    if not rows:
+        raise InputError("has no words", "write one on each line")
+    top, body = _top_and_body(rows, columns, warnings)
+    say = None if columns.say is None else _column("variant.say", columns.say, top)
+    others = [at for at, cell in enumerate(top.cells) if cell and at != say]
+    if columns.show is not None:
+        show = _column("variant.show", columns.show, top)
+    elif len(others) == 1:
+        show = others[0]
+    else:
+        raise InputError(
+            f"{top.place} has {_listed(top)}", "choose the one for the cards with variant.show="
+        )
+    if show == say:
+        raise InputError("variant.show and variant.say are the same column", "drop variant.say")
+
+    if body and _TOTAL.fullmatch(body[-1].cells[0]) and _is_numbers(body, show):
+        raise InputError(f"{body[-1]} is a row of totals", "delete it")
+
+    clues: dict[str, dict[str, None]] = {}  # the inner ones are sets that keep their order
+    width = max(top.width, mode(row.width for row in body or [top]))
+    for row in body:
+        if row.width > max(width, len(top.cells)):
+            raise InputError(
+                f"{row} has {row.width} cells, and {top.place} has {top.width}",
+                "put quotes around a cell that holds the separator",
+            )
+        said = clues.setdefault(_cell(row, show, "variant.show"), {})
+        if say is not None:
+            said[_cell(row, say, "variant.say")] = None
+    _note_shared_clues(clues, warnings)
+    return checked_words(clues), () if say is None else tuple(map(tuple, clues.values()))
+
+
+def _top_and_body(rows: list[Row], columns: Columns, warnings: list[str]) -> tuple[Row, list[Row]]:
+    """The first row below any titles, and the rows that are not titles or headings."""
+    names = {loosely(name) for name in columns if name and not name.isdecimal()}
+    least = min(mode(map(_filled, rows)), 2)  # a title has one cell
+    first = next(at for at, row in enumerate(rows) if _filled(row) >= least)
+    headed = (at for at, row in enumerate(rows) if names <= set(map(_as_heading, row.cells)))
+    start = next((at for at in headed if at >= first), first)
+    top, below = rows[start], [row for row in rows[start + 1 :] if not _is_rule(row)]
+    if names or _is_heading(top, below):
+        return top, [row for row in below if row.cells != top.cells]
+    if start:
+        warnings.append(f"skipped, as titles: {first_few(list(map(str, rows[:start])))}")
+    if not any(map(_NUMBER.fullmatch, top.cells)):
+        warnings.append(
+            f"{top} was read as part of the list; if it holds headings, choose columns by those"
+        )
+    return top, [top, *below]
+
+
+def _column(key: str, name: str, top: Row) -> int:
+    if name.isdecimal():
+        found = [at for at in range(top.width) if str(at + 1) == name]
+    else:
+        found = [at for at, cell in enumerate(top.cells) if _as_heading(cell) == loosely(name)]
+    if len(found) != 1:
+        raise InputError(
+            f"{key}={quote(name)} names {'several columns' if found else 'no column'}, as "
+            f"{top.place} has {_listed(top)}",
+            "give one of those headings, or its number",
+        )
+    return found[0]
+
+
+def _cell(row: Row, column: int, key: str) -> str:
+    text = as_word(row.at(column))
+    if not text or not is_printable(text):
+        found = "text that is too long or cannot be printed" if text else "nothing"
+        raise InputError(f"{row} has {found} in the column of {key}", "correct it, or delete it")
+    return text
+
+
+def _note_shared_clues(clues: dict[str, dict[str, None]], warnings: list[str]) -> None:
+    first: dict[str, str] = {}
+    shared = [
+        f"{quote(clue)} means both {quote(first[clue])} and {quote(word)}"
+        for word, said in clues.items()
+        for clue in said
+        if first.setdefault(clue, word) != word
+    ]
+    if shared:
+        warnings.append(f"players cannot tell which word is called: {first_few(shared)}")
+
+
+def _is_heading(top: Row, below: list[Row]) -> bool:
+    """Whether it has the usual names of columns, or text over a column of numbers."""
+    names = {at: cell for at, cell in enumerate(top.cells) if cell}
+    return all(map(_USUAL_HEADING.fullmatch, names.values())) or any(
+        not re.search(r"\d", name) and _is_numbers(below, at) for at, name in names.items()
+    )
+
+
+def _are_weights(top: Row, below: list[Row]) -> bool:
+    """Numbers beside words are weights, unless a heading or a sum shows them to be answers."""
+    if not _is_numbers(below, top.width - 1):
+        return False
+    if _is_heading(top, below):
+        return bool(_WEIGHT_HEADING.search(top.at(top.width - 1)))
+    return not any(re.search(r"[\d?]", "".join(row.cells[: top.width - 1])) for row in below)
+
+
+def _is_numbers(rows: list[Row], column: int) -> bool:
+    return bool(rows) and all(_NUMBER.fullmatch(row.at(column)) for row in rows)
+
+
+def _is_rule(row: Row) -> bool:
+    """Such as the line of dashes under the headings of a table in Markdown."""
+    return row.is_blank and all(len(cell) > 2 for cell in row.cells if cell)
+
+
+def _filled(row: Row) -> int:
+    return sum(map(bool, row.cells))
+
+
+def _as_heading(cell: str) -> str:
+    return loosely(as_word(cell))
+
+
+def _as_typed(heading: str) -> str:
+    return heading if heading.isalnum() else quote(heading)
+
+
+def _listed(top: Row) -> str:
+    names = [f"{quote(cell)} ({at})" for at, cell in enumerate(top.cells, 1) if cell]
+    more = f" and {len(names) - _MOST_NAMED} more" if len(names) > _MOST_NAMED else ""
+    return ", ".join(names[:_MOST_NAMED]) + more
