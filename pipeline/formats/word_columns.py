@@ -74,7 +74,7 @@ def read_columns(
     if show == say:
         raise InputError("variant.show and variant.say are the same column", "drop variant.say")
 
-    if body and _TOTAL.fullmatch(body[-1].cells[0]) and _is_numbers(body, show):
+    if body and _TOTAL.fullmatch(body[-1].cells[0]) and _is_numbers(body[-1:], show):
         raise InputError(f"{body[-1]} is a row of totals", "delete it")
 
     clues: dict[str, dict[str, None]] = {}  # the inner ones are sets that keep their order
@@ -95,6 +95,10 @@ def read_columns(
 def _top_and_body(rows: list[Row], columns: Columns, warnings: list[str]) -> tuple[Row, list[Row]]:
     """The first row below any titles, and the rows that are not titles or headings."""
     names = {loosely(name) for name in columns if name and not name.isdecimal()}
+    sheets = {_sheet(row) for row in rows if names <= set(map(_as_heading, row.cells))}
+    if sheets and (others := sorted(set(map(_sheet, rows)) - sheets)):
+        warnings.append(f"skipped, for lack of those headings: {first_few(others)}")
+        rows = [row for row in rows if _sheet(row) in sheets]
     least = min(mode(map(_filled, rows)), 2)  # a title has one cell
     first = next(at for at, row in enumerate(rows) if _filled(row) >= least)
     headed = (at for at, row in enumerate(rows) if names <= set(map(_as_heading, row.cells)))
@@ -169,6 +173,11 @@ def _is_numbers(rows: list[Row], column: int) -> bool:
 def _is_rule(row: Row) -> bool:
     """Such as the line of dashes under the headings of a table in Markdown."""
     return row.is_blank and all(len(cell) > 2 for cell in row.cells if cell)
+
+
+def _sheet(row: Row) -> str:
+    """As in "sheet 'May'", or nothing if the file has only one."""
+    return row.place.rpartition(", row ")[0]
 
 
 def _filled(row: Row) -> int:

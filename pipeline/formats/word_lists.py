@@ -1,7 +1,7 @@
 """A list of words that stand in for the numbers on the balls."""
 
 import re
-from itertools import dropwhile, groupby, pairwise
+from itertools import chain, dropwhile, groupby, pairwise
 from typing import NamedTuple
 
 from ..rules import InputError
@@ -18,6 +18,7 @@ _COMMENT = re.compile(r"#+ .*|sep=.?")  # a line such as "sep=;" tells Excel the
 _HEADING = re.compile(r"#+ .*|.+:|\*\*.+\*\*|\[\w{3}.*\]|[-=]{2,} .+ [-=]{2,}|[-=_]{3,}")
 _NOTE = re.compile(r"\([^()]*[^\W\d]{2}[^()]*\)")
 _DIVIDED = re.compile(r"[\t;|]|,\S")
+_SHEET_ERROR = re.compile(r"#(DIV/0!|N/A|NAME\?|NULL!|NUM!|REF!|SPILL!|VALUE!)")
 _MARKER = re.compile(r"(?:[-*•–]|(\d{1,3})[.)]) (?=.)")
 
 
@@ -49,7 +50,7 @@ def read_word_list(
         text, is_csv = read_text(data, encoding), suffix.lower() in (".csv", ".tsv")
         rows = list_rows(text, _count_titles(text.split("\n")), is_csv, warnings)
     if columns:
-        return WordList(*read_columns(rows, columns, warnings), warnings)
+        return _with_errors_noted(WordList(*read_columns(rows, columns, warnings), warnings))
 
     filled = [cells for row in rows if (cells := list(filter(None, map(as_word, row.cells))))]
     if len(filled) == 1:
@@ -62,7 +63,14 @@ def read_word_list(
         words = [cells[0] for cells in filled[has_keys:]]
     else:
         words = _words_of_column(rows, warnings)
-    return WordList(checked_words(words), (), warnings)
+    return _with_errors_noted(WordList(checked_words(words), (), warnings))
+
+
+def _with_errors_noted(found: WordList) -> WordList:
+    errors = list(filter(_SHEET_ERROR.fullmatch, chain(found.words, *found.clues)))
+    if errors:
+        found.warnings.append(f"a spreadsheet's errors were read as words: {first_few(errors)}")
+    return found
 
 
 def _words_of_column(rows: list[Row], warnings: list[str]) -> list[str]:

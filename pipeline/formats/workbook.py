@@ -29,7 +29,7 @@ _FORMULA = rb"<f(?: [^<>]*)?(?:/>|>[^<]*</f>)"
 _UNCALCULATED = re.compile(
     rb'<c r="(\w{2,10})"(?![^<>]*t="str")[^<>]*>%b(<v ?/>|<v></v>)?</c>' % _FORMULA
 )
-_STYLED_NUMBER = rb' s="(%b)"(?: t="n")?>(?:' + _FORMULA + rb")?<v>([-+.\dEe]+)</v>"
+_STYLED_NUMBER = rb'(?: t="n")? s="(%b)"(?: t="n")?>(?:' + _FORMULA + rb")?<v>([-+.\dEe]+)</v>"
 # In an ods file, the value of a cell is followed by the text that is shown for it.
 _ODS_VALUE = re.compile(
     rb'office:value-type="(?:float|percentage|currency|date|time)"[^<>/]*>(?=<text:p>[^<#])'

@@ -135,6 +135,17 @@ def test_columns_are_named_until_they_are_chosen(data, suffix):
     assert read_word_list(data, suffix, None, Columns("answer")) == (ANSWERS, (), [])
 
 
+def test_only_the_sheets_with_the_headings_are_read():
+    book = openpyxl.load_workbook(BytesIO(workbook(SUMS[:3])))
+    book.create_sheet("Notes").append(["Made on Monday"])
+    more = book.create_sheet("More")
+    for row in SUMS[0], *SUMS[3:]:
+        more.append(row)
+    book.save(file := BytesIO())
+    found = read_word_list(file.getvalue(), ".xlsx", None, Columns("answer", "question"))
+    assert found == (ANSWERS, CLUES, ["skipped, for lack of those headings: sheet 'Notes'"])
+
+
 @pytest.mark.parametrize("mark", [" = ", ": ", " - ", "\t"])
 def test_lines_without_headings_are_divided_at_their_mark(mark):
     text = "\n".join(map(mark.join, SUMS[1:]))
@@ -145,6 +156,7 @@ def test_lines_without_headings_are_divided_at_their_mark(mark):
     ("text", "warning"),
     [
         ("pays,capitale\nFrance,Paris", "line 1 'pays capitale' was read as part of the list"),
+        ("question,answer\n1 / 0,#DIV/0!", "errors were read as words: #DIV/0!"),
         ("artist,song\nJo,Rain\nJo,Sun", "'Jo' means both 'Rain' and 'Sun'"),
     ],
 )
@@ -165,7 +177,7 @@ def test_doubts_about_a_table_are_told(text, warning):
         ("q,a,b\nx,1,2", Columns(None, "q"), "choose the one for the cards"),
         ("q,a\nx,1\ny,", Columns("a", "q"), "line 3 'y' has nothing in the column of variant.show"),
         ("q,a\nx,1\n,2", Columns("a", "q"), "line 3 '2' has nothing in the column of variant.say"),
-        ("q,a\nx,1\ny,2\nTotal,3", Columns("a", "q"), "line 4 'Total 3' is a row of totals"),
+        ("q,a\nx,1/3\ny,2\nTotal,3", Columns("a", "q"), "line 4 'Total 3' is a row of totals"),
         ("q,a\nx,1\ny, z,2", Columns("a", "q"), "line 3 'y z 2' has 3 cells"),
     ],
 )

@@ -63,6 +63,20 @@ def test_cells_are_as_the_workbook_shows_them(in_1904):
     assert cells_of(book) == [[text] for _, _, text in SHOWN]
 
 
+@pytest.mark.parametrize(
+    "cell", [b' s="1">', b' t="n" s="1">', b' s="1"><f>1/2</f>', b' s="1"><f t="shared" si="0"/>']
+)
+def test_a_format_applies_however_a_program_writes_the_cell(cell):
+    book = openpyxl.Workbook()
+    book.active.cell(1, 1, 0.5).number_format = "0%"
+    book.save(saved := BytesIO())
+    with ZipFile(saved) as old, ZipFile(file := BytesIO(), "w") as new:
+        for part in old.namelist():
+            new.writestr(part, old.read(part).replace(b' s="1" t="n">', cell))
+    assert cell in file.getvalue()
+    assert read_rows(file.getvalue()) == [("row 1", ["50%"])]
+
+
 def test_an_ods_file_gives_the_text_that_it_stores():
     cells = (
         '<table:table-cell office:value-type="percentage" office:value="0.5">'
