@@ -1,5 +1,7 @@
 """Nested card counts share one deal, and each has the counts that it would have alone."""
 
+import json
+import platform
 from dataclasses import replace
 from itertools import permutations
 
@@ -76,7 +78,7 @@ def test_a_count_is_the_same_alone_and_among_others(kernel, deck_size, rules):
     ids=str,
 )
 def test_so_it_is_for_tickets_partial_strips_and_wild_numbers(kernel, keys):
-    assert_same_alone(nested(scenario(**keys)), [1, 2, 7, 12, 100, 305], kernel)
+    assert_same_alone(nested(scenario(**keys)), [1, 2, 7, 12, 100, 305, 340], kernel)
 
 
 @pytest.mark.parametrize("kernel", KERNELS)
@@ -145,6 +147,26 @@ def test_strips_of_tickets_fit_the_plain_ones(kernel):
 def test_parts_of_a_deck_fit_the_plain_ones(kernel):
     case = nested(asking(with_rules(STAGES), won_by=True), deck_size=30)
     assert_fits_plain(case, [2, 29], 20_000, kernel)
+
+
+COUNT = """
+import sys
+from pipeline.config.planner import make_plan
+from pipeline.engines.simulation import simulate
+
+(point,) = make_plan(keys={"cards": 150, "nested": True}).points
+print(simulate(point.scenario, 0, 0, 1000, "numba")["histogram"].tolist(), file=sys.stderr)
+"""
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(platform.machine() != "x86_64", reason="the features are those of x86")
+@pytest.mark.parametrize("features", ["", "+ssse3"])
+def test_an_older_processor_gives_the_same_counts(processes, features):
+    older = processes.python("-c", COUNT, NUMBA_CPU_NAME="generic", NUMBA_CPU_FEATURES=features)
+    assert older.finish() == 0
+    expected = simulate(nested(scenario(), 150), 0, 0, 1000, "numba")
+    assert json.loads(older.said) == expected["histogram"].tolist()
 
 
 def streams(blocks):

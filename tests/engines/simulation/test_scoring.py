@@ -3,7 +3,6 @@
 from dataclasses import replace
 from fractions import Fraction
 
-import numba
 import numpy as np
 import pytest
 from helpers import KERNELS, referee, scenario
@@ -12,10 +11,13 @@ from hypothesis import strategies as st
 
 from pipeline.engines.simulation.numba_kernel import call as numba_call
 from pipeline.engines.simulation.numba_kernel import deal as numba_deal
-from pipeline.engines.simulation.numba_kernel.lanes import LANES
+from pipeline.engines.simulation.numba_kernel.hands import deal_hand
+from pipeline.engines.simulation.numba_kernel.jit import entry
+from pipeline.engines.simulation.numba_kernel.lanes import GROUP, LANES
 from pipeline.engines.simulation.numba_kernel.loops import plain_round, staged_round
 from pipeline.engines.simulation.numba_kernel.memory import allocate
 from pipeline.engines.simulation.numba_kernel.record import add_to_tally, empty_counts
+from pipeline.engines.simulation.numba_kernel.sampling import sample
 from pipeline.engines.simulation.numpy_kernel import deal as numpy_deal
 from pipeline.engines.simulation.numpy_kernel.call import call, turns_to_times
 from pipeline.engines.simulation.numpy_kernel.loops import play_card_counts, play_hands
@@ -26,9 +28,24 @@ from pipeline.rules import Calling, Deck, Game, Goal, Impossible, Question, Vari
 MAX_WINNERS = 3  # so that small games reach the open last bin
 
 
-@numba.njit
-def numba_mark(dealer, memory):
-    numba_deal.mark(dealer, memory)
+def numba_memory(program, cards, counts, turns):
+    """Ready for a round with these turns, and with its cards chosen if they are part of a deck."""
+    dealing, *others = allocate(program, cards, counts.won_by.shape[1])
+    dealing.called_at[: len(turns), : turns.shape[1]] = turns
+    numba_call.turns_to_times(program.caller, dealing)
+    dealing.rng[:] = np.random.SFC64(0).random_raw(dealing.rng.shape)
+    begin_dealing(dealing)
+    return dealing, *others
+
+
+@entry
+def begin_dealing(dealing):
+    numba_deal.begin_dealing(dealing.deck, dealing.rng, dealing.chosen, True)
+
+
+@entry
+def numba_mark(dealer, dealing):
+    numba_deal.mark(dealer.draws, dealer.pool_size, dealing.called_at, dealing.marked_at)
 
 
 def turn_of(game, ball, shuffled):
@@ -60,14 +77,12 @@ def score(kernel, game, orders, my_cards=0):
 
     stacked = tally.stacked(1)
     counts = empty_counts(stacked)
-    memory = allocate(program, cards, counts.won_by.shape[1])
-    memory.called_at[: len(turns), :games] = turns
-    numba_call.turns_to_times(program.caller, memory)
+    memory = numba_memory(program, cards, counts, turns)
     steps = (program.dealer, program.scorer)
     if program.first_card_wins:
-        plain_round(*steps, np.array([cards]), games, memory, counts)
+        plain_round(*steps, np.array([cards]), games, *memory, counts)
     else:
-        staged_round(*steps, np.array([cards]), program.prizes, my_cards, games, memory, counts)
+        staged_round(*steps, np.array([cards]), program.prizes, my_cards, games, *memory, counts)
     add_to_tally(counts, stacked)
     return stacked.rows[0]
 
@@ -85,18 +100,10 @@ def score_nested(kernel, game, orders, my_cards, cards):
         play_card_counts(program, hands, chosen, points)
         return tally.rows, chosen.T
 
-    def play(cards):
-        counts = empty_counts(tally)
-        memory = allocate(program, cards[-1], counts.won_by.shape[1])
-        memory.rng[:] = np.random.SFC64(0).random_raw(memory.rng.shape)
-        memory.deck_order[:] = range(len(game.deck))
-        memory.called_at[: len(turns), :games] = turns
-        numba_call.turns_to_times(program.caller, memory)
-        rules = (np.array(cards), program.prizes, my_cards)
-        staged_round(program.dealer, program.scorer, *rules, games, memory, counts)
-        return counts, memory.chosen[:, :games]
-
-    (counts, _), (_, chosen) = play(cards), play(cards[-1:])  # one count drops no card
+    counts = empty_counts(tally)
+    memory = numba_memory(program, cards[-1], counts, turns)
+    chosen, rules = memory[0].chosen[:, :games].copy(), (np.array(cards), program.prizes, my_cards)
+    staged_round(program.dealer, program.scorer, *rules, games, *memory, counts)
     add_to_tally(counts, tally)
     return tally.rows, chosen.T
 
@@ -251,13 +258,42 @@ def test_more_prizes_and_cards_of_mine_than_a_byte_can_count(prizes):
 @pytest.mark.parametrize("balls", [25, 32, 33, 75, 255])
 def test_both_kernels_look_up_the_time_of_each_dealt_ball(balls):
     program = compile_game(scenario(f"variant.balls={balls}", variant="classroom").game)
-    rng, memory = np.random.default_rng(balls), allocate(program, 1, 0)
+    rng, memory = np.random.default_rng(balls), allocate(program, 1, 0)[0]
     memory.called_at[:] = rng.integers(255, size=memory.called_at.shape)
     memory.marked_at[:] = dealt = rng.integers(balls, size=memory.marked_at.shape, dtype=np.uint8)
     expected = memory.called_at[dealt, np.arange(LANES)]
     numba_mark(program.dealer, memory)
     assert np.array_equal(memory.marked_at, expected)
     assert np.array_equal(numpy_deal.mark(memory.called_at, dealt[:, None])[:, 0], expected)
+
+
+@entry
+def numba_hand(dealer, dealing, drawn):
+    """Deal a hand, and fill `drawn` with the samples that the same random words give."""
+    rng, called_at, marked_at = dealing.rng, dealing.called_at, dealing.marked_at
+    deal_hand(dealing.hand, dealer.draws, dealer.pool_size, rng, called_at, marked_at)
+    state, out = drawn
+    for row in range(GROUP):
+        sample(state, dealer.draws, out[row])
+
+
+@pytest.mark.parametrize(
+    "keys",
+    ["pattern=x", "deck=strips", "variant=uk80", "variant=classroom variant.balls=255"],
+)
+def test_a_hand_looks_up_each_of_its_balls_in_its_own_game(keys):
+    program = compile_game(scenario(*keys.split(), nested=True).game)
+    dealer, rng, (memory, *_) = program.dealer, np.random.default_rng(0), allocate(program, 1, 0)
+    memory.called_at[:] = rng.integers(255, size=memory.called_at.shape)
+    memory.rng[:] = rng.integers(2**63, size=memory.rng.shape)
+    drawn = np.zeros((GROUP, dealer.places.size, LANES), np.uint8)
+    numba_hand(dealer, memory, (memory.rng.copy(), drawn))
+    for pool, (first, stop) in enumerate(dealer.draws.samples):
+        drawn[:, first:stop] += pool * dealer.pool_size
+    # Row r of the draws has, in each group of lanes, the 16 strips of that group's r-th game.
+    balls = drawn.reshape(GROUP, -1, LANES // GROUP, GROUP).swapaxes(0, 3).reshape(drawn.shape)
+    found = memory.marked_at.reshape(GROUP, -1, LANES)[:, : dealer.places.size]
+    assert np.array_equal(found, memory.called_at[balls, np.arange(LANES)])
 
 
 @pytest.mark.parametrize(
@@ -280,12 +316,11 @@ def test_each_game_marks_the_card_that_it_drew_from_a_deck(variant):
     goal = Goal(variant.rows, variant.columns, (tuple(range(variant.cells)),), ("",))
     game = Game(variant, goal, False, Calling(tuple(range(variant.pools))))
     game = with_deck(game, deal(rng, variant, 50))
-    program = compile_game(game)
-    memory, games = allocate(program, 3, 0), np.arange(128)
-    memory.rng[:], memory.deck_order[:] = rng.integers(2**63, size=memory.rng.shape), range(50)
-    memory.called_at[:] = rng.integers(variant.balls, size=memory.called_at.shape)
+    program, games = compile_game(game), np.arange(LANES)
     counts = empty_counts(Tally.empty(game).stacked(1))
-    plain_round(program.dealer, program.scorer, np.array([3]), 128, memory, counts)
+    turns = rng.integers(variant.balls, size=(variant.balls, LANES))
+    memory, *others = numba_memory(program, 3, counts, turns)
+    plain_round(program.dealer, program.scorer, np.array([3]), LANES, memory, *others, counts)
     last_cards = program.dealer.deck[memory.chosen[2, games]]
     assert len(np.unique(memory.chosen[2, games])) > 30
     assert (memory.marked_at == memory.called_at[last_cards.T, games]).all()

@@ -42,7 +42,7 @@ def dealt(kernel, ticket, strips, count):
         numbers = random_cards(variant, count * size, 0, strips)
     else:
         program = compile_game(blackout(variant, Calling((0,)), strips))
-        memory = allocate(program, 1, 0)
+        memory = allocate(program, 1, 0)[0]
         memory.rng[:] = np.random.SFC64(0).random_raw(memory.rng.shape)
         # With each ball called at the time of its number, the times are the numbers.
         memory.called_at[: ticket.balls] = np.arange(1, ticket.balls + 1)[:, None]

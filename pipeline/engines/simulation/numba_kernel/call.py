@@ -3,19 +3,19 @@
 from ..program import NEVER, Bytes, Caller, WildBalls
 from .jit import glue, inline
 from .lanes import full, load, store, where
-from .memory import Memory
+from .memory import Dealing
 from .sampling import sample
 
 
 @glue
-def call(caller: Caller, memory: Memory) -> None:
+def call(caller: Caller, memory: Dealing) -> None:
     """Draw the order of the balls, and write the time of each one's call in `called_at`."""
     sample(memory.rng, caller.draws, memory.called_at)
     turns_to_times(caller, memory)
 
 
 @glue
-def turns_to_times(caller: Caller, memory: Memory) -> None:
+def turns_to_times(caller: Caller, memory: Dealing) -> None:
     """Replace the turn that each ball drew, in `called_at`, by the time of its call."""
     if caller.stride > 1:
         for ball in range(len(caller.offsets)):

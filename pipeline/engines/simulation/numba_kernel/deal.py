@@ -2,50 +2,63 @@
 
 from typing import Any
 
+from ..draws import Draws
 from ..program import Bytes, Dealer
+from .hands import deal_hand
 from .jit import glue, inline
-from .lanes import LANES, evens, load, odds, store, where
+from .lanes import GROUP, LANES, evens, load, odds, store, where
 from .look_up import one_of_16
-from .memory import CELLS_IN_WORD, LOOK_UP_ROWS, DeckMemory, Memory
-from .sampling import choose, choose_nested, sample
+from .memory import CELLS_IN_WORD, LOOK_UP_ROWS, Dealing, DeckMemory
+from .sampling import State, choose, choose_nested, sample
 from .tickets import deal_ticket
 
+# A game seldom needs the whole of its last hand, so hands pay only after this many single strips.
+# It decides which random words go where: see STREAM_VERSION before changing it.
+_BEFORE_HANDS = 6 * GROUP
 
-@glue
-def begin_dealing(memory: Memory) -> None:
+
+@inline
+def begin_dealing(deck: DeckMemory | None, rng: State, chosen: Any, begins_block: bool) -> None:
     """Choose each game's cards from a deck that has more. Call this at the start of a round."""
-    if len(memory.chosen) and memory.nested:
-        choose_nested(memory.rng, memory.spare_bits, memory.deck_order, memory.chosen)
-    elif len(memory.chosen):
-        choose(memory.rng, memory.spare_bits, memory.deck_order, memory.chosen)
+    if deck is not None:
+        if deck.nested:
+            choose_nested(rng, deck.spare_bits, deck.order, chosen)
+        else:
+            for card in range(len(deck.order) if begins_block else 0):
+                deck.order[card] = card
+            choose(rng, deck.spare_bits, deck.order, chosen)
 
 
 @glue
-def deal(dealer: Dealer, memory: Memory, card: int) -> tuple[Bytes, Bytes]:
+def deal(dealer: Dealer, memory: Dealing, card: int) -> tuple[Bytes, Bytes]:
     """Deal the round's next card. Returns (times, rows): cell c is marked at times[rows[c]]."""
-    place_in_strip = card % len(dealer.places)
-    times, rows = memory.marked_at, dealer.places[place_in_strip]
-    if dealer.tickets is not None:
-        deal_ticket(dealer.tickets, memory.tickets, memory.rng, memory.called_at, card, times)
-    elif len(dealer.deck) == 0:
-        if place_in_strip == 0:
-            sample(memory.rng, dealer.draws, memory.marked_at)
-            mark(dealer, memory)
-    elif len(memory.chosen):
-        _mark_chosen(memory.deck, memory.chosen[card], memory.called_at, times)
-    else:  # every game has this same card, so nothing need be copied
-        times, rows = memory.called_at, dealer.deck[card]
+    pool_size, draws, deck, places, tickets = dealer
+    rng, called_at, times = memory.rng, memory.called_at, memory.marked_at
+    strip, place_in_strip = divmod(card, len(places))
+    rows = places[place_in_strip]
+    if tickets is not None:
+        deal_ticket(tickets, memory.tickets, rng, called_at, card, times)
+    elif memory.deck is not None:
+        _mark_chosen(memory.deck, memory.chosen[card], called_at, times)
+    elif len(deck):  # every game has this same card, so nothing need be copied
+        times, rows = called_at, deck[card]
+    elif memory.hand is not None and strip >= _BEFORE_HANDS:
+        if place_in_strip == 0 and strip % GROUP == 0:
+            deal_hand(memory.hand, draws, pool_size, rng, called_at, times)
+        times = times[strip % GROUP * (len(times) // GROUP) :]
+    elif place_in_strip == 0:
+        sample(rng, draws, times)
+        mark(draws, pool_size, called_at, times)
     return times, rows
 
 
 @inline
-def mark(dealer: Dealer, memory: Memory) -> None:
+def mark(draws: Draws, pool_size: int, called_at: Bytes, marked_at: Bytes) -> None:
     """Replace each ball in `marked_at`, counted within its pool, by the time of its call."""
-    pools, size = dealer.draws.samples, dealer.pool_size
-    for pool in range(len(pools)):
-        for cell in range(pools[pool, 0], pools[pool, 1]):
-            ball = load(memory.marked_at, cell)
-            store(memory.marked_at, cell, _time_of(ball, pool * size, size, memory.called_at))
+    for pool in range(len(draws.samples)):
+        for cell in range(draws.samples[pool, 0], draws.samples[pool, 1]):
+            ball = load(marked_at, cell)
+            store(marked_at, cell, _time_of(ball, pool * pool_size, pool_size, called_at))
 
 
 @inline
@@ -58,15 +71,16 @@ def _time_of(ball: Any, first: int, balls: int, called_at: Bytes) -> Any:
 
 
 @inline
-def _mark_chosen(deck: DeckMemory, chosen: Any, called_at: Bytes, marked_at: Bytes) -> None:
+def _mark_chosen(deck: DeckMemory | None, chosen: Any, called_at: Bytes, marked_at: Bytes) -> None:
     """Fill `marked_at` for each game's `chosen` card, which is fetched eight cells at a time."""
-    for cell in range(len(deck.lowest)):
-        if cell % CELLS_IN_WORD == 0:
-            for game in range(LANES):
-                deck.word_by_game[game] = deck.words[chosen[game], cell // CELLS_IN_WORD]
-            _by_cell(deck.shuffling)
-        ball = load(deck.shuffling, CELLS_IN_WORD + cell % CELLS_IN_WORD)
-        store(marked_at, cell, _time_of(ball, deck.lowest[cell], deck.spans[cell], called_at))
+    if deck is not None:
+        for cell in range(len(deck.lowest)):
+            if cell % CELLS_IN_WORD == 0:
+                for game in range(LANES):
+                    deck.word_by_game[game] = deck.words[chosen[game], cell // CELLS_IN_WORD]
+                _by_cell(deck.shuffling)
+            ball = load(deck.shuffling, CELLS_IN_WORD + cell % CELLS_IN_WORD)
+            store(marked_at, cell, _time_of(ball, deck.lowest[cell], deck.spans[cell], called_at))
 
 
 @inline

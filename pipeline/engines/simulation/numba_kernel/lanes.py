@@ -7,7 +7,7 @@ The functions work only inside jitted code, and do not check bounds.
 """
 
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from llvmlite import ir
@@ -17,6 +17,7 @@ from numba.extending import lower_builtin, models, register_model, type_callable
 
 LANES = 128
 STREAMS = 8
+GROUP = 16  # neighbouring lanes, within which bytes can be moved about cheaply
 
 # Callers leave out an intrinsic's first argument, which Numba's own annotations do not allow for.
 intrinsic: Callable[[Callable[..., Any]], Callable[..., Any]] = extending.intrinsic
@@ -54,6 +55,19 @@ def _spread(builder: Any, value: Any, vector: Any) -> Any:
     return builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), vector.count)(None))
 
 
+def _take(builder: Any, low: Any, high: Any, places: Sequence[int]) -> Any:
+    """These lanes of two vectors laid end to end."""
+    return builder.shuffle_vector(low, high, ir.VectorType(ir.IntType(32), len(places))([*places]))
+
+
+def _join(builder: Any, vectors: list[Any]) -> Any:
+    """Two, four or eight vectors of one length, laid end to end."""
+    while len(vectors) > 1:
+        pairs = zip(vectors[::2], vectors[1::2], strict=True)
+        vectors = [_take(builder, low, high, range(2 * low.type.count)) for low, high in pairs]
+    return vectors[0]
+
+
 def _row(context: Any, builder: Any, signature: Any, values: Any, vector: Vector) -> Any:
     """The address of a row, given the array and the row's number as the first two arguments."""
     array = context.make_array(signature.args[0])(context, builder, values[0])
@@ -87,6 +101,17 @@ def store(_typing: Any, array: Any, row: Any, vector: Any) -> Any:
 def full(_typing: Any, value: Any) -> Any:
     """The byte `value` in every lane."""
     return _lower(BYTES, (value,), lambda builder, value: _spread(builder, value, BYTES.llvm))
+
+
+@intrinsic
+def first_lanes(_typing: Any, lanes: Any) -> Any:
+    """A mask that is true in the first so many lanes."""
+    numbers = BYTES.llvm(list(range(LANES)))
+
+    def emit(builder: Any, lanes: Any) -> Any:
+        return builder.icmp_unsigned("<", numbers, _spread(builder, lanes, BYTES.llvm))
+
+    return _lower(MASK, (lanes,), emit)
 
 
 @intrinsic
@@ -143,32 +168,67 @@ def as_words(_typing: Any, parts: Any) -> Any:
     """Reinterpret the bits of four STATE vectors as a 16-bit word for each lane."""
 
     def emit(builder: Any, parts: Any) -> Any:
-        vectors = cgutils.unpack_tuple(builder, parts)
-        while len(vectors) > 1:
-            length = 2 * vectors[0].type.count
-            both = ir.VectorType(ir.IntType(32), length)(list(range(length)))
-            pairs = zip(vectors[::2], vectors[1::2], strict=True)
-            vectors = [builder.shuffle_vector(low, high, both) for low, high in pairs]
-        return builder.bitcast(vectors[0], WORDS.llvm)
+        return builder.bitcast(_join(builder, cgutils.unpack_tuple(builder, parts)), WORDS.llvm)
 
     return _lower(WORDS, (parts,), emit)
 
 
-def _every_other(first: int) -> Callable[..., Any]:
-    places = ir.VectorType(ir.IntType(32), LANES)(list(range(first, 2 * LANES, 2)))
-    return lambda builder, low, high: builder.shuffle_vector(low, high, places)
+def _lanes_of_two(places: Sequence[int]) -> Callable[..., Any]:
+    """A function that takes these lanes from two vectors of bytes laid end to end."""
+
+    @intrinsic
+    def take(_typing: Any, low: Any, high: Any) -> Any:
+        return _lower(BYTES, (low, high), lambda builder, a, b: _take(builder, a, b, places))
+
+    return take
+
+
+evens, odds = (_lanes_of_two(range(first, 2 * LANES, 2)) for first in (0, 1))
+# In each group, these take the first or the second half of each vector's lanes, by turns.
+zip_firsts, zip_seconds = (
+    _lanes_of_two(
+        [lane + other for lane in range(LANES) if lane % GROUP // 8 == half for other in (0, LANES)]
+    )
+    for half in (0, 1)
+)
 
 
 @intrinsic
-def evens(_typing: Any, low: Any, high: Any) -> Any:
-    """Lanes 0, 2, 4, ... of two vectors laid end to end."""
-    return _lower(BYTES, (low, high), _every_other(0))
+def pick(_typing: Any, table: Any, index: Any) -> Any:
+    """In each group of lanes, table[index]. Every index must be less than GROUP.
+
+    Most processors have an instruction for this, but LLVM has no name for it that serves them all.
+    """
+
+    def emit(context: Any, builder: Any, _signature: Any, values: Any) -> Any:
+        name, width = _pick_instruction(*context.codegen().magic_tuple())
+        part, parts = ir.VectorType(ir.IntType(8), width), []
+        for first in range(0, LANES, width):
+            table, index = (_take(builder, x, x, range(first, first + width)) for x in values)
+            if name:
+                kind = ir.FunctionType(part, [part, part])
+                function = cgutils.get_or_insert_function(builder.module, kind, name)
+                picked = builder.call(function, [table, index])
+            else:
+                picked = table
+                for lane in map(ir.IntType(32), range(width)):
+                    entry = builder.extract_element(table, builder.extract_element(index, lane))
+                    picked = builder.insert_element(picked, entry, lane)
+            parts.append(picked)
+        return _join(builder, parts)
+
+    return BYTES(table, index), emit
 
 
-@intrinsic
-def odds(_typing: Any, low: Any, high: Any) -> Any:
-    """Lanes 1, 3, 5, ... of two vectors laid end to end."""
-    return _lower(BYTES, (low, high), _every_other(1))
+def _pick_instruction(triple: str, _processor: str, features: str) -> tuple[str, int]:
+    """LLVM's name for it on this processor, or "" if there is none, and the lanes that it takes."""
+    if triple.startswith(("aarch64", "arm64")):
+        return "llvm.aarch64.neon.tbl1.v16i8", GROUP
+    if "+avx2" in features.split(","):
+        return "llvm.x86.avx2.pshuf.b", 2 * GROUP
+    if "+ssse3" in features.split(","):
+        return "llvm.x86.ssse3.pshuf.b.128", GROUP
+    return "", GROUP
 
 
 def _define(function: Any, emit: Callable[..., Any], result: Vector | None = None) -> None:

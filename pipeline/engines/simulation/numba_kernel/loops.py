@@ -7,13 +7,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...tally import Counts, Tally
-from ..program import Caller, Dealer, Program, Scorer
+from ..program import NEVER, Caller, Dealer, Program, Scorer
 from .call import call
+from .deal import begin_dealing
 from .jit import entry, glue
-from .lanes import LANES, STREAMS
-from .memory import Memory, allocate
+from .lanes import LANES, STREAMS, full, store
+from .memory import Dealing, Scoring, Settling, allocate
 from .record import add_to_tally, empty_counts, record, record_beyond_first_card
-from .settle import begin_round, drop_losers, play_card, play_to_first_card, settle_stage
+from .sampling import State
+from .score import begin_scoring
+from .settle import drop_losers, play_card, play_to_first_card, settle_stage
 
 Seeds = NDArray[np.uint64]
 _FEW_CARDS = 16  # settling so many again costs less than dropping their losers
@@ -27,9 +30,9 @@ def play(
     steps = (program.caller, program.dealer, program.scorer)
     # To name a deck's winners at each card count, the plain loop would go through every card again.
     if program.first_card_wins and not (len(cards) > 1 and len(program.dealer.deck)):
-        _play_plain(*steps, cards, seeds, games, memory, counts)
+        _play_plain(*steps, cards, seeds, games, *memory, counts)
     else:
-        _play_stages(*steps, cards, program.prizes, program.my_cards, seeds, games, memory, counts)
+        _play_stages(*steps, cards, program.prizes, program.my_cards, seeds, games, *memory, counts)
     add_to_tally(counts, tally)
 
 
@@ -41,14 +44,26 @@ def _play_plain(
     cards: Counts,
     seeds: Seeds,
     games: Counts,
-    memory: Memory,
+    dealing: Dealing,
+    scoring: Scoring,
+    settling: Settling,
     counts: Any,
 ) -> None:
     for block in range(len(games)):
-        _begin_block(seeds, block, memory)
+        _begin_block(seeds, block, dealing.rng)
         for played in range(0, games[block], LANES):
-            call(caller, memory)
-            plain_round(dealer, scorer, cards, min(games[block] - played, LANES), memory, counts)
+            call(caller, dealing)
+            begin_dealing(dealing.deck, dealing.rng, dealing.chosen, played == 0)
+            plain_round(
+                dealer,
+                scorer,
+                cards,
+                min(games[block] - played, LANES),
+                dealing,
+                scoring,
+                settling,
+                counts,
+            )
 
 
 @entry
@@ -61,38 +76,49 @@ def _play_stages(
     my_cards: int,
     seeds: Seeds,
     games: Counts,
-    memory: Memory,
+    dealing: Dealing,
+    scoring: Scoring,
+    settling: Settling,
     counts: Any,
 ) -> None:
     for block in range(len(games)):
-        _begin_block(seeds, block, memory)
+        _begin_block(seeds, block, dealing.rng)
         for played in range(0, games[block], LANES):
-            call(caller, memory)
+            call(caller, dealing)
+            begin_dealing(dealing.deck, dealing.rng, dealing.chosen, played == 0)
             wanted = min(games[block] - played, LANES)
-            staged_round(dealer, scorer, cards, prizes, my_cards, wanted, memory, counts)
+            staged_round(
+                dealer, scorer, cards, prizes, my_cards, wanted, dealing, scoring, settling, counts
+            )
 
 
 @glue
-def _begin_block(seeds: Seeds, block: int, memory: Memory) -> None:
-    for word in range(memory.rng.size):
-        memory.rng[word // STREAMS, word % STREAMS] = seeds[block, word]
-    for card in range(len(memory.deck_order)):
-        memory.deck_order[card] = card
+def _begin_block(seeds: Seeds, block: int, rng: State) -> None:
+    for word in range(rng.size):
+        rng[word // STREAMS, word % STREAMS] = seeds[block, word]
 
 
 @glue
 def plain_round(
-    dealer: Dealer, scorer: Scorer, cards: Counts, games: int, memory: Memory, counts: Any
+    dealer: Dealer,
+    scorer: Scorer,
+    cards: Counts,
+    games: int,
+    dealing: Dealing,
+    scoring: Scoring,
+    settling: Settling,
+    counts: Any,
 ) -> None:
     """Play against `called_at` until a card wins, and count the first `games` of the round.
 
     They are counted each time that the deal reaches one of the card counts in `cards`.
     """
-    begin_round(memory)
+    begin_scoring(scoring)
+    store(settling.ended_at, 0, full(NEVER))
     for point in range(len(cards)):
         dealt = cards[point - 1] if point else 0
-        play_to_first_card(dealer, scorer, dealt, cards[point], memory)
-        record(memory, 0, cards[point], games, counts, point)
+        play_to_first_card(dealer, scorer, dealt, cards[point], dealing, scoring, settling)
+        record(scoring, settling, 0, cards[point], games, counts, point)
 
 
 @glue
@@ -103,24 +129,26 @@ def staged_round(
     prizes: int,
     my_cards: int,
     games: int,
-    memory: Memory,
+    dealing: Dealing,
+    scoring: Scoring,
+    settling: Settling,
     counts: Any,
 ) -> None:
     """The same for a game of one or more stages, the last of which has the `prizes`."""
-    begin_round(memory)
+    begin_scoring(scoring)
     stages = len(scorer.needs)
     held = kept = 0  # places in use in `won_at`: now, and when the losers were last dropped
     for point in range(len(cards)):
         if held > 2 * kept + _FEW_CARDS:
-            held = kept = drop_losers(memory, held, my_cards)
+            held = kept = drop_losers(settling, held, my_cards)
         for card in range(cards[point - 1] if point else 0, cards[point]):
-            play_card(dealer, scorer, card, held, memory)
+            play_card(dealer, scorer, card, held, dealing, scoring, settling)
             held += 1
         for stage in range(stages):
             stage_prizes = min(prizes, cards[point]) if stage == stages - 1 else 1
             row = point * stages + stage
-            settle_stage(memory, stage, held, stage_prizes)
-            record(memory, stage, held, games, counts, row)
+            settle_stage(settling, stage, held, stage_prizes)
+            record(scoring, settling, stage, held, games, counts, row)
             record_beyond_first_card(
-                memory, stage, held, stage_prizes, my_cards, games, counts, row
+                settling, stage, held, stage_prizes, my_cards, games, counts, row
             )

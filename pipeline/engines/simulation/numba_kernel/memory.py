@@ -1,4 +1,8 @@
-"""The arrays that the steps work in. Python makes them, since the kernel allocates nothing."""
+"""The arrays that the steps work in. Python makes them, since the kernel allocates nothing.
+
+Each step has its own few, because the time to compile grows with the size of every tuple that a
+function mentions. A field that is None leaves out the code that needs it.
+"""
 
 from typing import NamedTuple
 
@@ -8,7 +12,7 @@ from numpy.typing import NDArray
 from ...tally import Counts
 from ..program import Bytes, Program
 from ..ticket_tables import TicketTables
-from .lanes import LANES, STREAMS
+from .lanes import GROUP, LANES, STREAMS
 
 LOOK_UP_ROWS = 16  # a look-up reads this many rows at once, so its table needs spare rows
 CELLS_IN_WORD = 8
@@ -32,6 +36,9 @@ class TicketMemory(NamedTuple):
 class DeckMemory(NamedTuple):
     """The working arrays for dealing from part of a deck, where each game has different cards."""
 
+    nested: bool
+    order: NDArray[np.uint32]  # (card of the deck,)
+    spare_bits: NDArray[np.uint64]
     words: NDArray[np.uint64]  # (card of the deck, word) a byte for each cell: ball minus `lowest`
     lowest: Bytes  # (cell,) the lowest ball that any card has there
     spans: NDArray[np.int64]  # (cell,) how many balls lie from that to the highest
@@ -39,79 +46,87 @@ class DeckMemory(NamedTuple):
     shuffling: Bytes  # (2 × CELLS_IN_WORD, game) room to transpose; begins with `word_by_game`
 
 
-class Memory(NamedTuple):
-    """The arrays for a round of LANES games. "stage × card" is row stage * cards + card."""
+class Dealing(NamedTuple):
+    """For calling and dealing a round of LANES games."""
 
-    cards: int  # the most that are dealt
-    nested: bool
     rng: NDArray[np.uint64]
-    spare_bits: NDArray[np.uint64]
-    # Call
     called_at: Bytes  # (ball, game)
     wild_turns: Bytes  # (place in its group, game) the turns that the wild balls drew
-    # Deal
-    deck_order: NDArray[np.uint32]  # (card of the deck,)
+    marked_at: Bytes  # (cell, game) for the card being scored, or its whole strip or hand
     chosen: NDArray[np.uint32]  # (card in play, game) for part of a deck
-    deck: DeckMemory
-    marked_at: Bytes  # (cell, game) for the card being scored, or its whole strip
+    deck: DeckMemory | None
     tickets: TicketMemory | None
-    # Score
+    hand: Bytes | None  # for nested random cards: 2 × GROUP spare rows, then a pool's times
+
+
+class Scoring(NamedTuple):
     complete_at: Bytes  # (shape, game) for the card being scored
     soonest: Bytes  # (need, game) the times of that card's earliest shapes, in order
     kinds: int  # how many kinds of shape are recorded in each stage
     kind_at: Bytes  # (stage × kind, game) when a card first won by each kind
+
+
+class Settling(NamedTuple):
+    """For settling and recording. "stage × card" is row stage * cards + card."""
+
+    cards: int  # the most that are dealt
     won_at: Bytes  # (stage × card, game); no rows if nothing needs to know who won
-    # Settle
+    chosen: NDArray[np.uint32]  # the same array as in `Dealing`
     ended_at: Bytes  # (stage, game)
-    batch_winners: Bytes  # (1, game) the winners in one batch of up to 255 cards
-    batch_is_sooner: Bytes  # (1, game) 1 where that batch beat all the cards before it
+    batch: Bytes  # (2, game) the winners among up to 255 cards; 1 if those beat all before them
     winners: Counts  # (game,) of the stage being settled
-    kept: Counts  # (game,) how many of its cards can still win as more are dealt
-    # Record
-    my_winners: Counts  # (game,)
-    game_numbers: Bytes  # (1, game) 0, 1, 2, ...
+    spare: Counts  # (game,)
 
 
-def allocate(program: Program, cards: int, kinds: int) -> Memory:
-    caller, scorer = program.caller, program.scorer
-    dealer, deck_size = program.dealer, len(program.dealer.deck)
-    tickets = dealer.tickets
-    stages = len(scorer.needs)
-    name_winners = deck_size > 0 or not program.first_card_wins
-    return Memory(
-        cards=cards,
-        nested=program.nested,
-        rng=np.zeros((4, STREAMS), np.uint64),
-        spare_bits=np.zeros((1, STREAMS), np.uint64),
-        called_at=_aligned(len(caller.offsets) + LOOK_UP_ROWS),
-        wild_turns=_aligned(caller.wild.largest_group if caller.wild else 0),
-        deck_order=np.zeros(deck_size, np.uint32),
-        chosen=np.zeros((cards if cards < deck_size else 0, LANES + _PADDING), np.uint32),
-        deck=_for_deck(dealer.deck if cards < deck_size else dealer.deck[:0]),
-        marked_at=_aligned(tickets.rows * tickets.per_row if tickets else dealer.places.size),
-        tickets=_for_tickets(tickets) if tickets else None,
+def allocate(program: Program, cards: int, kinds: int) -> tuple[Dealing, Scoring, Settling]:
+    scorer, stages = program.scorer, len(program.scorer.needs)
+    name_winners = len(program.dealer.deck) > 0 or not program.first_card_wins
+    dealing = _for_dealing(program, cards)
+    scoring = Scoring(
         complete_at=_aligned(len(scorer.shape_kinds)),
         soonest=_aligned(int(scorer.needs.max())),
         kinds=kinds,
         kind_at=_aligned(stages * kinds),
+    )
+    settling = Settling(
+        cards=cards,
         won_at=_aligned(stages * cards if name_winners else 0),
+        chosen=dealing.chosen,
         ended_at=_aligned(stages),
-        batch_winners=_aligned(1),
-        batch_is_sooner=_aligned(1),
+        batch=_aligned(2),
         winners=np.zeros(LANES, np.int64),
-        kept=np.zeros(LANES, np.int64),
-        my_winners=np.zeros(LANES, np.int64),
-        game_numbers=np.arange(LANES, dtype=np.uint8)[None],
+        spare=np.zeros(LANES, np.int64),
+    )
+    return dealing, scoring, settling
+
+
+def _for_dealing(program: Program, cards: int) -> Dealing:
+    caller, dealer, tickets = program.caller, program.dealer, program.dealer.tickets
+    is_part_of_deck = cards < len(dealer.deck)
+    has_hands = program.nested and not tickets and not len(dealer.deck)
+    cells = tickets.rows * tickets.per_row if tickets else dealer.places.size
+    return Dealing(
+        rng=np.zeros((4, STREAMS), np.uint64),
+        called_at=_aligned(len(caller.offsets) + LOOK_UP_ROWS),
+        wild_turns=_aligned(caller.wild.largest_group if caller.wild else 0),
+        marked_at=_aligned(GROUP * (cells | 1) if has_hands else cells),  # odd, as for _PADDING
+        chosen=np.zeros((cards if is_part_of_deck else 0, LANES + _PADDING), np.uint32),
+        deck=_for_deck(dealer.deck, program.nested) if is_part_of_deck else None,
+        tickets=_for_tickets(tickets) if tickets else None,
+        hand=_aligned(3 * GROUP + dealer.pool_size) if has_hands else None,
     )
 
 
-def _for_deck(deck: Bytes) -> DeckMemory:
+def _for_deck(deck: Bytes, nested: bool) -> DeckMemory:
     cards, cells = deck.shape
-    lowest, highest = deck.min(axis=0, initial=255), deck.max(axis=0, initial=0)
+    lowest, highest = deck.min(axis=0), deck.max(axis=0)
     padded = np.zeros((cards, cells + -cells % CELLS_IN_WORD), np.uint8)
     padded[:, :cells] = deck - lowest
     shuffling = _aligned(2 * CELLS_IN_WORD)
     return DeckMemory(
+        nested=nested,
+        order=np.arange(cards, dtype=np.uint32),
+        spare_bits=np.zeros((1, STREAMS), np.uint64),
         words=padded.view(np.uint64),
         lowest=lowest,
         spans=highest.astype(np.int64) - lowest + 1,

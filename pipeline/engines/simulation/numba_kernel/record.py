@@ -8,8 +8,8 @@ import numpy as np
 from ...tally import COUNTS, PARTS, Tally
 from ..program import NEVER
 from .jit import glue, inline
-from .lanes import LANES, count, full, load, next_lane, where
-from .memory import Memory
+from .lanes import LANES, count, first_lanes, full, load, next_lane, where
+from .memory import Scoring, Settling
 from .settle import count_winners
 
 # Jitted code cannot read a dict. Each field is (row, entry), as long as any stage needs. There is
@@ -36,7 +36,9 @@ def add_to_tally(counts: Any, tally: Tally) -> None:
 
 
 @glue
-def record(memory: Memory, stage: int, cards: int, games: int, counts: Any, row: int) -> None:
+def record(
+    scoring: Scoring, memory: Settling, stage: int, cards: int, games: int, counts: Any, row: int
+) -> None:
     """Add the stage just settled, in the first `games` games of the round, to a row of `counts`."""
     most_winners, all_winners = counts.winners_histogram.shape[1], 0
     for game in range(games):
@@ -46,9 +48,9 @@ def record(memory: Memory, stage: int, cards: int, games: int, counts: Any, row:
         all_winners += winners
     counts.winners[row, 0] += all_winners
 
-    ended_at, played = load(memory.ended_at, stage), load(memory.game_numbers, 0) < games
-    for kind in range(memory.kinds):
-        kind_at = load(memory.kind_at, stage * memory.kinds + kind)
+    ended_at, played = load(memory.ended_at, stage), first_lanes(games)
+    for kind in range(scoring.kinds):
+        kind_at = load(scoring.kind_at, stage * scoring.kinds + kind)
         counts.won_by[row, kind] += count((kind_at <= ended_at) & played)
     if counts.card_wins.size:
         for card in range(cards):
@@ -64,7 +66,7 @@ def record(memory: Memory, stage: int, cards: int, games: int, counts: Any, row:
 
 @glue
 def record_beyond_first_card(
-    memory: Memory,
+    memory: Settling,
     stage: int,
     cards: int,
     prizes: int,
@@ -84,21 +86,21 @@ def record_beyond_first_card(
         for game in range(games):
             gap = memory.ended_at[stage, game] - memory.ended_at[stage - 1, game]
             counts.gap_histogram[row, gap] += 1
-        played = load(memory.game_numbers, 0) < games
+        played = first_lanes(games)
         counts.repeat_winner[row, 0] += count(_has_repeat_winner(memory, stage, cards) & played)
     if my_cards:
-        ended_at = load(memory.ended_at, stage)
-        count_winners(memory, stage * memory.cards, my_cards, ended_at, memory.my_winners)
+        ended_at, my_winners = load(memory.ended_at, stage), memory.spare
+        count_winners(memory, stage * memory.cards, my_cards, ended_at, my_winners)
         for game in range(games):
-            if memory.my_winners[game]:
-                share = memory.my_winners[game] * PARTS**2 // memory.winners[game]
+            if my_winners[game]:
+                share = my_winners[game] * PARTS**2 // memory.winners[game]
                 counts.my_wins[row, 0] += 1
                 counts.my_share[row, 0] += share // PARTS
                 counts.my_share[row, 1] += share % PARTS
 
 
 @inline
-def _has_repeat_winner(memory: Memory, stage: int, cards: int) -> Any:
+def _has_repeat_winner(memory: Settling, stage: int, cards: int) -> Any:
     """A mask of the games in which a winner of the stage had won an earlier one."""
     soonest = full(NEVER)  # at which a winner of an earlier stage has this stage's pattern
     for earlier in range(stage):

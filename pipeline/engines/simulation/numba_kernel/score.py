@@ -5,18 +5,18 @@ from typing import Any
 from ..program import NEVER, Bytes, Scorer
 from .jit import glue, inline
 from .lanes import full, load, store, where
-from .memory import Memory
+from .memory import Scoring
 
 
 @glue
-def begin_scoring(memory: Memory) -> None:
+def begin_scoring(memory: Scoring) -> None:
     """Forget which kinds of shape won in the last round. Call this at the start of a round."""
     for row in range(len(memory.kind_at)):
         store(memory.kind_at, row, full(NEVER))
 
 
 @inline
-def score(scorer: Scorer, memory: Memory, stage: int, times: Bytes, rows: Bytes) -> Any:
+def score(scorer: Scorer, memory: Scoring, stage: int, times: Bytes, rows: Bytes) -> Any:
     """When a card has the pattern, given that its cell c is marked at times[rows[c]]."""
     edges, ranks = scorer.shape_edges, scorer.needs[stage] - 1
     for rank in range(ranks):
@@ -37,7 +37,7 @@ def score(scorer: Scorer, memory: Memory, stage: int, times: Bytes, rows: Bytes)
 
 
 @inline
-def note_kinds(scorer: Scorer, memory: Memory, stage: int, won_at: Any) -> None:
+def note_kinds(scorer: Scorer, memory: Scoring, stage: int, won_at: Any) -> None:
     """Note in `kind_at` which kinds of shape gave the card just scored its pattern."""
     for shape in range(scorer.stage_edges[stage], scorer.stage_edges[stage + 1]):
         if scorer.shape_kinds[shape] >= 0:

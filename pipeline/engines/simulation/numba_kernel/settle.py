@@ -4,26 +4,24 @@ from typing import Any
 
 from ...tally import Counts
 from ..program import NEVER, Dealer, Scorer
-from .deal import begin_dealing, deal
+from .deal import deal
 from .jit import glue, inline
 from .lanes import LANES, count, full, load, next_lane, store, where
-from .memory import Memory
-from .score import begin_scoring, note_kinds, score
+from .memory import Dealing, Scoring, Settling
+from .score import note_kinds, score
 
 _BATCH = 255  # the most cards whose winners can be counted in one byte
 
 
 @glue
-def begin_round(memory: Memory) -> None:
-    """Get ready to deal the first card of a round."""
-    begin_dealing(memory)
-    begin_scoring(memory)
-    store(memory.ended_at, 0, full(NEVER))
-
-
-@glue
 def play_to_first_card(
-    dealer: Dealer, scorer: Scorer, start: int, stop: int, memory: Memory
+    dealer: Dealer,
+    scorer: Scorer,
+    start: int,
+    stop: int,
+    dealing: Dealing,
+    scoring: Scoring,
+    memory: Settling,
 ) -> None:
     """Deal and score more cards of the plain game, and update `ended_at` and `winners`."""
     stage = 0
@@ -31,39 +29,47 @@ def play_to_first_card(
     for first in range(start, stop, _BATCH):
         before_batch, winners = ended_at, full(0)
         for card in range(first, min(first + _BATCH, stop)):
-            times, rows = deal(dealer, memory, card)
-            won_at = score(scorer, memory, stage, times, rows)
+            times, rows = deal(dealer, dealing, card)
+            won_at = score(scorer, scoring, stage, times, rows)
             if len(memory.won_at):
                 store(memory.won_at, card, won_at)
-            if memory.kinds and count(won_at <= ended_at):
-                note_kinds(scorer, memory, stage, won_at)
+            if scoring.kinds and count(won_at <= ended_at):
+                note_kinds(scorer, scoring, stage, won_at)
             winners = where(won_at == ended_at, winners + 1, winners)
             winners = where(won_at < ended_at, full(1), winners)
             ended_at = min(ended_at, won_at)
-        store(memory.batch_winners, 0, winners)
-        store(memory.batch_is_sooner, 0, where(ended_at < before_batch, full(1), full(0)))
+        store(memory.batch, 0, winners)
+        store(memory.batch, 1, where(ended_at < before_batch, full(1), full(0)))
         for game in range(LANES):
-            earlier_winners = 0 if memory.batch_is_sooner[0, game] else memory.winners[game]
-            memory.winners[game] = earlier_winners + memory.batch_winners[0, game]
+            earlier_winners = 0 if memory.batch[1, game] else memory.winners[game]
+            memory.winners[game] = earlier_winners + memory.batch[0, game]
     store(memory.ended_at, stage, ended_at)
 
 
 @glue
-def play_card(dealer: Dealer, scorer: Scorer, card: int, place: int, memory: Memory) -> None:
+def play_card(
+    dealer: Dealer,
+    scorer: Scorer,
+    card: int,
+    place: int,
+    dealing: Dealing,
+    scoring: Scoring,
+    memory: Settling,
+) -> None:
     """Deal a card and score it in every stage. It takes this `place` in `won_at` and `chosen`."""
-    times, rows = deal(dealer, memory, card)
+    times, rows = deal(dealer, dealing, card)
     if len(memory.chosen) and place < card:
         for game in range(LANES):
             memory.chosen[place, game] = memory.chosen[card, game]
     for stage in range(len(scorer.needs)):
-        won_at = score(scorer, memory, stage, times, rows)
+        won_at = score(scorer, scoring, stage, times, rows)
         store(memory.won_at, stage * memory.cards + place, won_at)
-        if memory.kinds:
-            note_kinds(scorer, memory, stage, won_at)
+        if scoring.kinds:
+            note_kinds(scorer, scoring, stage, won_at)
 
 
 @inline
-def settle_stage(memory: Memory, stage: int, cards: int, prizes: int) -> None:
+def settle_stage(memory: Settling, stage: int, cards: int, prizes: int) -> None:
     """Fill the stage's `ended_at`, and `winners`, from `won_at`. Stages are settled in order."""
     first_row = stage * memory.cards
     if prizes == 1:
@@ -87,7 +93,7 @@ def settle_stage(memory: Memory, stage: int, cards: int, prizes: int) -> None:
 
 
 @inline
-def count_winners(memory: Memory, first_row: int, cards: int, time: Any, out: Counts) -> None:
+def count_winners(memory: Settling, first_row: int, cards: int, time: Any, out: Counts) -> None:
     """Fill `out`, (game,), with how many of the `cards` from `first_row` on have won by `time`."""
     for game in range(LANES):
         out[game] = 0
@@ -95,21 +101,21 @@ def count_winners(memory: Memory, first_row: int, cards: int, time: Any, out: Co
         winners = full(0)
         for card in range(first, min(first + _BATCH, cards)):
             winners = where(load(memory.won_at, first_row + card) <= time, winners + 1, winners)
-        store(memory.batch_winners, 0, winners)
+        store(memory.batch, 0, winners)
         for game in range(LANES):
-            out[game] += memory.batch_winners[0, game]
+            out[game] += memory.batch[0, game]
 
 
 @inline
-def drop_losers(memory: Memory, cards: int, my_cards: int) -> int:
+def drop_losers(memory: Settling, cards: int, my_cards: int) -> int:
     """Move each game's winners up behind my cards, and return how many places that leaves in use.
 
     More cards never make a stage longer, so a card that has won no stage never will. The exception
     is a prize for every card, but then every card is a winner.
     """
-    stages, most = len(memory.ended_at), my_cards
+    stages, most, kept = len(memory.ended_at), my_cards, memory.spare
     for game in range(LANES):
-        memory.kept[game] = my_cards
+        kept[game] = my_cards
     for card in range(my_cards, cards):
         has_won = load(memory.won_at, card) <= load(memory.ended_at, 0)
         for stage in range(1, stages):
@@ -117,13 +123,13 @@ def drop_losers(memory: Memory, cards: int, my_cards: int) -> int:
             has_won = has_won | (won_at <= load(memory.ended_at, stage))
         game = next_lane(has_won, 0)
         while game < LANES:
-            place = memory.kept[game]
+            place = kept[game]
             for first_row in range(0, stages * memory.cards, memory.cards):
                 time = memory.won_at[first_row + card, game]
                 memory.won_at[first_row + card, game] = NEVER
                 memory.won_at[first_row + place, game] = time
             if len(memory.chosen):
                 memory.chosen[place, game] = memory.chosen[card, game]
-            memory.kept[game], most = place + 1, max(most, place + 1)
+            kept[game], most = place + 1, max(most, place + 1)
             game = next_lane(has_won, game + 1)
     return most
