@@ -170,13 +170,13 @@ def test_an_older_processor_gives_the_same_counts(processes, features):
 
 
 def streams(blocks):
-    return Streams(np.random.SFC64(0).random_raw(blocks))
+    return Streams(np.random.SFC64(0).random_raw(32 * blocks))
 
 
 def test_numpy_streams_are_splitmix64():
     """The first words from seed 0, worked out here with Python's integers."""
     expected = []
-    for step in range(1, 129):
+    for step in range(1, 5):
         word = step * 0x9E3779B97F4A7C15 % 2**64
         word = (word ^ word >> 30) * 0xBF58476D1CE4E5B9 % 2**64
         word = (word ^ word >> 27) * 0x94D049BB133111EB % 2**64

@@ -19,6 +19,7 @@ from .streams import Streams
 
 Seeds = NDArray[np.uint64]
 _MOST_NESTED_BLOCKS = 255  # side by side
+_CARD_GAMES_FOR_A_COUNT = 2**20  # enough to hide what it costs to call, settle and record
 
 
 def play(program: Program, cards: Sequence[int], seeds: Seeds, games: Counts, tally: Tally) -> None:
@@ -44,9 +45,10 @@ def _play_nested(
     held = cards[-1] if len(cards) == 1 else min(cards[-1], 2 * (program.prizes + program.my_cards))
     remembered = 0 if program.first_card_wins else held * len(program.scorer.needs)
     most_games = MOST_BYTES // max(_bytes_per_game(program, cards[-1]), remembered)
-    at_once = min(max(most_games // NESTED_BLOCK, 1), _MOST_NESTED_BLOCKS)
+    most_games = min(most_games, _CARD_GAMES_FOR_A_COUNT * len(cards) // cards[-1])
+    at_once = min(most_games // NESTED_BLOCK, _MOST_NESTED_BLOCKS) | 1  # odd: see `block_size`
     for first in range(0, len(games), at_once):
-        keys, counted = seeds[first : first + at_once, 0], games[first : first + at_once].sum()
+        keys, counted = seeds[first : first + at_once], games[first : first + at_once].sum()
         dealt, chosen = _deal(Streams(keys), program, cards[-1], len(keys) * NESTED_BLOCK)
         hands = (hand[..., :counted] for hand in dealt)
         chosen = None if chosen is None else chosen[:, :counted]
