@@ -15,6 +15,7 @@ SECTIONS = (
     "exact",
     "jackpots",
     "commands",
+    "compiling",
     "cluster",
     "large",
     "studies",
@@ -48,7 +49,7 @@ def main() -> None:
         section = import_module(f".{name}", __package__)
         print(f"\n## {section.__doc__}\n", flush=True)
         others = dict(each.split("=", 1) for each in arguments.against)
-        section.main(others) if name == "kernels" else section.main()
+        section.main(others) if name in ("kernels", "nested") else section.main()
 
 
 main()

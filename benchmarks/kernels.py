@@ -41,7 +41,7 @@ def main(others: Mapping[str, str]) -> None:
     for cards in (1, 10, 100, 1000):
         trials: dict[str, Trial] = {k: kernel_trial(scenario(cards=cards), k) for k in KERNELS}
         trials["baseline"] = trial(partial(_time_baseline, cards), cards)
-        trials |= {name: _outside(command, cards) for name, command in rivals.items()}
+        trials |= {name: outside_trial(command, cards) for name, command in rivals.items()}
         rates = best_rates(trials)
         rows.append([cards, *(_compare(rates, name) for name in trials)])
     print("After each rival: how many times faster the Numba and the NumPy kernel are.\n")
@@ -49,7 +49,7 @@ def main(others: Mapping[str, str]) -> None:
 
     for name in others.keys() - rivals.keys():
         trials = {k: kernel_trial(scenario(free_space=False), k) for k in KERNELS}
-        rates = best_rates(trials | {name: _outside(others[name], 1)})
+        rates = best_rates(trials | {name: outside_trial(others[name], 1)})
         print_table(
             ["", *rates], [["1 card, no free centre", *(_compare(rates, n) for n in rates)]]
         )
@@ -80,7 +80,7 @@ def _time_baseline(cards: int, games: int) -> float:
     return cpu_seconds(lambda: baseline.mean_calls(cards, games))
 
 
-def _outside(command: str, cards: int) -> Trial:
+def outside_trial(command: str, cards: int) -> Trial:
     def play(games: int) -> float:
         program, *arguments = shlex.split(command.format(cards=cards, games=games))
         return run_command(

@@ -2,20 +2,22 @@
 
 import json
 import tempfile
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
-from .kernels import KERNELS
+from .kernels import KERNELS, outside_trial
 from .measure import best_rates, kernel_trial, print_table, random_cards, run_sweep, scenario
 
-_ROUNDS = 2
+_LONG = 30  # CPU-seconds; a shorter command keeps the best of three rounds
 _ONLY_GAMES = "exact=false report=false"
 _STRIPS = "variant=uk90 deck=strips"
 
 
-def main() -> None:
+def main(others: Mapping[str, str]) -> None:
+    _against(others)
     with tempfile.TemporaryDirectory() as scratch:
         deck = Path(scratch, "deck.json")
         deck.write_text(json.dumps(random_cards(9000, np.random.default_rng(0)).tolist()))
@@ -27,6 +29,22 @@ def main() -> None:
     print(
         f"1,000 counts take {usual.megabytes:.0f} MB, and {longer.megabytes:.0f} MB for 1e7 games"
     )
+
+
+def _against(others: Mapping[str, str]) -> None:
+    trials = {
+        "nested": kernel_trial(scenario(cards=1000, nested=True), "numba"),
+        "plain": kernel_trial(scenario(cards=1000), "numba"),
+    }
+    trials |= {
+        name: outside_trial(each, 1000) for name, each in others.items() if "{cards}" in each
+    }
+    rates = best_rates(trials)
+    rows = [
+        [name, f"{rate / 1e6:.1f}", f"{rates['nested'] / rate:.2f}×"]
+        for name, rate in rates.items()
+    ]
+    print_table(["a line, 1,000 cards", "million card-games/s", "nested is faster by"], rows)
 
 
 def _sweeps(deck: Path) -> None:
@@ -48,7 +66,9 @@ def _sweeps(deck: Path) -> None:
         nested = f"{keys} cards=range({cards.start},{cards.stop},{cards.step}) nested=true"
         for each in (alone, f"{keys} cards={cards[0]},{cards[-1]} nested=true"):
             run_sweep(f"{each} games=1")  # compiles the kernel
-        rounds = [[run_sweep(each).cpu for each in (alone, nested)] for _ in range(_ROUNDS)]
+        rounds: list[list[float]] = []
+        while not rounds or (len(rounds) < 3 and rounds[0][0] < _LONG):
+            rounds.append([run_sweep(each).cpu for each in (alone, nested)])
         plain, shared = np.min(rounds, axis=0)
         rows.append(
             [name, len(cards), f"{plain:.1f} s", f"{shared:.1f} s", *_cost(shared / plain, most)]
@@ -66,7 +86,8 @@ def _single_points(deck: Path) -> None:
     for name, plain in cases.items():
         nested, row = replace(plain, game=replace(plain.game, nested=True)), [name]
         for kernel in KERNELS:
-            rates = best_rates({case: kernel_trial(case, kernel) for case in (plain, nested)}, 7)
+            trials = {case: kernel_trial(case, kernel, seconds=0.2) for case in (plain, nested)}
+            rates = best_rates(trials, rounds=9)
             row += _cost(rates[plain] / rates[nested], 1.15)
         rows.append(row)
     print("One nested point against a plain one, in the kernel:\n")

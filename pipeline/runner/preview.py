@@ -1,12 +1,13 @@
-"""What a run would do, for --dry-run. Starts no cluster and writes nothing."""
+"""What a run would do, for --dry-run. Starts no cluster, and compiles and writes nothing."""
 
 import time
+from dataclasses import replace
 
 from ..plan.plan import Plan, Point
 from ..support.terminal import counted
-from .advice import advice_to_nest
+from .advice import advice_to_nest, seconds_to_compile, why_compiling
 from .clusters.connect import check_cluster, planned_threads
-from .effort import duration
+from .effort import NUMPY_SLOWNESS, duration
 from .run import likely_kernel
 from .work import Work, effort_of
 
@@ -23,9 +24,11 @@ def preview(plan: Plan) -> str:
     reused = sum(job.reused for job in work.jobs.values())
     lines += ["", f"{counted(len(names), 'point')}; {reused:,} games are already in checkpoints."]
 
-    advice = advice_to_nest(work)
-    spent = _try_some(work)
     threads = planned_threads(plan.settings.cluster)
+    advice = advice_to_nest(work)
+    if compiling := seconds_to_compile(work):
+        advice.insert(0, f"Before that comes {why_compiling(work, compiling, threads or 1)}.")
+    spent = _try_some(work, on_numpy=compiling > 0)
     seconds = work.seconds_left(threads or 1) + spent / (threads or 1)
     where = (
         f"on {counted(threads, 'thread')}"
@@ -48,14 +51,18 @@ def _state(work: Work, point: Point) -> str:
     return f"{job.reused:,} games done, {goal}"
 
 
-def _try_some(work: Work) -> float:
-    """Play for a moment, to learn the speed and what a precision takes. Returns the seconds."""
-    began = None
-    while item := work.take_games(threads=1, most_seconds=_TRIAL_SECONDS / 10):
+def _try_some(work: Work, on_numpy: bool) -> float:
+    """Play for a moment, to learn the speed and what a precision takes. Returns the seconds.
+
+    If the NumPy kernel stands in for the Numba one, its times are scaled by their usual ratio.
+    """
+    began, slowness = None, NUMPY_SLOWNESS if on_numpy else 1
+    while item := work.take_games(threads=1, most_seconds=_TRIAL_SECONDS / 10 / slowness):
         task, jobs = item
-        if effort_of(task, jobs) > 10 * _TRIAL_SECONDS:
+        if effort_of(task, jobs) * slowness > 10 * _TRIAL_SECONDS:
             break  # even one block is too long to try
-        work.add_games(task, jobs, *task())
+        spans, seconds = (replace(task, kernel="numpy") if on_numpy else task)()
+        work.add_games(task, jobs, spans, seconds / slowness)
         began = began or time.monotonic()
         if time.monotonic() - began > _TRIAL_SECONDS:
             break

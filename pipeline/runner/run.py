@@ -13,7 +13,7 @@ from ..plan.plan import LocalSpec, Plan
 from ..rules import Problem
 from ..support.logs import RunLogger
 from ..support.terminal import counted
-from .advice import advice_to_nest
+from .advice import advice_to_nest, seconds_to_compile, why_compiling
 from .checkpoints import CheckpointError
 from .clusters import on_worker
 from .clusters.failures import ClusterError
@@ -75,6 +75,9 @@ def run(
                 )
                 planned = planned_threads(settings.cluster) if client is None else None
                 _announce(plan, work, planned or workers.threads)
+                is_here = client is None and isinstance(settings.cluster, LocalSpec)
+                if is_here and (seconds := seconds_to_compile(work)):
+                    log.info(why_compiling(work, seconds, planned or workers.threads))
                 error = _drive(work, workers, monitor, on_busy)
         else:
             work = Work(plan, "numba")

@@ -116,6 +116,15 @@ def simulate_together(
     return tally
 
 
+def form_to_compile(scenario: Scenario, fewer: Sequence[int]) -> str:
+    """A name for what the Numba kernel must compile to play these card counts, or "" if nothing."""
+    from . import numba_kernel  # Numba is slow to import, and may be absent
+
+    tally = Tally.empty(scenario.game, scenario.question).stacked(len(fewer) + 1)
+    program = compile_game(scenario.game, scenario.question)
+    return numba_kernel.form_to_compile(program, [*fewer, scenario.cards], tally)
+
+
 def _key(scenario: Scenario, seed: int) -> int:
     """What tells one sequence of games from another.
 

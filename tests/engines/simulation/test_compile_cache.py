@@ -2,6 +2,7 @@
 
 import importlib.util
 import json
+import re
 from pathlib import Path
 from textwrap import dedent
 
@@ -57,6 +58,32 @@ def test_a_field_that_may_be_none_is_compiled_and_cached_both_ways():
     assert len(list(Path().rglob("*.nbc"))) == 1
     assert (add((1, 5)), add((2, None))) == (6, 2)
     assert len(list(Path().rglob("*.nbc"))) == len(list(Path().rglob("*.nbi"))) == 2
+
+
+def test_it_knows_whether_a_call_would_compile():
+    def fresh():
+        return jit.entry(load("def first(pair):\n    return pair[0]\n").first)
+
+    first = fresh()
+    assert first.form_to_compile((1, 2))
+    assert not list(Path().rglob("*.nbc"))
+    first((1, 2))
+    assert first.form_to_compile((1, 2)) == fresh().form_to_compile((1, 2)) == ""
+    assert fresh().form_to_compile((1, None))
+
+
+@pytest.mark.slow
+def test_a_dry_run_never_compiles_and_a_short_run_says_why_it_does(processes):
+    def said(*arguments):
+        run = processes.run("cards=5", "checkpoints=null", *arguments, NUMBA_CACHE_DIR="cache")
+        assert run.finish() == 0
+        return run.said
+
+    said("--dry-run")
+    assert not list(Path("cache").rglob("*.nbc"))
+    assert re.search("compiling the Numba kernel.*kernel=numpy would finish sooner", said())
+    assert list(Path("cache").rglob("*.nbc"))
+    assert "compiling" not in said()
 
 
 def test_each_processor_has_an_entry_of_its_own(monkeypatch):

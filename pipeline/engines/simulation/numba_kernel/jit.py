@@ -3,7 +3,8 @@
 import hashlib
 import threading
 from collections.abc import Callable
-from typing import Any, TypeVar, cast
+from pathlib import Path
+from typing import Any, Generic, ParamSpec, TypeVar, cast
 
 import numba
 from numba.core.registry import cpu_target
@@ -11,6 +12,8 @@ from numba.core.registry import cpu_target
 from ...source import source_digest
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
 
 # The caller allocates every array, so the kernel can do without reference counts. Numba has only
 # the private option `_nrt` for that, which stands here alone.
@@ -36,28 +39,48 @@ def glue(function: Function) -> Function:
     return cast(Function, numba.njit(**_OPTIONS, inline="always")(function))
 
 
-def entry(function: Function) -> Function:
+class Entry(Generic[Arguments, Result]):
     """Compile a function that Python calls, and cache it on disk.
 
     Its arguments must always have the same types, but for fields of a named tuple that may be None.
-    Each choice of those is compiled apart, when first used. Numba then leaves out whatever a helper
-    does only `if argument is not None`, so a game pays nothing for the rules that it does not have.
+    Each choice of those is a form, which is compiled apart when first used. Numba then leaves out
+    whatever a helper does only `if argument is not None`, so a game pays nothing for the rules that
+    it does not have.
     """
-    lock, name = threading.Lock(), function.__qualname__
-    compiled: dict[tuple[bool, ...], Any] = {}
 
-    def call(*arguments: Any) -> Any:
-        # Asking Numba for the types on every call would take longer than a small task does.
-        tuples = [argument for argument in arguments if isinstance(argument, tuple)]
-        absent = tuple(field is None for fields in tuples for field in fields)
-        with lock:
-            if absent not in compiled:
+    def __init__(self, function: Callable[Arguments, Result]) -> None:
+        self._function, self._name = function, function.__qualname__
+        self._lock = threading.Lock()
+        self._compiled: dict[tuple[bool, ...], Callable[Arguments, Result]] = {}
+
+    def __call__(self, *arguments: Arguments.args, **keywords: Arguments.kwargs) -> Result:
+        form = _form(arguments)
+        with self._lock:
+            if form not in self._compiled:
                 signature = tuple(map(numba.typeof, arguments))
-                function.__qualname__ = f"{name}_{_cache_entry(signature)}"
-                compiled[absent] = _compile(function, signature)
-        return compiled[absent](*arguments)
+                self._function.__qualname__ = f"{self._name}_{_cache_entry(signature)}"
+                self._compiled[form] = _compile(self._function, signature)
+        return self._compiled[form](*arguments, **keywords)
 
-    return cast(Function, call)
+    def form_to_compile(self, *arguments: Any) -> str:
+        """A name for what a call would have to compile, or "" if that is in memory or on disk."""
+        if _form(arguments) in self._compiled:
+            return ""
+        name = f"{self._name}_{_cache_entry(tuple(map(numba.typeof, arguments)))}"
+        try:
+            folder = numba.njit(cache=True)(self._function).stats.cache_path
+        except (OSError, RuntimeError):  # there is nowhere to keep a cache
+            return name
+        return "" if folder and any(Path(folder).glob(f"*.{name}-*.nbc")) else name
+
+
+entry = Entry  # as a decorator
+
+
+def _form(arguments: tuple[Any, ...]) -> tuple[bool, ...]:
+    """Asking Numba for the types on every call would take longer than a small task does."""
+    tuples = [argument for argument in arguments if isinstance(argument, tuple)]
+    return tuple(field is None for fields in tuples for field in fields)
 
 
 def _cache_entry(signature: tuple[Any, ...]) -> str:

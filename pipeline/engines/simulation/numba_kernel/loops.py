@@ -10,7 +10,7 @@ from ...tally import Counts, Tally
 from ..program import NEVER, Caller, Dealer, Program, Scorer
 from .call import call
 from .deal import begin_dealing
-from .jit import entry, glue
+from .jit import Entry, entry, glue
 from .lanes import LANES, STREAMS, full, store
 from .memory import Dealing, Scoring, Settling, allocate
 from .record import add_to_tally, empty_counts, record, record_beyond_first_card
@@ -22,28 +22,39 @@ Seeds = NDArray[np.uint64]
 _FEW_CARDS = 16  # settling so many again costs less than dropping their losers
 
 
-def play(
-    program: Program, card_counts: Sequence[int], seeds: Seeds, games: Counts, tally: Tally
-) -> None:
-    counts, cards = empty_counts(tally), np.array(card_counts, np.int64)
-    memory = allocate(program, card_counts[-1], kinds=counts.won_by.shape[1])
-    steps = (program.caller, program.dealer, program.scorer)
+def play(program: Program, cards: Sequence[int], seeds: Seeds, games: Counts, tally: Tally) -> None:
+    counts = empty_counts(tally)
+    loop, arguments = _loop_for(program, cards, counts)
+    loop(seeds, games, *arguments)
+    add_to_tally(counts, tally)
+
+
+def form_to_compile(program: Program, cards: Sequence[int], tally: Tally) -> str:
+    """A name for what `play` would first have to compile, or "" if nothing."""
+    loop, arguments = _loop_for(program, cards, empty_counts(tally))
+    return loop.form_to_compile(np.empty((0, 0), np.uint64), np.empty(0, np.int64), *arguments)
+
+
+def _loop_for(
+    program: Program, cards: Sequence[int], counts: Any
+) -> tuple[Entry[..., None], tuple[Any, ...]]:
+    """The loop that plays this program, and its arguments after the seeds and the games."""
+    steps = (program.caller, program.dealer, program.scorer, np.array(cards, np.int64))
+    memory = allocate(program, cards[-1], kinds=counts.won_by.shape[1])
     # To name a deck's winners at each card count, the plain loop would go through every card again.
     if program.first_card_wins and not (len(cards) > 1 and len(program.dealer.deck)):
-        _play_plain(*steps, cards, seeds, games, *memory, counts)
-    else:
-        _play_stages(*steps, cards, program.prizes, program.my_cards, seeds, games, *memory, counts)
-    add_to_tally(counts, tally)
+        return _play_plain, (*steps, *memory, counts)
+    return _play_stages, (*steps, program.prizes, program.my_cards, *memory, counts)
 
 
 @entry
 def _play_plain(
+    seeds: Seeds,
+    games: Counts,
     caller: Caller,
     dealer: Dealer,
     scorer: Scorer,
     cards: Counts,
-    seeds: Seeds,
-    games: Counts,
     dealing: Dealing,
     scoring: Scoring,
     settling: Settling,
@@ -68,14 +79,14 @@ def _play_plain(
 
 @entry
 def _play_stages(
+    seeds: Seeds,
+    games: Counts,
     caller: Caller,
     dealer: Dealer,
     scorer: Scorer,
     cards: Counts,
     prizes: int,
     my_cards: int,
-    seeds: Seeds,
-    games: Counts,
     dealing: Dealing,
     scoring: Scoring,
     settling: Settling,

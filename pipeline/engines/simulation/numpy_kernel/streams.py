@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 Unsigned = NDArray[np.unsignedinteger[Any]]
 _COPIES = 4  # for each generator, since its 64 bits are four words of the usual size
-_STEP = 0x9E3779B97F4A7C15
+_STEP = np.uint64(0x9E3779B97F4A7C15)
 
 
 class Streams:
@@ -53,10 +53,10 @@ def _words(states: NDArray[np.uint64], bits: int) -> Unsigned:
 
 def _mix(states: NDArray[np.uint64]) -> NDArray[np.uint64]:
     """The random output of each state."""
-    words = states >> 30
+    words = states >> np.uint64(30)
     words ^= states
-    words *= 0xBF58476D1CE4E5B9
-    words ^= words >> 27
-    words *= 0x94D049BB133111EB
-    words ^= words >> 31
+    words *= np.uint64(0xBF58476D1CE4E5B9)
+    words ^= words >> np.uint64(27)
+    words *= np.uint64(0x94D049BB133111EB)
+    words ^= words >> np.uint64(31)
     return words
