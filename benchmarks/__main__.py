@@ -14,6 +14,7 @@ SECTIONS = (
     "growth",
     "exact",
     "jackpots",
+    "money",
     "commands",
     "compiling",
     "cluster",

@@ -16,6 +16,10 @@ if TYPE_CHECKING:
     from pandas import DataFrame
     from xarray import DataArray, Dataset
 
+    from .plan.plan import Plan
+
+_DEFAULTS = {"checkpoints": None}  # a function writes no file unless it is asked to
+
 
 def sweep(
     *,
@@ -56,17 +60,114 @@ def sweep(
         On Ctrl-C or `monitor.stop()`, likewise with a `dataset`.
     """
     from .config.planner import make_plan
-    from .workflows.sweep import run_and_save
 
     overrides = _as_list(overrides)
     folder, name = _folder_and_name(config)
-    plan = make_plan(
-        overrides, keys, config_dir=folder, config_name=name, defaults={"checkpoints": None}
-    )
-    start = [] if folder is None else ["--config-dir", str(folder), "--config-name", name]
+    plan = make_plan(overrides, keys, config_dir=folder, config_name=name, defaults=_DEFAULTS)
+    return _run(plan, config, client=client, monitor=monitor)
+
+
+def pay(
+    table: Any = None,
+    rule: str | Sequence[str] | None = None,
+    price: float | Sequence[float] | None = None,
+    *,
+    client: "Client | None" = None,
+    monitor: Monitor | None = None,
+    overrides: Sequence[str] = (),
+    config: str | os.PathLike[str] | None = None,
+    **keys: Any,
+) -> "Dataset":
+    """What one card returns against a pay table.
+
+    >>> rows = [{"pattern": "line", "within": 20, "pays": 40}]
+    >>> round(float(pay(rows).return_to_player), 4)
+    0.915
+
+    Parameters
+    ----------
+    table
+        A file, a list of mappings or a DataFrame, with the columns ``pattern``, ``within`` and
+        ``pays``. A list of tables, or a mapping from names to tables, makes a sweep.
+    rule
+        ``"highest"``, the default, pays only the row that pays most; ``"all"`` each that is met.
+    price
+        Of a card; 1 unless it is given.
+    client, monitor, overrides, config, **keys
+        As for `sweep`. `pattern` and `cards` are those of the game that ends a row ``within=end``.
+
+    Returns
+    -------
+    xarray.Dataset
+        ``p_paid(row)``, ``return_to_player``, ``std_return`` and ``hit_rate``, each with a standard
+        error that is 0 only if it is exact. Each key that has several values is a dimension.
+    """
+    from .workflows.pay import prepare
+
+    keys |= _given(table=table, rule=rule, price=price)
+    prepared = prepare(_as_list(overrides), keys, *_folder_and_name(config), _DEFAULTS)
+    return _run(**prepared._asdict(), config=config, client=client, monitor=monitor)
+
+
+def night(
+    programme: Any = None,
+    players: int | Sequence[int] | None = None,
+    cards_each: int | Sequence[int] | None = None,
+    price: float | Sequence[float] | None = None,
+    costs: float | Sequence[float] | None = None,
+    *,
+    client: "Client | None" = None,
+    monitor: Monitor | None = None,
+    overrides: Sequence[str] = (),
+    config: str | os.PathLike[str] | None = None,
+    **keys: Any,
+) -> "Dataset":
+    """How long an evening's games take, and what they pay and earn.
+
+    >>> games = [{"pattern": "line", "prize": 20}, {"minutes": 10}, {"pattern": "x", "prize": 50}]
+    >>> int(night(games, price=2).break_even_players)
+    35
+
+    Parameters
+    ----------
+    programme
+        A file, a list of mappings or a DataFrame, with the columns ``name``, ``pattern``,
+        ``prize``, ``within``, ``consolation`` and ``minutes``. Several make a sweep, as for `pay`.
+    players, cards_each, price, costs
+        How many come (80), the cards that each has in a game (1), what each pays for the night
+        (0), and what the night costs besides its prizes (0). ``attendance=``, a file or a list
+        of past nights' head counts, takes the place of `players`.
+    client, monitor, overrides, config, **keys
+        As for `sweep`, with `seconds`, `pause` and `start`. With `output`, ``books=`` also
+        writes the programme, that many books and the caller's sheets.
+
+    Returns
+    -------
+    xarray.Dataset
+        ``mean_minutes``, ``p90_minutes``, ``mean_payout``, ``mean_profit``, ``p_loss``,
+        ``break_even_players``, ``p_any_win``, and each game's figures along ``game``.
+    """
+    from .workflows.night import prepare
+
+    keys |= _given(programme=programme, players=players, cards_each=cards_each)
+    keys |= _given(price=price, costs=costs)
+    prepared = prepare(_as_list(overrides), keys, *_folder_and_name(config), _DEFAULTS)
+    return _run(**prepared._asdict(), config=config, client=client, monitor=monitor)
+
+
+def _given(**arguments: Any) -> dict[str, Any]:
+    return {key: value for key, value in arguments.items() if value is not None}
+
+
+def _run(plan: "Plan", config: str | os.PathLike[str] | None, **how: Any) -> "Dataset":
+    from .workflows.sweep import run_and_save
+
+    folder, name = _folder_and_name(config)
+    start = [] if plan.verb == "sweep" else [plan.verb]
+    start += [] if folder is None else ["--config-dir", str(folder), "--config-name", name]
     command = shlex.join(["python", "-m", "pipeline", *start, *plan.overrides])
     try:
-        return run_and_save(plan, command, client=client, monitor=monitor)
+        return run_and_save(plan, command, **how)
     except SweepInterrupted as stopped:
         if stopped.signal == signal.SIGINT:
             raise
@@ -216,8 +317,7 @@ def check(
     """
     from .workflows.check import read_request
 
-    given = {"called": called, "deck": deck, "card": card}
-    keys |= {key: value for key, value in given.items() if value is not None}
+    keys |= _given(called=called, deck=deck, card=card)
     request = read_request(_as_list(overrides), keys, *_folder_and_name(config))
     return request.to_dataset(request.rest())
 

@@ -8,6 +8,8 @@ import signal
 import sys
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import partial
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, NoReturn
 
@@ -107,9 +109,9 @@ def _sweep(argv: Sequence[str], command: str) -> None:
 
 
 def _show_table(dataset: "Dataset") -> None:
-    from .views.table import render, tabulate
+    from .views.reports import terminal_text
 
-    say(render(tabulate(dataset)))
+    say(terminal_text(dataset))
 
 
 def _text_instead_of_a_run(arguments: argparse.Namespace) -> str | None:
@@ -191,6 +193,27 @@ def _serve(argv: Sequence[str], _command: str) -> None:
     serve(arguments.port, open_browser=not arguments.no_browser)
 
 
+def _with_table(verb: str, key: str, argv: Sequence[str], command: str) -> None:
+    """`pay` or `night`, whose arguments that are not of the form key=value name their tables."""
+    parser = _Parser(verb, takes_keys=True)
+    parser.add_argument("--multirun", "-m", action="store_true")
+    arguments = parser.parse_intermixed_args(argv)
+    if arguments.help:
+        from .config.usage import usage
+
+        say(usage(arguments.config_dir, verb))
+        return
+    words = arguments.overrides
+    files = [word for word in words if os.path.isfile(word) or not ("=" in word or word[:1] == "~")]
+    keys = {key: files[0] if len(files) == 1 else files} if files else {}
+    overrides = [word for word in words if word not in files]
+    workflow = import_module(f".workflows.{verb}", __package__)
+    prepared = workflow.prepare(overrides, keys, arguments.config_dir, arguments.config_name)
+    from .workflows.sweep import run_and_save
+
+    run_and_save(**prepared._asdict(), command=command, always_write=True, show=_show_table)
+
+
 def _runs(argv: Sequence[str], _command: str) -> None:
     parser = _Parser("runs", "List the runs in a folder and below it, newest first.")
     parser.add_argument("folder", nargs="?", type=Path, default="outputs", help="[outputs]")
@@ -224,6 +247,8 @@ def _report(argv: Sequence[str], _command: str) -> None:
 
 # Each takes the arguments after its name, and the whole command as the run will record it.
 _VERBS: dict[str, Callable[[Sequence[str], str], None]] = {
+    "pay": partial(_with_table, "pay", "table"),
+    "night": partial(_with_table, "night", "programme"),
     "deal": _deal,
     "check": _check,
     "serve": _serve,

@@ -36,9 +36,12 @@ from pipeline.formats import documents, table, workbook
 from pipeline.formats.cards import limits
 from pipeline.formats.cards.hints import USUAL_VARIANTS
 from pipeline.formats.number_formats import formatted
+from pipeline.formats.programmes import MAX_JACKPOTS, MAX_PLAYERS
+from pipeline.formats.records import COLUMNS
 from pipeline.formats.words import MAX_WORD_LENGTH
 from pipeline.plan.axes import MAX_PLACES
 from pipeline.plan.keys import _LONGEST_TITLE, KEYS, MAX_CARDS, MAX_GAMES
+from pipeline.plan.money_keys import PAUSE_OF_A_NIGHT, SECONDS_A_CALL
 from pipeline.plan.plan import MAX_POINTS
 from pipeline.results.agreement import FALSE_ALARMS
 from pipeline.rules import ticket
@@ -51,6 +54,8 @@ from pipeline.web.form import MAX_UPLOAD_BYTES
 from pipeline.web.screens import cards as card_screen
 from pipeline.web.screens import odds as odds_screen
 from pipeline.workflows import sample
+from pipeline.workflows.night import USUAL_NIGHTS
+from pipeline.workflows.pay import AIM, AIM_AMONG_OTHERS
 
 # For each page, the text whose figures need no check, as a regular expression, and why.
 EXEMPT = {
@@ -63,6 +68,8 @@ EXEMPT = {
         r"about 1e-(300|13)": "the accuracy of floats, which test_exact.py tests",
     },
     "page.md": {r"127\.0\.0\.1": "an address"},
+    "night.md": {r"`40%`": "how to write a prize"},
+    "pay.md": {r"`1\.000(,50 €)?`": "ways to write an amount"},
     "performance.md": {r".+": "measured times and memory, and their ratios"},
     "plots.md": {r"under 1% and none is over 50%|95% intervals|±1\.96": "conventions, not answers"},
     "puzzle.md": {r"Why [\d., and]+ circulate|(centre|calling) \| \d\d\.\d\d \|": "posted figures"},
@@ -210,6 +217,25 @@ def method():
         )
 
 
+def night():
+    keys = {"players": 70, "cards_each": 3, "price": 10, "costs": 80}
+    found = pipeline.night(ROOT / "examples/programme.csv", **keys)
+    figures = found.mean_minutes, found.mean_profit, found.break_even_players
+    yield "takes {} minutes and makes ${} on average, and {} players", *figures
+    yield "has up to {} rows", COLUMNS["programme"].most_rows
+    yield "Up to {} games may", MAX_JACKPOTS
+    yield "no crowd up to {},", MAX_PLAYERS
+    yield "| `seconds`, `pause` | {}, {} |", SECONDS_A_CALL, PAUSE_OF_A_NIGHT
+    yield "| `games` | {} |", USUAL_NIGHTS
+
+
+def pay():
+    found = pipeline.pay(ROOT / "examples/pay_table.csv")
+    yield "something in {} of games, and returns {} of", found.hit_rate, found.return_to_player
+    yield "at most {} rows", COLUMNS["table"].most_rows
+    yield "error is {} of the price, or {} among", AIM, AIM_AMONG_OTHERS
+
+
 def page():
     yield "each is simulated {} times", odds_screen.GAMES
     yield "a file | {} MB", MAX_UPLOAD_BYTES / MB
@@ -298,9 +324,6 @@ def recipes():
     yield "a {} chance in the first week", fallen[0]
     yield "week 10 one time in {}, and by week 13 five times in {}.", *[1, 5] / fallen[[9, 12]]
     yield "falls in week {} and pays ${}.", week, 900 + 100 * week
-    by_then = line.exact_cdf.sel(cards=1, call=[8, 12, 16, 20, 25]).values
-    cents = 100 * np.diff(by_then, prepend=0) @ [1000, 100, 20, 5, 1]
-    yield "something in {} of games, and returns {} cents", by_then[-1], cents
 
     ties = line.sel(cards=100)
     yield "100 cards, {} of line games are shared", ties.exact_p_tie
@@ -308,7 +331,8 @@ def recipes():
     first, second, last = exact(sweep="evening", cards=100).exact_mean_calls
     yield "on call {} on average, two lines {} calls later", first, second - first
     yield "the full house on call {}.", last
-    yield "ten such games take {} minutes", 10 * (last * 6 / 60 + 3)
+    yield "At {} seconds a call", SECONDS_A_CALL
+    yield "that is {} minutes", last * SECONDS_A_CALL / 60 + 3
     mine = exact(sweep="my_cards", pattern="line")
     yield "in {}, {} or {} of line games", *mine.exact_p_my_win
     yield "to the cards: {}, {} or {} of it", *mine.exact_my_share
@@ -354,7 +378,9 @@ CLAIMS = {
     "game.md": game,
     "method.md": method,
     "page.md": page,
+    "night.md": night,
     "patterns.md": patterns,
+    "pay.md": pay,
     "plots.md": plots,
     "puzzle.md": puzzle,
     "recipes.md": recipes,

@@ -8,6 +8,7 @@ from typing import Any
 from ..formats.patterns import stages_of
 from ..formats.values import blaming, canonical
 from ..plan.axes import check_size, choose_axes, own_axes_of
+from ..plan.key import TABLE_VERBS
 from ..plan.keys import FILE_KEYS, GROUPS, KEYS
 from ..plan.plan import Plan, Point, Settings
 from ..rules import InputError
@@ -37,7 +38,14 @@ def make_plan(
 
     `defaults` stand in for those of the table of keys, and `verb` decides which keys may be given.
     """
-    resolver, as_typed = read_request(overrides, keys, config_dir, config_name, defaults)
+    request = read_request(overrides, keys, config_dir, config_name, defaults)
+    return plan_and_maker(*request, verb)[0]
+
+
+def plan_and_maker(
+    resolver: Resolver, as_typed: tuple[str, ...], verb: str
+) -> tuple[Plan, PointMaker]:
+    """The plan, and what made its points, which can make others like them."""
     try:
         grids = make_grids(resolver)
         wanted = [each for grid in grids for each in points_of(grid)]
@@ -66,7 +74,8 @@ def make_plan(
         raise InputError("cards=all needs a file of cards", "add deck=FILE, or give a number")
     if not any(point.scenario for point in points):
         raise maker.impossible[0]
-    _check_worth_running(points, settings)
+    if verb not in TABLE_VERBS:
+        _check_worth_running(points, settings)
     ties = {frozenset(_coordinates(axis.keys)) for grid in grids for axis in grid}
     if "all" in swept.get("prizes", ()):
         ties.add(frozenset({"cards", "prizes"}))
@@ -75,9 +84,9 @@ def make_plan(
     own_axes = own_axes_of(points)
     check_size(axes, own_axes, has_within=bool(values["within"]))
     warnings = [*resolver.catalog.warnings, *resolver.warnings, *maker.warnings]
-    if verb != "deal":  # which plays no game
+    if verb not in ("deal", *TABLE_VERBS):  # whose points are not the games that they play
         warnings += _warnings(points, swept["cards"])
-    return Plan(
+    plan = Plan(
         points,
         axes,
         own_axes,
@@ -93,7 +102,9 @@ def make_plan(
         overrides=as_typed,
         followers=followers,
         choices=record_choices(choices, maker),
+        verb=verb,
     )
+    return plan, maker
 
 
 def _check_names(resolver: Resolver, verb: str) -> None:

@@ -11,11 +11,9 @@ _USUAL_PATTERNS = ("line", "four_corners", "postage_stamp", "plus", "x", "frame"
 
 _USAGE = """\
 usage: python -m pipeline [key=value ...] [options] [--version] [--help]
-       python -m pipeline serve | deal | check | runs | combine | report; each has --help
+       python -m pipeline serve|night|pay|deal|check|runs|combine|report; each has --help
 
-How long a bingo game lasts and who wins: exact odds beside simulated ones.
-
-Examples:
+How long a bingo game lasts and who wins: exact odds beside simulated ones. For example:
   python -m pipeline cards=1,5,10 pattern=line,plus,x --multirun
   python -m pipeline cards=200 pattern=blackout within=50,55,60 games=0
   python -m pipeline deck=cards.csv cards=all pattern=line_or_corners
@@ -38,7 +36,6 @@ Options:
   --config-dir DIR    your own configs, and folders pattern/ calling/ variant/ cluster/ sweep/
   --config-name NAME  start from DIR/NAME.yaml; a run's own config.yaml repeats it
   -sc install=bash    tab completion, also for zsh: eval "$(bingo-sweep -sc install=bash)"
-
 Exit status: 0 done, 1 a point or the cluster failed, 2 bad input, 130 or 143 interrupted."""
 
 
@@ -71,7 +68,49 @@ Keys [default]:
   variant, pattern, calling, free_space, prizes and seed are as in a sweep, with one value each.
 
 Exit status: 0 done, 2 bad input, 3 the claim is false."""
-_USAGES = {"sweep": _USAGE, "deal": _DEAL_USAGE, "check": _CHECK_USAGE}
+
+_AS_IN_A_SWEEP = """\
+  variant, free_space, calling, deck, seed, exact, cluster, output, checkpoints, report and note are
+  as in a sweep. A key with several values, or several files, makes a sweep."""
+
+_PAY_USAGE = f"""\
+usage: python -m pipeline pay TABLE... [key=value ...] [--config-dir DIR] [--config-name NAME]
+
+What one card returns against a pay table, which is a CSV file, a workbook or YAML:
+
+  pattern,within,pays
+  blackout,50,10000      within is a call, or end for the call that ends the game
+  line,30,3
+
+Keys [default]:
+{{swept}}
+{{settings}}
+  pattern, cards and prizes are those of the game that ends a row with within=end
+  games        [1e6] the most games to simulate for a row; 0 for exact answers alone
+{_AS_IN_A_SWEEP}"""
+
+_NIGHT_USAGE = f"""\
+usage: python -m pipeline night PROGRAMME... [key=value ...] [--config-dir DIR] [--config-name NAME]
+
+How long an evening takes, and what it pays and earns. The programme is CSV, a workbook or YAML:
+
+  name,pattern,prize,within,consolation,minutes
+  Two parts,line+double_line,20+40
+  Tea,,,,,15
+  Jackpot,blackout,40%,55,100
+
+Keys [default]:
+{{swept}}
+{{settings}}
+  games        [5000] the nights to simulate, for games that have no exact answer
+{_AS_IN_A_SWEEP}"""
+_USAGES = {
+    "sweep": _USAGE,
+    "deal": _DEAL_USAGE,
+    "check": _CHECK_USAGE,
+    "pay": _PAY_USAGE,
+    "night": _NIGHT_USAGE,
+}
 
 
 def usage(config_dir: Path | None, verb: str = "sweep") -> str:

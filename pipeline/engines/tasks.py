@@ -1,12 +1,14 @@
 """The work that a worker can be asked to do."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from time import perf_counter
+from typing import Any
 
 from ..rules import Game, Question, Scenario
 from .exact import Odds, exact_odds
+from .exact.binomial import Floats
 from .simulation import KernelName, block_size, simulate, simulate_together
 from .source import source_digest
 from .tally import Tally
@@ -110,4 +112,19 @@ class Force:
         return early_wins(self.scenario, self.seed, self.budget, self.plain_games)
 
 
-Task = Play | Solve | Force
+Figures = Mapping[str, Floats]
+
+
+@dataclass(frozen=True)
+class Errand:
+    """Other work, such as pricing a pay table: a function of the engines, and its arguments."""
+
+    function: Callable[..., Figures]
+    arguments: tuple[Any, ...]
+    effort: float  # a guess at its seconds
+
+    def __call__(self) -> Figures:
+        return self.function(*self.arguments)
+
+
+Task = Play | Solve | Force | Errand

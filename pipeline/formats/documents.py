@@ -89,7 +89,18 @@ def parse_document(text: str, has_drawings: bool = True) -> Document:
     return _load(text, _DrawingLoader if has_drawings else _TextLoader)
 
 
-def _load(text: str, loader: type[_TextLoader]) -> Document:
+def as_yaml(document: Document) -> bytes:
+    return yaml.safe_dump(document, allow_unicode=True).encode()
+
+
+def parse_rows(text: str) -> object:
+    """A table in YAML, which is a list by itself or under the key `rows`."""
+    document = _load(text, _DrawingLoader, list_key="rows")
+    check_keys(document, ["rows"])
+    return document.get("rows")
+
+
+def _load(text: str, loader: type[_TextLoader], list_key: str = "") -> Document:
     text = _SPACING.sub(lambda found: found[0].replace("\N{NO-BREAK SPACE}", " "), text)
     try:
         document = yaml.load(text.expandtabs(2), loader)
@@ -102,6 +113,8 @@ def _load(text: str, loader: type[_TextLoader]) -> Document:
         raise _too_deep() from None
     if document is None and loader is _ConfigLoader:
         return {}
+    if list_key and isinstance(document, list):
+        return {list_key: document}
     if not isinstance(document, dict):
         raise InputError("should hold lines of the form key: value")
     return document

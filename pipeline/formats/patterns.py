@@ -1,10 +1,11 @@
 """Parse a pattern's document into a `Pattern`."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from ..rules import InputError, Pattern, Shape
 from ..rules.game import MAX_STAGES
-from ..rules.pattern import MAX_SHAPES
+from ..rules.pattern import MAX_SHAPES, AllOf
 from ..rules.variant import MAX_SIDE
 from .documents import Document, check_keys
 from .drawings import parse_drawings
@@ -73,6 +74,20 @@ def with_included(document: Document, included: list[tuple[str, Document]]) -> D
     return own | {"shapes": shapes + shape_entries(document)}
 
 
+def with_all_of(document: Document, parts: list[tuple[str, Document]]) -> Document:
+    """The document with the patterns of its `all_of`, by name, written out as its one shape."""
+    if others := sorted(document.keys() & {"shapes", "stages"}):
+        raise InputError(
+            f"it has both all_of and {'include or shapes' if others == ['shapes'] else 'stages'}",
+            "put them under all_of if a card needs them too, or else include this file in another",
+        )
+    for name, part in parts:
+        if "stages" in part:
+            raise InputError(f"all_of cannot have {name}, which is played in stages")
+    own = {key: value for key, value in document.items() if key != "all_of"}
+    return own | {"shapes": [{"all_of": [part for _, part in parts]}]}
+
+
 def parse_stages(document: Document) -> tuple[Pattern, ...]:
     stages, patterns = stages_of(document), []
     for number, stage in enumerate(stages, 1):
@@ -82,8 +97,9 @@ def parse_stages(document: Document) -> tuple[Pattern, ...]:
 
 
 def parse_pattern(document: Document) -> Pattern:
-    check_keys(document, ("shapes", "include", "stages", "need", "overlap", *_SHAPE_KEYS))
-    entries, shapes = shape_entries(document), []
+    check_keys(document, ("shapes", "include", "all_of", "stages", "need", "overlap", *_SHAPE_KEYS))
+    entries = shape_entries(document)
+    shapes: list[Shape | AllOf] = []
     for number, entry in enumerate(entries, 1):
         with blaming(f"shape {number}" if len(entries) > 1 else ""):
             shapes += _parse_shapes(entry)
@@ -93,16 +109,28 @@ def parse_pattern(document: Document) -> Pattern:
     return Pattern(tuple(shapes), need, flag("overlap", document.get("overlap", True)))
 
 
-def _parse_shapes(entry: Document) -> list[Shape]:
-    check_keys(entry, ("grid", *_SHAPE_KEYS))
+def _parse_shapes(entry: Document) -> Sequence[Shape | AllOf]:
+    check_keys(entry, ("grid", "all_of", *_SHAPE_KEYS))
+    kind = text("kind", entry["kind"]) if "kind" in entry else ""
+    if "all_of" in entry:
+        return [AllOf(_parse_parts(entry), kind)]
     modifiers: Document = {key: flag(key, entry[key]) for key in MODIFIERS if key in entry}
     if "any_cells" in entry:
         modifiers["any_cells"] = whole_number("any_cells", entry["any_cells"], 1, MAX_SIDE**2)
-    kind = text("kind", entry["kind"]) if "kind" in entry else ""
     drawings = parse_drawings(_grid_text(entry.get("grid")))
     if not drawings:
         raise InputError("it has no grid", "draw one with X and dots")
     return [Shape(drawing, kind, **modifiers) for drawing in drawings]
+
+
+def _parse_parts(entry: Document) -> tuple[Pattern, ...]:
+    parts = entry["all_of"]
+    if not (parts and isinstance(parts, list) and all(isinstance(part, dict) for part in parts)):
+        raise InputError("all_of lists patterns, at the top of a file, as in all_of: [line, x]")
+    if others := sorted(entry.keys() & {"grid", "any_cells"}):
+        raise InputError(f"{others[0]} does not go with all_of", "put it within one of its parts")
+    modifiers = {key: entry[key] for key in MODIFIERS if key in entry}
+    return tuple(parse_pattern(with_settings(part, modifiers)) for part in parts)
 
 
 def _grid_text(grid: Any) -> str:

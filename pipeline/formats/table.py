@@ -57,14 +57,14 @@ class Row(NamedTuple):
         return f"{self.place} {quote(self.text)}"
 
 
-def read_rows(data: bytes, encoding: str | None = None) -> list[Row]:
+def read_rows(data: bytes, encoding: str | None = None, bare_numbers: bool = False) -> list[Row]:
     """Every row, titles and blank ones too. A workbook's cells are as it shows them, as in 40%.
 
     `encoding` is for text that is not Unicode. Errors leave the file's name to the caller, who
-    should also pass on `reading_warnings`.
+    should also pass on `reading_warnings`. With `bare_numbers`, 40% is 0.4, and nothing is rounded.
     """
     if is_workbook(data):
-        sheets = [sheet for sheet in read_sheets(data) if sheet.height]
+        sheets = [sheet for sheet in read_sheets(data, bare_numbers) if sheet.height]
         return [row for sheet in sheets for row in sheet_rows(sheet, len(sheets) > 1)]
     text = read_text(data, encoding)
     if declared := _DECLARED.match(text):

@@ -6,6 +6,8 @@ from typing import Any, Literal
 
 from ..formats.values import Parser, text
 
+TABLE_VERBS = ("pay", "night")  # these read a table, and then run as a sweep does
+
 Role = Literal[
     "swept",  # a value for each point; several make a sweep
     "setting",  # one value for the whole run
@@ -34,10 +36,14 @@ class Key:
     meaning: str = ""  # for someone who may have mistaken it, if the label or help will not do
 
     def is_for(self, verb: str) -> bool:
-        """Every verb takes the keys that define a game, and only a sweep takes the settings."""
+        """Every verb takes the keys that define a game, and those that run take the settings."""
         if self.verbs:
             return verb in self.verbs
-        return self.for_every_verb or verb == "sweep" or self.role in ("swept", "selection")
+        return (
+            self.for_every_verb
+            or verb in ("sweep", *TABLE_VERBS)
+            or self.role in ("swept", "selection")
+        )
 
     @property
     def group(self) -> str:

@@ -17,7 +17,8 @@ from ..rules.scenario import MOST_WINNER_BINS, WINNER_BINS
 from ..rules.variant import MAX_BALLS, MAX_SIDE
 from ..support.terminal import counted
 from .check_keys import CHECK_KEYS
-from .key import Key, Role
+from .key import TABLE_VERBS, Key, Role
+from .money_keys import MONEY_KEYS, TABLE_KEYS
 
 MAX_CARDS = 10**12  # in play
 MAX_GAMES = 10**12
@@ -210,6 +211,7 @@ _TABLE = [
         only_if_set=True,
         verbs=("sweep",),
     ),
+    *MONEY_KEYS,
     # Which combinations to play
     Key(
         "points",
@@ -236,13 +238,16 @@ _TABLE = [
         "setting",
         optional(positive),
         help="play each point until its standard error is this small",
+        help_in={"pay": "the standard error to aim for in a simulated return, as in 0.0001"},
+        verbs=("sweep", "pay"),
     ),
-    Key("won_by", "setting", flag, False, "record which kind of shape won"),
+    Key("won_by", "setting", flag, False, "record which kind of shape won", verbs=("sweep",)),
     Key(
         "within",
         "list",
         optional(between(1, MAX_BALLS)),
         help="add the chance of a win within so many calls, as in within=50,60",
+        verbs=("sweep",),
     ),
     Key(
         "max_winners",
@@ -250,6 +255,7 @@ _TABLE = [
         between(2, MOST_WINNER_BINS),
         default=WINNER_BINS,
         help="count a game's winners up to this many",
+        verbs=("sweep",),
         only_if_set=True,
     ),
     *CHECK_KEYS,
@@ -286,7 +292,7 @@ _TABLE = [
         optional(user_path),
         help="the run's folder, or outputs/<date>/<time>",
         help_in={"deal": "the folder, or outputs/<date>/<time>; no other cards are overwritten"},
-        verbs=("sweep", "deal"),
+        verbs=("sweep", "deal", *TABLE_VERBS),
     ),
     Key(
         "checkpoints",
@@ -320,5 +326,5 @@ BY_COORDINATE = {key.coordinate: key for key in _TABLE if key.role == "swept"}
 ALWAYS_DIMENSIONS = ("cards", "free_space", "pattern", "calling")
 # A value of these is a name in conf/ or the path of a file, and brings sub-keys with it.
 GROUPS = ("variant", "pattern", "calling", "cluster")
-FILE_KEYS = (*GROUPS, "deck", "variant.words")
+FILE_KEYS = (*GROUPS, "deck", "variant.words", *TABLE_KEYS)
 READING_KEYS = ("encoding", "variant.show", "variant.say")  # they say how those files are read

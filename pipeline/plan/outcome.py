@@ -7,6 +7,7 @@ from typing import Literal
 from ..engines.exact import Odds
 from ..engines.simulation import KernelName
 from ..engines.tally import Tally
+from ..engines.tasks import Errand, Figures
 from ..engines.within import EarlyWin
 from ..rules import Problem
 
@@ -30,3 +31,4 @@ class Outcome:
     kernel: KernelName
     error: Problem | None = None
     signal: int | None = None
+    errands: Mapping[Errand, Figures | str] = field(default_factory=dict)  # or why one failed

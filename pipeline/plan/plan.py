@@ -9,6 +9,7 @@ from typing import Any, Literal, TypedDict
 import yaml
 
 from ..engines.simulation import KernelName
+from ..engines.tasks import Errand
 from ..formats.values import spell
 from ..rules import Scenario
 
@@ -107,6 +108,8 @@ class Plan:
     # Keys that only follow another, each with the dimension that it lies along.
     followers: Mapping[str, str] = field(default_factory=dict)
     choices: Records = field(default_factory=dict)
+    verb: str = "sweep"
+    errands: tuple[Errand, ...] = ()  # work besides the points'
 
     @property
     def simulates(self) -> bool:

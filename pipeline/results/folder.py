@@ -31,9 +31,8 @@ log = RunLogger(__name__)
 OUTPUTS = Path("outputs")
 Stamp = tuple[int, int]
 _writing = threading.Lock()  # runs in several threads may be given one folder
-_CONFIG_HEADER = (
-    b"# To repeat this run: python -m pipeline --config-dir THIS_FOLDER --config-name config\n"
-)
+_CONFIG_HEADER = b"# To repeat this run: python -m pipeline "
+_FROM_THE_FOLDER = "--config-dir THIS_FOLDER --config-name config\n"
 _REPORT_SIGNATURE = b"Made by bingo-sweep"
 
 
@@ -139,7 +138,8 @@ def write_results(folder: Path, dataset: "Dataset", inputs: Mapping[str, bytes],
     from .summary import to_csv
 
     results, summary = to_netcdf(dataset), to_csv(dataset)
-    config = config_text(json.loads(dataset.attrs["config"])).encode()
+    arguments = f"{dataset.attrs.get('verb', '')} {_FROM_THE_FOLDER}".lstrip()
+    config = (arguments + config_text(json.loads(dataset.attrs["config"]))).encode()
     with _writing:
         earlier = [*_files_of_the_report(folder), *_files_of_the_run(folder)]
         # The user's own file may lie just where its copy would go. It then stays the user's.

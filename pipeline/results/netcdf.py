@@ -185,7 +185,7 @@ def load_results(path: Path) -> xr.Dataset:
     try:
         with _netcdf_library, xr.open_dataset(path, engine=ENGINE) as opened:
             dataset = as_results(opened, str(path)).load()
-        damaged = "" if sealed else find_damage(dataset)
+        damaged = "" if sealed or "verb" in dataset.attrs else find_damage(dataset)
     except InputError:
         raise
     except Exception as error:  # wrong bytes can make the libraries fail in any way
@@ -213,7 +213,9 @@ def _number_at(content: bytes, place: int) -> int:
 
 def as_results(dataset: object, name: str) -> xr.Dataset:
     """`dataset`, if it is one that a run of this release or an earlier one made."""
-    needed = {"status", "reason", "histogram", "exact_pmf"}
+    needed = {"status", "reason"}
+    if "verb" not in getattr(dataset, "attrs", ()):  # which only `pay` and `night` record
+        needed |= {"histogram", "exact_pmf"}
     if not isinstance(dataset, xr.Dataset) or not needed <= set(dataset.data_vars):
         raise InputError(f"{name} does not hold the results of a bingo-sweep run")
     if dataset.attrs.get("format_version", RESULTS_FORMAT) > RESULTS_FORMAT:

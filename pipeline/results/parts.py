@@ -42,6 +42,11 @@ class Part:
     def _check_names(self) -> None:
         """Refuse a selection that has lost a variable, or a label that says what it is."""
         dataset, config = self.dataset, self.config
+        if "verb" in dataset.attrs:
+            raise InputError(
+                f"{self.name} is a run of {dataset.attrs['verb']}, and only sweeps can be combined",
+                "give that command a list of values instead",
+            )
         if "pooled_seeds" in dataset.attrs:
             raise InputError(
                 f"{self.name} has its seeds pooled, so its games could be counted twice",

@@ -44,7 +44,9 @@ def at_points(dataset: xr.Dataset, name: str, indices: Indices) -> NDArray[Any]:
 
 def with_a_dimension(dataset: xr.Dataset) -> xr.Dataset:
     """Give a selection of one point a dimension again, as a list of points needs one."""
-    return dataset if dataset["status"].dims else dataset.expand_dims("cards")
+    if dataset["status"].dims:
+        return dataset
+    return dataset.expand_dims("cards" if "cards" in dataset.coords else "variant")
 
 
 def first_call(calls: NDArray[Any], reached: NDArray[np.bool_]) -> Floats:

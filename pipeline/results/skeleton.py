@@ -72,6 +72,32 @@ class Skeleton:
                 coordinates[name] = _coordinate(name, (), [label])
         return xr.Dataset(variables, coordinates, attrs)
 
+    def dataset_of(
+        self,
+        figures: Sequence[Mapping[str, Any]],
+        variables: Mapping[str, Variable],
+        attrs: Mapping[str, Any],
+    ) -> xr.Dataset:
+        """A dataset of other variables, from each point's figures. Those without units are text."""
+        dataset = self.dataset({}, attrs)
+        texts = {name: TEXTS[name] for name in ("status", "reason")}
+        for name, variable in (texts | dict(variables)).items():
+            dims = (*self.axes, variable.along) if variable.along else tuple(self.axes)
+            blank = (
+                np.nan
+                if variable.units
+                else {"status": "skipped", "reason": NOT_SWEPT}.get(name, "")
+            )
+            values = np.full(
+                [dataset.sizes[dim] for dim in dims], blank, float if variable.units else object
+            )
+            for labels, own in zip(self._points, figures, strict=True):
+                if name in own:
+                    along = (slice(len(own[name])),) if variable.along else ()
+                    values[*self.place(labels), *along] = own[name]
+            dataset[name] = dims, values, _attrs(variable)
+        return dataset
+
     def _dims(self, name: str) -> tuple[str, ...]:
         if name == "pattern_definition":
             return self.definition_dims

@@ -7,7 +7,7 @@ from ..formats.values import spell
 from ..support.terminal import printable
 from .jackpots import Columns, jackpot_columns
 from .points import at_points, point_indices, point_keys, with_a_dimension
-from .variables import ERRORS, LATER_VARIABLES
+from .variables import ERRORS, LATER_VARIABLES, MINUTES
 
 
 def summarise(dataset: xr.Dataset) -> pd.DataFrame:
@@ -21,7 +21,7 @@ def summarise(dataset: xr.Dataset) -> pd.DataFrame:
     ]
     # Each release's columns come after those of the one before.
     second, third = (
-        [name for name in names if name in added] for added in (LATER_VARIABLES, ERRORS)
+        [name for name in names if name in added] for added in (LATER_VARIABLES, ERRORS | MINUTES)
     )
     first = [*point_keys(dataset), *(name for name in names if name not in second + third)]
     columns: Columns = {}
@@ -33,10 +33,21 @@ def summarise(dataset: xr.Dataset) -> pd.DataFrame:
 
 
 def to_csv(dataset: xr.Dataset) -> bytes:
-    frame = summarise(dataset)
+    frame = _by_row(dataset) if "row" in dataset.dims else summarise(dataset)
     for name in frame.select_dtypes(exclude="number"):
         frame[name] = frame[name].map(_as_text)
     return frame.to_csv(index=False, lineterminator="\n").encode()
+
+
+def _by_row(dataset: xr.Dataset) -> pd.DataFrame:
+    """For pay tables, a line for each row of each point, with the point's own figures repeated."""
+    dataset, rows = with_a_dimension(dataset), dataset["row"].values
+    points, indices = summarise(dataset), point_indices(dataset)
+    frame = points.loc[points.index.repeat(len(rows))].assign(row=list(rows) * len(points))
+    for name, variable in dataset.data_vars.items():
+        if "row" in variable.dims and name != "row_shapes":
+            frame[name] = at_points(dataset, str(name), indices).ravel()
+    return pd.DataFrame(frame[(frame["row_pattern"] != "") | (frame["row"] == rows[0])])
 
 
 def _as_text(value: object) -> str:

@@ -93,7 +93,14 @@ WITHIN = {
     "within_games": Variable("games played for this call", "games", "call", True, ("within",)),
 }
 VARIABLES |= ERRORS | WITHIN
-
+# These follow from the others, whenever a dataset is made or joined.
+MINUTES = {
+    "mean_minutes": Variable("mean length of a game, exact where the calls are", "minutes"),
+    "stderr_minutes": Variable("standard error of mean_minutes; 0 if it is exact", "minutes"),
+    "p90_minutes": Variable("9 games in 10 are over by then", "minutes"),
+    "p_in_time": Variable("chance that the game is over within the minutes available"),
+    "stderr_p_in_time": Variable("standard error of p_in_time; 0 if it is exact"),
+}
 
 CUMULATIVE = ("cdf", "exact_cdf")
 
@@ -107,6 +114,8 @@ TEXTS = {
 COORDINATES = {
     **{name: Variable(key.label, key.units) for name, key in BY_COORDINATE.items()},
     "stage": Variable("stage of the game", units=""),
+    "row": Variable("row of the pay table", units=""),
+    "game": Variable("game or break of the programme", units=""),
     "call": Variable("number of calls", "calls"),
     "gap": Variable("calls since the stage before", "calls"),
     "winners": Variable("winning cards; the last bin holds that many or more", "cards"),

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import combinations
-from math import comb
+from itertools import chain, combinations, product
+from math import comb, prod
 
 from .bad_input import Impossible, InputError
 from .goal import Goal
@@ -12,6 +12,7 @@ from .strokes import Cells, draw_strokes, read_strokes
 from .variant import Variant
 
 MAX_SHAPES = 20_000
+_MOST_WAYS = 10 * MAX_SHAPES  # to meet an all_of; many of them may cover the same cells
 
 
 @dataclass(frozen=True)
@@ -121,10 +122,26 @@ def _parts(shapes: list[tuple[int, ...]], size: int) -> list[tuple[int, ...]]:
 
 
 @dataclass(frozen=True)
+class AllOf:
+    """Several patterns on one card. Each way to have them all counts as one shape."""
+
+    parts: tuple["Pattern", ...]
+    kind: str = ""
+    follow_grid = False
+
+    def placements(self, variant: Variant) -> list[tuple[int, ...]]:
+        goals = [part.on(variant) for part in self.parts]
+        if prod(comb(len(goal.shapes), goal.need) for goal in goals) > _MOST_WAYS:
+            raise InputError(f"all_of can be met in more than {_MOST_WAYS:,} ways, the limit")
+        ways = product(*(combinations(goal.shapes, goal.need) for goal in goals))
+        return [tuple(sorted(set().union(*chain(*way)))) for way in ways]
+
+
+@dataclass(frozen=True)
 class Pattern:
     """Shapes, any `need` of which win. Without `overlap`, those must share no cell."""
 
-    shapes: tuple[Shape, ...]
+    shapes: tuple[Shape | AllOf, ...]
     need: int = 1
     overlap: bool = True
 

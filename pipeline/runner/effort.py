@@ -9,7 +9,7 @@ from math import ceil
 
 from ..engines.exact import states_to_visit
 from ..engines.simulation import KernelName, block_size
-from ..engines.tasks import Force, Play, PlayTogether, Solve, Task
+from ..engines.tasks import Errand, Force, Play, PlayTogether, Solve, Task
 from ..engines.within import first_games
 from ..rules import Game, Question, Scenario
 from ..rules.scenario import is_plain
@@ -63,7 +63,9 @@ def games_for_precision(precision: float) -> int:
     return int(min(_USUAL_DEVIATION / precision, 1e9) ** 2)
 
 
-def solve_effort(task: Solve | Force) -> float:
+def solve_effort(task: Solve | Force | Errand) -> float:
+    if isinstance(task, Errand):
+        return task.effort
     if isinstance(task, Force):
         games = min(first_games(task.scenario.cards), task.budget)
         limits = len(task.scenario.question.within) + 2  # and the short looks for a jackpot's

@@ -92,10 +92,14 @@ def run(
             f"{short} of the points reached their ceiling of games before "
             f"precision={settings.precision:g}; raise games"
         )
-    return Outcome(tuple(map(work.answer, plan.points)), work.kernel, error, monitor.signal)
+    answers = tuple(map(work.answer, plan.points))
+    return Outcome(answers, work.kernel, error, monitor.signal, work.errands.results)
 
 
 def _announce(plan: Plan, work: Work, threads: int) -> None:
+    if plan.verb != "sweep":  # its points are not those that the user asked for
+        log.info(f"working on {counted(threads, 'thread')}")
+        return
     how = f"{work.kernel} kernel" if work.jobs else "exact answers only"
     log.info(f"{counted(len(plan.points), 'point')} on {counted(threads, 'thread')}, {how}")
     for line in advice_to_nest(work):

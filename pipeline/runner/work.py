@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from ..engines.exact import Odds, why_not_exact
 from ..engines.simulation import KernelName
-from ..engines.tasks import Force, Play, Solve, Span, Task
+from ..engines.tasks import Errand, Force, Play, Solve, Span, Task
 from ..engines.within import EarlyWin
 from ..plan.outcome import Answer
 from ..plan.plan import Plan, Point
@@ -26,6 +26,7 @@ from .effort import (
     solve_effort,
     task_seconds,
 )
+from .errands import Errands
 from .forecast import Forecast
 from .job import Job
 from .monitor import Progress
@@ -68,8 +69,10 @@ class Work:
         self.teams = form_teams(self.jobs.values())
         self._team_of = {job: team for team in self.teams for job in team.jobs}
         self._turns = deque(team for team in self.teams if team.ready)
-        self._solves: deque[Solve | Force] = deque(self._plan_solves(plan.points))
+        self._solves: deque[Solve | Force | Errand] = deque(self._plan_solves(plan.points))
         self._solves += filter(None, dict.fromkeys(map(self._force_of, plan.points)))
+        self.errands = Errands(plan.errands, folder)
+        self._solves += self.errands.to_do
         self._early_wins: dict[Force, dict[int, EarlyWin] | str] = {}  # or why there are none
         self._odds: dict[Scenario, Odds | str] = {}  # or why they could not be worked out
         self._unsaved: set[Job] = set()
@@ -205,8 +208,10 @@ class Work:
                 job.error = job.error or why
             self._reckon(self._team_of[jobs[0]])
 
-    def _note_solved(self, task: Solve | Force, results: Any) -> None:
-        if isinstance(task, Force):
+    def _note_solved(self, task: Solve | Force | Errand, results: Any) -> None:
+        if isinstance(task, Errand):
+            self.errands.note(task, results)
+        elif isinstance(task, Force):
             self._early_wins[task] = results
         else:
             for cards, odds in zip(task.cards, results, strict=True):

@@ -37,7 +37,7 @@ def cells(
         chances = map(Chance, values.tolist(), errors.tolist(), games.astype(int).tolist())
         return [_share(chance, _places(form), mark) for chance in chances]
     return [
-        "" if isnan(value) else (mark if error else "") + _number(value, error, form)
+        marked(value, error, form, mark)
         for value, error in zip(values.tolist(), errors.tolist(), strict=True)
     ]
 
@@ -111,6 +111,15 @@ def _places(form: str) -> int:
 def _number(value: float, error: float, form: str) -> str:
     places = min(_places(form), max(earned_places(error), 0)) if error > 0 else _places(form)
     return format(value, re.sub(r"\.\d", f".{places}", form))
+
+
+def marked(value: float, error: float, form: str, mark: str = SIMULATED) -> str:
+    """A figure whose error is known, with the mark before it if it is simulated."""
+    if isnan(value):
+        return ""
+    if form.endswith("%"):
+        return (mark if error else "") + _number(100 * value, 100 * error, f"{form[:-1]}f") + "%"
+    return (mark if error else "") + _number(value, error, form)
 
 
 def _with_error(mean: float, error: float) -> str:

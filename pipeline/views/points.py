@@ -171,6 +171,11 @@ class Points:
         """A point's values of the keys, in words."""
         return self.words.name({key: self[key].item(point) for key in keys})
 
+    def pattern_name(self, pattern: str) -> str:
+        """A pattern's label in the words of the first point's players, as "full house"."""
+        label = self.words.pattern_label({"pattern": pattern, "variant": self["variant"][0]})
+        return label.replace("_", " ").replace("+", " + ")
+
     def names(self, keys: Sequence[str]) -> list[str]:
         """Each point's values of the keys, in words."""
         numbers = self.group_numbers(keys)

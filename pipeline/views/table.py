@@ -15,6 +15,7 @@ from .figures import SIMULATED
 from .points import Points, is_numeric
 from .topic import Column
 from .topics import TOPICS
+from .topics.minutes import best_fit_first
 from .wording import is_null, label
 
 _HEADER_EVERY = 40  # rows
@@ -44,6 +45,8 @@ def tabulate(dataset: xr.Dataset) -> Table:
 
 def listed_points(points: Points) -> Points:
     """The points that get a row. Of those that a stopped run did not reach, only a few do."""
+    if "p_in_time" in points:
+        points = points.take(best_fit_first(points))
     blank = (points["status"] == "partial") & np.isnan(points.best("mean_calls"))
     return points.take(~blank | (blank.cumsum() <= _MOST_BLANK_ROWS))
 

@@ -20,8 +20,8 @@ USUAL = {name: BY_COORDINATE[name].default for name in ("deck", "seed", "variant
 _ON_TICKETS = {"blackout": "full_house", "double_line": "two_lines"}
 # These keys ask a question about a game without changing it. So only their own topic tells apart
 # the points that differ in them, and a value of 0 means that the question was not asked.
-QUESTION_KEYS = ("my_cards",)
-_ZERO_IS_NONE = (*QUESTION_KEYS, "variant_size", "variant_balls_per_column")
+QUESTION_KEYS = ("my_cards", "seconds", "pause", "minutes")
+_ZERO_IS_NONE = ("my_cards", "minutes", "variant_size", "variant_balls_per_column")
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ from typing import Any
 
 from ..formats.values import spell
 from ..plan.keys import BY_COORDINATE
+from ..support.terminal import counted
 
 _DECKS = {"random": "random cards", "strips": "in strips"}
 
@@ -42,6 +43,14 @@ def phrase(name: str, value: Any) -> str:
     if key and key.phrase:
         return key.phrase(value)
     return f"{heading(name)}{':' if '_' in name else ''} {label(value)}"
+
+
+def duration(minutes: float) -> str:
+    if minutes < 1:
+        return counted(round(60 * minutes), "second")
+    hours, rest = divmod(round(minutes), 60)
+    parts = [counted(hours, "hour") if hours else "", counted(rest, "minute") if rest else ""]
+    return " ".join(filter(None, parts))
 
 
 def listed(items: Iterable[str]) -> str:

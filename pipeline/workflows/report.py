@@ -8,7 +8,7 @@ from ..results.netcdf import load_results, results_file
 from ..results.skeleton import NOT_SWEPT
 from ..rules import InputError
 from ..support.files import check_writable
-from ..views.report_page import report_files
+from ..views.reports import report_files
 
 
 def rebuild_report(run: Path, output: Path | None) -> Path:

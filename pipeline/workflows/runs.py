@@ -74,7 +74,7 @@ def _describe(folder: Path) -> Run:
 
 def _swept(dataset: "Dataset") -> str:
     """The keys that were swept or set to something unusual, as on the command line."""
-    words = []
+    words = [dataset.attrs["verb"]] if "verb" in dataset.attrs else []
     for name in point_keys(dataset):
         key = BY_COORDINATE.get(name)
         labels = list(dict.fromkeys(dataset[name].values.ravel().tolist()))

@@ -92,7 +92,7 @@ def _draw_report(dataset: "Dataset", monitor: Monitor) -> dict[str, bytes]:
 
     def draw() -> dict[str, bytes]:
         with _drawing:
-            from ..views.report_page import report_files  # matplotlib is slow to import
+            from ..views.reports import report_files
 
             return report_files(dataset)
 

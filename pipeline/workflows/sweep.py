@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING
 from ..errors import SweepError, SweepInterrupted
 from ..plan.outcome import Outcome
 from ..plan.plan import Plan
+from ..rules import InputError
 from ..runner.clusters.failures import ClusterError
 from ..runner.monitor import Monitor, in_background, stopping_on_signals
 from ..runner.progress import show_progress
@@ -29,6 +30,13 @@ if TYPE_CHECKING:
 log = RunLogger(__name__)
 
 
+def _sweep_dataset(plan: Plan, outcome: Outcome, command: str) -> "Dataset":
+    from ..derived.minutes import with_minutes
+    from ..results.dataset import build_dataset
+
+    return with_minutes(build_dataset(plan, outcome, command))
+
+
 def run_and_save(
     plan: Plan,
     command: str,
@@ -37,6 +45,8 @@ def run_and_save(
     monitor: Monitor | None = None,
     always_write: bool = False,
     show: Callable[["Dataset"], None] = lambda _: None,
+    to_dataset: Callable[[Plan, Outcome, str], "Dataset"] = _sweep_dataset,
+    write_more: Callable[[Path, "Dataset"], None] | None = None,
 ) -> "Dataset":
     """Run the plan and write its folder, which is outputs/<date>/<time> if `always_write`.
 
@@ -45,10 +55,12 @@ def run_and_save(
     """
     settings, started = plan.settings, datetime.now()
     writes = always_write or settings.output is not None
+    if write_more and not writes:
+        raise InputError("books are files, so they need a folder", "add output=FOLDER")
     check_can_run(plan, client)
     if writes:
         prepare_folder(settings.output, started, plan.inputs, settings.report)
-    if settings.checkpoints is not None and plan.simulates:
+    if settings.checkpoints is not None and (plan.simulates or plan.errands):
         check_writable("checkpoints", settings.checkpoints)
         remove_leftovers(settings.checkpoints)
     # A digest is slow for thousands of shapes, and is kept. Until now, Ctrl-C need not wait for it.
@@ -60,7 +72,8 @@ def run_and_save(
         for warning in plan.warnings:
             log.warning(warning)
         # The kernels leave the GIL free, so the slow imports can be done while they play.
-        importing = partial(_import_libraries, watched, writes and settings.report)
+        with_plots = writes and settings.report and plan.verb == "sweep"
+        importing = partial(_import_libraries, watched, with_plots)
         on_busy = cache(lambda: in_background(importing, daemon=False))
         with ExitStack() as while_running:
             if monitor is None:
@@ -72,14 +85,13 @@ def run_and_save(
         with suppress(Exception):  # a run that was stopped does not wait for matplotlib
             watched.wait(on_busy(), inf)
         from ..results.agreement import disagreements
-        from ..results.dataset import build_dataset
 
         plan = _as_it_ran(plan, outcome, on_callers_client=client is not None)
-        dataset = build_dataset(plan, outcome, command)
+        dataset = to_dataset(plan, outcome, command)
         if client is not None:
             dataset.attrs["cluster"] = "the caller's Dask client"
         show(dataset)
-        for warning in disagreements(dataset):
+        for warning in disagreements(dataset) if plan.verb == "sweep" else ():
             log.warning(warning)
         failure = _failure(plan, outcome, dataset)
         if outcome.signal:
@@ -97,6 +109,8 @@ def run_and_save(
                 settings.report,
                 _how_to_go_on(plan),
             )
+            if write_more and not (failure or outcome.signal):
+                write_more(folder, dataset)
 
     if watched.signal:
         advice = _how_to_go_on(plan)
@@ -130,6 +144,8 @@ def _as_it_ran(plan: Plan, outcome: Outcome, on_callers_client: bool) -> Plan:
 def _failure(plan: Plan, outcome: Outcome, dataset: "Dataset") -> SweepError | None:
     if error := outcome.error:
         return SweepError(error.cause, dataset, f"{error.fix}. {_how_to_go_on(plan)}".lstrip(". "))
+    if why := next((each for each in outcome.errands.values() if isinstance(each, str)), None):
+        return SweepError(f"a part of the work failed: {why}", dataset)
     answers = zip(plan.points, outcome.answers, strict=True)
     failed = [(point, answer) for point, answer in answers if answer.status == "failed"]
     if not failed:
@@ -140,7 +156,7 @@ def _failure(plan: Plan, outcome: Outcome, dataset: "Dataset") -> SweepError | N
 
 
 def _how_to_go_on(plan: Plan) -> str:
-    if not plan.simulates:
+    if not (plan.simulates or plan.errands):
         return "Exact answers have no checkpoints, so another run starts afresh."
     if plan.settings.checkpoints is None:
         return "Checkpoints are off, so another run starts afresh; checkpoints=FOLDER keeps them."

@@ -220,6 +220,7 @@ def test_every_setting_of_the_table_reaches_the_plan():
     named = {name for name, key in KEYS.items() if key.role not in ("swept", "selection")}
     named -= {key.name for key in CHECK_KEYS}  # test_check.py shows what each of them does
     named -= {"strips", "variant.show", "variant.say"}  # as do test_deal.py and test_word_lists.py
+    named -= {"start", "books"}  # and test_night.py
     specs = {f"cluster.{field.name}" for spec in get_args(ClusterSpec) for field in fields(spec)}
     others = {field.name for kind in (Question, DealRequest) for field in fields(kind)} & named
     assert named == {field.name for field in fields(Settings)} | specs | others

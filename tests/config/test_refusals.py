@@ -17,7 +17,12 @@ from pipeline.config.planner import make_plan
 from pipeline.plan.keys import KEYS
 
 
-@pytest.mark.parametrize("key", ["price", "prize"])
+def test_a_price_is_sent_to_the_verbs_that_know_money():
+    with pytest.raises(InputError, match="does not apply to a sweep; use python -m pipeline pay"):
+        make_plan(["price=2"])
+
+
+@pytest.mark.parametrize("key", ["prises", "prize"])
 def test_a_hint_says_what_the_key_means(key):
     with pytest.raises(InputError) as refused:
         make_plan([f"{key}=2"])

@@ -5,11 +5,9 @@ from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
 from pathlib import Path
 
-import yaml
-
 from ...formats import cards
 from ...formats.cards_csv import CARDS_CSV
-from ...formats.documents import MAX_BYTES, Document, parse_document
+from ...formats.documents import MAX_BYTES, Document, as_yaml, parse_document
 from ...formats.pattern_names import unknown_pattern
 from ...formats.patterns import with_stages
 from ...formats.python_values import as_file, is_written_out
@@ -20,8 +18,10 @@ from ...formats.variants import listed_words
 from ...formats.word_columns import Columns
 from ...formats.word_lists import read_word_list
 from ...plan.keys import KEYS
+from ...plan.money_keys import TABLE_KEYS
 from ...rules import InputError
 from .references import written_out
+from .tables import with_rows
 
 _PACKAGE = Path(__file__).parents[2]
 BUILT_IN = _PACKAGE / "conf" if (_PACKAGE / "conf").is_dir() else _PACKAGE.parent / "conf"
@@ -40,6 +40,7 @@ class Choice:
     copy: bytes | None  # the content of a self-contained file that defines it; None if built in
     spelling: str  # the label, or the path as it was given
     encoding: str | None = None  # that of `copy`, if it is text but not Unicode
+    suffix: str = ""  # that of `copy`, if it is another kind of file than the original
 
     def __str__(self) -> str:
         """How to name it in a message."""
@@ -59,13 +60,13 @@ class Choice:
         """What a run's own config.yaml calls it."""
         if self.copy is None:
             return self.label
-        return f"inputs/{self.group}/{self.label}{self.path.suffix}"
+        return f"inputs/{self.group}/{self.label}{self.suffix or self.path.suffix}"
 
 
 RANDOM_DECK = Choice("deck", "random", {}, Path(), None, "random")
 STRIPS = Choice("deck", "strips", {}, Path(), None, "strips")
 NO_WORDS = Choice("variant.words", "null", {"words": None}, Path(), None, "null")
-_ALWAYS_FILES = ("deck", "variant.words")  # these have no built-in choices
+_ALWAYS_FILES = ("deck", "variant.words", *TABLE_KEYS)  # these have no built-in choices
 _LABELS_OF_NO_WORD_FILE = ("null", "own")
 
 
@@ -84,10 +85,6 @@ def is_file(path: Path) -> bool:
 def files_in(folder: Path, suffixes: tuple[str, ...]) -> dict[str, Path]:
     paths = sorted(folder.glob("[!.]*")) if os.path.isdir(folder) else []
     return {canonical(path.stem): path for path in paths if path.suffix.lower() in suffixes}
-
-
-def as_yaml(document: Document) -> bytes:
-    return yaml.safe_dump(document, allow_unicode=True).encode()
 
 
 class Catalog:
@@ -238,6 +235,8 @@ class Catalog:
         if group == "deck":  # a deck is parsed later, once the variant is known
             return unread
         assert unread.copy is not None
+        if group in TABLE_KEYS:
+            return with_rows(unread, unread.copy, self)
         if group == "variant.words":
             words, clues, warnings = read_word_list(
                 unread.copy, path.suffix, self.encoding, self.columns

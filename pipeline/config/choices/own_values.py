@@ -13,6 +13,8 @@ def own_value(key: str, document: Document, variant_document: Document) -> Label
     """The value of `key` when it is not set. For a sub-key, `document` is that of its choice."""
     group, _, name = key.partition(".")
     parse = KEYS[key].parse
+    if key in ("pause", "minutes"):  # a sweep that does not set these has none
+        return 0
     if group == "variant":
         return _of_variant(name, document)
     if group == "pattern" and name in MODIFIERS:

@@ -14,7 +14,7 @@ from ...formats.values import blaming, canonical
 from ...formats.variants import parse_variant, usual_free_space
 from ...plan.keys import KEYS, MAX_GAMES
 from ...plan.plan import Label, Point
-from ...rules import Game, Goal, Impossible, InputError, Pattern, Question, Scenario, Variant
+from ...rules import Game, Goal, Impossible, InputError, Pattern, Question, Scenario, Shape, Variant
 from ..choices.catalog import STRIPS, Choice
 from ..choices.own_values import own_value
 from ..read.resolve import PointValues
@@ -87,6 +87,7 @@ class PointMaker:
         self._goal = cache(Pattern.on)
         # A cache of our own method would be a cycle, and keep thousands of parsed shapes alive.
         self._games: dict[object, tuple[Game, tuple[str, ...]] | Impossible] = {}
+        self._values: dict[tuple[Label, ...], PointValues] = {}  # by a point's labels
         self.warnings: list[str] = []
         self.impossible: list[Impossible] = []  # why each point without a scenario has none
         patterns = {values["pattern"] for values in wanted if "pattern" in values}
@@ -129,6 +130,7 @@ class PointMaker:
         coordinates = {KEYS[key].coordinate: labels[key] for key in ("deck", *labels)}
         stages = range(1, len(stages_of(values["pattern"].document)) + 1)
         labelled = [coordinates | {"stage": n} if self.is_staged else coordinates for n in stages]
+        self._values |= {tuple(each.values()): values for each in labelled}
         games = int(labels["games"])
         try:
             scenario, card_ids = self._scenario(values, labels)
@@ -150,6 +152,17 @@ class PointMaker:
             Point(each, replace(scenario, game=game), "", games, values["seed"], card_ids, played)
             for each, game in zip(labelled, scenario.game.stages, strict=True)
         ]
+
+    def values_of(self, point: Point) -> PointValues:
+        return self._values[tuple(point.labels.values())]
+
+    def with_pattern(self, point: Point, pattern: Choice, **others: int) -> Point:
+        """The last stage of another game, which has the rest of the point's keys."""
+        own = {key: value for key, value in self.values_of(point).items() if "pattern." not in key}
+        values = own | {"pattern": pattern} | others
+        labels = self.labels(values, values)
+        assert labels is not None
+        return self.points(values, labels)[-1]
 
     def _scenario(
         self, values: PointValues, labels: dict[str, Label]
@@ -311,5 +324,11 @@ def _in_one_order(pattern: Pattern) -> object:
             shape.any_cells or 0,
         )
         for shape in pattern.shapes
+        if isinstance(shape, Shape)
     ]
-    return sorted(shapes), pattern.need, pattern.overlap
+    joined = [
+        repr((shape.kind, sorted(repr(_in_one_order(part)) for part in shape.parts)))
+        for shape in pattern.shapes
+        if not isinstance(shape, Shape)
+    ]
+    return [*sorted(shapes), *sorted(joined)], pattern.need, pattern.overlap

@@ -17,7 +17,7 @@ from ..choices.catalog import Catalog, Choice
 from ..choices.own_values import own_value
 from .points import PointMaker
 
-_RULE_KEYS = [key for key in FILE_KEYS if KEYS[key].role == "swept"]
+_RULE_KEYS = [key for key in FILE_KEYS if KEYS[key].role == "swept" and not KEYS[key].verbs]
 
 
 def record_choices(choices: Iterable[Choice], maker: PointMaker) -> Records:

@@ -111,6 +111,8 @@ def unknown_key(key: str, verb: str = "sweep", may_be_helper: bool = False) -> I
         meant = KEYS[guesses[0]]
         if meaning := meant.meaning or meant.label or meant.help:
             fix += f" ({meant.name}: {meaning})"
+        if may_be_helper:
+            fix += f"; a key of your own must be used as ${{{key}}}"
     elif may_be_helper:
         fix = f"--help lists them all, and a key of your own must be used as ${{{key}}}"
     else:

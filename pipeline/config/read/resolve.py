@@ -10,11 +10,12 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
+from ...formats.documents import as_yaml
 from ...formats.python_values import is_written_out
 from ...formats.values import blaming, canonical, not_found, shown, spell
 from ...plan.keys import FILE_KEYS, GROUPS, KEYS
 from ...rules import InputError
-from ..choices.catalog import Catalog, Choice, as_yaml
+from ..choices.catalog import Catalog, Choice
 from .grammar import listed, split, unquote
 from .key_names import JOB_DEFAULTS, full_name, own_spelling
 from .layers import Assignments, Given

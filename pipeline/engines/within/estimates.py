@@ -67,6 +67,14 @@ def early_wins(scenario: Scenario, seed: int, budget: int, plain_games: int) -> 
     }
 
 
+def chance_within(scenario: Scenario, limit: int, seed: int, budget: int) -> Estimate:
+    """That one figure alone: from forced games, or from plain ones where none can be forced."""
+    if not can_be_forced(scenario.game):
+        return _Series(scenario, seed, limit, 0, budget).share_in_time()
+    scenario = replace(scenario, game=scenario.game.last_stage_alone)
+    return _Series(scenario, seed, limit, scenario.cards, budget).summary().chance
+
+
 def _is_common(chance: float, plain_games: int) -> bool:
     """Whether the plain count of so many games gives that chance well enough."""
     return chance * plain_games * RELATIVE_ERROR**2 >= 1 - chance
@@ -128,6 +136,10 @@ class _Series:
         self._play_until(times_too_large, self._first, self._budget)
         my_win = self._my_win(my_cards) if my_cards else Estimate()
         return EarlyWin(self.games, self.chance, self._winners(), my_win)
+
+    def share_in_time(self) -> Estimate:
+        self._play(self._budget)
+        return self._mean(self._played.weight) if np.isnan(self.chance.value) else self.chance
 
     def compared_with(self, chance: float) -> Estimate:
         """The chance of a win in time, well enough to tell on which side of another it lies."""

@@ -39,13 +39,13 @@ def play(scenario: Scenario, limit: int, forced: int, rng: BitGenerator, games: 
     With no card forced, they are ordinary games, and weigh 1 if they end by then and 0 if not.
     """
     game, program = scenario.game, compile_game(scenario.game)
-    hands = _deal(rng, program, scenario, games)
+    hands = deal_hands(rng, program, scenario, games)
     if forced:
         way, weight = ways_of(game).pick(rng, limit, games)
         (card,) = choose(rng, forced, 1, games)
         balls = np.concatenate(hands, axis=1)
         balls = balls[:, card, np.arange(games) % balls.shape[2]].T
-        called_at = _call_early(rng, balls, way, game.calls, limit)
+        called_at = call_early(rng, balls, way, game.calls, limit)
     else:
         called_at = call(rng, program, games)
 
@@ -68,7 +68,7 @@ def plays_deck_in_order(scenario: Scenario) -> bool:
     return deck is not None and scenario.cards == len(deck) and not scenario.question.draws_my_cards
 
 
-def _deal(rng: BitGenerator, program: Program, scenario: Scenario, games: int) -> list[Bytes]:
+def deal_hands(rng: BitGenerator, program: Program, scenario: Scenario, games: int) -> list[Bytes]:
     """The balls on the cards, as hands of (cell, card, game). A whole deck has just one game."""
     cards, deck = scenario.cards, program.dealer.deck.T
     size = max(min(_HAND, MOST_BYTES // 4 // len(program.scorer.shape_kinds)) // games, 1)
@@ -85,7 +85,7 @@ def _deal(rng: BitGenerator, program: Program, scenario: Scenario, games: int) -
     return [deck[:, chosen[start : start + size]] for start in starts]
 
 
-def _call_early(rng: BitGenerator, balls: Bytes, way: Cells, calls: int, limit: int) -> Bytes:
+def call_early(rng: BitGenerator, balls: Bytes, way: Cells, calls: int, limit: int) -> Bytes:
     """When each ball is called, (ball, game), given that some are among the first `limit`.
 
     Those are the `balls`, (game, cell), in the cells of the `way`.

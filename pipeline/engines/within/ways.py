@@ -43,17 +43,17 @@ class Ways:
         shapes = len(self._shapes)
         # For each number of complete shapes on a card, how many of its ways are complete.
         self._ways_among = np.zeros(shapes + 1)
-        self._ways_among[self._need :] = [
-            comb(n, self._need) for n in range(self._need, shapes + 1)
-        ]
-        self._listed: Cells | None = None
+        for complete in range(self._need, shapes + 1):
+            self._ways_among[complete] = min(comb(complete, self._need), _MOST_WAYS)
+        self.count = float(self._ways_among[-1])
+        self.listed: Cells | None = None  # (way, live cell), unless they are too many
         if self._ways_among[-1] * self._need <= _MOST_LISTED:
-            self._listed = self._join(np.array([*combinations(range(shapes), self._need)]).T)
+            self.listed = self._join(np.array([*combinations(range(shapes), self._need)]).T)
         # If the ways are too many to list, none is smaller than this.
         sizes = np.sort(self._shapes.sum(axis=1))[: self._need]
         are_apart = self._shapes.sum(axis=0).max() == 1
         smallest = sizes.sum() if are_apart else sizes[-1]
-        self._sizes = np.array([smallest]) if self._listed is None else self._listed.sum(axis=1)
+        self._sizes = np.array([smallest]) if self.listed is None else self.listed.sum(axis=1)
 
     def _join(self, shapes: NDArray[np.integer]) -> Cells:
         """The cells of each way, given its shapes as (shape of the way, way)."""
@@ -70,13 +70,13 @@ class Ways:
 
     def pick(self, rng: BitGenerator, limit: int, games: int) -> tuple[Cells, Floats]:
         """A way for each game, (game, cell), and its chance divided by that of picking it."""
-        if self._listed is None:
+        if self.listed is None:
             cells = self._join(choose(rng, len(self._shapes), self._need, games))
             return cells, self._ways_among[-1] * self._chances(cells.sum(axis=1), limit)
         totals = self._chances(self._sizes, limit).cumsum()
         uniform = (rng.random_raw(games) >> 11) / 2**53
         picked = np.searchsorted(totals / totals[-1], uniform, "right")
-        return self._listed[picked], np.full(games, totals[-1])
+        return self.listed[picked], np.full(games, totals[-1])
 
     def count_complete(self, marked_at: Bytes, limit: int) -> Floats:
         """How many ways are complete by that call on each card, given its times as (cell, card)."""

@@ -10,6 +10,7 @@ from . import (
     jackpot,
     kinds,
     length,
+    minutes,
     my_chance,
     patterns,
     prizes,
@@ -20,6 +21,7 @@ from . import (
 # Sentences, columns and plots all follow this order.
 TOPICS = (
     length.TOPIC,
+    minutes.TOPIC,
     ties.TOPIC,
     influences.TOPIC,
     stages.TOPIC,

@@ -5,18 +5,16 @@ from collections.abc import Iterator
 import numpy as np
 import xarray as xr
 
-from ...support.terminal import counted
+from ...plan.money_keys import SECONDS_A_CALL
 from ..figures import cells, in_words
 from ..plots import style
 from ..plots.selection import NothingToPlot, by_call, small_print, thinned
 from ..points import Points
 from ..sentences import Finding, comparable, groups_with, itemise
 from ..topic import Column, Part, Plot, Topic
-from ..wording import listed
+from ..wording import duration, listed
 from . import length, ties
 
-# The dataset knows calls, not minutes. The sentence that rests on these two says so.
-_SECONDS_A_CALL = 10
 _GAMES_AN_EVENING = 10
 _MOST_GAMES = 24  # in the plot
 
@@ -28,8 +26,11 @@ def _finding(points: Points) -> Finding | None:
     finding = Finding(
         "Stages",
         "The call on which each stage is won in a typical game, and the average time for a game.",
-        after=f"Times are for a call every {_SECONDS_A_CALL} seconds, with no breaks or checks.",
+        after=f"Times are for a call every {SECONDS_A_CALL} seconds, with no breaks or checks.",
     )
+    if "mean_minutes" in points:  # the user has set a pace, and its own topic gives the times
+        text = "The call on which each stage is won in a typical game."
+        finding = Finding(finding.heading, text)
     return itemise(finding, staged, others, _stages_of_a_game)
 
 
@@ -41,21 +42,13 @@ def _stages_of_a_game(game: Points) -> str:
         name = game.words.stage(labels) or f"stage {labels['stage']}"
         call = in_words(game, point, "median_calls")
         ends.append(f"{name} has no answer" if np.isnan(median) else f"{name} on call {call}")
-    minutes = game.best("mean_calls")[-1] * _SECONDS_A_CALL / 60
-    if np.isnan(minutes) or not game.is_last_stage()[-1]:
+    minutes = game.best("mean_calls")[-1] * SECONDS_A_CALL / 60
+    if np.isnan(minutes) or "mean_minutes" in game or not game.is_last_stage()[-1]:
         return f"{listed(ends)}."
     return (
-        f"{listed(ends)}. One game takes {_duration(minutes)}, "
-        f"and {_GAMES_AN_EVENING} take {_duration(_GAMES_AN_EVENING * minutes)}."
+        f"{listed(ends)}. One game takes {duration(minutes)}, "
+        f"and {_GAMES_AN_EVENING} take {duration(_GAMES_AN_EVENING * minutes)}."
     )
-
-
-def _duration(minutes: float) -> str:
-    if minutes < 1:
-        return counted(round(60 * minutes), "second")
-    hours, rest = divmod(round(minutes), 60)
-    parts = [counted(hours, "hour") if hours else "", counted(rest, "minute") if rest else ""]
-    return " ".join(filter(None, parts))
 
 
 def _columns(points: Points) -> Iterator[Column]:

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ...config.planning.records import recover_records
+from ...derived.minutes import with_minutes
 from ...formats.values import blaming, user_path
 from ...results.agreement import disagreements
 from ...results.combine import build_combined, coordinate_order, merge_points
@@ -105,7 +106,7 @@ def _combine(parts: list[Part], pool_seeds: bool, note: str | None, command: str
     if pool_seeds:
         seeds = {source.labels["seed"] for point in points for source in point.played}
         attrs["pooled_seeds"] = json.dumps(sorted(seeds))
-    dataset = build_combined(parts, points, attrs)
+    dataset = with_minutes(build_combined(parts, points, attrs))
     for warning in disagreements(dataset):
         log.warning(warning)
     return dataset

@@ -28,7 +28,7 @@ def shared_records(parts: Sequence[Part]) -> Records:
     records: Records = {}
     first: dict[tuple[str, str], Part] = {}
     for part in parts:
-        for group in FILE_KEYS:
+        for group in (key for key in FILE_KEYS if KEYS[key].is_for("sweep")):
             for label in map(str, part.labels_along(KEYS[group].coordinate)):
                 record = part.records.get(group, {}).get(label)
                 if record is None and group == "variant.words" and label in ("null", "own"):

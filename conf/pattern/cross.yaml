@@ -1,0 +1,2 @@
+description: any row with any column
+all_of: [row, column]

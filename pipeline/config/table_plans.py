@@ -1,0 +1,91 @@
+"""Plan `pay` and `night`: a sweep of their keys, with a table's patterns laid on each grid."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from ..formats.amounts import currency_in
+from ..formats.programmes import amounts_in
+from ..formats.records import as_tables
+from ..formats.values import blaming
+from ..plan.keys import KEYS
+from ..plan.money_keys import TABLE_KEYS
+from ..plan.plan import Plan, Point
+from ..rules import Impossible, InputError, Scenario
+from .choices.catalog import Choice
+from .planner import plan_and_maker
+from .planning.points import PointMaker
+from .read.key_names import key_of_another_verb
+from .read.layers import Given
+from .read.request import read_request
+
+MAX_PLACES = 200_000  # in the dataset, for the rows of all the points
+_TABLE_OF = {"pay": "table", "night": "programme"}
+_NOT_FOR = {"pay": ("my_cards",), "night": ("my_cards", "cards", "pattern", "prizes")}
+
+
+@dataclass(frozen=True)
+class TablePlan:
+    plan: Plan  # with one point for each game, whatever its stages
+    maker: PointMaker
+    currency: str  # how the user writes an amount, as in "${}"
+
+    def table(self, point: Point, key: str) -> Choice:
+        choice: Choice = self.maker.values_of(point)[key]
+        return choice
+
+    def game_of_row(self, point: Point, table: Choice, row: int, **keys: int) -> Scenario:
+        """The point's game with the row's pattern and these keys. It may raise Impossible."""
+        record, pattern = table.document["records"][row], table.document["patterns"][row]
+        with blaming(f"{table}: {record.place}"):
+            found = self.maker.with_pattern(point, pattern, **keys)
+            if found.scenario is None:
+                raise Impossible(found.why_not)
+            within, calls = record.cells.get("within", ""), found.scenario.game.calls
+            if within.lower() not in ("", "end") and float(within) > calls:
+                raise Impossible(f"within={within} is past the last of the {calls} balls")
+        return found.scenario
+
+
+def plan_table(
+    verb: str,
+    overrides: Sequence[str],
+    keys: Mapping[str, Any],
+    config_dir: Path | None,
+    config_name: str,
+    defaults: Mapping[str, Any],
+) -> TablePlan:
+    """`defaults` also give the values of the verb's own keys, so that every run names them."""
+    keys = {key: as_tables(key, each) if key in TABLE_KEYS else each for key, each in keys.items()}
+    resolver, as_typed = read_request(overrides, keys, config_dir, config_name, defaults)
+    given = resolver.assignments
+    for key in given:
+        if KEYS.get(key) and KEYS[key].group in _NOT_FOR[verb] and given[key].layer:
+            if given[key].file is None:
+                raise key_of_another_verb(key, verb)
+            given[key] = Given(KEYS[key].default)
+    if _TABLE_OF[verb] not in given:
+        raise InputError(f"{verb} needs a file, as in {verb} {_TABLE_OF[verb]}.csv")
+    if "attendance" in given and "players" in given:
+        if given["attendance"].layer == given["players"].layer:
+            raise InputError("players and attendance both say how many come", "keep one")
+        del given[min("attendance", "players", key=lambda key: given[key].layer)]
+    for key, value in defaults.items():
+        if key != "players" or "attendance" not in given:
+            given.setdefault(key, Given(value))
+
+    plan, maker = plan_and_maker(resolver, as_typed, verb)
+    last_stages = {id(maker.values_of(point)): point for point in plan.points}
+    axes = {name: labels for name, labels in plan.axes.items() if name != "stage"}
+    plan = replace(plan, points=tuple(last_stages.values()), axes=axes)
+    tables = dict.fromkeys(maker.values_of(point)[_TABLE_OF[verb]] for point in plan.points)
+    rows = max(len(table.document["records"]) for table in tables)
+    if len(plan.points) * rows > MAX_PLACES:
+        raise InputError(
+            f"{len(plan.points):,} points of {rows:,} rows are past the limit of {MAX_PLACES:,}",
+            "take fewer values at a time",
+        )
+    amounts = [text for table in tables for text in amounts_in(table.document["records"])]
+    amounts += [str(given[key].value).split(",")[0] for key in ("price", "costs") if key in given]
+    return TablePlan(plan, maker, currency_in(amounts))

@@ -1,0 +1,1 @@
+"""Figures that follow from those of games: time, money, and mixtures over the crowd."""

@@ -1,0 +1,103 @@
+"""What a night needs of its games besides their lengths. Each answer is a value and its error."""
+
+import hashlib
+from collections.abc import Mapping, Sequence
+from math import ceil, hypot, inf
+from typing import NamedTuple
+
+import numpy as np
+
+from ..rules import Game, Question, Scenario
+from .exact import exact_odds, why_not_exact
+from .exact.binomial import Floats
+from .simulation.numpy_kernel.call import call
+from .simulation.numpy_kernel.deal import mark
+from .simulation.numpy_kernel.score import score
+from .simulation.numpy_kernel.settle import settle_stages
+from .simulation.program import compile_game
+from .within.estimates import Estimate, chance_within
+from .within.games import deal_hands
+
+_BLOCK = 2**19  # card-games at a time
+_PENNY = 1e-9  # of rounding, in a profit that is just 0
+
+
+def jackpot_chance(scenario: Scenario, limit: int, seed: int, games: int) -> Mapping[str, Floats]:
+    return {"figure": np.array(chance_within(scenario, limit, seed, games))}
+
+
+def share_of_winners(
+    scenario: Scenario, cards_each: int, limits: Sequence[int], seed: int, games: int
+) -> Mapping[str, Floats]:
+    """The chance that one player wins a stage by its limit, which is 0 if it has no prize.
+
+    All the players are alike, so each game is judged for every one of them.
+    """
+    game, cards, program = scenario.game, scenario.cards, compile_game(scenario.game)
+    scenario = Scenario(game, cards, Question(draws_my_cards=True))
+    name = f"winners {game.digest} {cards} {seed}"
+    rng = np.random.SFC64(int.from_bytes(hashlib.sha256(name.encode()).digest()))
+    shares, block = [], max(_BLOCK // cards, 1)
+    for first in range(0, games, block):
+        count = min(block, games - first)
+        called_at = call(rng, program, count)
+        marks = [mark(called_at, hand) for hand in deal_hands(rng, program, scenario, count)]
+        scores = [[score(program.scorer, n, 0, each) for each in marks] for n in range(len(limits))]
+        endings = zip(settle_stages(scores, program.prizes), limits, strict=True)
+        paid = np.any([ending.won & (ending.ended_at < limit) for ending, limit in endings], axis=0)
+        shares += [*paid.reshape(-1, cards_each, count).any(axis=1).mean(axis=0)]
+    one_player = cards_each / cards / games
+    return {"figure": np.array([np.mean(shares), max(np.std(shares) / games**0.5, one_player)])}
+
+
+class Jackpot(NamedTuple):
+    """What a win by the limit costs the house, over and above the consolation."""
+
+    game: Game
+    limit: int
+    amount: float
+    for_each_player: float
+
+
+def break_even(
+    margin: float,
+    fixed: float,
+    jackpots: Sequence[Jackpot],
+    cards_each: int,
+    most_players: int,
+    how: tuple[bool, int, int],
+) -> Mapping[str, Floats]:
+    """The fewest players whose mean profit, margin × players − fixed − jackpots, is not negative.
+
+    A jackpot only grows likelier with the crowd. So the crowd that would pay for the jackpots at
+    their present chances is never too large, and a few such steps reach the answer.
+    `how` is whether to use exact answers, the seed, and the games for each chance.
+    """
+    exact, seed, games = how
+
+    def chance(jackpot: Jackpot, players: int) -> Estimate:
+        cards = players * cards_each
+        if exact and not why_not_exact(jackpot.game, cards):
+            return Estimate(exact_odds(jackpot.game, [cards])[0].cdf[jackpot.limit - 1], 0)
+        if not games:
+            return Estimate()
+        return chance_within(Scenario(jackpot.game, cards), jackpot.limit, seed, games)
+
+    players, left, owed = 0, margin, fixed
+    chances: list[Estimate] = []
+    while players < (enough := _enough(left, owed)) <= most_players:
+        players = int(enough)
+        chances = [chance(jackpot, players) for jackpot in jackpots]
+        pairs = list(zip(jackpots, chances, strict=True))
+        left = margin - sum(each.for_each_player * p.value for each, p in pairs)
+        owed = fixed + sum(each.amount * p.value for each, p in pairs)
+    if not enough <= most_players:
+        return {"figure": np.array([np.nan, np.nan])}
+    errors = ((each.amount + each.for_each_player * players) * p.stderr for each, p in pairs)
+    return {"figure": np.array([players, hypot(*errors) / (left or 1)])}
+
+
+def _enough(from_each_player: float, owed: float) -> float:
+    if from_each_player - owed >= -_PENNY:
+        return 1
+    return ceil(owed / from_each_player - _PENNY) if from_each_player > 0 else inf

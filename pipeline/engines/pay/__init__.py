@@ -1,0 +1,5 @@
+"""One card against a pay table: exact where it can be, and otherwise simulated row by row."""
+
+from .figures import price_table
+
+__all__ = ["price_table"]

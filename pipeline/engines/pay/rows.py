@@ -1,0 +1,61 @@
+"""The rows of a pay table as the engines want them, and the three figures that each row has."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from enum import IntEnum
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from ...rules import Game, Goal
+from ...rules.pay_table import Prize
+from ..within.ways import Ways
+
+
+class Figure(IntEnum):
+    MET = 0  # the chance that the card meets the row
+    HIGHEST = 1  # the chance that it meets this row and no higher one
+    TOTAL = 2  # the mean of what all the rows that are met pay, counting 0 unless this one is
+
+
+class Row(NamedTuple):
+    place: int  # in the user's table
+    game: Game  # of one stage, which is this row's pattern
+    ways: Ways
+    within: int | None
+    pays: float
+
+
+def rows_that_can_be_met(game: Game, prizes: Sequence[Prize], order: Sequence[int]) -> list[Row]:
+    """In the given order. Rows with one pattern share their game."""
+    alone = replace(game, earlier=(), prizes=1, deck=None, strips=False)
+
+    @cache
+    def laid_out(goal: Goal) -> tuple[Game, Ways] | None:
+        own = replace(alone, goal=goal)
+        return (own, Ways(own)) if own.winnable else None
+
+    rows = []
+    for place in order:
+        goal, within, pays = prizes[place]
+        within = None if within is None else min(within, game.calls)
+        found = laid_out(goal)
+        if found and (within is None or game.calling.wild or found[1].bound(within)):
+            rows.append(Row(place, *found, within, pays))
+    return rows
+
+
+def is_outdone(row: Row, higher: Sequence[Row]) -> bool:
+    """Whether each of the row's ways to win holds a way of some higher row that has as long."""
+    if row.ways.listed is None:
+        return False
+    variant = row.game.variant
+    marked_at = np.ones((variant.rows * variant.columns, len(row.ways.listed)), np.uint8)
+    marked_at[list(row.game.live_cells)] = ~row.ways.listed.T
+    for other in higher:
+        never_sooner = row.game.calls if row.within is None else row.within
+        if other.within == row.within or (other.within or 0) >= never_sooner:
+            holds = other.ways.count_complete(marked_at[list(other.game.live_cells)], 1)
+            marked_at = marked_at[:, holds == 0]
+    return not marked_at.size

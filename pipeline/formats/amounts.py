@@ -1,0 +1,105 @@
+"""Amounts of money as people write them: $1,000, 2,50 € or 40%."""
+
+import re
+from collections.abc import Iterable
+from decimal import Decimal
+from numbers import Real
+from typing import NamedTuple
+
+from ..rules import InputError
+from .values import quote
+
+MAX_AMOUNT = 10**12
+_SIGN = r"[A-Z]{0,3}[$¢-¥₠-⃀]|[A-Z]{3}|[Kk]r\.?|zł|Kč|Ft|Fr\.?|Rs\.?|R"
+_AMOUNT = re.compile(
+    rf"(?P<minus>[-−(])?\s*(?P<before>(?:{_SIGN})\s*)?(?P<late_minus>[-−])?"
+    r"(?P<number>[\d.,]*\d(?:[ '\u2019]\d{3})*(?:[.,]\d+)?(?:[Ee][-+]?\d{1,2})?)(?:[.,]-)?"
+    rf"(?P<after>\s*(?:{_SIGN}|%))?\)?",
+    re.ASCII,
+)
+_EITHER_WAY = re.compile(r"[1-9]\d{0,2}([.,])\d{3}")  # a thousands mark, or a decimal one
+_WITH_POINT = re.compile(r"(\d{1,3}(,\d{2,3})*,\d{3}|\d*)(\.\d+)?(e[-+]?\d+)?", re.IGNORECASE)
+
+
+class Amount(NamedTuple):
+    value: float
+    is_share: bool = False  # then the value is a part of the takings, such as 0.4
+
+
+class AmountReader:
+    """Reads the amounts of one table, which tell together what 1,000 or 1.000 means.
+
+    `may_have_decimal_commas` is for a file such as a spreadsheet writes where 2,5 is a number.
+    """
+
+    def __init__(self, texts: Iterable[str] = (), may_have_decimal_commas: bool = False) -> None:
+        numbers = [match["number"] for match in map(_match, texts) if match]
+        marks = {_decimal_mark(each) for each in numbers if not _EITHER_WAY.fullmatch(each)}
+        self._marks, self._may_have_decimal_commas = marks - {""}, may_have_decimal_commas
+
+    def read(self, what: str, text: str, may_be_share: bool = False) -> Amount:
+        match = _match(text)
+        is_share = text.endswith("%")
+        if match is None or (is_share and not may_be_share):
+            examples = "25, $1,000 or 40%" if may_be_share else "25, 2.50 or $1,000"
+            raise InputError(f"{what} {quote(text)} is not an amount", f"write it as {examples}")
+        value = self._number(f"{what} {quote(text)}", match["number"], match["before"])
+        if value and (match["minus"] or match["late_minus"]):
+            raise InputError(f"{what} {quote(text)} is negative", "use 0 or more")
+        if value > (100 if is_share else MAX_AMOUNT):
+            most = "100%" if is_share else f"{MAX_AMOUNT:,}"
+            raise InputError(f"{what} {quote(text)} is past the limit of {most}")
+        return Amount(float(value / 100 if is_share else value), is_share)
+
+    def _number(self, named: str, number: str, sign: str | None) -> Decimal:
+        mark = _decimal_mark(number)
+        if either_way := _EITHER_WAY.fullmatch(number):
+            writes_commas = sign in ("$", "£") or not self._may_have_decimal_commas
+            if len(self._marks) == 1:
+                (mark,) = self._marks
+            elif either_way[1] == "," and writes_commas and not self._marks:
+                mark = "."
+            else:
+                whole, part = number.split(either_way[1])
+                raise InputError(
+                    f"{named} could be {whole}{part} or about {whole}",
+                    f"write {whole}{part} or {whole}.{part}0",
+                )
+        number = re.sub("[ '\u2019]", "", number)
+        number = number.translate(str.maketrans(",.", ".,")) if mark == "," else number
+        if not _WITH_POINT.fullmatch(number):
+            raise InputError(f"{named} is not an amount", "check its commas and points")
+        return Decimal(number.replace(",", ""))
+
+
+def _match(text: str) -> re.Match[str] | None:
+    return _AMOUNT.fullmatch(" ".join(text.split())) if len(text) < 100 else None
+
+
+def _decimal_mark(number: str) -> str:
+    """The mark that a number's style has before its decimals, or "" if it does not show."""
+    marks = re.findall("[.,]", number)
+    if len(marks) > 1 and len(set(marks)) == 1:  # then those divide the thousands
+        return "," if marks[0] == "." else "."
+    return marks[-1] if marks else ""
+
+
+def as_plain_number(number: object) -> str:
+    """A number as text that cannot be read in two ways."""
+    text = f"{number:.15g}"
+    return f"{text}0" if _EITHER_WAY.fullmatch(text) else text
+
+
+def amount(key: str, value: object) -> float:
+    """The value of a key such as `price`. A whole one stays an integer, as it was typed."""
+    is_number = isinstance(value, Real) and not isinstance(value, bool)
+    found = AmountReader().read(key, as_plain_number(value) if is_number else str(value)).value
+    return int(found) if found.is_integer() else found
+
+
+def currency_in(texts: Iterable[str]) -> str:
+    """How the first of these texts with a currency sign writes an amount: "${}", "{} €" or "{}"."""
+    for match in filter(None, map(_match, texts)):
+        if (match["before"] or match["after"]) and not match[0].endswith("%"):
+            return f"{match['before'] or ''}{{}}{match['after'] or ''}"
+    return "{}"

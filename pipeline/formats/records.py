@@ -1,0 +1,185 @@
+"""Tables whose columns have names, as a pay table, a programme and a list of head counts are."""
+
+import hashlib
+import os
+import re
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from difflib import get_close_matches
+from numbers import Real
+from typing import Any, NamedTuple
+
+from ..rules import InputError
+from .amounts import as_plain_number, currency_in
+from .documents import parse_rows
+from .table import Row, read_rows
+from .text import decode
+from .values import is_null, quote, too_many
+from .workbook import is_workbook
+
+
+class Columns(NamedTuple):
+    needed: tuple[str, ...]
+    optional: tuple[str, ...]
+    other_names: Mapping[str, str]  # what else people call them
+    most_rows: int
+
+
+COLUMNS = {
+    "table": Columns(
+        ("pattern", "within", "pays"),
+        (),
+        {"calls": "within", "balls": "within"} | dict.fromkeys(["pay", "prize", "payout"], "pays"),
+        1000,
+    ),
+    "programme": Columns(
+        ("pattern",),
+        ("name", "prize", "within", "consolation", "minutes"),
+        {"game": "name", "title": "name"} | dict.fromkeys(["prizes", "pays", "payout"], "prize"),
+        100,
+    ),
+    "attendance": Columns(
+        ("players",),
+        (),
+        dict.fromkeys(["attendance", "people", "head_count", "headcount", "count"], "players"),
+        10_000,
+    ),
+}
+
+
+class Record(NamedTuple):
+    place: str  # for a message, such as "line 5"
+    cells: dict[str, Any]  # by column, without the empty ones; text, or a pattern written out
+
+
+def read_records(data: bytes, suffix: str, encoding: str | None, columns: Columns) -> list[Record]:
+    if suffix.lower() in (".yaml", ".yml", ".json"):
+        records = _from_mappings(parse_rows(decode(data, encoding)), columns)
+    else:
+        rows = read_rows(data, encoding)
+        if is_workbook(data):
+            rows = [*map(_unrounded, rows, read_rows(data, bare_numbers=True))]
+        records = _from_rows([row for row in rows if not row.is_blank], columns)
+    if not records:
+        raise InputError("has no rows below its headings")
+    if len(records) > columns.most_rows:
+        raise too_many("rows", columns.most_rows)
+    return records
+
+
+def _unrounded(shown: Row, bare: Row) -> Row:
+    """A workbook may show $2.50 as $3, so only the signs are taken from what it shows."""
+    cells = list(shown.cells)
+    for column, (text, number) in enumerate(zip(shown.cells, bare.cells, strict=False)):
+        if text != number:
+            with suppress(ValueError):
+                form, scale = ("{}%", 100) if "%" in text else (currency_in([text]), 1)
+                cells[column] = form.format(as_plain_number(scale * float(number)))
+    return shown._replace(cells=cells)
+
+
+def _names(headings: Iterable[str], columns: Columns) -> list[str]:
+    """Each heading as a column's name: "Pays ($)" is pays. One of our own names comes first."""
+    names = ["_".join(re.findall(r"\w+", re.sub(r"\(.*\)", "", each.lower()))) for each in headings]
+    others = {other: name for other, name in columns.other_names.items() if name not in names}
+    return [others.get(name, name) for name in names]
+
+
+def _check_names(place: str, names: list[str], columns: Columns) -> None:
+    """Other columns, such as notes, are passed over, but not one that looks like a slip."""
+    known = [*columns.needed, *columns.optional]
+    for name in names:
+        if name in known and names.count(name) > 1:
+            raise InputError(f"{place} has two columns for {name}", "keep one")
+        missing = [] if name in known else [each for each in known if each not in names]
+        if meant := get_close_matches(name, missing, n=1, cutoff=0.8):
+            raise InputError(f"{place} has the column {quote(name)}", f"did you mean {meant[0]!r}?")
+
+
+def _from_rows(rows: list[Row], columns: Columns) -> list[Record]:
+    if len(columns.needed) == 1 and rows and all(row.text.isdecimal() for row in rows):
+        return [Record(row.place, {columns.needed[0]: row.text}) for row in rows]
+    found = [len({*_names(row.cells, columns)} & {*columns.needed}) for row in rows]
+    if not any(found):
+        raise InputError(f"has no row of headings, which should name {', '.join(columns.needed)}")
+    header, *below = rows[found.index(max(found)) :]
+    names = _names(header.cells, columns)
+    _check_names(header.place, names, columns)
+    if missing := [name for name in columns.needed if name not in names]:
+        raise InputError(f"{header} has no column {missing[0]}", "add it")
+    known, records = {*columns.needed, *columns.optional}, []
+    for row in below:
+        if _names(row.cells[: header.width], columns) == names[: header.width]:
+            continue  # the headings again, as at the top of a page
+        if row.width > header.width:
+            raise InputError(
+                f"{row} has more cells than there are headings",
+                'put a cell that has a comma in quotes, as in "$1,000", or give it a heading',
+            )
+        cells = {name: row.at(at) for at, name in enumerate(names) if name in known and row.at(at)}
+        records.append(Record(row.place, cells))
+    return records
+
+
+def _from_mappings(rows: object, columns: Columns) -> list[Record]:
+    if not isinstance(rows, list):
+        raise InputError("should be a list with an entry for each row")
+    known, records = {*columns.needed, *columns.optional}, []
+    for number, row in enumerate(rows, 1):
+        place = f"row {number}"
+        row = {columns.needed[0]: row} if isinstance(row, str) and not columns.optional else row
+        if not isinstance(row, dict):
+            raise InputError(f"{place} should have the keys {', '.join(columns.needed)}")
+        names = _names(row, columns)
+        _check_names(place, names, columns)
+        cells = {}
+        for name, cell in zip(names, row.values(), strict=True):
+            if name in known and cell and not is_null(cell):
+                if isinstance(cell, dict) and name == "pattern":
+                    cell = {"name": f"pattern {number}"} | cell
+                elif not isinstance(cell, str):
+                    raise InputError(f"{place}: {name} should be one value")
+                cells[name] = cell
+        records.append(Record(place, cells))
+    return records
+
+
+def as_tables(key: str, value: Any) -> list[object]:
+    """What a Python caller gave, as files' names and as mappings that stand for files.
+
+    It may be one table or a list of them, or a mapping from names to tables.
+    """
+    if isinstance(value, Mapping):
+        if all(_is_one_table(key, each) for each in value.values()):
+            return [{"name": name, "rows": _rows(each)} for name, each in value.items()]
+        raise InputError(f"{key} as a mapping goes from names to lists of rows or DataFrames")
+    if isinstance(value, str | os.PathLike) or not isinstance(value, Iterable):
+        return [value]
+    value = value if hasattr(value, "columns") else list(value)
+    if not _is_one_table(key, value):
+        return [table for each in value for table in as_tables(key, each)]
+    rows = _rows(value)
+    return [{"name": f"{key}_{hashlib.sha256(repr(rows).encode()).hexdigest()[:8]}", "rows": rows}]
+
+
+def _is_one_table(key: str, value: Any) -> bool:
+    row_types = (Mapping, Real) if key == "attendance" else Mapping
+    is_list = isinstance(value, list | tuple) and all(isinstance(row, row_types) for row in value)
+    return is_list or hasattr(value, "columns")
+
+
+def _rows(table: Any) -> list[object]:
+    if hasattr(table, "columns"):  # a DataFrame, whose empty cells have several spellings
+        table = table.astype(object).where(table.notna(), None).to_dict("records")
+    return [
+        {name: _cell(cell) for name, cell in row.items()}
+        if isinstance(row, Mapping)
+        else _cell(row)
+        for row in table
+    ]
+
+
+def _cell(value: object) -> object:
+    if isinstance(value, Real) and not isinstance(value, bool):
+        return None if value != value else as_plain_number(value)  # only NaN differs from itself
+    return os.fspath(value) if isinstance(value, os.PathLike) else value

@@ -1,0 +1,72 @@
+"""books.html: a night's programme, then each player's book, and then the caller's sheets."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+import xarray as xr
+
+from ..rules import Deck
+from .callers_sheet import CallersSheet
+from .night_sheet import clock, night_sheet
+from .points import Points
+from .printed_cards import SIGNATURE, PrintedCard, card_layout, printed_cards, set_code
+from .templates import TEMPLATES
+
+_MOST_ON_A_PAGE = 12
+_HEADROOM = 24.0  # mm, for the game's name and pattern
+_PROGRAMME_ROOM = 215.0  # mm
+
+
+class _Item(NamedTuple):
+    """A game with its cards, or a break, which has none."""
+
+    number: int  # among the games
+    name: str
+    pattern: str
+    prize: str
+    shapes: str
+    starts: str
+    code: str = ""
+    cards: Sequence[PrintedCard] = ()
+    sheet: CallersSheet | None = None
+
+
+def books_page(
+    dataset: xr.Dataset,
+    decks: Mapping[int, Deck],
+    sheets: Mapping[int, CallersSheet],
+    ids: Sequence[str],
+    cards_each: int,
+) -> bytes:
+    """`dataset` is that of one night. The decks and the sheets go by the programme's rows."""
+    point, items = Points.of(dataset), []
+    for row, name in enumerate(point["game_name"][0]):
+        pattern, prize, shapes = (
+            point[f"game_{each}"][0, row] for each in ("pattern", "prize", "shapes")
+        )
+        starts = clock(point, point["median_start"][0, row])
+        item = _Item(0, name, point.pattern_name(pattern), prize, shapes, starts)
+        if row in decks:
+            code = set_code(decks[row])
+            cards = printed_cards(decks[row], ids, code)
+            number = list(decks).index(row) + 1
+            item = item._replace(number=number, code=code, cards=cards, sheet=sheets[row])
+        items.append(item)
+    games = [item for item in items if item.cards]
+    per_page = min(cards_each, _MOST_ON_A_PAGE)
+    variant = next(iter(decks.values())).variant
+    page = TEMPLATES.get_template("books.html.jinja").render(
+        signature=SIGNATURE,
+        title=night_sheet(dataset).title,
+        items=items,
+        games=games,
+        ends=clock(point, point["median_minutes"][0]),
+        # The programme must fit one page, so its rows shrink as they grow in number.
+        type_size=min(4.2, _PROGRAMME_ROOM / (len(items) + 2) / 4.4),
+        books=len(ids) // cards_each,
+        cards_each=cards_each,
+        per_page=per_page,
+        layout=card_layout(variant, games[0].cards, per_page, headroom=_HEADROOM),
+        headroom=_HEADROOM,
+    )
+    return page.encode()

@@ -1,0 +1,96 @@
+"""How many minutes a game takes at the user's pace, and which game best fits the time there is."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from ...plan.money_keys import SECONDS_A_CALL
+from ...results.chances import Chance
+from ..figures import chance_cells, marked
+from ..points import Places, Points
+from ..sentences import Finding, itemise, where
+from ..topic import Column, Topic
+
+_SECTION = "Minutes"
+_ABOUT = "about "
+
+
+def best_fit_first(points: Points) -> Places:
+    """By how near the mean comes to the time that there is. Earlier stages stay with their game."""
+    gaps = np.abs(points["mean_minutes"] - points["minutes"])
+    games = points.group_numbers([key for key in points.keys if key != "stage"])
+    of_game = np.full(len(points), np.inf)
+    np.fmin.at(of_game, games, np.where(points.is_last_stage(), gaps, np.inf))
+    return np.lexsort([games, of_game[games], points["minutes"]])
+
+
+def _timed(points: Points) -> Points:
+    games = points.without_repeats.regardless_of(["my_cards"]).last_stages()
+    return games.having("mean_minutes")
+
+
+def _takes(game: Points) -> str:
+    mean, late = (
+        marked(game[name][0], game["stderr_minutes"][0], ".1f", _ABOUT)
+        for name in ("mean_minutes", "p90_minutes")
+    )
+    return f"{mean} minutes on average, and 9 games in 10 at most {late}."
+
+
+def _minutes(points: Points) -> Finding | None:
+    games = _timed(points).regardless_of(["minutes"])
+    if not len(games):
+        return None
+    pace = (
+        ""
+        if "seconds" in games.varying()
+        else f", at {games.get('seconds', SECONDS_A_CALL)[0]:g} seconds a call"
+    )
+    checks = " with the time to check each claim" if games.get("pause", 0).any() else ""
+    return itemise(
+        Finding("Minutes", f"What a game takes{checks}{pace}."), games, games.varying(), _takes
+    )
+
+
+def _best_fit(points: Points) -> Finding | None:
+    games = _timed(points).having("p_in_time")
+    keys = games.varying(but=["minutes"])
+
+    def describe(candidates: Points) -> str:
+        best = candidates.take(best_fit_first(candidates)[:1])
+        chance = Chance(best["p_in_time"][0], best["stderr_p_in_time"][0])
+        share = (_ABOUT if chance.stderr else "") + chance.as_percent(places=0)
+        mean = marked(best["mean_minutes"][0], best["stderr_minutes"][0], ".1f", _ABOUT)
+        which = f"The nearest{where(best, 0, keys)}" if len(candidates) > 1 else "The game"
+        return (
+            f"{which} takes {mean} minutes on average, and is over within "
+            f"{best['minutes'][0]:g} minutes in {share} of games."
+        )
+
+    if not len(games):
+        return None
+    if "minutes" not in games.varying():
+        return Finding("Best fit", describe(games))
+    return itemise(Finding("Best fit", "For each length of time."), games, ["minutes"], describe)
+
+
+def _columns(points: Points) -> Iterator[Column]:
+    if "mean_minutes" not in points:
+        return
+    for heading, name, meaning in (
+        ("mean minutes", "mean_minutes", "the average time for the calls and any checks."),
+        ("90th minutes", "p90_minutes", "nine games in ten are over in this time."),
+    ):
+        pairs = zip(points[name], points["stderr_minutes"], strict=True)
+        yield Column(_SECTION, heading, [marked(*each, ".1f") for each in pairs], meaning)
+    chances = map(
+        Chance,
+        points.get("p_in_time"),
+        points.get("stderr_p_in_time"),
+        points["games_played"].astype(int),
+    )
+    meaning = "the chance that the game is over within the minutes that there are."
+    yield Column(_SECTION, "in time", chance_cells([*chances]), meaning)
+
+
+TOPIC = Topic([_best_fit, _minutes], _columns)

@@ -1,0 +1,109 @@
+"""One card against pay tables, from the keys to the work and its figures: what `pay` does."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import cache, partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ..config.choices.catalog import Choice
+from ..config.table_plans import TablePlan, plan_table
+from ..engines.pay import price_table
+from ..engines.tasks import Errand
+from ..formats.pay_tables import PayRow, parse_pay_rows
+from ..formats.values import blaming
+from ..plan.plan import Point
+from ..rules import Impossible, InputError, Scenario
+from ..rules.pay_table import PayTable, Prize
+from .tables import Found, Prepared, Recipe, prepare_work, some_shapes
+
+AIM = 0.0004  # for the standard error of a simulated return
+AIM_AMONG_OTHERS = 0.002  # where every game deals a whole crowd
+_MANY_ROWS = 20  # fewer are usually exact, and quick
+
+
+def prepare(
+    overrides: Sequence[str],
+    keys: Mapping[str, Any],
+    config_dir: Path | None = None,
+    config_name: str = "config",
+    defaults: Mapping[str, Any] | None = None,
+) -> Prepared:
+    defaults = {"rule": "highest", "price": 1, **(defaults or {})}
+    planned = plan_table("pay", overrides, keys, config_dir, config_name, defaults)
+    rows_of = cache(_rows)
+    tables = {planned.table(point, "table") for point in planned.plan.points}
+    unused = ["games"]
+    if all(row.within for table in tables for row in rows_of(table)):
+        unused += ["cards", "pattern"]
+        if any(
+            (each.labels["cards"], each.labels["pattern"]) != (1, "line")
+            for each in planned.plan.points
+        ):
+            warning = "cards and pattern change nothing, since no row has within=end"
+            plan = replace(planned.plan, warnings=(*planned.plan.warnings, warning))
+            planned = replace(planned, plan=plan)
+
+    def recipe_for(point: Point) -> Recipe:
+        return _recipe(planned, point, rows_of(planned.table(point, "table")))
+
+    return prepare_work(planned, recipe_for, unused)
+
+
+def _rows(table: Choice) -> list[PayRow]:
+    with blaming(str(table)):
+        return parse_pay_rows(table.document["records"], table.document["commas"])
+
+
+def _recipe(planned: TablePlan, point: Point, rows: Sequence[PayRow]) -> Recipe:
+    assert point.scenario is not None
+    choice, price = planned.table(point, "table"), float(point.labels["price"])
+    if not price:
+        raise InputError("price=0: a return is a share of the price", "give what a card costs")
+    prizes = []
+    for number, row in enumerate(rows):
+        own = planned.game_of_row(point, choice, number, cards=1, prizes=1)
+        if own.game.earlier:
+            raise InputError(
+                f"{choice}: {row.place}: a + plays stages in turn, and a row has just one",
+                "for a card that has them all, write a pattern file with all_of",
+            )
+        prizes.append(Prize(own.game.goal, row.within, row.pays))
+    table = PayTable(tuple(prizes), point.labels["rule"] == "all")
+    if table.waits_for_the_end and not point.scenario.game.winnable:
+        raise Impossible(
+            "within=end needs a game that ends, and the calls cannot complete its pattern"
+        )
+
+    settings, cards = planned.plan.settings, point.scenario.cards if table.waits_for_the_end else 1
+    aim = settings.precision or (AIM_AMONG_OTHERS if cards > 1 else AIM)
+    is_slow = table.waits_for_the_end or not settings.exact or len(rows) > _MANY_ROWS
+    scenario = point.scenario if table.waits_for_the_end else _alone(point.scenario)
+    arguments = table, scenario, settings.exact, point.seed, aim * price, point.games
+    texts = {
+        "row_pattern": [pattern.label for pattern in choice.document["patterns"]],
+        "row_within": [str(row.within or "end") for row in rows],
+        "row_pays": [row.pays for row in rows],
+        "row_shapes": [some_shapes(prize.goal) for prize in prizes],
+    }
+    errand = Errand(price_table, arguments, effort=3 if is_slow else 0.02)
+    return Recipe(partial(_figures, np.array(texts["row_pays"]), price), texts, [errand])
+
+
+def _alone(scenario: Scenario) -> Scenario:
+    return Scenario(replace(scenario.game, prizes=1), 1)
+
+
+def _figures(pays: np.ndarray, price: float, found: Found) -> dict[str, Any]:
+    (sheet,) = found.errands
+    figures: dict[str, Any] = {"games_played": sheet["games"]}
+    figures["return_to_player"], figures["stderr_return"] = sheet["mean"] / price
+    figures["std_return"], figures["stderr_std_return"] = sheet["deviation"] / price
+    figures["hit_rate"], figures["stderr_hit_rate"] = sheet["hit_rate"]
+    figures["p_paid"], figures["stderr_p_paid"] = sheet["p_paid"]
+    figures["row_return"] = figures["p_paid"] * pays / price
+    if np.isnan([*sheet["mean"], *sheet["deviation"], *sheet["hit_rate"]]).any():
+        figures["reason"] = "not all of it has an exact answer, and games=0 simulates nothing"
+    return figures

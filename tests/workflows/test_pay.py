@@ -1,0 +1,210 @@
+"""`pay`, from a table as people save it to the dataset, the sheet and the run's folder."""
+
+import csv
+import re
+from pathlib import Path
+
+import numpy as np
+import openpyxl
+import pandas as pd
+import pytest
+import xarray as xr
+from files import write
+
+import pipeline
+from pipeline import InputError
+from pipeline.views.reports import report_files, terminal_text
+
+
+def rows(*triples):
+    return [dict(zip(("pattern", "within", "pays"), each, strict=True)) for each in triples]
+
+
+# Wizard of Odds (wizardofodds.com) analyses these two games.
+PRIZES_75 = {"blackout": 10_000, "frame": 5000, "cross": 20, "x": 20, "line": 2, "diagonal": 2}
+GAME_75 = rows(*((name, 35, pays) for name, pays in (PRIZES_75 | {"four_corners": 1}).items()))
+GAME_90 = rows(("full_house", 55, 1000), ("double_line", 55, 20), ("line", 55, 2))
+FOUR_LIMITS = rows(("blackout", 50, 10_000), ("x", 25, 1000), ("corners", 20, 40), ("line", 30, 3))
+TWO_ROWS = rows(("four_corners", 20, 1000), ("line", 30, 2.5))
+
+
+def said(dataset):
+    return " ".join(terminal_text(dataset).split())
+
+
+def test_the_published_75_ball_game():
+    found = pipeline.pay(GAME_75)
+    assert found.return_to_player.item() == pytest.approx(0.937783493, rel=1e-8)
+    cross, x = found.p_paid.sel(row=[3, 4]).values  # published as 0.019467 and 0.001272
+    assert (cross, x) == pytest.approx((0.0194668648, 0.00127223124), rel=1e-8)
+    assert (found.p_paid.sel(row=6), found.stderr_return) == (0, 0)
+    assert "Row 6 (diagonal) can never be paid" in said(found)
+    assert "a return of 93.78%. The house's margin is 6.22%." in said(found)
+
+
+def test_the_published_90_ball_game():
+    found = pipeline.pay(GAME_90, variant="uk90")  # published as 0.966151
+    assert found.return_to_player.item() == pytest.approx(0.966151398, rel=1e-8)
+    assert "A ticket that costs 1" in said(found)
+
+
+def test_four_limits_under_both_rules():
+    found = pipeline.pay(FOUR_LIMITS, rule=["highest", "all"], price=[1, 0.5])
+    assert found.return_to_player.dims == ("rule", "price")
+    at_one = found.sel(price=1)
+    assert at_one.return_to_player.values == pytest.approx([0.695337425, 0.701324663], rel=1e-8)
+    assert at_one.std_return.sel(rule="highest").item() == pytest.approx(23.2967545, rel=1e-8)
+    assert at_one.hit_rate.values == pytest.approx(0.14590589, rel=1e-7)
+    assert not found.stderr_std_return.any()
+    assert "The return is over 100%" in said(found.sel(rule="all", price=0.5))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'Friday,,\n,,\nPattern,Within,Pays\nFour Corners,20,"$1,000"\nLINE,30,$2.50\n,,\n',
+        "pattern;within;pays\nfour corners;20;1.000,00 €\nline;30;2,5 €\n",
+        "pattern;within;pays\nfour-corners;20;1.000\nline;30;2,50\n",
+        "Pays (£)\tnote\tPattern\tCalls\n1 000\tbig\tcorners\t20\n2.5\t\tline\t30.0\n",
+        'pattern,within,pays\ncorners,20,"1,000"\npattern,within,pays\nline,30,2.5\n',
+    ],
+)
+def test_a_table_reads_the_same_however_it_is_saved(text):
+    found = pipeline.pay(write("saved.csv", text))
+    assert found.return_to_player == pipeline.pay(TWO_ROWS).return_to_player
+
+
+def test_yaml_a_frame_and_a_workbook_that_shows_rounded_prizes():
+    book = openpyxl.Workbook()
+    for row in (["pattern", "within", "pays"], *(each.values() for each in TWO_ROWS)):
+        book.active.append(list(row))
+    book.active["C2"].number_format = book.active["C3"].number_format = '"$"#,##0'
+    book.save("book.xlsx")
+    write(
+        "rows.yaml",
+        "- {pattern: corners, within: 20, pays: 1000}\n- {pattern: line, within: 30, pays: 2.5}",
+    )
+    found = pipeline.pay(["book.xlsx", "rows.yaml", pd.DataFrame(TWO_ROWS), TWO_ROWS[::-1]])
+    assert found.sizes["table"] == 4
+    assert np.ptp(found.return_to_player.values) < 1e-15
+    assert found.attrs["currency"] == "${}"
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("line,30,1.000", "line 3: pays '1.000' could be 1000 or about 1"),
+        ("line,30,$1,000", "line 3 .* has more cells than there are headings"),
+        ("lien,30,2", "line 3: pattern 'lien' not found; did you mean 'line'"),
+        ("line,30,-2", "line 3: pays '-2' is negative"),
+        ("line,30,($2)", "line 3: pays .* is negative"),
+        ("line,30,40%", "line 3: pays '40%' is not an amount"),
+        ("line,30,1.2.3", "line 3: pays '1.2.3' is not an amount"),
+        ("line,76,2", "line 3: within=76 is past the last of the 75 balls"),
+        ("line,soon,2", "line 3: within=soon is not a whole number"),
+        ("line,,2", "line 3: within is empty"),
+        ("line+x,30,2", "line 3: .* write a pattern file with all_of"),
+        ("line,30,2\n" * 1000, "more than the limit of 1,000 rows"),
+    ],
+    ids=lambda text: text[:20],
+)
+def test_a_bad_row_is_named(line, message):
+    with pytest.raises(InputError, match=message):
+        pipeline.pay(write("bad.csv", f"pattern,within,pays\nx,20,5\n{line}\n"))
+
+
+@pytest.mark.parametrize(
+    ("keys", "message"),
+    [
+        ({"price": 0}, "a return is a share of the price"),
+        ({"rule": "best"}, "rule 'best' not found"),
+        ({"my_cards": 2}, "my_cards does not apply to pay"),
+        ({"within": 30}, "within does not apply to pay"),
+        ({"table": [{"pattern": "x", "pay_": 1, "withn": 3}]}, "did you mean"),
+        ({"table": []}, "has no rows"),
+        ({"table": None}, "pay needs a file"),
+    ],
+)
+def test_bad_keys_are_refused(keys, message):
+    with pytest.raises(InputError, match=message):
+        pipeline.pay(**{"table": TWO_ROWS} | keys)
+
+
+def test_a_grid_that_lacks_a_pattern_is_skipped_and_says_why():
+    found = pipeline.pay(rows(("diagonal", 30, 5)), variant=["us75", "uk90"], free_space=False)
+    assert list(found.status.values) == ["done", "skipped"]
+    assert "row 1" in found.reason.values[1]
+
+
+def test_the_stated_straying_holds_for_real_runs_of_cards():
+    found = pipeline.pay(FOUR_LIMITS)
+    low, high = map(float, re.search(r"between (\d+)% and (\d+)%", said(found)).groups())
+    chances = [*found.p_paid.values, 1 - found.p_paid.sum()]
+    counts = np.random.default_rng(5).multinomial(1000, chances, 20_000)
+    returns = counts @ [*found.row_pays.values, 0] / 10
+    assert 0.93 < np.mean((low <= returns) & (returns <= high)) < 0.98
+
+
+def test_a_simulated_table_is_marked_kept_and_repeated(client, monkeypatch):
+    keys = {"cards": [2, 20], "pattern": "line", "games": 2000, "checkpoints": "kept"}
+    table = rows(("four_corners", "end", 20), ("line", 12, 100))
+    found = pipeline.pay(table, client=client, **keys)
+    assert (found.stderr_return > 0).all()
+    assert (found.stderr_p_paid.sel(row=2) == 0).all()
+    assert found.return_to_player.sel(cards=2) > found.return_to_player.sel(cards=20)
+    assert "a return of about" in said(found.sel(cards=2))
+    monkeypatch.setattr("pipeline.engines.pay.figures.Simulation", None)
+    xr.testing.assert_equal(pipeline.pay(table, **keys), found)
+
+
+def test_without_games_what_is_not_exact_is_left_out_and_said():
+    found = pipeline.pay(rows(("x", "end", 20)), cards=5, games=0)
+    assert np.isnan(found.return_to_player)
+    assert "games=0 simulates nothing" in said(found)
+
+
+def test_the_command_writes_a_run_that_repeats_without_its_files(cli):
+    write("<b>both.yaml", "all_of: [line, four_corners]")
+    write("mine.csv", "pattern,within,pays\n<b>both.yaml,40,$50\nline,30,$3\n")
+    status, out, _ = cli("pay", "mine.csv", "output=run", "note=<i>Friday")
+    assert (status, "is paid $" in out) == (0, True)
+    page = Path("run/report.html").read_text()
+    assert ("<b>both" in page, "<i>" in page, page.count("<svg")) == (False, False, 6)
+    with Path("run/summary.csv").open() as file:
+        assert [row["row_pays"] for row in csv.DictReader(file)] == ["50.0", "3.0"]
+
+    Path("mine.csv").unlink()
+    Path("<b>both.yaml").unlink()
+    assert cli("pay", "--config-dir", "run", "output=again")[0] == 0
+    first, again = (xr.load_dataset(f"{name}/results.nc") for name in ("run", "again"))
+    xr.testing.assert_equal(first, again)
+    assert report_files(first)["report.html"].decode() == page
+    assert cli("report", "run")[0] == 0
+    assert "pay " in cli("runs", ".")[1]
+    assert "only sweeps can be combined" in cli("combine", "run", "again")[2]
+    assert "use python -m pipeline pay" in cli("--config-dir", "run")[2]
+
+
+def test_all_of_and_cross_work_in_a_sweep(sweep):
+    write("drawn.txt", "XXXXX\nX....\nX....\nX....\nX....")
+    write("both.yaml", "all_of: [top_line, {shapes: [[X...., X...., X...., X...., X....]]}]")
+    write("either.yaml", "include: [cross, both.yaml]")
+    found = sweep(pattern=["drawn.txt", "both.yaml", "cross", "either.yaml"], games=0, output="run")
+    drawn, both, cross, either = found.exact_mean_calls.squeeze().values
+    assert (both, either) == (drawn, cross)
+    assert found.pattern_definition.sel(pattern="cross").item().startswith("any 1 of 25 shapes")
+    xr.testing.assert_equal(sweep(config="run"), found)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("all_of: [line, x]\ninclude: frame", "both all_of and include"),
+        ("all_of: [line+x]", "played in stages"),
+        ("all_of: []", "all_of lists patterns"),
+        ("all_of: [triple_line, triple_line, triple_line]", "more than 200,000 ways"),
+    ],
+)
+def test_a_bad_all_of_is_refused(text, message):
+    with pytest.raises(InputError, match=message):
+        pipeline.sweep(pattern=write("bad.yaml", text), games=0)
