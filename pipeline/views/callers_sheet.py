@@ -50,7 +50,7 @@ def callers_sheet(scenario: Scenario, seed: int) -> CallersSheet:
     if calling.wild:
         group = calling.wild_group(order[0])
         wild = [ball for ball in balls if calling.wild_group(ball) == group and ball != order[0]]
-    checklist = sorted(map(variant.name_of, balls), key=_reading_order) if variant.words else []
+    checklist = sorted(map(variant.name_of, balls), key=reading_order) if variant.words else []
     return CallersSheet(checklist, _board(variant), [_call(ball, variant) for ball in order], wild)
 
 
@@ -66,7 +66,7 @@ def _call(ball: int, variant: Variant) -> Call:
     return Call(variant.name_of(ball), variant.clues[ball - 1] if variant.clues else ())
 
 
-def _reading_order(word: str) -> list[str | float]:
+def reading_order(word: str) -> list[str | float]:
     """A key for sorting that puts 9 before 77, and é beside e."""
     plain = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", word.casefold()))
     return [float(part) if at % 2 else part for at, part in enumerate(_NUMBER.split(plain))]

@@ -7,6 +7,7 @@ import numpy as np
 
 from ..engines.standing import Standing
 from ..rules import Variant
+from .callers_sheet import printed_letters
 
 KEY = "[ ] is called and in the pattern, ( ) is called, and < > is still needed."
 _BRACKETS = {(True, True): "[]", (True, False): "()", (False, True): "<>", (False, False): "  "}
@@ -18,15 +19,9 @@ class Cell(NamedTuple):
     is_in_pattern: bool = False  # in the shapes that won, or else in those that are nearest
 
 
-def column_letters(variant: Variant) -> str:
-    """Letters head columns with ranges of their own, unless they are just the start of BINGO."""
-    has_letters = variant.pools > 1 and variant.letters not in ("BI", "BIN", "BING")
-    return variant.letters if has_letters else ""
-
-
 def ball_name(variant: Variant, ball: int) -> str:
     """As it is called: B7, 7 or a word."""
-    letters = "" if variant.words else column_letters(variant)
+    letters = "" if variant.words else printed_letters(variant)
     return (letters and letters[(ball - 1) // variant.pool_size]) + variant.name_of(ball)
 
 

@@ -12,9 +12,10 @@ from tornado.web import HTTPError
 
 from ..results.check_dataset import check_csv
 from ..results.netcdf import to_netcdf
-from ..rules import InputError
+from ..rules import InputError, Variant
 from ..views import in_play
-from ..views.marked_card import ball_name, column_letters, marked_card
+from ..views.callers_sheet import printed_letters, reading_order
+from ..views.marked_card import ball_name, marked_card
 from . import shelf
 from .form import WHOLE_FORM, Form, Invalid
 from .game import FILE, SavedGame
@@ -170,16 +171,22 @@ def _board(game: SavedGame) -> dict[str, Any]:
     variant = position.game.variant
     balls = position.balls
     if variant.words:
-        balls = sorted(balls, key=lambda ball: variant.name_of(ball).casefold())
-    letters = "" if variant.words else column_letters(variant)
+        balls = sorted(balls, key=lambda ball: reading_order(variant.name_of(ball)))
+    letters = "" if variant.words else printed_letters(variant)
     length = len(balls) if variant.words else variant.pool_size if letters else _PLAIN_ROW
     return {
         "variant": variant,
         "letters": letters,
         "rows": [balls[at : at + length] for at in range(0, len(balls), length)],
-        "said": [ball_name(variant, ball) for ball in game.called],
+        "said": [_said(variant, ball, call) for call, ball in enumerate(game.called)],
         "left": len(position.could_come_next),
     }
+
+
+def _said(variant: Variant, ball: int, call: int) -> str:
+    """A word's question, if it has any. Of several, the call picks one, so a reload keeps it."""
+    clues = variant.clues[ball - 1] if variant.clues else ()
+    return clues[call % len(clues)] if clues else ball_name(variant, ball)
 
 
 class GameFile(GameHandler):

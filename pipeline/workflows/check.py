@@ -2,6 +2,7 @@
 
 import textwrap
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -9,20 +10,24 @@ from typing import TYPE_CHECKING, Any, Self
 
 from ..config.one_point import plan_one_point
 from ..config.read.key_names import key_of
+from ..config.read.request import read_request as request_of
+from ..config.read.resolve import Resolver
 from ..engines.rest_of_game import Rest, rest_among, rest_among_random
 from ..engines.simulation.program import Bytes
 from ..engines.standing import Standing, ways_to_win
 from ..formats.calls import read_calls
 from ..formats.sold import CardIds
-from ..formats.values import between, blaming, canonical, is_null, or_word, spell
+from ..formats.values import between, blaming, or_word, spell
 from ..plan.plan import Point
 from ..results.check_dataset import build_check_dataset
 from ..rules import InputError
 from ..rules.position import Position
 from ..support.logs import RunLogger
 from ..views import in_play
-from ..views.marked_card import KEY, as_text, column_letters, marked_card
+from ..views.callers_sheet import printed_letters
+from ..views.marked_card import KEY, as_text, marked_card
 from ..views.sentences import Finding
+from .deal_request import earlier_deal
 
 if TYPE_CHECKING:
     from xarray import Dataset
@@ -86,7 +91,7 @@ class CheckRequest:
         standing, position, names = self.standing, self.position, self.names
         if standing is not None:
             if self.claim is not None:
-                letters = column_letters(position.game.variant)
+                letters = printed_letters(position.game.variant)
                 yield f"{as_text(marked_card(standing, self.claim), letters)}\n{KEY}\n"
                 yield from _wrapped([in_play.verdict(standing, names, self.claim)])
             yield from _wrapped(in_play.winners(standing, names))
@@ -115,7 +120,7 @@ def read_request(
     own = {key: keys[key] for key in _OWN_KEYS if key in keys}
     keys = {key: value for key, value in keys.items() if key not in (*own, "games")}
     overrides = [each for each in overrides if key_of(each) != "games"]
-    defaults = {"cards": "all"} if _is_a_file(given.get("deck")) else {}
+    defaults = _defaults(request_of(overrides, keys, config_dir, config_name)[0])
     plan, point = plan_one_point("check", overrides, keys, config_dir, config_name, defaults)
     own |= {key: plan.config[key] for key in _OWN_KEYS if key in plan.config}
     _check_fits(point, own, has_cards="cards" in given)
@@ -139,10 +144,15 @@ def read_request(
     return request.claiming(own["card"]) if "card" in own else request
 
 
-def _is_a_file(deck: object) -> bool:
-    if isinstance(deck, str):
-        return not is_null(deck) and canonical(deck) not in ("random", "strips")
-    return deck is not None
+def _defaults(resolver: Resolver) -> dict[str, Any]:
+    """All the cards of a file are in play, and a set that `deal` made keeps its grid and words."""
+    defaults: dict[str, Any] = {}
+    with suppress(InputError):  # the planner will say what is wrong with the deck
+        if resolver.values("deck", {})[0].copy is not None:
+            defaults["cards"] = "all"
+    if dealt := earlier_deal(resolver):
+        defaults |= {key: dealt.keys.get(key) for key in ("variant", "free_space")}
+    return defaults
 
 
 def _check_fits(point: Point, own: Mapping[str, Any], has_cards: bool) -> None:

@@ -45,7 +45,7 @@ def read_request(
     games = or_word("auto", between(_FEWEST_GAMES, MAX_GAMES))("games", given.get("games", "auto"))
     resolver, _ = request.read_request(overrides, keys, config_dir, config_name)
     chosen = {key for key, each in resolver.assignments.items() if each.layer}
-    earlier = _earlier_deal(resolver)
+    earlier = earlier_deal(resolver)
     kept = earlier.keys if earlier else {}
     if earlier and canonical(given.get("variant")) == canonical(kept["variant"].get("name")):
         # To name the same variant again is not to ask for it without its words.
@@ -75,7 +75,7 @@ def read_request(
     return found
 
 
-def _earlier_deal(resolver: Resolver) -> DealRecord | None:
+def earlier_deal(resolver: Resolver) -> DealRecord | None:
     path = Path()
     with suppress(InputError):  # the planner will say what is wrong with the deck
         path = resolver.values("deck", {})[0].path

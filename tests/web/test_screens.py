@@ -175,6 +175,26 @@ def test_words_are_previewed_and_markup_stays_text(page, audit, server, cli):
     assert page.locator("#winners p").first.text_content() in " ".join(out.split())
 
 
+def test_a_quiz_shows_answers_on_the_cards_and_says_the_questions(page, audit):
+    answers = {f"{n} x 7": str(7 * n) for n in range(1, 11)}
+    Path("sums.csv").write_text(
+        "\n".join(map(",".join, [("question", "answer"), *answers.items()]))
+    )
+    page.goto("/cards")
+    page.get_by_label("Words 3×3").check()
+    page.get_by_label("Or take them from a file").set_input_files("sums.csv")
+    expect(page.locator("#preview li")).to_have_text([*map(" → ".join, answers.items())])
+    audit()
+    press(page, "Make the cards")
+    assert set(page.locator(".card td").all_inner_texts()) <= {*answers.values(), "FREE"}
+    page.get_by_role("link", name="Call a game with them").click()
+    press(page, "Start the game")
+    press(page, "Draw a question")
+    expect(page.locator(".called")).to_be_hidden()
+    assert page.locator(".called").text_content() == answers[page.locator("#latest").inner_text()]
+    audit()
+
+
 def test_a_game_is_called_and_claims_are_checked(page, audit):
     page.goto("/call?set=sample")
     page.get_by_label("Cards in play").fill("1-20")

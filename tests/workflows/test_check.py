@@ -136,6 +136,13 @@ def test_words_are_called_as_words(called):
     assert result.to_go.values.tolist() == (deck == "ox").sum(["row", "column"]).values.tolist()
 
 
+def test_a_dealt_set_keeps_its_grid_its_words_and_its_numbered_centre():
+    pipeline.deal(1, variant=WORDS, output="words")
+    assert pipeline.check(WORDS["words"], "words/cards.csv", 1).claim_is_good
+    (card,) = pipeline.deal(1, free_space=False, output="numbers").values
+    assert pipeline.check(card[2, [0, 1, 3, 4]], "numbers/cards.csv", games=0).to_go == 1
+
+
 def test_a_wild_ball_marks_its_group(check):
     _, out = check("calling=wild_digit", "called=7,12,46,63", "card=A01")
     assert "[12] [27] [37] [46] [63]" in out

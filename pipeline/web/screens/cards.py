@@ -1,6 +1,5 @@
 """Make cards: a new set of numbers, tickets or words, to print and to keep."""
 
-import secrets
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -11,7 +10,7 @@ from ...plan.keys import KEYS
 from ...rules import InputError
 from ...runner.monitor import Monitor
 from ...support.terminal import counted
-from ...views.marked_card import column_letters
+from ...views.callers_sheet import printed_letters
 from ...views.sentences import Finding
 from .. import shelf, word_list
 from ..answer import Answer, Result, Screen, Task, command
@@ -47,7 +46,7 @@ def saved_sets() -> dict[str, CardSet]:
         folder.name: CardSet(
             answer["title"],
             answer["more"]["grid"],
-            answer["more"]["keys"],
+            {"deck": str(folder / "cards.csv")},
             f"/cards/{folder.name}",
             shelf.made_on(folder),
         )
@@ -66,15 +65,17 @@ def card_sets() -> dict[str, CardSet]:
 
 
 def _show(form: Form) -> dict[str, Any]:
-    grid, words = chosen_grid(form), None
+    grid, words, columns = chosen_grid(form), None, {}
     if GRIDS[grid].of_words:
+        columns = word_list.columns_in(form)
         with suppress(Invalid):
             words = word_list.words_in(form)
     return {
         "grids": GRIDS,
         "grid": grid,
         "offer": offer(grid),
-        "words": words,
+        "read": words,
+        "columns": columns,
         "per_page": PER_PAGE,
         "sets": saved_sets(),
     }
@@ -89,9 +90,9 @@ def _prepare(form: Form, folder: Path) -> Task:
         try:
             keys["title"] = KEYS["title"].parse("title", form["title"])
         except InputError as error:
-            form.refuse("title", in_plain_words("that will not fit above a card", error.fix))
+            form.refuse("title", in_plain_words("that will not fit on a card", error.fix))
     if GRIDS[grid].of_words:
-        variant, words = offer(grid).variant, word_list.words_in(form)
+        variant, words = offer(grid).variant, word_list.words_in(form).words
         needed = variant.cells if "free_space" in keys else variant.fewest_balls
         if len(words) < needed:
             form.refuse(
@@ -100,15 +101,17 @@ def _prepare(form: Form, folder: Path) -> Task:
                 "Add more, or choose a smaller card.",
             )
         form.check()
-        shelf.save(folder, {word_list.FILE: word_list.content(form)})
+        shelf.save(folder, {word_list.FILE: form["words"].encode()})
         keys["variant.words"] = folder / word_list.FILE
+        if columns := word_list.chosen_columns(form):
+            keys |= {f"variant.{name}": int(at) for name, at in columns._asdict().items() if at}
     form.check()
-    return partial(_deal, form, folder, keys | {"seed": secrets.randbelow(10**9)})
+    return partial(_deal, form, folder, keys)
 
 
 def _deal(form: Form, folder: Path, keys: dict[str, Any], _monitor: Monitor) -> Result:
     with form.blaming("cards"):
-        cards = api.deal(output=folder, **keys)
+        cards = api.deal(output=folder, seed="new", **keys)
     grid = chosen_grid(form)
     variant = offer(grid).variant
     noun = "ticket" if variant.ticket else "card"
@@ -118,10 +121,9 @@ def _deal(form: Form, folder: Path, keys: dict[str, Any], _monitor: Monitor) -> 
         size = variant.strip_size()
         text += f" Each strip of {size} has every number once."
         text += f" The last strip has only {len(cards) % size}." * bool(len(cards) % size)
-    to_call = {k: v for k, v in keys.items() if k.startswith("variant") or k == "free_space"}
     answer = Answer(
-        title=f"{keys['title']}: {amount}" if "title" in keys else f"{GRIDS[grid].label}: {amount}",
-        command=command("deal", keys),
+        title=f"{keys.get('title', GRIDS[grid].label)}: {amount}, set {cards.attrs['code']}",
+        command=command("deal", keys | {"seed": cards.attrs["seed"]}),
         findings=[
             Finding("Ready", text),
             Finding("Saved", "The set is kept on this computer, so that you can check its claims."),
@@ -130,9 +132,8 @@ def _deal(form: Form, folder: Path, keys: dict[str, Any], _monitor: Monitor) -> 
         to_print={"cards.html": f"Print the {noun}s"},
         more={
             "grid": grid,
-            "keys": to_call | {"deck": folder / "cards.csv"},
             "first": cards[:_SHOWN].values.tolist(),
-            "letters": column_letters(variant),
+            "letters": printed_letters(variant),
             "blank": "" if variant.ticket else "FREE",
         },
     )
