@@ -182,7 +182,7 @@ def _check(argv: Sequence[str], _command: str) -> None:
 
 
 def _serve(argv: Sequence[str], _command: str) -> None:
-    parser = _Parser("serve", "Open the page: odds, cards to print, and a game to call.")
+    parser = _Parser("serve", "Open the page: odds, a night to plan, cards, and a game to call.")
     parser.add_argument("--port", type=int, default=8075, metavar="N", help="0 for any [8075]")
     parser.add_argument("--no-browser", action="store_true", help="only print the address")
     arguments = parser.parse_args(argv)

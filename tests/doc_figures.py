@@ -51,7 +51,9 @@ from pipeline.rules.variant import MAX_BALLS, MAX_SIDE, MAX_TICKETS_IN_A_STRIP
 from pipeline.views.topics.jackpot import _RAREST
 from pipeline.web import jobs
 from pipeline.web.form import MAX_UPLOAD_BYTES
+from pipeline.web.rows import MAX_ROWS
 from pipeline.web.screens import cards as card_screen
+from pipeline.web.screens import night as night_screen
 from pipeline.web.screens import odds as odds_screen
 from pipeline.workflows import sample
 from pipeline.workflows.night import USUAL_NIGHTS
@@ -240,6 +242,9 @@ def page():
     yield "each is simulated {} times", odds_screen.GAMES
     yield "a file | {} MB", MAX_UPLOAD_BYTES / MB
     yield "odds | {} cards, {} patterns", odds_screen.MAX_CARDS, odds_screen.MAX_PATTERNS
+    yield "a table | {} rows", MAX_ROWS
+    yield "{} players with {} cards", night_screen.MAX_PLAYERS, night_screen.MAX_CARDS_EACH
+    yield "{} cards in its books", night_screen.MAX_PRINTED
     yield "a set | {} cards", card_screen.MAX_CARDS
     yield "{} minutes for a question; {} questions", jobs.MAX_MINUTES, jobs.MAX_JOBS
 

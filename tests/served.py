@@ -61,6 +61,13 @@ class Server:
         headers = {"Cookie": cookie, "Content_Type": "application/x-www-form-urlencoded", **headers}
         return self.request("POST", path, body, **headers)
 
+    def upload(self, path, field, text):
+        cookie, token = self.cookie_and_token()
+        parts = [f'name="_xsrf"\r\n\r\n{token}', f'name="{field}"; filename="a.csv"\r\n\r\n{text}']
+        body = "".join(f"--x\r\nContent-Disposition: form-data; {part}\r\n" for part in parts)
+        kind = "multipart/form-data; boundary=x"
+        return self.request("POST", path, f"{body}--x--", Cookie=cookie, Content_Type=kind)
+
     def ask(self, path, fields):
         """Send a form, and wait for its answer or its errors. Returns their address too."""
         reply = self.post(path, fields)

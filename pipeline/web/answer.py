@@ -10,28 +10,33 @@ from ..config.read.grammar import as_override
 from ..plan.keys import KEYS
 from ..runner.monitor import Monitor
 from ..views.sentences import Finding
+from ..views.sheet import Sheet
 from ..views.table import Table
+from .card_sets import CardSet
 from .form import Form
 
+RUN = "run"  # the folder, within an answer's, that a verb writes
 PLOT = "plot.png"
 Files = Mapping[str, bytes]  # by their names in the answer's folder
 
 
-class Sheet(NamedTuple):
+class Figures(NamedTuple):
     """A table of figures."""
 
     title: str
     columns: Mapping[str, Sequence[str]]  # the cells under each heading
+    text_columns: Sequence[str]  # the others hold numbers
     meanings: Mapping[str, str]  # of the headings that need it
 
 
-def sheets_of(table: Table) -> list[Sheet]:
-    """A sheet for each section, since all of them side by side would be too wide."""
+def figures_of(table: Table) -> list[Figures]:
+    """A table for each section, since all of them side by side would be too wide."""
     keys = {name: table.columns[name] for name in table.key_columns}
     return [
-        Sheet(
+        Figures(
             title,
             keys | {column.heading: column.cells for column in columns},
+            sorted(table.text_columns),
             {column.heading: column.meaning for column in columns},
         )
         for title, columns in table.sections.items()
@@ -48,8 +53,9 @@ class Answer:
     findings: Sequence[Finding]
     downloads: Mapping[str, str]  # the label of each file to save
     to_print: Mapping[str, str] = field(default_factory=dict)  # likewise, of each page to print
-    sheets: Sequence[Sheet] = ()
+    figures: Sequence[Figures] = ()
     notes: Sequence[str] = ()  # to go below them
+    card_sets: Sequence[CardSet] = ()  # that it made
     more: Mapping[str, Any] = field(default_factory=dict)  # for the screen's own template
 
 
@@ -57,6 +63,20 @@ class Result(NamedTuple):
     answer: Answer
     files: Files
     later: Callable[[], Files] = dict  # the files that the answer need not wait for
+
+
+def from_sheet(sheet: Sheet, command: str, table: Mapping[str, str], heading: str) -> Answer:
+    """The answer of `pay` or `night`, which has written its own files. `table` is the user's."""
+    (part,) = sheet.parts
+    return Answer(
+        sheet.title,
+        command,
+        part.findings,
+        downloads={f"{RUN}/summary.csv": "CSV", f"{RUN}/results.nc": "NetCDF", **table},
+        to_print={f"{RUN}/report.html": "Print these figures"},
+        figures=[Figures(heading, part.table.columns, sorted(part.table.text_columns), {})],
+        notes=part.table.notes,
+    )
 
 
 Task = Callable[[Monitor], Result]

@@ -17,11 +17,11 @@ from ..views import in_play
 from ..views.callers_sheet import printed_letters, reading_order
 from ..views.marked_card import ball_name, marked_card
 from . import shelf
+from .card_sets import card_sets
 from .form import WHOLE_FORM, Form, Invalid
 from .game import FILE, SavedGame
 from .grids import offer
 from .handler import Handler
-from .screens.cards import CardSet, card_sets
 
 _LISTED_GAMES = 10
 _LONGEST_SOLD = 10_000  # characters
@@ -35,7 +35,7 @@ def _patterns(grid: str) -> dict[str, str]:
 
 class Starting(Handler):
     async def get(self) -> None:
-        await self._show(Form.of({"set": self.get_query_argument("set", ""), "pattern": "line"}))
+        await self._show(Form.of({"set": self.get_query_argument("set", "")}))
 
     async def post(self) -> None:
         form = self.sent_form()
@@ -50,8 +50,14 @@ class Starting(Handler):
         if form["set"] not in sets:
             form["set"] = next(iter(sets))
         chosen = sets[form["set"]]
+        if not form.errors:
+            form["pattern"] = chosen.pattern
         games = [
-            (folder.name, shelf.made_on(folder), game)
+            (
+                f"/call/{folder.name}",
+                game["title"],
+                f"{shelf.made_on(folder)}, {len(game['called'])} called",
+            )
             for folder, game in islice(shelf.newest_first("call", FILE), _LISTED_GAMES)
         ]
         patterns = await to_thread(_patterns, chosen.grid)
@@ -65,7 +71,7 @@ class Starting(Handler):
 
 def _start(form: Form) -> Path:
     sets = card_sets()
-    chosen: CardSet = sets[form.choice("set", sets)]
+    chosen = sets[form.choice("set", sets)]
     keys = {**chosen.keys, "pattern": form.choice("pattern", _patterns(chosen.grid))}
     if len(form["sold"]) > _LONGEST_SOLD:
         form.refuse("sold", f"That is past the limit of {_LONGEST_SOLD:,} characters. Use ranges.")

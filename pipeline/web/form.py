@@ -6,13 +6,16 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from ..formats.amounts import amount, as_plain_number, currency_in
 from ..rules import InputError
 
 MAX_UPLOAD_BYTES = 2 * 2**20
 WHOLE_FORM = ""  # the field of an error that belongs to no other
 
 _WHOLE_NUMBER = re.compile(r"[0-9]{1,12}|[0-9]{1,3}([,. ][0-9]{3}){1,3}")
-_SOURCE = re.compile(r"^((variant|pattern|deck)[\w.]* \S+: )+")  # as in "variant classroom: "
+_SOURCE = re.compile(
+    r"^((variant|pattern|deck|table|programme)[\w.]* \S+: )+"
+)  # as in "variant classroom: "
 _KEY = re.compile(r"\w=|(^|\s)--\w")
 
 
@@ -79,6 +82,16 @@ class Form:
 
     def number_if_given(self, name: str, least: int, most: int) -> int | None:
         return self.number(name, least, most) if self[name] else None
+
+    def amount(self, name: str, may_be_zero: bool = True) -> str:
+        """Money, written again so that it has its currency sign but no comma."""
+        try:
+            number = amount(name, self[name] or "0")
+        except InputError:
+            number = -1
+        if number < 0 or not (number or may_be_zero):
+            self.refuse(name, f"Give an amount{'' if may_be_zero else ' above 0'}, such as 2.50.")
+        return currency_in([self[name]]).format(as_plain_number(number))
 
     def upload(self, name: str) -> Upload | None:
         upload = self.uploads.get(name)

@@ -48,6 +48,7 @@ GRIDS = {
     "speed30": Grid("30-ball", "3×3 cards", {"variant": "speed30"}, "line four_corners x blackout"),
     **{f"words{side}": _words(side) for side in (5, 4, 3)},
 }
+NUMBER_GRIDS = {name: grid for name, grid in GRIDS.items() if not grid.of_words}
 
 
 class Offer(NamedTuple):
@@ -81,14 +82,14 @@ def _picture(goal: Goal) -> tuple[list[str], str]:
     return goal.draw(tuple(cells)), ways
 
 
-def chosen_grid(form: Form) -> str:
+def chosen_grid(form: Form, grids: Mapping[str, Grid] = GRIDS) -> str:
     """The grid to draw the form for, even if the form is wrong."""
-    return form["grid"] if form["grid"] in GRIDS else next(iter(GRIDS))
+    return form["grid"] if form["grid"] in grids else next(iter(grids))
 
 
-def grid_keys(form: Form) -> dict[str, Any]:
+def grid_keys(form: Form, grids: Mapping[str, Grid] = GRIDS) -> dict[str, Any]:
     """The keys for the form's kind of card, and for its free centre or its strips."""
-    grid = form.choice("grid", GRIDS)
+    grid = form.choice("grid", grids)
     keys, offered = dict(GRIDS[grid].keys), offer(grid)
     if offered.has_free_centre and form["numbered_centre"]:
         keys["free_space"] = False

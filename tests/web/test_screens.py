@@ -120,6 +120,78 @@ def test_long_work_can_be_cancelled_and_simulated_figures_say_so(page, audit):
     assert "The figures come from 100,000 simulated games." in answer(page)
 
 
+def test_a_pay_table_is_edited_uploaded_and_priced(page, audit):
+    page.goto("/odds")
+    page.get_by_role("link", name="of a pay table").click()
+    for button in ("Remove row 1", "Remove row 1", "Add a row", "Move row 4 up"):
+        press(page, button)
+    new_row = page.get_by_role("group", name="Row 3")
+    new_row.get_by_label("Pattern").select_option("Postage stamp")
+    new_row.get_by_label("By call").fill("76")
+    new_row.get_by_label("Pays").fill("$1,000")
+    press(page, "Price the table")
+    expect(new_row).to_have_accessible_description("Last call 76 is past the last of the 75 balls.")
+    audit()
+    new_row.get_by_label("By call").fill("10")
+    press(page, "Price the table")
+    rows = [
+        ("four_corners", 25, 20),
+        ("line", 20, 10),
+        ("postage_stamp", 10, 1000),
+        ("line", 30, 1),
+    ]
+    table = pipeline.pay([dict(zip(("pattern", "within", "pays"), r, strict=True)) for r in rows])
+    assert f"a return of {table.return_to_player.item():.2%}" in answer(page)
+    netcdf = xr.load_dataset(saved(page, "NetCDF"), engine="netcdf4")
+    assert netcdf.p_paid.values.tolist() == table.p_paid.values.tolist()
+    audit()
+
+    Path("prizes.csv").write_text("Prizes\nPattern;Within;Pays\nFull House;60;2,50 €\n")
+    page.get_by_label("Or take the rows from a file").set_input_files("prizes.csv")
+    expect(page.get_by_label("Pays").first).to_have_value("2,50 €")
+    press(page, "Price the table")
+    assert f"a return of {pipeline.pay('prizes.csv').return_to_player.item():.2%}" in answer(page)
+
+
+def test_a_night_is_planned_printed_saved_and_called(page, audit, server, cli, tmp_path):
+    names = [f"={MARKUP}", "Corners", "Two parts", "Tea", "Share the pot", "Jackpot"]
+    page.goto("/night")
+    page.get_by_label("Name").first.fill(names[0])
+    page.get_by_label("Price").fill("£8")
+    page.get_by_label("Books to print").fill("2")
+    press(page, "Plan the night")
+    text = answer(page)
+    audit()
+    programme = tmp_path / "programme.csv"
+    programme.write_bytes(saved(page, "Your programme").read_bytes())
+    assert "\"'=<img" in programme.read_text("utf-8")  # so that it is no formula
+    night = pipeline.night(programme, 60, 2, "£8", 100, start="19:00").squeeze()
+    assert f"a profit of £{night.mean_profit.item():.2f}" in text
+    assert f"It takes {night.break_even_players.item():.0f} players" in text
+    assert names[0] in text
+    netcdf = xr.load_dataset(saved(page, "NetCDF"), engine="netcdf4")
+    assert netcdf.mean_minutes.item() == night.mean_minutes.item()
+    assert len(printed(page, "Print the programme and the books")) == 2 * 2 * 5
+    with chdir(server.folder):
+        assert cli(*arguments(page), f"output={tmp_path / 'again'}")[0] == 0
+
+    page.get_by_role("link", name="Game 2: Corners").click()
+    press(page, "Start the game")
+    card = pipeline.deal(deck=tmp_path / "again" / "game_2.csv").sel(card_id="3").values
+    for ball in card[::4, ::4].flat:
+        page.locator(f"#ball-{ball}").click()
+    expect(page.get_by_text("Call 4", exact=True)).to_be_visible()
+    page.get_by_label("Card number").fill("3")
+    press(page, "Check")
+    assert "completed the pattern (four corners) on call 4" in page.inner_text("#verdict")
+
+    page.goto("/night")
+    expect(page.get_by_role("link", name="Bingo night, with 2 books")).to_be_visible()
+    page.get_by_label("Or take the rows from a file").set_input_files(programme)
+    expect(page.get_by_label("Name").first).to_have_value(names[0])
+    assert [each.input_value() for each in page.get_by_label("Name").all()] == names
+
+
 def test_cards_are_new_each_time_and_are_those_of_their_command(page, audit, cli):
     page.goto("/cards")
     page.get_by_label("90-ball").check()

@@ -11,6 +11,11 @@ pytestmark = pytest.mark.slow
 FORMS = {
     "/odds": {"grid": "words3", "pattern": "line", "cards": "5", "words": "9"}
     | dict.fromkeys(["cards_2", "cards_3", "my_cards", "within"], ""),
+    "/pay": {"grid": "speed30", "price": "1", "rule": "all", "pattern": "line", "cards": "2"}
+    | {"row_pattern": "x", "row_within": "end", "row_pays": "5"},
+    "/night": {"grid": "speed30", "players": "5", "cards_each": "1", "seconds": "9", "pause": "0"}
+    | dict.fromkeys(["price", "costs", "start", "books", "row_prize", "row_within"], "")
+    | {"row_consolation": "", "row_minutes": "", "row_pattern": "line"},
     "/cards": {"grid": "us75", "cards": "2", "per_page": ""},
     "/call": {"set": "sample", "pattern": "line", "sold": "1"},
 }
@@ -64,24 +69,20 @@ def test_only_an_answers_own_files_are_served(server):
 def test_no_field_is_a_path_an_interpolation_or_markup(server, value):
     (server.folder / "own.txt").write_text("XXX\n...\n...")
     for path, form in FORMS.items():
-        for name in form.keys() - ({"set"} if path == "/call" else set()):
-            reply = server.post(path, form | {name: value})
-            assert reply.status == 200, (path, name)
-            assert f'id="{name}-error"'.encode() in reply.body, (path, name)
+        for name in form.keys() - {"set"}:
+            _, reply = server.ask(path, form | {name: value})
+            field = "row-1" if name.startswith("row_") else name
+            assert f'id="{field}-error"'.encode() in reply.body, (path, name)
             assert b"<script>" not in reply.body
             assert os.environ["HOME"] not in reply.text.split()
     assert server.post("/call", FORMS["/call"] | {"set": value}).status == 200
+    assert (
+        b'-error"' in server.upload("/pay", "rows_file", f"pattern,within,pays\n{value},9,1").body
+    )
 
 
 def test_too_large_an_upload_is_refused(server):
-    cookie, token = server.cookie_and_token()
-    parts = [
-        *(f'name="{k}"\r\n\r\n{v}' for k, v in {"_xsrf": token, "grid": "words3"}.items()),
-        'name="words_file"; filename="a.txt"\r\n\r\n' + "a" * (2**21 + 1),
-    ]
-    body = "".join(f"--x\r\nContent-Disposition: form-data; {part}\r\n" for part in parts) + "--x--"
-    kind = "multipart/form-data; boundary=x"
-    reply = server.request("POST", "/cards", body, Cookie=cookie, Content_Type=kind)
+    reply = server.upload("/night", "rows_file", "a" * (2**21 + 1))
     assert "That file is larger than the limit of 2 MB." in reply.text
 
     # A far larger one is refused on its word, before any of it is sent.

@@ -1,5 +1,5 @@
 """The screens that turn a form into an answer, with a module for each."""
 
-from . import cards, odds
+from . import cards, night, odds, pay
 
-SCREENS = (odds.SCREEN, cards.SCREEN)
+SCREENS = (odds.SCREEN, pay.SCREEN, night.SCREEN, cards.SCREEN)

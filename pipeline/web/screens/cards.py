@@ -3,7 +3,7 @@
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from ... import api
 from ...plan.keys import KEYS
@@ -14,54 +14,13 @@ from ...views.callers_sheet import printed_letters
 from ...views.sentences import Finding
 from .. import shelf, word_list
 from ..answer import Answer, Result, Screen, Task, command
+from ..card_sets import CardSet
 from ..form import Form, Invalid, in_plain_words
 from ..grids import GRIDS, chosen_grid, grid_keys, offer
 
 MAX_CARDS = 10_000
 PER_PAGE = {"": "as usual"} | {count: count for count in "12346"}
 _SHOWN = 2  # cards
-_SAMPLE_CARDS = 30
-
-
-class CardSet(NamedTuple):
-    """Something that a game can be called for."""
-
-    title: str
-    grid: str
-    keys: dict[str, Any]  # that give `check` its cards
-    address: str = ""
-    made_on: str = ""
-    is_sample: bool = False
-
-    def prepare(self, folder: Path) -> dict[str, str]:
-        """The sample is dealt for each game that asks for it. Returns the keys that this adds."""
-        if not self.is_sample:
-            return {}
-        api.deal(_SAMPLE_CARDS, output=folder)
-        return {"deck": str(folder / "cards.csv")}
-
-
-def saved_sets() -> dict[str, CardSet]:
-    return {
-        folder.name: CardSet(
-            answer["title"],
-            answer["more"]["grid"],
-            {"deck": str(folder / "cards.csv")},
-            f"/cards/{folder.name}",
-            shelf.made_on(folder),
-        )
-        for folder, answer in shelf.newest_first("cards", "answer.json")
-    }
-
-
-def card_sets() -> dict[str, CardSet]:
-    sample = CardSet(f"A sample of {_SAMPLE_CARDS} cards, 75-ball", "us75", {}, is_sample=True)
-    no_cards = {
-        name: CardSet(f"Just the balls, {grid.label}", name, dict(grid.keys))
-        for name, grid in GRIDS.items()
-        if not grid.of_words
-    }
-    return {**saved_sets(), "sample": sample, **no_cards}
 
 
 def _show(form: Form) -> dict[str, Any]:
@@ -77,7 +36,7 @@ def _show(form: Form) -> dict[str, Any]:
         "read": words,
         "columns": columns,
         "per_page": PER_PAGE,
-        "sets": saved_sets(),
+        "saved": shelf.answers("cards"),
     }
 
 
@@ -121,8 +80,9 @@ def _deal(form: Form, folder: Path, keys: dict[str, Any], _monitor: Monitor) -> 
         size = variant.strip_size()
         text += f" Each strip of {size} has every number once."
         text += f" The last strip has only {len(cards) % size}." * bool(len(cards) % size)
+    title = f"{keys.get('title', GRIDS[grid].label)}: {amount}, set {cards.attrs['code']}"
     answer = Answer(
-        title=f"{keys.get('title', GRIDS[grid].label)}: {amount}, set {cards.attrs['code']}",
+        title=title,
         command=command("deal", keys | {"seed": cards.attrs["seed"]}),
         findings=[
             Finding("Ready", text),
@@ -130,8 +90,8 @@ def _deal(form: Form, folder: Path, keys: dict[str, Any], _monitor: Monitor) -> 
         ],
         downloads={"cards.csv": "CSV"},
         to_print={"cards.html": f"Print the {noun}s"},
+        card_sets=[CardSet(title, grid, {"deck": folder / "cards.csv"})],
         more={
-            "grid": grid,
             "first": cards[:_SHOWN].values.tolist(),
             "letters": printed_letters(variant),
             "blank": "" if variant.ticket else "FREE",

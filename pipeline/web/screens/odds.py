@@ -15,7 +15,7 @@ from ...views.points import Points
 from ...views.report_plots import pictures
 from ...views.table import table_of
 from .. import shelf
-from ..answer import PLOT, Answer, Result, Screen, Task, command, sheets_of
+from ..answer import PLOT, Answer, Result, Screen, Task, command, figures_of
 from ..form import Form
 from ..grids import GRIDS, chosen_grid, grid_keys, offer
 
@@ -83,7 +83,7 @@ def work_out(keys: dict[str, Any], monitor: Monitor) -> Result:
         command=command("", keys),
         findings=findings(points),
         downloads={"summary.csv": "CSV", "results.nc": "NetCDF"},
-        sheets=sheets_of(table) if len(points) > 1 else [],
+        figures=figures_of(table) if len(points) > 1 else [],
         notes=table.notes if len(points) > 1 else [],
         more={"plot": plot._replace(png=b"")._asdict()},
     )

@@ -37,7 +37,8 @@ function show(loaded, isEdit = false) {
   shownAt = location.pathname;
 
   const news = main.querySelector("[aria-invalid]") ?? main.querySelector("[data-focus]");
-  const target = (isEdit ? null : news) ?? byId(focused) ?? main.querySelector("[data-first]");
+  const fallback = focused.startsWith("remove-") ? "#add-row" : "[data-first]";
+  const target = (isEdit ? null : news) ?? byId(focused) ?? main.querySelector(fallback);
   target?.focus({ preventScroll: target.id === focused && target !== news });
   main.querySelector("[data-show] + table")?.scrollIntoView({ block: "nearest" });
   byId("spoken").textContent = [...main.querySelectorAll("[data-speak]")].at(-1)?.textContent ?? "";

@@ -1,0 +1,138 @@
+"""A table that is edited in a form, as a pay table and a night's programme are."""
+
+import csv
+import json
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cache
+from io import StringIO
+from itertools import zip_longest
+
+from ..config.choices.catalog import Catalog
+from ..formats.records import COLUMNS, Record, read_records
+from ..formats.table import reading_warnings
+from ..formats.values import blaming, canonical, not_found
+from ..formats.words import guarded, unguarded
+from ..formats.workbook import is_workbook
+from ..rules import InputError
+from .form import Form, Invalid, in_plain_words
+from .grids import chosen_grid, offer
+from .word_list import UNKNOWN_ALPHABET
+
+MAX_ROWS = 100
+Cells = dict[str, str]
+
+
+@dataclass(frozen=True)
+class Rows:
+    """The form has a field `row_NAME` for each column, with a value for each row."""
+
+    key: str  # that takes the table's file
+    columns: Mapping[str, str]  # the label of each
+    # Refuses the records of a file, which may have decimal commas, if they could be misread.
+    check_upload: Callable[[Sequence[Record], bool], object]
+
+    def of(self, form: Form) -> list[Cells]:
+        columns = (form.all(f"row_{name}") for name in self.columns)
+        rows = zip_longest(*columns, fillvalue="")
+        return [dict(zip(self.columns, row, strict=True)) for row in rows]
+
+    def as_fields(self, rows: Sequence[Mapping[str, str]]) -> dict[str, list[str]]:
+        return {f"row_{name}": [row.get(name, "") for row in rows] for name in self.columns}
+
+    def edit(self, form: Form) -> None:
+        """Take in a file, or add, raise or remove a row."""
+        rows, (what, _, number) = self.of(form), form["edit"].partition(" ")
+        at = {str(at + 1): at for at in range(len(rows))}.get(number)
+        if upload := form.upload("rows_file"):
+            form["edit"] = "rows_file"
+            with form.blaming("rows_file", "The file"):
+                rows = self._read(upload.content, upload.suffix)
+            if reading_warnings(upload.content):
+                form.notes["rows_file"] = UNKNOWN_ALPHABET
+        elif what == "add" and len(rows) >= MAX_ROWS:
+            form.refuse("rows", f"The limit is {MAX_ROWS} rows.")
+        elif what == "add":
+            rows.append({"pattern": "line"})
+        elif what == "remove" and at is not None:
+            del rows[at]
+        elif what == "raise" and at:
+            rows.insert(at - 1, rows.pop(at))
+        form.values |= self.as_fields(rows)
+
+    def _read(self, content: bytes, suffix: str) -> list[Cells]:
+        records = read_records(
+            content, suffix, None, COLUMNS[self.key]._replace(most_rows=MAX_ROWS)
+        )
+        for place, cells in records:
+            with blaming(place):
+                if "pattern" in cells:
+                    cells["pattern"] = _built_in(cells["pattern"])
+        self.check_upload(records, not is_workbook(content) and b";" in content)
+        return [{name: unguarded(cell) for name, cell in cells.items()} for _, cells in records]
+
+    def checked(self, form: Form) -> list[Cells]:
+        """The rows, with patterns that cannot be taken for files. The verb checks the rest."""
+        rows = self.of(form)
+        if not 1 <= len(rows) <= MAX_ROWS:
+            form.refuse("rows", f"Give from 1 to {MAX_ROWS} rows.")
+        with self.blaming(form):
+            for number, row in enumerate(rows, 1):
+                with blaming(f"row {number}"):
+                    row["pattern"] = row["pattern"] and _built_in(row["pattern"])
+        return rows
+
+    @contextmanager
+    def blaming(self, form: Form) -> Iterator[None]:
+        """Put a complaint beside the row that it names."""
+        try:
+            yield
+        except InputError as error:
+            row = re.search(r"\brow (\d+): ", error.cause)
+            cause = error.cause[row.end() :] if row else error.cause
+            cause = re.sub(r"`within`|^within\b", "last call", cause).replace("call=", "call ")
+            name = f"row-{row[1]}" if row else "rows"
+            form.refuse(name, in_plain_words(cause, error.fix, "The table"))
+            raise Invalid from None
+
+    def as_json(self, rows: Sequence[Cells]) -> bytes:
+        return json.dumps(rows, ensure_ascii=False, indent=1).encode()
+
+    def as_csv(self, rows: Sequence[Cells]) -> bytes:
+        """For a spreadsheet, and to be uploaded again."""
+        text = StringIO()
+        lines = ([guarded(cell) for cell in row.values()] for row in rows)
+        csv.writer(text, quoting=csv.QUOTE_ALL).writerows([self.columns, *lines])
+        return text.getvalue().encode("utf-8-sig")
+
+
+@cache
+def _catalog() -> Catalog:
+    return Catalog()
+
+
+def _built_in(pattern: object) -> str:
+    """The main names of its stages, as in line+blackout for "Line + Full House"."""
+    if not isinstance(pattern, str):
+        raise InputError("its pattern is drawn, and here it must have one of the usual names")
+    names = [canonical("_".join(part.split())) for part in pattern.split("+")]
+    for name in names:
+        if name not in (known := _catalog().files("pattern")):
+            raise not_found("pattern", name, known)
+    return "+".join(_catalog().choose("pattern", name).label for name in names)
+
+
+def pattern_options(form: Form, in_stages: bool) -> dict[str, str]:
+    """The grid's patterns, and any others that an uploaded table brought."""
+    offered = offer(chosen_grid(form)).patterns
+    names = [name for name, each in offered.items() if in_stages or not each.is_staged]
+    names += ["line+double_line", "line+double_line+blackout"] * in_stages
+    usual_first = sorted(names, key=lambda name: name in offered and not offered[name].is_usual)
+
+    def label(name: str) -> str:
+        parts = (offered[p].label if p in offered else p.replace("_", " ") for p in name.split("+"))
+        return ", then ".join(parts).capitalize()
+
+    return {name: label(name) for name in [*usual_first, *filter(None, form.all("row_pattern"))]}

@@ -1,0 +1,50 @@
+"""How a job ends, when it does not end with an answer."""
+
+import errno
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+from processes import PATIENCE, wait_until
+
+from pipeline.rules import InputError
+from pipeline.web import jobs
+from pipeline.web.form import WHOLE_FORM, Form, Invalid
+
+
+def finished(task):
+    with closing(jobs.Jobs(first=dict)) as queue:
+        job = queue.start(Path("job"), Form({}), task)
+        job.finished.result(PATIENCE)
+    assert not Path("job/answer.json").exists()
+    return job
+
+
+@pytest.mark.parametrize(
+    ("error", "said"),
+    [
+        (InputError("variant us75: it is too small", "add cards=3"), "It is too small."),
+        (InputError("it is too small", "make it larger"), "It is too small. Make it larger."),
+        (OSError(errno.ENOSPC, "No space left on device"), "(No space left on device)."),
+    ],
+)
+def test_a_problem_goes_in_the_form_without_any_key(error, said):
+    def fail(_monitor):
+        raise error
+
+    assert finished(fail).form.errors[WHOLE_FORM].endswith(said)
+
+
+def test_a_bug_is_passed_on_and_is_not_taken_for_the_users_mistake():
+    job = finished(lambda _monitor: 1 / 0)
+    assert isinstance(job.answered.exception(), ZeroDivisionError)
+    assert not job.form.errors
+
+
+def test_work_is_stopped_at_the_time_limit(monkeypatch):
+    def endless(monitor):
+        wait_until(lambda: monitor.signal)
+        raise Invalid
+
+    monkeypatch.setattr(jobs, "MAX_MINUTES", 0)
+    assert "stopped at the limit" in finished(endless).form.errors[WHOLE_FORM]
