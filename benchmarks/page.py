@@ -72,7 +72,7 @@ def _game(client: _Client, cards: str, when: str) -> list[list[str]]:
 
 def _measure(client: _Client) -> list[list[str]]:
     client.ask("/cards", grid="us75", cards=10_000)
-    cards = client.address.rpartition("/")[2]
+    cards = client.address.rpartition("/")[2] + "-1"  # the first set of that answer
     rows = [_odds(client, "line"), _odds(client, "blackout"), *_game(client, cards, "")]
     page = client.post("/odds", **_LONG_JOB)
     job = client.address

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable, Iterator
 from difflib import get_close_matches
 from io import StringIO
+from itertools import chain
 from pathlib import Path
 
 from ..rules import InputError, Variant
@@ -14,6 +15,7 @@ from .values import blaming, shown, spell
 from .words import as_word, loosely
 
 _MAX_BYTES = 2**20
+_ONLY_BALLS = "leave out the numbers of the calls, or put each ball on a line of its own"
 _BALL = re.compile(r"(?:([^\W\d_])[ -]?)?(\d{1,9})(?:\.0)?")  # 7, B7, B-7, and a workbook's 7.0
 
 
@@ -49,7 +51,11 @@ def _split(text: str, variant: Variant) -> Iterator[str]:
     """Numbers are parted by commas or spaces, and words by commas or the ends of lines."""
     if not variant.words:
         text = re.sub(r"(?<![^\W_])([^\W\d_]) (?=\d)", r"\1", text)  # B 7 is one ball
-        yield from re.findall(r"""[^\s,;\[\]"']+""", text)
+        lines = [re.findall(r"""[^\s,;\[\]"']+""", line) for line in text.split("\n")]
+        firsts = [names[0] for names in lines if len(names) > 1]
+        if len(firsts) > 1 and firsts == [str(n + 1) for n in range(len(firsts))]:
+            raise InputError("its lines begin 1, 2 and so on, which may not be balls", _ONLY_BALLS)
+        yield from chain.from_iterable(lines)
         return
     known = set(map(loosely, variant.words))
     for line in text.split("\n"):

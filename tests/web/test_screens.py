@@ -228,10 +228,10 @@ def test_words_are_previewed_and_markup_stays_text(page, audit, server, cli):
     assert MARKUP in printed(page, "Print the cards")[0]
 
     page.get_by_role("link", name="Call a game with them").click()
-    page.get_by_label("Cards in play").fill(MARKUP)
+    page.get_by_label("Numbers of the cards sold").fill(MARKUP)
     press(page, "Start the game")
     expect(page.locator("#sold-error")).to_contain_text("There is no card '<img src=x")
-    page.get_by_label("Cards in play").fill("")
+    page.get_by_label("Numbers of the cards sold").fill("")
     press(page, "Start the game")
     for word in words[:5]:
         press(page, word)
@@ -269,7 +269,7 @@ def test_a_quiz_shows_answers_on_the_cards_and_says_the_questions(page, audit):
 
 def test_a_game_is_called_and_claims_are_checked(page, audit):
     page.goto("/call?set=sample")
-    page.get_by_label("Cards in play").fill("1-20")
+    page.get_by_label("Numbers of the cards sold").fill("1-20")
     audit()
     press(page, "Start the game")
     deck = pipeline.deal(30)

@@ -94,6 +94,7 @@ def test_too_large_an_upload_is_refused(server):
 def test_work_past_the_limits_is_refused(server):
     assert "from 1 to 10,000." in server.post("/cards", FORMS["/cards"] | {"cards": "10001"}).text
     long_work = {"grid": "uk90", "pattern": "line", "cards": "100000"}
+    assert "together they have 100,012" in server.ask("/odds", long_work | {"cards_2": 12})[1].text
     addresses = [server.post("/odds", long_work).headers["Location"] for _ in range(5)]
     assert "5 questions are waiting already" in server.post("/odds", long_work).text
     assert "Waiting for other work" in server.get(addresses[-1]).text

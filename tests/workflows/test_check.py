@@ -181,6 +181,11 @@ def test_bad_input_names_its_cause(check, keys, message):
     assert message in error
 
 
+def test_the_numbers_of_the_calls_are_not_taken_for_balls():
+    with pytest.raises(pipeline.InputError, match="leave out the numbers of the calls"):
+        pipeline.check("1,62\n2,16\n3,6")
+
+
 def test_an_unknown_word_is_refused_with_a_guess():
     with pytest.raises(pipeline.InputError, match="call 2: 'cats' is not one of the 6 words; did"):
         pipeline.check("ox,cats", variant=WORDS)

@@ -7,7 +7,7 @@ from typing import Any
 from ... import api
 from ...results.netcdf import to_netcdf
 from ...results.summary import to_csv
-from ...rules import Goal
+from ...rules import Goal, InputError
 from ...rules.variant import MAX_BALLS
 from ...runner.monitor import Monitor
 from ...views.answer import findings
@@ -19,7 +19,7 @@ from ..answer import PLOT, Answer, Result, Screen, Task, command, figures_of
 from ..form import Form
 from ..grids import GRIDS, chosen_grid, grid_keys, offer
 
-MAX_CARDS = 100_000
+MAX_CARDS = 100_000  # in a case, and in all the cases together if they are simulated
 MAX_PATTERNS = 4
 GAMES = 100_000  # for each case, if any has no exact answer
 _OWN = "your own.txt"  # which also names the pattern
@@ -73,6 +73,11 @@ def _prepare(form: Form, folder: Path) -> Task:
 def work_out(keys: dict[str, Any], monitor: Monitor) -> Result:
     dataset = api.sweep(monitor=monitor, **keys)
     if dataset["exact_mean_calls"].isnull().where(dataset["status"] == "done", False).any():
+        if (cards := int(dataset["cards"].sum()) * dataset["pattern"].size) > MAX_CARDS:
+            raise InputError(
+                f"these games must be simulated, and together they have {cards:,} cards",
+                f"the limit is {MAX_CARDS:,}, so compare fewer, or use fewer cards",
+            )
         keys = keys | {"games": GAMES}
         dataset = api.sweep(monitor=monitor, **keys)
     points = Points.of(dataset)
