@@ -249,12 +249,15 @@ def deal(
         As for `sweep`, with one value for each key that defines the game, and for `seed`.
         `output` is a folder for cards.csv and cards.html, which `per_page` and `title` shape;
         without it no file is written. `games` is how many fresh games measure the tuning.
+        `strips` deals so many whole strips, `free_text` is the centre's text, and ``seed="new"``
+        picks a seed.
 
     Returns
     -------
     xarray.DataArray
-        (card_id, row, column): numbers, with 0 where there is none; or words, with "". A tuned
-        set has the attributes ``p_tie`` and ``best_over_worst``, each also with ``_before``.
+        (card_id, row, column): numbers, with 0 where there is none; or words, with "". Its
+        attributes give its ``seed`` and the ``code`` that is printed on each card. A tuned
+        set also has ``p_tie`` and ``best_over_worst``, each also with ``_before``.
 
     Raises
     ------

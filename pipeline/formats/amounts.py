@@ -63,7 +63,7 @@ class AmountReader:
                 whole, part = number.split(either_way[1])
                 raise InputError(
                     f"{named} could be {whole}{part} or about {whole}",
-                    f"write {whole}{part} or {whole}.{part}0",
+                    f"write {whole}{part}, or {whole}.{part}0 if those are decimals",
                 )
         number = re.sub("[ '\u2019]", "", number)
         number = number.translate(str.maketrans(",.", ".,")) if mark == "," else number

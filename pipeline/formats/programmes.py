@@ -13,7 +13,7 @@ from .values import blaming, quote, shown, whole_number
 MAX_PLAYERS = 100_000
 MAX_JACKPOTS = 12
 _LONGEST_NAME = 80
-_BREAK = re.compile(r"(\d+(?:[.,]\d{1,2})?) ?(?:m|min|mins|minutes)?\.?", re.IGNORECASE)
+_BREAK = re.compile(r"(\d+(?:[.,]\d{1,2})?(?:e\+\d\d)?) ?(?:m|min|mins|minutes)?\.?", re.IGNORECASE)
 _TIME = re.compile(r"(\d{1,2})(?:[:.h](\d\d)(?::00)?)? ?(?:([ap])\.?m\.?)?", re.IGNORECASE)
 
 
@@ -108,6 +108,8 @@ def parse_head_counts(records: Sequence[Record]) -> list[int]:
                 raise InputError(f"players {cells['players']} could be read two ways", "drop the .")
             digits = re.sub(r"[, ](?=\d{3}$)", "", cells["players"])
             counts.append(whole_number("players", digits, 0, MAX_PLAYERS))
+    if len(counts) > 3 and counts[-1] == sum(counts[:-1]) > max(counts[:-1]):
+        raise InputError(f"{records[-1].place} is the total of the other nights", "remove it")
     return counts
 
 

@@ -17,6 +17,8 @@ from .text import decode
 from .values import is_null, quote, too_many
 from .workbook import is_workbook
 
+_SUMMARY = re.compile(r"(grand |sub ?)?(totals?|sum|average|mean|summe|gesamt):?", re.IGNORECASE)
+
 
 class Columns(NamedTuple):
     needed: tuple[str, ...]
@@ -116,6 +118,8 @@ def _from_rows(rows: list[Row], columns: Columns) -> list[Record]:
                 f"{row} has more cells than there are headings",
                 'put a cell that has a comma in quotes, as in "$1,000", or give it a heading',
             )
+        if any(map(_SUMMARY.fullmatch, row.cells)):
+            raise InputError(f"{row} sums up the other rows", "remove it")
         cells = {name: row.at(at) for at, name in enumerate(names) if name in known and row.at(at)}
         records.append(Record(row.place, cells))
     return records

@@ -11,8 +11,7 @@ from ..engines.exact import states_to_visit
 from ..engines.simulation import KernelName, block_size
 from ..engines.tasks import Errand, Force, Play, PlayTogether, Solve, Task
 from ..engines.within import first_games
-from ..rules import Game, Question, Scenario
-from ..rules.scenario import is_plain
+from ..rules import Game, Scenario
 
 # benchmarks/cluster.py measures the first; it is what the scheduler and the client spend.
 SECONDS_PER_TASK = 0.006
@@ -72,14 +71,14 @@ def solve_effort(task: Solve | Force | Errand) -> float:
         return limits * games * game_effort(task.scenario, "numpy")
     game = task.game.last_stage_alone
     markings = 1 << len(game.live_cells)
-    for_each_count = 0.4 if is_plain(game, task.question) else 2
+    for_each_count = 0.4 if game.prizes == 1 else 2
     states = states_to_visit(game, max(task.cards))
     return 4e-9 * markings + 1e-8 * states * (8 + for_each_count * len(task.cards))
 
 
-def counts_per_solve(game: Game, question: Question) -> int:
-    """For a plain game, many card counts are one matrix product."""
-    return 250 if is_plain(game.last_stage_alone, question) else 25
+def counts_per_solve(game: Game) -> int:
+    """With one prize, many card counts share most of the work."""
+    return 250 if game.prizes == 1 else 25
 
 
 def task_seconds(game: Game, threads: int, seconds_left: float, card_counts: int = 1) -> float:

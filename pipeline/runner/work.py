@@ -111,7 +111,7 @@ class Work:
                 card_counts[scenario.game, scenario.question].add(scenario.cards)
         solves: deque[Solve] = deque()
         for (game, question), unsorted in card_counts.items():
-            cards, at_once = tuple(sorted(unsorted)), counts_per_solve(game, question)
+            cards, at_once = tuple(sorted(unsorted)), counts_per_solve(game)
             for first in range(0, len(cards), at_once):
                 solves.append(Solve(game, cards[first : first + at_once], question))
         return solves

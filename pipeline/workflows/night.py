@@ -32,7 +32,8 @@ from .tables import Found, Prepared, Recipe, prepare_work, some_shapes
 
 USUAL_NIGHTS = 5000
 _FEWEST_GAMES = 200  # for a game among one of the crowds
-_CARD_GAMES_FOR_A_PLAYER = 20  # for each night that is asked for; every card is some player's
+_CARD_GAMES_FOR_A_PLAYER = 12  # for each night that is asked for; every card is some player's
+_NO_WINNERS = Question(max_winners=2)  # a prize costs the same however many share it
 _DEFAULTS = {"players": USUAL_PLAYERS, "cards_each": 1, "price": 0, "costs": 0}
 _PACE = {"seconds": SECONDS_A_CALL, "pause": PAUSE_OF_A_NIGHT}
 
@@ -166,7 +167,7 @@ class _Night:
         if not (is_exact or nights):
             why = why_not_exact(game, cards) or "exact=false"
             raise InputError(f"{self._programme}: {item.place}: {why}", "drop games=0")
-        scenario, limits = Scenario(game, cards), _limits(item, game)
+        scenario, limits = Scenario(game, cards, _NO_WINNERS), _limits(item, game)
         effort = game_effort(scenario, "numpy")
 
         jackpot = player = None
@@ -175,9 +176,12 @@ class _Night:
             jackpot = Errand(jackpot_chance, arguments, min(games, first_games(cards)) * effort)
         if is_exact and not any(limits[:-1]):
             within = (limits[-1],) if limits[-1] < game.calls else ()
-            scenario = Scenario(game, cards, Question(self._cards_each, within=within))
+            question = replace(_NO_WINNERS, my_cards=self._cards_each, within=within)
+            scenario = Scenario(game, cards, question)
         elif nights:
-            some = max(ceil(_CARD_GAMES_FOR_A_PLAYER * nights / cards), min(nights, _FEWEST_GAMES))
+            some = max(
+                ceil(_CARD_GAMES_FOR_A_PLAYER * nights / cards), min(nights, _FEWEST_GAMES // 2)
+            )
             some = min(some, games)
             player = Errand(
                 share_of_winners, (scenario, self._cards_each, limits, seed, some), some * effort

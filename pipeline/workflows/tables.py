@@ -14,7 +14,7 @@ from ..rules import Goal, Impossible
 if TYPE_CHECKING:
     from xarray import Dataset
 
-_SHAPES_DRAWN = 4
+_SHAPES_DRAWN = 3
 
 
 class Found(NamedTuple):
@@ -97,9 +97,12 @@ def _figures(
 
 
 def some_shapes(goal: Goal) -> str:
-    """The goal as text, with just enough of its shapes for a picture. Each kind has one."""
+    """The goal's summary, and drawings of a few ways to win. Each kind of shape starts one."""
     count = len(goal.shapes)
     first_of_each_kind = [goal.kinds.index(kind) for kind in dict.fromkeys(goal.kinds)]
     spread = [place * count // _SHAPES_DRAWN for place in range(_SHAPES_DRAWN)]
-    places = sorted(list(dict.fromkeys(first_of_each_kind + spread))[:_SHAPES_DRAWN])
-    return "\n\n".join([goal.summary, *("\n".join(goal.draw(goal.shapes[at])) for at in places)])
+    drawings = []
+    for first in sorted(list(dict.fromkeys(first_of_each_kind + spread))[:_SHAPES_DRAWN]):
+        way = [goal.shapes[(first + more) % count] for more in range(goal.need)]
+        drawings.append("\n".join(goal.draw(tuple(cell for shape in way for cell in shape))))
+    return "\n\n".join([goal.summary, *dict.fromkeys(drawings)])

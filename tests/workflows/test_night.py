@@ -138,7 +138,7 @@ def test_nobody_comes(night):
         ("B,line,5,20,9", "the consolation is more than the prize"),
         ("B,line,5,80", "within=80 is past the last"),
         ("B,line,5,,,10", "a game has no minutes of its own"),
-        ("Total,,500", "it has neither a pattern nor minutes"),
+        ("Raffle,,500", "it has neither a pattern nor minutes"),
         ("Tea,,5,,,10", "it has a prize or a limit, but no pattern"),
         ("Tea,,,,,0:15", "is not the length of a break"),
         ("B,lien,5", "did you mean 'line'"),
@@ -154,6 +154,7 @@ def test_a_bad_row_is_named(line, message):
     [
         ({"players": 5, "attendance": [5]}, "keep one"),
         ({"attendance": [5, -1]}, "row 2: players=-1 is too small"),
+        ({"attendance": [5, 6, 7, 18]}, "row 4 is the total of the other nights"),
         ({"books": 5}, "add output=FOLDER"),
         ({"books": 5, "price": [1, 2]}, "books are for one night"),
         ({"cards": 5}, "cards does not apply to night"),
@@ -165,6 +166,11 @@ def test_a_bad_row_is_named(line, message):
 def test_bad_keys_are_refused(keys, message):
     with pytest.raises(InputError, match=message):
         pipeline.night([{"pattern": "line"}], **keys)
+
+
+def test_a_row_of_averages_is_not_taken_for_a_night():
+    with pytest.raises(InputError, match="line 4 'Average 15' sums up the other rows"):
+        pipeline.night(ONE_GAME, attendance=write("past.csv", "day,players\nA,9\nB,21\nAverage,15"))
 
 
 def test_the_command_keeps_names_as_text_and_repeats(cli):

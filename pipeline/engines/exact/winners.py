@@ -124,7 +124,7 @@ def my_win_chances(
     """
     steps, my_cards = slab.chance * slab.step_chance, question.my_cards
     negligible = 0 if question.within else NEGLIGIBLE / my_cards  # a jackpot may be rarer still
-    step, state = np.nonzero(steps * slab.step_wins > negligible)
+    state, step = np.nonzero((steps * slab.step_wins > negligible).T)  # in the order of the calls
     wins, lost = slab.step_wins[step, state], slab.lost[state]
     won_before, lost_before = (slab.won[state] - wins).clip(0), lost + wins
     log_won, log_lost = log_chance(won_before, lost_before), log_chance(lost_before, won_before)
@@ -132,6 +132,9 @@ def my_win_chances(
     log_still_lost = log_chance(lost / lost_before, wins / lost_before)
     none_before, some_now = exp_or_zero(my_cards * log_lost), -np.expm1(my_cards * log_still_lost)
     my_first_win = steps[step, state] * none_before * some_now
+    if prizes == 1:
+        others = [cards - my_cards for cards in card_counts]
+        return _before_any_other(my_first_win, slab.calls[state], log_lost, others, most_calls)
     return np.array(
         [
             [
@@ -141,3 +144,19 @@ def my_win_chances(
             for cards in card_counts
         ]
     )
+
+
+def _before_any_other(
+    wins: Floats, calls: NDArray[np.int64], log_lost: Floats, others: list[int], most_calls: int
+) -> Floats:
+    """`my_win_chances` for one prize. Each count starts from the one before, and so must be larger.
+
+    Nothing asks for the wins that come after the only prize, so those are left at 0.
+    """
+    chances = np.zeros((len(others), 2, most_calls + 1))
+    starts = np.flatnonzero(np.diff(calls, prepend=-1))
+    none_has_won = cache(lambda cards: exp_or_zero(cards * log_lost))
+    for row, (fewer, more) in enumerate(pairwise([0, *others]) if len(calls) else ()):
+        wins = wins * none_has_won(more - fewer) if more > fewer else wins
+        chances[row, 0, calls[starts]] = np.add.reduceat(wins, starts)
+    return chances
