@@ -17,6 +17,8 @@ class Chance(NamedTuple):
     @property
     def is_rough(self) -> bool:
         """Whether it rests on so few games, won or lost, that it is best given as their count."""
+        if self.stderr and not self.value:
+            return True
         fewer = min(self.value, 1 - self.value) * self.games
         return bool(
             self.stderr and self.games and (fewer < 0.5 or self.value * self.games < _FEW_HITS)
@@ -48,6 +50,8 @@ class Chance(NamedTuple):
             missed = min(3 / self.games, 1)
             if not self.value:
                 return f"under {_roughly(missed)}"
+            if missed == 1:
+                return "too few games to tell"
             return f"over {1 - missed:.{max(earned_places(100 * missed), 0)}%}"
         low, high = share_interval(self.value, self.games)
         digits = max(1 + earned_places((high - low) / high), 2)
@@ -57,6 +61,8 @@ class Chance(NamedTuple):
         """A percentage, or "1 in N" when small; and if it is simulated, how well it is known."""
         if isnan(self.value):
             return ""
+        if self.is_rough and not self.games:  # no forced game had it; its error is one game's worth
+            return f"under {_roughly(min(3 * self.stderr, 1))}"
         if self.is_rough:
             return f"{self.as_count()} ({self.interval()})"
         text = self.as_odds() if 0 < self.value < 0.01 else self.as_percent(places)

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+import re
 import threading
 from base64 import b64encode
 from collections.abc import Mapping
@@ -33,6 +34,11 @@ Stamp = tuple[int, int]
 _writing = threading.Lock()  # runs in several threads may be given one folder
 _CONFIG_HEADER = b"# To repeat this run: python -m pipeline "
 _FROM_THE_FOLDER = "--config-dir THIS_FOLDER --config-name config\n"
+_RECEIPT = b"# The run wrote a file that has the digest "
+_LOG_LINE = re.compile(rb"\d{4}-\d\d-\d\d [\d:.]+ (DEBUG|INFO|WARNING) ")
+# HDF5 has checksums for arrays, but none for single values, or for its lists of where the arrays
+# lie. So a digest of all of results.nc follows this at its end, where other programs do not look.
+SEAL = b"\nbingo-sweep sha256 "
 _REPORT_SIGNATURE = b"Made by bingo-sweep"
 
 
@@ -55,31 +61,41 @@ def check_report_place(folder: Path) -> None:
 
 def _would_overwrite(path: Path) -> InputError:
     return InputError(
-        f"this would overwrite {path}, which no run is known to have written",
+        f"this would overwrite {path}, which is not as any run left it",
         "choose another output, or move that file away",
     )
 
 
 def _files_of_the_run(folder: Path) -> list[Path]:
     """The files that an earlier run wrote, in the order in which to remove them."""
-    config = content_of(folder / "config.yaml")
+    config, log, summary, results = (
+        content_of(folder / name)
+        for name in ("config.yaml", "run.log", "summary.csv", "results.nc")
+    )
+    is_sealed = SEAL in results[-100:]  # which is lost if the user saves the dataset again
     if not config.replace(b"\r", b"").startswith(_CONFIG_HEADER):
         # A run that was killed while it replaced another has left just its results.
-        is_ours = b"bingo-sweep" in content_of(folder / "results.nc")
-        return [folder / "results.nc"] if is_ours else []
-    copies = [
-        path
-        for path in folder.glob("inputs/*/*")
-        if _receipt(path.relative_to(folder).as_posix(), content_of(path)) in config
-    ]
-    paths = [folder / "run.log", folder / "summary.csv", *copies, folder / "config.yaml"]
-    return [*paths, folder / "results.nc"]
+        return [folder / "results.nc"] if is_sealed else []
+    has_receipts = _RECEIPT in config  # the first two releases wrote none, and no seal
+    is_ours = {
+        "run.log": bool(_LOG_LINE.match(log)),
+        "summary.csv": _receipt("summary.csv", summary) in config
+        if has_receipts
+        else b",status,reason," in summary.partition(b"\n")[0],
+    }
+    for path in folder.glob("inputs/*/*"):
+        name = path.relative_to(folder).as_posix()
+        is_ours[name] = _receipt(name, content_of(path)) in config
+    # A config that lies by itself is one that the user has copied, to work on.
+    is_ours["config.yaml"] = bool(results) or any(is_ours.values())
+    is_ours["results.nc"] = is_sealed or not has_receipts
+    return [folder / name for name in is_ours if is_ours[name]]
 
 
 def _receipt(name: str, content: bytes) -> bytes:
-    """A line of config.yaml, by which a later run knows that a file is a copy and is unedited."""
+    """A line of config.yaml, by which a later run knows that a file is a run's, unedited."""
     digest = hashlib.sha256(os.fsencode(name) + content).hexdigest()[:16]
-    return f"# The run made a copy under inputs/ that has the digest {digest}".encode()
+    return _RECEIPT + digest.encode()
 
 
 def _files_of_the_report(folder: Path) -> list[Path]:
@@ -148,7 +164,8 @@ def write_results(folder: Path, dataset: "Dataset", inputs: Mapping[str, bytes],
             for name, content in inputs.items()
             if folder / name in earlier or not content_of(folder / name)
         }
-        receipts = b"".join(_receipt(*copy) + b"\n" for copy in copies.items())
+        vouched_for = copies | {"summary.csv": summary}
+        receipts = b"".join(_receipt(*file) + b"\n" for file in vouched_for.items())
         contents = {
             "results.nc": results,
             "config.yaml": _CONFIG_HEADER + config + receipts,

@@ -21,6 +21,7 @@ from numpy.typing import NDArray
 from ..plan.plan import RESULTS_FORMAT
 from ..rules import InputError
 from .damage import find_damage
+from .folder import SEAL
 
 # Both write the same format. netCDF4 is the faster, but has no wheels for older Macs.
 ENGINE: Literal["netcdf4", "h5netcdf"] = "netcdf4" if find_spec("netCDF4") else "h5netcdf"
@@ -31,9 +32,6 @@ _CHUNK = 2000  # numbers, at most, unless the last axis is longer
 _TEXTS_IN_CHUNK = 8
 _MOST_CHUNKS_USED = 1 / 8  # beyond this share, writing them one by one is no quicker
 _COMPRESSED: dict[str, Any] = {"zlib": True, "complevel": 1}  # which includes a checksum
-# HDF5 has checksums for arrays, but none for single values, or for its lists of where the arrays
-# lie. So a digest of the whole file follows its end, where other programs do not look.
-_SEAL = b"\nbingo-sweep sha256 "
 
 
 def to_netcdf(dataset: xr.Dataset) -> bytes:
@@ -65,7 +63,7 @@ def to_netcdf(dataset: xr.Dataset) -> bytes:
         except RuntimeError as error:
             raise OSError(errno.EIO, f"{error}; is {tempfile.gettempdir()} full?") from None
         content = path.read_bytes()
-    return content + _SEAL + hashlib.sha256(content).hexdigest().encode()
+    return content + SEAL + hashlib.sha256(content).hexdigest().encode()
 
 
 def _encoding(name: Hashable, variable: xr.Variable) -> dict[str, Any]:
@@ -177,7 +175,7 @@ def load_results(path: Path) -> xr.Dataset:
         whole = path.read_bytes()
     except OSError as error:
         raise InputError(f"{path} cannot be read: {error.strerror}") from None
-    content, sealed, digest = whole.rpartition(_SEAL)
+    content, sealed, digest = whole.rpartition(SEAL)
     if not sealed and _has_a_broken_heap(whole):
         raise InputError(f"{path} is damaged, as part of its index is blank", fix)
     if sealed and hashlib.sha256(content).hexdigest().encode() != digest:

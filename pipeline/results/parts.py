@@ -58,6 +58,13 @@ class Part:
             )
         keys = {key for entry in [config, *config.get("points", [])] for key in entry} - {"games"}
         labels = [name for name, key in BY_COORDINATE.items() if key.name in keys]
+        for name, key in BY_COORDINATE.items():
+            if key.only_if_set and name in dataset.coords and name not in labels:
+                raise InputError(
+                    f"{self.name} has the label {name}, which its run never set, as if runs that "
+                    "differ in it had been concatenated",
+                    "give combine the runs themselves",
+                )
         variables = [name for name in VARIABLES if name not in _OPTIONAL]
         patterns = self.records.get("pattern", {}).values()
         if any(len(record["settings"].get("stages", [])) > 1 for record in patterns):

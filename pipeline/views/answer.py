@@ -57,7 +57,8 @@ def _source(points: Points) -> Finding | None:
     else:
         text = f"Some figures are exact; the others come from {amount}."
     if fewest < _FEW_GAMES:
-        text += " That is few, so take them as rough."
+        but = ", apart from the rare chances" if (games.get("stderr_forced_cdf") > 0).any() else ""
+        text += f" That is few, so take them as rough{but}."
     if {*REPEAT_KEYS} & {*points.varying()} and len(points.games) < len(points):
         text += " Where a game was simulated more than once, they are those of its longest run."
     return Finding("How sure", text)

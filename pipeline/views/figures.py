@@ -14,7 +14,7 @@ from ..results.points import Floats
 from ..results.standard_errors import share_error
 from .points import Points
 
-_TINY = 1e-8  # a chance below this has too many zeros to be read as a percentage
+_TINY = 1e-4  # a chance below this has too many zeros to be read as a percentage
 SIMULATED = "~"  # before a figure in a table
 # Besides format specifications such as ".2f", a figure may be given one of these forms.
 CHANCE = "chance"  # for a chance in a sentence
@@ -28,7 +28,7 @@ def cells(
     values = points[name] if simulated else points.best(name)
     errors = errors_of(points, name, is_share=form.endswith("%"))
     if form == WITH_ERROR:
-        return [*map(_with_error, values.tolist(), errors.tolist())]
+        return [*map(_with_error, values.tolist(), points["stderr_calls"].tolist())]
     # A simulated figure can have no error where the exact one is a certainty.
     exact = points.get(f"exact_{name}")
     is_known = np.isin(exact, [0, 1]) if simulated else np.isfinite(exact)

@@ -49,8 +49,7 @@ def _odds(chance: Chance, mark: str) -> str:
     if isnan(chance.value):
         return ""
     if not chance.value:
-        bound = Chance(min(3 * chance.stderr, 1), chance.stderr)
-        return f"under {bound.as_odds()}" if chance.stderr else "never"
+        return chance.in_words() if chance.stderr else "never"
     if not chance.stderr and chance.value > 0.001:
         return f"1 in {1 / chance.value:.4g}"
     return (mark if chance.stderr else "") + chance.as_odds()

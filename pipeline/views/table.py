@@ -10,7 +10,7 @@ import xarray as xr
 from ..formats.values import spell
 from ..plan.keys import BY_COORDINATE
 from ..results.points import point_keys
-from ..support.terminal import printable
+from ..support.terminal import counted, printable
 from .figures import SIMULATED
 from .points import Points, is_numeric
 from .topic import Column
@@ -62,7 +62,7 @@ def table_of(everything: Points) -> Table:
     varying = sorted(row_keys(everything), key=keys.index)
     title = _title(points, [key for key in keys if key not in varying])
     if points.games_each:
-        title += f"; {points.games_each:,} games a point"
+        title += f"; {counted(points.games_each, 'game')} a point"
 
     sections: dict[str, list[Column]] = {}
     for topic in TOPICS:

@@ -41,6 +41,27 @@ def test_a_file_of_the_users_is_not_overwritten_and_no_game_is_played(cli, name)
     assert f"would overwrite run/{name}" in err
 
 
+def test_what_the_user_has_made_from_a_runs_files_is_not_overwritten(cli):
+    cli("output=run", *QUICK)
+    for folder in ("added", "saved"):
+        shutil.copytree("run", folder)
+    write("added/summary.csv", Path("run/summary.csv").read_text() + "takings,1200")
+    write("copied/config.yaml", Path("run/config.yaml").read_text() + "# my notes")
+    Path("alone").mkdir()
+    for folder in ("alone", "saved"):
+        xr.load_dataset("run/results.nc").assign(mine=1).to_netcdf(f"{folder}/results.nc")
+    before = contents(".")
+    for folder in ("added", "copied", "alone", "saved"):
+        assert "would overwrite" in cli(f"output={folder}", *QUICK)[2]
+    assert contents(".") == before
+
+
+@pytest.mark.parametrize("release", ["format_1", "second_release"])
+def test_a_released_runs_folder_can_be_written_again(cli, release):
+    shutil.copytree(DATA / release, "run")
+    assert cli("output=run", *QUICK)[0] == 0
+
+
 def test_a_runs_own_copy_is_replaced_and_removed_unless_it_was_edited(cli):
     copy = Path("run/inputs/pattern/mine.txt")
     for text in (RING, RING.replace(".", "X", 1)):

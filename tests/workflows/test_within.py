@@ -1,5 +1,7 @@
 """`within` from the keys to the dataset, the table and a join, and the errors of other figures."""
 
+import re
+
 import numpy as np
 import pytest
 import xarray as xr
@@ -7,6 +9,8 @@ from helpers import DATA, same_counts
 
 import pipeline
 from pipeline.results.chances import Chance
+from pipeline.views.answer import findings
+from pipeline.views.points import Points
 from pipeline.views.table import tabulate
 
 STRIPS = {"variant": "uk90", "deck": "strips", "pattern": "full_house"}
@@ -69,6 +73,25 @@ def test_a_win_that_no_game_met_is_not_called_impossible(run):
     found = run(pattern="blackout", calling="wild_digit", within=30, games=10_000, exact=False)
     assert "0 of 10,000 (under 1 in 3,300)" in str(tabulate(found))
     assert found.stderr_within.sel(call=30).item() > 0
+
+
+def test_my_few_plain_wins_are_given_as_a_count_and_for_every_limit(run):
+    keys = {"pattern": "blackout", "calling": "wild_digit", "exact": False}
+    found = run(cards=4, my_cards=4, within=[30, 52], games=3000, **keys)
+    assert re.fullmatch(r"\d+ of 3,000 \(.* to .*\)", tabulate(found).columns["I win by 52"][0])
+    (mine,) = (each for each in findings(Points.of(found)) if each.heading == "My jackpot")
+    assert re.findall(r"by call (\d+)", mine.items[0][1]) == ["30", "52"]
+
+
+def test_simulated_ties_are_marked_where_no_exact_figure_stands_beside_them(run):
+    one_strip, more = tabulate(run(**STRIPS, cards=[6, 60])).columns["ties"]
+    assert (one_strip, more[0]) == ("0.00%", "~")
+
+
+def test_runs_that_were_concatenated_under_one_label_are_refused(run):
+    glued = xr.concat([run(cards=4), run(cards=5, prizes=3)], "cards", data_vars="minimal")
+    with pytest.raises(pipeline.InputError, match="has the label prizes, which its run never set"):
+        pipeline.combine([glued])
 
 
 def test_standard_errors_match_the_spread_over_seeds(run):

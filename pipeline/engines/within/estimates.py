@@ -18,6 +18,7 @@ JACKPOT_ODDS = (10, 20, 100)  # a run with `within` finds the limit that pays 1 
 RELATIVE_ERROR = 0.007  # the aim, which leaves a margin under 1%
 _CLEARLY = 4  # standard errors, between a chance and the odds of a jackpot
 _BLOCK = 2**19  # card-games that are dealt at a time
+_ENOUGH_WINS = 400  # among plain games, for the figures of those that are won in time
 _MOST_GAMES = 10**6
 
 
@@ -129,11 +130,14 @@ class _Series:
 
         def times_too_large() -> float:
             value, error = self.chance
-            if not self._forced or _is_common(value, plain_games):
+            if not self._forced:
+                return sqrt(_ENOUGH_WINS / max(self._played.weight.sum(), 1))
+            if _is_common(value, plain_games):
                 return 0
             return error / (RELATIVE_ERROR * value or error)
 
-        self._play_until(times_too_large, self._first, self._budget)
+        most = self._budget if self._forced else 10 * self._first
+        self._play_until(times_too_large, self._first, most)
         my_win = self._my_win(my_cards) if my_cards else Estimate()
         return EarlyWin(self.games, self.chance, self._winners(), my_win)
 

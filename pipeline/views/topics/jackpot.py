@@ -28,14 +28,17 @@ _RAREST = 1e-7  # the least chance that the plot shows
 
 
 def _list_games(
-    finding: Finding, points: Points, describe: Callable[[Points], Iterator[str]]
+    finding: Finding,
+    points: Points,
+    describe: Callable[[Points], Iterator[str]],
+    mine: bool = False,
 ) -> Finding | None:
     """Add a sentence on each game, and on each of its stages too if there is room."""
     if not call_limits(points.dataset):
         return None
-    games = points.games
-    if len(games) > MOST_PATTERNS and len(points.whole_games) < len(games):
-        games = points.whole_games
+    games = points.take(points["my_cards"] > 0).without_repeats if mine else points.games
+    if len(games) > MOST_PATTERNS and len(games.last_stages()) < len(games):
+        games = games.last_stages()
         note = "For a game with stages, these figures are for the last stage."
         finding = finding._replace(after=f"{finding.after} {note}")
 
@@ -43,7 +46,7 @@ def _list_games(
         source = " (simulated)" if game.is_simulated("mean_calls")[0] else ""
         return f"{listed(describe(game))}{source}."
 
-    return itemise(finding, games.having("mean_calls"), games.varying(), sentence)
+    return itemise(finding, games.having("mean_calls"), games.varying(), sentence, MOST_PATTERNS)
 
 
 def _chances(points: Points) -> Finding | None:
@@ -51,6 +54,11 @@ def _chances(points: Points) -> Finding | None:
     shown = [limits[place] for place in spread(len(limits), _MOST_LIMITS)]
     after = "The tables have the other limits." if len(shown) < len(limits) else ""
     finding = Finding("Within the limit", "The chance that the game is won so soon.", after=after)
+    if (points.get("stderr_forced_cdf") > 0).any():
+        how = (
+            "A rare chance comes from further games that were made to end in time, so few suffice."
+        )
+        finding = finding._replace(after=f"{how} {after}")
     return _list_games(finding, points, partial(_chances_of_a_game, shown)) if shown else None
 
 
@@ -78,28 +86,26 @@ def _chances_by_limit(points: Points) -> dict[int, list[Chance]]:
 
 def _my_jackpot(points: Points) -> Finding | None:
     limits = [each for each in call_limits(points.dataset) if f"p_my_win_within_{each}" in points]
-    if not limits:
-        return None
-    limit, games = limits[0], points.without_repeats.last_stages()
-    mine = games.having(f"p_my_win_within_{limit}")
-    text = f"The chance that the game is won by call {limit}, and that I win or share it."
-    return itemise(
-        Finding("My jackpot", text),
-        mine,
-        games.varying(),
-        lambda game: f"{_in_words(_my_chances(game, limit)[0])}.",
-    )
+    shown = [limits[place] for place in spread(len(limits), _MOST_LIMITS)]
+    after = "The tables have the other limits." if len(shown) < len(limits) else ""
+    text = "The chance that the game is won so soon, and that I win or share it."
+
+    def describe(game: Points) -> Iterator[str]:
+        for limit in shown:
+            yield f"{_in_words(_my_chances(game, limit)[0]) or 'not known'} by call {limit}"
+
+    finding = Finding("My jackpot", text, after=after)
+    return _list_games(finding, points, describe, mine=True) if shown else None
 
 
 def _my_chances(points: Points, limit: int) -> list[Chance]:
     name = f"p_my_win_within_{limit}"
-    values, errors = points.get(name).tolist(), points.get(f"stderr_{name}").tolist()
-    # The error of a chance that no game met is that of one game, which tells how many there were.
-    games = [
-        round(1 / error) if error > value == 0 else 0
-        for value, error in zip(values, errors, strict=True)
-    ]
-    return [*map(Chance, values, errors, games)]
+    if name not in points:
+        return [Chance(np.nan)] * len(points)
+    place = places_of_limits(points.dataset, points.indices)[limit]
+    is_plain = np.isnan(points["forced_cdf"][:, place])
+    games = np.where(is_plain, points["within_games"][:, place], 0).tolist()
+    return [*map(Chance, points[name].tolist(), points[f"stderr_{name}"].tolist(), games)]
 
 
 def _call_limits(points: Points) -> Finding | None:
@@ -142,7 +148,7 @@ def _columns(points: Points) -> Iterator[Column]:
             f"limit for 1 in {odds}",
             [*map(_limit_cell, points.is_simulated("mean_calls"), *figures)],
             "the most calls within which the game is won no more often than that. It is blank if "
-            "even the earliest win is more likely, and a range if the games cannot tell.",
+            "no win so rare was found, and a range if the games cannot tell.",
         )
 
 

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 import xarray as xr
 
+from ...results.chances import percent
 from ...support.terminal import counted
-from ..figures import CHANCE, cells, chance_of, in_words, share_of_games
+from ..figures import cells, chance_of, share_of_games
 from ..plots.compare import compare_shares
 from ..plots.selection import NothingToPlot, to_plot
 from ..plots.style import Axes
@@ -30,7 +31,9 @@ def _my_chances(game: Points) -> str:
     for point, cards in enumerate(game["my_cards"].tolist()):
         chance = chance_of(game, point, "p_my_win")
         odds = f" ({chance.as_odds()})" if 0 < chance.value <= 0.5 else ""
-        money = in_words(game, point, "my_share", CHANCE)
+        part = chance_of(game, point, "my_share")
+        is_rough = part.stderr and 0 < part.value < 1
+        money = f"about {part.as_percent(places=1)}" if is_rough else percent(part.value)
         share = f", for {money} of the money" if chance.value else ""
         sentences.append(
             f"{counted(cards, game.words.card)} {'wins' if cards == 1 else 'win'} "

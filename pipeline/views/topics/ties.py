@@ -90,6 +90,8 @@ def _spare_prizes(games: Points, keys: list[str], last_named: int | None) -> str
     if np.isnan(needed[point]):
         return text
     ready = counted(int(needed[point]), "prize")
+    if games.is_simulated("p_tie")[point]:
+        ready = f"about {ready}"
     if is_open[point]:
         advice = "a larger max_winners tells how many"
         return f"{text} It takes {ready} or more to cover 99 games in 100; {advice}."
@@ -98,9 +100,10 @@ def _spare_prizes(games: Points, keys: list[str], last_named: int | None) -> str
 
 def _columns(points: Points) -> Iterator[Column]:
     meaning = "the simulated games in which more cards won than there were prizes."
-    # Beside "exact ties", the heading says that these are simulated.
-    mark = "" if np.isfinite(points["exact_p_tie"]).any() else SIMULATED
-    yield Column(SECTION, "ties", cells(points, "p_tie", ".2%", simulated=True, mark=mark), meaning)
+    # Beside an exact figure, the headings say which is the simulated one.
+    plain, marked = (cells(points, "p_tie", ".2%", simulated=True, mark=m) for m in ("", SIMULATED))
+    ties = np.where(np.isfinite(points["exact_p_tie"]), plain, marked).tolist()
+    yield Column(SECTION, "ties", ties, meaning)
     meaning = "the chance of more winning cards than prizes, calculated."
     yield Column(SECTION, "exact ties", cells(points, "exact_p_tie", ".2%"), meaning)
     if (points.get("cards", 1) >= _CROWD).any() or (points.prizes() > 1).any():
