@@ -8,6 +8,8 @@ from pathlib import Path
 
 import numpy as np
 
+from pipeline.support.terminal import counted
+
 from .kernels import KERNELS, outside_trial
 from .measure import best_rates, kernel_trial, print_table, random_cards, run_sweep, scenario
 
@@ -54,7 +56,7 @@ def _sweeps(deck: Path) -> None:
         ("strips of tickets", _STRIPS, strips, 2),
         ("a US line", "", line, 3),
         ("a US line, with checkpoints and a report", "checkpoints=kept report=true", line, None),
-        ("strips of tickets, NumPy", f"{_STRIPS} kernel=numpy games=1e5", strips, 2),
+        ("strips of tickets, NumPy", f"{_STRIPS} kernel=numpy games=4e4", strips, 2),
         ("a US line, NumPy", "kernel=numpy games=2e5", line, 3),
         ("three stages", "pattern=line+double_line+blackout exact=false", line, None),
         ("part of a deck of 9,000", f"deck={deck}", range(10, 601, 10), None),
@@ -78,7 +80,7 @@ def _sweeps(deck: Path) -> None:
 
 
 def _single_points(deck: Path) -> None:
-    cases = {f"{cards:,} US cards": scenario(cards=cards) for cards in (1, 10, 100, 1000)}
+    cases = {counted(cards, "US card"): scenario(cards=cards) for cards in (1, 10, 100, 1000)}
     cases["600 tickets in strips"] = scenario(variant="uk90", deck="strips", cards=600)
     cases["600 of a deck of 9,000"] = scenario(deck=str(deck), cards=600)
     cases["100 cards, 3 prizes"] = scenario(cards=100, prizes=3)

@@ -19,7 +19,8 @@ SECONDS_PER_SMALL_TASK = 0.0005  # for one that travels in a batch with others
 _SECONDS_PER_BYTE = 2e-8
 _SCHEDULER_LOAD = 0.25
 _USUAL_TASK, _SHORTEST_TASK = 1.0, 0.1
-_SLICE = 0.2  # seconds
+_SLICE, _LONGEST_SLICE = 0.2, 2.0  # seconds
+_SLICE_FOR_EACH_COUNT = 0.002  # NumPy spends a tenth of this on a count, however few the games
 _USUAL_DEVIATION = 7  # calls
 _SECONDS_PER_STEP = {"numba": 1.6e-10, "numpy": 1.5e-9}
 NUMPY_SLOWNESS = _SECONDS_PER_STEP["numpy"] / _SECONDS_PER_STEP["numba"]
@@ -104,7 +105,8 @@ def slices(task: Task) -> list[Task]:
         return [task]
     block = block_size(task.scenario)
     card_counts = len(task.fewer) + 1 if isinstance(task, PlayTogether) else 1
-    blocks = max(round(_SLICE / (block * play_effort(task, card_counts))), 1)
+    seconds = max(_SLICE, min(card_counts * _SLICE_FOR_EACH_COUNT, _LONGEST_SLICE))
+    blocks = max(round(seconds / (block * play_effort(task, card_counts))), 1)
     if card_counts > 1:  # the reply holds the counts of every slice
         size = card_counts * sum(counts.nbytes for counts in task.empty_tally().counts.values())
         most_slices = max(_MOST_BYTES_IN_REPLY // size, 1)

@@ -81,6 +81,7 @@ def test_games_in_checkpoints_count_against_starting_again_nested():
 def test_slices_add_up_to_their_task_and_their_reply_is_bounded(monkeypatch):
     task = PlayTogether(replace(NESTED, cards=9), 0, BLOCK, 9 * BLOCK + 5, "numba", [2, 3])
     monkeypatch.setattr(effort, "_SLICE", 0)
+    monkeypatch.setattr(effort, "_LONGEST_SLICE", 0)
     assert len(parts := effort.slices(task)) == 9
     assert task.by_cards([span for part in parts for span in part()[0]]) == task.by_cards(task()[0])
     monkeypatch.setattr(effort, "_MOST_BYTES_IN_REPLY", 5000)  # two stacked tallies

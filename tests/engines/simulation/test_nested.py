@@ -56,11 +56,16 @@ def assert_same_alone(case, counts, kernel):
 @pytest.mark.parametrize("deck_size", [0, 700])
 @pytest.mark.parametrize(
     "rules",
-    [{}, {"pattern": STAGES, "prizes": 3, "my_cards": 2}, {"prizes": "all"}, {"my_cards": 30}],
+    [
+        {"won_by": True},
+        {"pattern": STAGES, "prizes": 3, "my_cards": 2, "won_by": True},
+        {"prizes": "all"},
+        {"my_cards": 30},
+    ],
     ids=str,
 )
 def test_a_count_is_the_same_alone_and_among_others(kernel, deck_size, rules):
-    case = nested(with_rules(cards=600, won_by=True, **rules), deck_size=deck_size)
+    case = nested(with_rules(cards=600, **rules), deck_size=deck_size)
     fewest = max(case.question.my_cards, case.game.prizes_among(1))
     assert_same_alone(case, [fewest, fewest + 1, 47, 100, 256, 257, 600], kernel)
 

@@ -1,5 +1,7 @@
 """Settle the same games again and again, as more cards are dealt."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from ..program import NEVER, Program
@@ -23,7 +25,7 @@ class Contenders:
         self._chosen: list[Chosen] = []
         self._held = self._kept = 0  # rows: now, and when the losers were last dropped
 
-    def add(self, scores: list[Score], chosen: Chosen | None) -> None:
+    def add(self, scores: Sequence[Score], chosen: Chosen | None) -> None:
         """Take a hand's score in each stage, and its places in the deck if it is from one."""
         if self._held > 2 * max(self._kept, self._program.my_cards) + _FEW_CARDS:
             self._drop_losers()

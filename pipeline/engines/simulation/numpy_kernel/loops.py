@@ -1,6 +1,6 @@
 """The loops that run the steps."""
 
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
 import numpy as np
@@ -13,7 +13,7 @@ from .contenders import Contenders
 from .deal import MOST_BYTES, Chosen, call_for_one_card, can_call_for_one_card, deal_hands
 from .record import record
 from .sampling import Source, choose
-from .score import score
+from .score import Score, score
 from .settle import settle_first_card, settle_stages
 from .streams import Streams
 
@@ -102,22 +102,26 @@ def play_card_counts(
 ) -> None:
     """The same for several card counts. `points` has each one's tally of each stage."""
     kinds = [len(tally["won_by"]) for tally in points[max(points)]]
-    contenders = Contenders(program)
-    for first, stop, hand in _cut_at(hands, points):
-        scores = [score(program.scorer, stage, count, hand) for stage, count in enumerate(kinds)]
-        contenders.add(scores, None if chosen is None else chosen[first:stop])
-        if stop in points:
-            endings, in_play = contenders.settle()
-            for stage, tally in enumerate(points[stop]):
-                record(program, endings[stage], endings[:stage], in_play, tally)
-
-
-def _cut_at(hands: Iterable[Bytes], cards: Container[int]) -> Iterator[tuple[int, int, Bytes]]:
-    """The hands, cut so that one ends at each card count, as (first card, stop card, hand)."""
-    dealt = 0
+    contenders, dealt = Contenders(program), 0
     for hand in hands:
         size = hand.shape[1]
-        cuts = [place for place in range(1, size) if dealt + place in cards]
-        for first, stop in pairwise([0, *cuts, size]):
-            yield dealt + first, dealt + stop, hand[:, first:stop]
-        dealt += size
+        edges = [0, *(place for place in range(1, size) if dealt + place in points), size]
+        by_stage = [_score_parts(program, *stage, hand, edges) for stage in enumerate(kinds)]
+        for part, scores in zip(np.diff(edges).tolist(), zip(*by_stage, strict=True), strict=True):
+            contenders.add(scores, None if chosen is None else chosen[dealt : dealt + part])
+            dealt += part
+            if dealt in points:
+                endings, in_play = contenders.settle()
+                for stage, tally in enumerate(points[dealt]):
+                    record(program, endings[stage], endings[:stage], in_play, tally)
+
+
+def _score_parts(
+    program: Program, stage: int, kinds: int, hand: Bytes, edges: list[int]
+) -> list[Score]:
+    """Score the cards between each two edges. Without kinds, one call serves them all."""
+    parts = [slice(first, stop) for first, stop in pairwise(edges)]
+    if kinds:
+        return [score(program.scorer, stage, kinds, hand[:, part]) for part in parts]
+    won_at, no_kinds = score(program.scorer, stage, kinds, hand)
+    return [Score(won_at[part], no_kinds) for part in parts]
