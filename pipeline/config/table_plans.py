@@ -1,13 +1,13 @@
 """Plan `pay` and `night`: a sweep of their keys, with a table's patterns laid on each grid."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from ..formats.amounts import currency_in
+from ..formats.amounts import currency_in, signs_in
 from ..formats.programmes import amounts_in
-from ..formats.records import as_tables
+from ..formats.python_tables import as_tables
 from ..formats.values import blaming
 from ..plan.keys import KEYS
 from ..plan.money_keys import TABLE_KEYS
@@ -37,7 +37,7 @@ class TablePlan:
 
     def game_of_row(self, point: Point, table: Choice, row: int, **keys: int) -> Scenario:
         """The point's game with the row's pattern and these keys. It may raise Impossible."""
-        record, pattern = table.document["records"][row], table.document["patterns"][row]
+        record, pattern = table.rows.records[row], table.rows.patterns[row]
         with blaming(f"{table}: {record.place}"):
             found = self.maker.with_pattern(point, pattern, **keys)
             if found.scenario is None:
@@ -80,12 +80,23 @@ def plan_table(
     axes = {name: labels for name, labels in plan.axes.items() if name != "stage"}
     plan = replace(plan, points=tuple(last_stages.values()), axes=axes)
     tables = dict.fromkeys(maker.values_of(point)[_TABLE_OF[verb]] for point in plan.points)
-    rows = max(len(table.document["records"]) for table in tables)
+    rows = max(len(table.rows.records) for table in tables)
     if len(plan.points) * rows > MAX_PLACES:
         raise InputError(
             f"{len(plan.points):,} points of {rows:,} rows are past the limit of {MAX_PLACES:,}",
             "take fewer values at a time",
         )
-    amounts = [text for table in tables for text in amounts_in(table.document["records"])]
-    amounts += [str(given[key].value).split(",")[0] for key in ("price", "costs") if key in given]
-    return TablePlan(plan, maker, currency_in(amounts))
+    return TablePlan(plan, maker, _currency(tables, given))
+
+
+def _currency(tables: Iterable[Choice], given: Mapping[str, Given]) -> str:
+    """The user's way to write an amount. Tables in several currencies get no sign at all."""
+    typed = [str(given[key].value).split(",")[0] for key in ("price", "costs") if key in given]
+    forms = set()
+    for table in tables:
+        amounts = amounts_in(table.rows.records)
+        forms.add(currency_in([*amounts, *typed]))
+        if len(signs := signs_in([currency_in(amounts).format(1), *typed])) > 1:
+            raise InputError(f"{table} and the keys mix {signs[0]} with {signs[1]}", "use one")
+    forms.discard("{}")
+    return forms.pop() if len(forms) == 1 else "{}"

@@ -8,12 +8,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ..engines.night import MONEY_ROUNDING
 from ..engines.within import Estimate
 from ..formats.amounts import Amount
 from ..formats.programmes import Item
 from ..results.points import ROUNDING, Floats
 
-_PENNY = 1e-9  # of rounding, in a profit that is just 0
 CERTAIN, NEVER = Estimate(1, 0), Estimate(0, 0)
 
 
@@ -65,7 +65,7 @@ def night_figures(items: Sequence[Item], crowds: Sequence[Crowd], terms: Terms) 
                 after[profit - least] += so_far * (1 - chance)
                 after[profit - least - extra] += so_far * chance
             profits = after
-        return sum(chance for profit, chance in profits.items() if profit < -_PENNY)
+        return sum(chance for profit, chance in profits.items() if profit < -MONEY_ROUNDING)
 
     players = sum(crowd.players * crowd.chance for crowd in crowds)
     payout, error = _mixed(lambda crowd, chances: payouts(crowd, chances).sum(), held)
@@ -75,11 +75,11 @@ def night_figures(items: Sequence[Item], crowds: Sequence[Crowd], terms: Terms) 
     figures["p_loss"], figures["stderr_p_loss"] = _mixed(p_loss, crowds)
     if not held:
         return figures
+    has_limit = [item.within is not None for item in items]
     with_errors = {
         "game_payout": _mixed(payouts, if_held),
         "mean_winnings": _mixed(lambda crowd, p: payouts(crowd, p).sum() / crowd.players, if_held),
-        "p_jackpot": _mixed(lambda _, chances: np.array(chances), if_held)
-        + [0 if item.within else np.nan for item in items],
+        "p_jackpot": np.where(has_limit, _mixed(lambda _, p: np.array(p), if_held), np.nan),
         "p_any_win": _mixed(lambda _, wins: 1 - prod(1 - p for p in wins), if_held, "player_wins"),
     }
     for name, (value, error) in with_errors.items():
@@ -111,7 +111,7 @@ def _mixed(figure: Callable[..., Any], crowds: Sequence[Crowd], of: str = "in_ti
         for moved in {each for each in chances if each.stderr}:
             other = figure(crowd, [each.value + each.stderr * (each == moved) for each in chances])
             variance += (crowd.chance * (other - own)) ** 2
-    return np.array([value, np.sqrt(variance) + 0 * value])
+    return np.array([value, np.where(np.isnan(value), np.nan, np.sqrt(variance))])
 
 
 def _times(

@@ -19,7 +19,7 @@ from .within.estimates import Estimate, chance_within
 from .within.games import deal_hands
 
 _BLOCK = 2**19  # card-games at a time
-_PENNY = 1e-9  # of rounding, in a profit that is just 0
+MONEY_ROUNDING = 1e-9  # by which a profit that is just 0 may seem negative
 
 
 def jackpot_chance(scenario: Scenario, limit: int, seed: int, games: int) -> Mapping[str, Floats]:
@@ -59,19 +59,26 @@ class Jackpot(NamedTuple):
     for_each_player: float
 
 
+class Method(NamedTuple):
+    """How to find a jackpot's chance."""
+
+    exact: bool  # where that is possible
+    seed: int
+    games: int
+
+
 def break_even(
     margin: float,
     fixed: float,
     jackpots: Sequence[Jackpot],
     cards_each: int,
     most_players: int,
-    how: tuple[bool, int, int],
+    how: Method,
 ) -> Mapping[str, Floats]:
     """The fewest players whose mean profit, margin × players − fixed − jackpots, is not negative.
 
     A jackpot only grows likelier with the crowd. So the crowd that would pay for the jackpots at
     their present chances is never too large, and a few such steps reach the answer.
-    `how` is whether to use exact answers, the seed, and the games for each chance.
     """
     exact, seed, games = how
 
@@ -84,11 +91,10 @@ def break_even(
         return chance_within(Scenario(jackpot.game, cards), jackpot.limit, seed, games)
 
     players, left, owed = 0, margin, fixed
-    chances: list[Estimate] = []
+    pairs: list[tuple[Jackpot, Estimate]] = []  # each with its chance among those players
     while players < (enough := _enough(left, owed)) <= most_players:
         players = int(enough)
-        chances = [chance(jackpot, players) for jackpot in jackpots]
-        pairs = list(zip(jackpots, chances, strict=True))
+        pairs = [(jackpot, chance(jackpot, players)) for jackpot in jackpots]
         left = margin - sum(each.for_each_player * p.value for each, p in pairs)
         owed = fixed + sum(each.amount * p.value for each, p in pairs)
     if not enough <= most_players:
@@ -98,6 +104,6 @@ def break_even(
 
 
 def _enough(from_each_player: float, owed: float) -> float:
-    if from_each_player - owed >= -_PENNY:
+    if from_each_player - owed >= -MONEY_ROUNDING:
         return 1
-    return ceil(owed / from_each_player - _PENNY) if from_each_player > 0 else inf
+    return ceil(owed / from_each_player - MONEY_ROUNDING) if from_each_player > 0 else inf

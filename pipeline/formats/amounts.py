@@ -1,7 +1,7 @@
 """Amounts of money as people write them: $1,000, 2,50 € or 40%."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from numbers import Real
 from typing import NamedTuple
@@ -10,7 +10,8 @@ from ..rules import InputError
 from .values import quote
 
 MAX_AMOUNT = 10**12
-_SIGN = r"[A-Z]{0,3}[$¢-¥₠-⃀]|[A-Z]{3}|[Kk]r\.?|zł|Kč|Ft|Fr\.?|Rs\.?|R"
+_CODES = "USD|EUR|GBP|CAD|AUD|NZD|CHF|SEK|NOK|DKK|ISK|PLN|CZK|HUF|RON|ZAR|INR|JPY|CNY|PHP|MXN|BRL"
+_SIGN = rf"[A-Z]{{0,3}}[$¢-¥₠-⃀]|{_CODES}|[Kk]r\.?|zł|Kč|Ft|Fr\.?|Rs\.?|R"
 _AMOUNT = re.compile(
     rf"(?P<minus>[-−(])?\s*(?P<before>(?:{_SIGN})\s*)?(?P<late_minus>[-−])?"
     r"(?P<number>[\d.,]*\d(?:[ '\u2019]\d{3})*(?:[.,]\d+)?(?:[Ee][-+]?\d{1,2})?)(?:[.,]-)?"
@@ -32,7 +33,8 @@ class AmountReader:
     `may_have_decimal_commas` is for a file such as a spreadsheet writes where 2,5 is a number.
     """
 
-    def __init__(self, texts: Iterable[str] = (), may_have_decimal_commas: bool = False) -> None:
+    def __init__(self, texts: Sequence[str] = (), may_have_decimal_commas: bool = False) -> None:
+        self._first_sign = signs_in(texts)[:1]
         numbers = [match["number"] for match in map(_match, texts) if match]
         marks = {_decimal_mark(each) for each in numbers if not _EITHER_WAY.fullmatch(each)}
         self._marks, self._may_have_decimal_commas = marks - {""}, may_have_decimal_commas
@@ -43,6 +45,10 @@ class AmountReader:
         if match is None or (is_share and not may_be_share):
             examples = "25, $1,000 or 40%" if may_be_share else "25, 2.50 or $1,000"
             raise InputError(f"{what} {quote(text)} is not an amount", f"write it as {examples}")
+        if len(signs := dict.fromkeys([*self._first_sign, *signs_in([text])])) > 1:
+            raise InputError(
+                f"{what} {quote(text)} mixes {' with '.join(signs)}", "use one of them"
+            )
         value = self._number(f"{what} {quote(text)}", match["number"], match["before"])
         if value and (match["minus"] or match["late_minus"]):
             raise InputError(f"{what} {quote(text)} is negative", "use 0 or more")
@@ -54,8 +60,9 @@ class AmountReader:
     def _number(self, named: str, number: str, sign: str | None) -> Decimal:
         mark = _decimal_mark(number)
         if either_way := _EITHER_WAY.fullmatch(number):
-            writes_commas = sign in ("$", "£") or not self._may_have_decimal_commas
-            if len(self._marks) == 1:
+            has_decimal_point = sign in ("$", "£")
+            writes_commas = has_decimal_point or not self._may_have_decimal_commas
+            if len(self._marks) == 1 and not (has_decimal_point and "," in self._marks):
                 (mark,) = self._marks
             elif either_way[1] == "," and writes_commas and not self._marks:
                 mark = "."
@@ -95,6 +102,12 @@ def amount(key: str, value: object) -> float:
     is_number = isinstance(value, Real) and not isinstance(value, bool)
     found = AmountReader().read(key, as_plain_number(value) if is_number else str(value)).value
     return int(found) if found.is_integer() else found
+
+
+def signs_in(texts: Iterable[str]) -> list[str]:
+    """The different currency signs that these amounts have."""
+    signs = ((each["before"] or each["after"] or "").strip() for each in map(_match, texts) if each)
+    return [sign for sign in dict.fromkeys(signs) if sign not in ("", "%")]
 
 
 def currency_in(texts: Iterable[str]) -> str:

@@ -17,7 +17,7 @@ class PayRow(NamedTuple):
 
 
 def parse_pay_rows(records: Sequence[Record], may_have_decimal_commas: bool) -> list[PayRow]:
-    amounts = AmountReader((cells.get("pays", "") for _, cells in records), may_have_decimal_commas)
+    amounts = AmountReader([cells.get("pays", "") for _, cells in records], may_have_decimal_commas)
     rows = []
     for place, cells in records:
         with blaming(place):

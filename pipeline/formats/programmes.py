@@ -108,7 +108,7 @@ def parse_head_counts(records: Sequence[Record]) -> list[int]:
                 raise InputError(f"players {cells['players']} could be read two ways", "drop the .")
             digits = re.sub(r"[, ](?=\d{3}$)", "", cells["players"])
             counts.append(whole_number("players", digits, 0, MAX_PLAYERS))
-    if len(counts) > 3 and counts[-1] == sum(counts[:-1]) > max(counts[:-1]):
+    if len(counts) > 5 and counts[-1] == sum(counts[:-1]) > max(counts[:-1]):
         raise InputError(f"{records[-1].place} is the total of the other nights", "remove it")
     return counts
 

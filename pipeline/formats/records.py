@@ -1,16 +1,13 @@
 """Tables whose columns have names, as a pay table, a programme and a list of head counts are."""
 
-import hashlib
-import os
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from contextlib import suppress
 from difflib import get_close_matches
-from numbers import Real
 from typing import Any, NamedTuple
 
 from ..rules import InputError
-from .amounts import as_plain_number, currency_in
+from .amounts import as_plain_number, currency_in, signs_in
 from .documents import parse_rows
 from .table import Row, read_rows
 from .text import decode
@@ -18,6 +15,9 @@ from .values import is_null, quote, too_many
 from .workbook import is_workbook
 
 _SUMMARY = re.compile(r"(grand |sub ?)?(totals?|sum|average|mean|summe|gesamt):?", re.IGNORECASE)
+_LIMITS = ("calls", "balls", "limit", "call_limit", "ball_limit")
+_PRIZES = ("pay", "pays", "payout", "prize", "prizes", "prize_money", "amount")
+_MONEY = ("pays", "prize", "consolation")
 
 
 class Columns(NamedTuple):
@@ -31,13 +31,15 @@ COLUMNS = {
     "table": Columns(
         ("pattern", "within", "pays"),
         (),
-        {"calls": "within", "balls": "within"} | dict.fromkeys(["pay", "prize", "payout"], "pays"),
+        dict.fromkeys(_LIMITS, "within") | dict.fromkeys(_PRIZES, "pays"),
         1000,
     ),
     "programme": Columns(
         ("pattern",),
         ("name", "prize", "within", "consolation", "minutes"),
-        {"game": "name", "title": "name"} | dict.fromkeys(["prizes", "pays", "payout"], "prize"),
+        {"game": "name", "title": "name", "break": "minutes"}
+        | dict.fromkeys(_LIMITS, "within")
+        | dict.fromkeys(_PRIZES, "prize"),
         100,
     ),
     "attendance": Columns(
@@ -54,14 +56,23 @@ class Record(NamedTuple):
     cells: dict[str, Any]  # by column, without the empty ones; text, or a pattern written out
 
 
-def read_records(data: bytes, suffix: str, encoding: str | None, columns: Columns) -> list[Record]:
+def read_records(
+    data: bytes,
+    suffix: str,
+    encoding: str | None,
+    columns: Columns,
+    warn: Callable[[str], object] = lambda _: None,
+) -> list[Record]:
     if suffix.lower() in (".yaml", ".yml", ".json"):
-        records = _from_mappings(parse_rows(decode(data, encoding)), columns)
+        text = decode(data, encoding)
+        if suffix.lower() == ".json":  # where the point in a number is always a decimal one
+            text = re.sub(r'("\s*:\s*\d+\.\d{3})\b', r"\g<1>0", text)
+        records = _from_mappings(parse_rows(text), columns, warn)
     else:
         rows = read_rows(data, encoding)
         if is_workbook(data):
             rows = [*map(_unrounded, rows, read_rows(data, bare_numbers=True))]
-        records = _from_rows([row for row in rows if not row.is_blank], columns)
+        records = _from_rows([row for row in rows if not row.is_blank], columns, warn)
     if not records:
         raise InputError("has no rows below its headings")
     if len(records) > columns.most_rows:
@@ -87,7 +98,9 @@ def _names(headings: Iterable[str], columns: Columns) -> list[str]:
     return [others.get(name, name) for name in names]
 
 
-def _check_names(place: str, names: list[str], columns: Columns) -> None:
+def _check_names(
+    place: str, names: list[str], columns: Columns, warn: Callable[[str], object]
+) -> None:
     """Other columns, such as notes, are passed over, but not one that looks like a slip."""
     known = [*columns.needed, *columns.optional]
     for name in names:
@@ -96,9 +109,25 @@ def _check_names(place: str, names: list[str], columns: Columns) -> None:
         missing = [] if name in known else [each for each in known if each not in names]
         if meant := get_close_matches(name, missing, n=1, cutoff=0.8):
             raise InputError(f"{place} has the column {quote(name)}", f"did you mean {meant[0]!r}?")
+        if name and (lacking := [each for each in missing if each in ("prize", "within")]):
+            warn(f"the column {quote(name)} is passed over, and there is no {' or '.join(lacking)}")
 
 
-def _from_rows(rows: list[Row], columns: Columns) -> list[Record]:
+def _check_amounts(row: Row, names: list[str], known: Collection[str]) -> None:
+    """Refuse money that would be lost: in a column that is passed over, or beyond a bare comma."""
+    for at, name in enumerate(names):
+        cell, after = row.at(at), row.at(at + 1)
+        if name not in known and signs_in([cell]) and not {*names} & {*_MONEY} and "prize" in known:
+            raise InputError(f"{row} has an amount under {quote(name)}", "call that column prize")
+        is_cut = re.fullmatch(r"\D{0,4}\d{1,3}", cell) and re.fullmatch(r"\d{3}(\.\d\d)?", after)
+        if name in _MONEY and is_cut and (after[0] == "0" or names[at + 1] not in known):
+            raise InputError(
+                f"{row} may have the amount {cell},{after} cut in two at its comma",
+                "put it in quotes, or drop the comma",
+            )
+
+
+def _from_rows(rows: list[Row], columns: Columns, warn: Callable[[str], object]) -> list[Record]:
     if len(columns.needed) == 1 and rows and all(row.text.isdecimal() for row in rows):
         return [Record(row.place, {columns.needed[0]: row.text}) for row in rows]
     found = [len({*_names(row.cells, columns)} & {*columns.needed}) for row in rows]
@@ -106,7 +135,7 @@ def _from_rows(rows: list[Row], columns: Columns) -> list[Record]:
         raise InputError(f"has no row of headings, which should name {', '.join(columns.needed)}")
     header, *below = rows[found.index(max(found)) :]
     names = _names(header.cells, columns)
-    _check_names(header.place, names, columns)
+    _check_names(header.place, names, columns, warn)
     if missing := [name for name in columns.needed if name not in names]:
         raise InputError(f"{header} has no column {missing[0]}", "add it")
     known, records = {*columns.needed, *columns.optional}, []
@@ -118,14 +147,18 @@ def _from_rows(rows: list[Row], columns: Columns) -> list[Record]:
                 f"{row} has more cells than there are headings",
                 'put a cell that has a comma in quotes, as in "$1,000", or give it a heading',
             )
-        if any(map(_SUMMARY.fullmatch, row.cells)):
+        _check_amounts(row, names, known)
+        if _SUMMARY.fullmatch(next(filter(None, row.cells))):
             raise InputError(f"{row} sums up the other rows", "remove it")
         cells = {name: row.at(at) for at, name in enumerate(names) if name in known and row.at(at)}
+        for heading, name in zip(header.cells, names, strict=True):
+            if "%" in heading and name in _MONEY and cells.get(name, "")[-1:].isdigit():
+                cells[name] += "%"
         records.append(Record(row.place, cells))
     return records
 
 
-def _from_mappings(rows: object, columns: Columns) -> list[Record]:
+def _from_mappings(rows: object, columns: Columns, warn: Callable[[str], object]) -> list[Record]:
     if not isinstance(rows, list):
         raise InputError("should be a list with an entry for each row")
     known, records = {*columns.needed, *columns.optional}, []
@@ -135,7 +168,7 @@ def _from_mappings(rows: object, columns: Columns) -> list[Record]:
         if not isinstance(row, dict):
             raise InputError(f"{place} should have the keys {', '.join(columns.needed)}")
         names = _names(row, columns)
-        _check_names(place, names, columns)
+        _check_names(place, names, columns, warn)
         cells = {}
         for name, cell in zip(names, row.values(), strict=True):
             if name in known and cell and not is_null(cell):
@@ -146,44 +179,3 @@ def _from_mappings(rows: object, columns: Columns) -> list[Record]:
                 cells[name] = cell
         records.append(Record(place, cells))
     return records
-
-
-def as_tables(key: str, value: Any) -> list[object]:
-    """What a Python caller gave, as files' names and as mappings that stand for files.
-
-    It may be one table or a list of them, or a mapping from names to tables.
-    """
-    if isinstance(value, Mapping):
-        if all(_is_one_table(key, each) for each in value.values()):
-            return [{"name": name, "rows": _rows(each)} for name, each in value.items()]
-        raise InputError(f"{key} as a mapping goes from names to lists of rows or DataFrames")
-    if isinstance(value, str | os.PathLike) or not isinstance(value, Iterable):
-        return [value]
-    value = value if hasattr(value, "columns") else list(value)
-    if not _is_one_table(key, value):
-        return [table for each in value for table in as_tables(key, each)]
-    rows = _rows(value)
-    return [{"name": f"{key}_{hashlib.sha256(repr(rows).encode()).hexdigest()[:8]}", "rows": rows}]
-
-
-def _is_one_table(key: str, value: Any) -> bool:
-    row_types = (Mapping, Real) if key == "attendance" else Mapping
-    is_list = isinstance(value, list | tuple) and all(isinstance(row, row_types) for row in value)
-    return is_list or hasattr(value, "columns")
-
-
-def _rows(table: Any) -> list[object]:
-    if hasattr(table, "columns"):  # a DataFrame, whose empty cells have several spellings
-        table = table.astype(object).where(table.notna(), None).to_dict("records")
-    return [
-        {name: _cell(cell) for name, cell in row.items()}
-        if isinstance(row, Mapping)
-        else _cell(row)
-        for row in table
-    ]
-
-
-def _cell(value: object) -> object:
-    if isinstance(value, Real) and not isinstance(value, bool):
-        return None if value != value else as_plain_number(value)  # only NaN differs from itself
-    return os.fspath(value) if isinstance(value, os.PathLike) else value

@@ -1,6 +1,7 @@
 """The table of keys: all that a user can set. Parsing, --help, the axes and the plots read it."""
 
 import secrets
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any, get_args
@@ -63,6 +64,11 @@ def _column_key(name: str) -> Key:
 
 def _deal_key(name: str, role: Role, parse: Parser[Any], help: str) -> Key:
     return Key(name, role, parse, help=help, only_if_set=True, verbs=("deal",))
+
+
+def _words_on_cards(name: str, help: str, for_a_night: str) -> Key:
+    key = _deal_key(name, "literal", optional(_short_text), help)
+    return replace(key, verbs=("deal", "night"), help_in={"night": for_a_night})
 
 
 def _sub_key(name: str, parse: Parser[Any], label: str, **more: Any) -> Key:
@@ -317,8 +323,8 @@ _TABLE = [
     ),
     _deal_key("tune", "setting", flag, "design the set for fewer ties; up to 1,000 cards"),
     _deal_key("per_page", "setting", optional(between(1, 12)), "1 to 12 cards on a page"),
-    _deal_key("title", "literal", optional(_short_text), "a few words above each card"),
-    _deal_key("free_text", "literal", optional(_short_text), "what a free centre says, or FREE"),
+    _words_on_cards("title", "a few words above each card", "above the printed programme"),
+    _words_on_cards("free_text", "what a free centre says, or FREE", "in the books' free centres"),
 ]
 
 KEYS = {key.name: key for key in _TABLE}

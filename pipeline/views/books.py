@@ -13,6 +13,7 @@ from .printed_cards import SIGNATURE, PrintedCard, card_layout, printed_cards, s
 from .templates import TEMPLATES
 
 _MOST_ON_A_PAGE = 12
+_FEW_ITEMS = 10
 _HEADROOM = 24.0  # mm, for the game's name and pattern
 _PROGRAMME_ROOM = 215.0  # mm
 
@@ -37,6 +38,8 @@ def books_page(
     sheets: Mapping[int, CallersSheet],
     ids: Sequence[str],
     cards_each: int,
+    title: str,
+    free_text: str,
 ) -> bytes:
     """`dataset` is that of one night. The decks and the sheets go by the programme's rows."""
     point, items = Points.of(dataset), []
@@ -54,19 +57,23 @@ def books_page(
         items.append(item)
     games = [item for item in items if item.cards]
     per_page = min(cards_each, _MOST_ON_A_PAGE)
+    # In lines of type. A long programme drops the words under its pictures.
+    is_long = len(items) > _FEW_ITEMS
+    lines = len(games) * (3.1 if is_long else 4.4) + (len(items) - len(games) + 2) * 1.9
     variant = next(iter(decks.values())).variant
     page = TEMPLATES.get_template("books.html.jinja").render(
         signature=SIGNATURE,
-        title=night_sheet(dataset).title,
+        title=title or night_sheet(dataset).title,
         items=items,
         games=games,
         ends=clock(point, point["median_minutes"][0]),
         # The programme must fit one page, so its rows shrink as they grow in number.
-        type_size=min(4.2, _PROGRAMME_ROOM / (len(items) + 2) / 4.4),
+        type_size=min(4.2, _PROGRAMME_ROOM / lines),
+        is_long=is_long,
         books=len(ids) // cards_each,
         cards_each=cards_each,
         per_page=per_page,
-        layout=card_layout(variant, games[0].cards, per_page, headroom=_HEADROOM),
+        layout=card_layout(variant, games[0].cards, per_page, "", free_text, _HEADROOM),
         headroom=_HEADROOM,
     )
     return page.encode()

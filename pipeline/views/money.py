@@ -2,7 +2,8 @@
 
 from math import isnan
 
-from .figures import SIMULATED, marked
+from ..results.chances import earned_places
+from .figures import SIMULATED
 
 
 def written(amount: float, currency: str) -> str:
@@ -16,6 +17,8 @@ def money(amount: float, error: float, currency: str, mark: str = SIMULATED) -> 
     """An amount that was worked out: to the cent, or else to the unit if that is all it earned."""
     if isnan(amount):
         return ""
-    digits = marked(abs(amount), 0, ",.2f" if error < 0.1 else ",.0f").removesuffix(".00")
+    digits = f"{abs(amount):,.{2 if error < 0.1 else 0}f}".removesuffix(".00")
+    if 1e-7 < abs(amount) < 0.05 and error < abs(amount):  # cents would be too coarse
+        digits = f"{abs(amount):.{earned_places(abs(amount)) + 1}f}".rstrip("0")
     minus = "-" if amount < 0 and digits != "0" else ""
     return (mark if error else "") + minus + currency.format(digits)

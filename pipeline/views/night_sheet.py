@@ -105,9 +105,8 @@ def _money(point: Points) -> Iterator[Finding]:
     )
     enough, error = point["break_even_players"][0], point["stderr_break_even_players"][0]
     if isnan(enough):
-        yield Finding(
-            "Break-even", "No crowd was found for which the takings cover the prizes and costs."
-        )
+        limit = "" if point["deck"][0] in ("random", "strips") else " that the deck has cards for"
+        yield Finding("Break-even", f"No crowd{limit} would cover the prizes and the costs.")
     else:
         about = _ABOUT if error else ""
         text = f"It takes {about}{counted(int(enough), 'player')} to break even on average."

@@ -80,29 +80,33 @@ def _totals(point: Points, parts: Floats) -> Iterator[Finding]:
         share = (_ABOUT if hits.stderr else "") + hits.as_percent()
         yield Finding("Hit rate", f"Something is paid on {share} of {card}s ({hits.as_odds()}).")
     if (deviation := point["std_return"][0]) > 0:
-        chances = point["p_paid"][0, : len(parts)]
-        thousand, million = (
-            " and ".join(f"{end:,.{places}%}" for end in _strays(chances, parts, deviation, cards))
-            for cards, places in ((1000, 0), (10**6, 0 if deviation > 5 else 1))
+        amount = marked(deviation, point["stderr_std_return"][0], ",.2f", _ABOUT)
+        text = f"The standard deviation of a {card}'s prize is {amount} times its price."
+        yield Finding("Deviation", f"{text} {_strays(point, parts)}")
+
+
+def _strays(point: Points, parts: Floats) -> str:
+    """A rare prize makes the return far from a bell curve, so its range is drawn, if it can be."""
+    card, deviation = point.words.card, point["std_return"][0]
+    if point["rule"][0] == "all" and len(parts) > 1:  # which rows are paid together is not known
+        return (
+            f"So the return of 1,000 {card}s in separate games has a standard deviation of "
+            f"{deviation / 1000**0.5:.1%} of their price, and that of a million "
+            f"{deviation / 1000:.2%}."
         )
-        yield Finding(
-            "Deviation",
-            f"The standard deviation of a {card}'s prize is "
-            f"{marked(deviation, point['stderr_std_return'][0], ',.2f', _ABOUT)} times its price. "
-            f"About 19 times in 20, 1,000 {card}s in separate games return between {thousand}, "
-            f"and a million between {million}.",
-        )
-
-
-def _strays(chances: Floats, parts: Floats, deviation: float, cards: int) -> Floats:
-    """The middle 95% of the returns of so many cards. A rare prize makes it far from a bell curve.
-
-    How often each row is paid is drawn by itself, and the sum is then given its true deviation.
-    """
-    counts = np.random.default_rng(0).binomial(cards, chances.clip(0, 1), (_RUNS, len(chances)))
-    ends, mean = np.quantile(counts @ parts / cards, [0.025, 0.975]), chances @ parts
-    if_independent = np.sqrt(chances * (1 - chances) @ parts**2)
-    return np.asarray((mean + (ends - mean) * deviation / if_independent).clip(0))
+    chances, random = point["p_paid"][0, : len(parts)], np.random.default_rng(0)
+    chances = chances / max(chances.sum(), 1)
+    ranges = []
+    for cards in (1000, 10**6):
+        counts = random.multinomial(cards, [*chances, 0], _RUNS)[:, :-1]  # the last takes the rest
+        returns = random.normal(counts @ parts / cards, point["stderr_return"][0])
+        low, high = np.quantile(returns, [0.025, 0.975]).clip(0)
+        places = 0 if high - low > 0.1 else 1
+        ranges.append(f"{low:,.{places}%} and {high:,.{places}%}")
+    return (
+        f"About 19 times in 20, 1,000 {card}s in separate games return between {ranges[0]}, and a "
+        f"million between {ranges[1]}."
+    )
 
 
 def _warnings(point: Points, chances: list[Chance]) -> Iterator[Finding]:
@@ -116,8 +120,8 @@ def _warnings(point: Points, chances: list[Chance]) -> Iterator[Finding]:
         if len(never) > _MOST_NAMED:
             never[_MOST_NAMED:] = [f"{len(never) - _MOST_NAMED} more"]
         why = f"no {point.words.card} can have the pattern so soon"
-        if point["rule"][0] == "highest":
-            why += " without also meeting a row that is paid in its place"
+        if point["rule"][0] == "highest" and len(chances) > 1:
+            why += ", unless it also meets a row that is paid in its place"
         rows = f"Row{'s' if len(never) > 1 else ''} {listed(never)}"
         yield Finding("Never paid", f"{rows} can never be paid: {why}.")
     returned, error = point["return_to_player"][0], point["stderr_return"][0]
@@ -131,9 +135,7 @@ def _warnings(point: Points, chances: list[Chance]) -> Iterator[Finding]:
 def _how_sure(point: Points, chances: list[Chance]) -> Finding:
     games, simulated = int(point["games_played"][0]), sum(each.stderr > 0 for each in chances)
     if not games:
-        return Finding(
-            "How sure", "The chances, the return and the deviation are calculated exactly."
-        )
+        return Finding("How sure", "Every chance and average that is given is calculated exactly.")
     amount = counted(games, "simulated game")
     if not simulated:
         return Finding(

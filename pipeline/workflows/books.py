@@ -14,7 +14,7 @@ from ..rules import Deck, Game, InputError, Scenario
 from ..support.files import content_of, write_atomically
 from ..support.logs import RunLogger
 from ..views.callers_sheet import callers_sheet
-from ..views.printed_cards import SIGNATURE
+from ..views.printed_cards import FREE, SIGNATURE
 
 if TYPE_CHECKING:
     from xarray import Dataset
@@ -30,6 +30,8 @@ class Books:
     ids: tuple[str, ...]  # the same in every game
     cards_each: int
     seed: int
+    title: str = ""
+    free_text: str = FREE
 
     @property
     def tables(self) -> dict[str, bytes]:
@@ -56,7 +58,9 @@ class Books:
             row: callers_sheet(Scenario(game, 1), (self.seed * 1000 + row) % 2**63)
             for row, game in self.games.items()
         }
-        page = books_page(dataset, self.decks, sheets, self.ids, self.cards_each)
+        page = books_page(
+            dataset, self.decks, sheets, self.ids, self.cards_each, self.title, self.free_text
+        )
         try:
             write_atomically(
                 {folder / name: each for name, each in (self.tables | {PAGE: page}).items()}

@@ -54,7 +54,7 @@ def prepare(
 
 def _rows(table: Choice) -> list[PayRow]:
     with blaming(str(table)):
-        return parse_pay_rows(table.document["records"], table.document["commas"])
+        return parse_pay_rows(table.rows.records, table.rows.may_have_decimal_commas)
 
 
 def _recipe(planned: TablePlan, point: Point, rows: Sequence[PayRow]) -> Recipe:
@@ -83,20 +83,20 @@ def _recipe(planned: TablePlan, point: Point, rows: Sequence[PayRow]) -> Recipe:
     scenario = point.scenario if table.waits_for_the_end else _alone(point.scenario)
     arguments = table, scenario, settings.exact, point.seed, aim * price, point.games
     texts = {
-        "row_pattern": [pattern.label for pattern in choice.document["patterns"]],
+        "row_pattern": [pattern.label for pattern in choice.rows.patterns],
         "row_within": [str(row.within or "end") for row in rows],
         "row_pays": [row.pays for row in rows],
         "row_shapes": [some_shapes(prize.goal) for prize in prizes],
     }
     errand = Errand(price_table, arguments, effort=3 if is_slow else 0.02)
-    return Recipe(partial(_figures, np.array(texts["row_pays"]), price), texts, [errand])
+    return Recipe(partial(_figures, np.array(texts["row_pays"]), price, aim), texts, [errand])
 
 
 def _alone(scenario: Scenario) -> Scenario:
     return Scenario(replace(scenario.game, prizes=1), 1)
 
 
-def _figures(pays: np.ndarray, price: float, found: Found) -> dict[str, Any]:
+def _figures(pays: np.ndarray, price: float, aim: float, found: Found) -> dict[str, Any]:
     (sheet,) = found.errands
     figures: dict[str, Any] = {"games_played": sheet["games"]}
     figures["return_to_player"], figures["stderr_return"] = sheet["mean"] / price
@@ -106,4 +106,6 @@ def _figures(pays: np.ndarray, price: float, found: Found) -> dict[str, Any]:
     figures["row_return"] = figures["p_paid"] * pays / price
     if np.isnan([*sheet["mean"], *sheet["deviation"], *sheet["hit_rate"]]).any():
         figures["reason"] = "not all of it has an exact answer, and games=0 simulates nothing"
+    elif figures["stderr_return"] > 1.1 * aim:
+        figures["reason"] = f"the return's error is above the aim of {100 * aim:g}%; raise games"
     return figures

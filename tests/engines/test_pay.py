@@ -103,9 +103,10 @@ def test_other_callings_are_exact_for_one_pattern_and_agree_with_plain_games(cal
     assert abs(simulated[0] - exact[0]) < Z_LIMIT * simulated[1]
 
 
-@pytest.mark.parametrize("pays_all", [False, True])
+@pytest.mark.parametrize(("pays_all", "common"), [(False, 0), (False, 1), (True, 1)])
 @pytest.mark.parametrize("pattern", ["row", "diagonal+blackout"])
-def test_rows_that_stop_at_the_end_agree_with_the_referee(pattern, pays_all):
+def test_rows_that_stop_at_the_end_agree_with_the_referee(pattern, pays_all, common, monkeypatch):
+    monkeypatch.setattr("pipeline.engines.pay.simulated._COMMON", common)  # 1 forces every row
     *_, case = scenarios(*TINY, "variant.balls=9", "cards=3", f"pattern={pattern}")
     row, column, three = (Goal(2, 2, shapes, ("",) * len(shapes)) for shapes in ROWS_COLUMNS_THREE)
     table = PayTable((Prize(row, None, 1), Prize(column, 3, 4), Prize(three, None, 9)), pays_all)
@@ -120,10 +121,10 @@ def test_rows_that_stop_at_the_end_agree_with_the_referee(pattern, pays_all):
 
 
 def test_winning_the_game_itself_has_the_chance_that_the_exact_engine_gives():
-    case = scenario(cards=40, pattern="four_corners")
+    case = scenario(cards=80, pattern="four_corners")
     value, error = priced(table_of(("four_corners", None, 1)), case, games=10**5)["mean"]
-    assert abs(value - exact_odds(case.game, [40])[0].mean_winners / 40) < Z_LIMIT * error
-    assert error < 0.02 * value
+    assert abs(value - exact_odds(case.game, [80])[0].mean_winners / 80) < Z_LIMIT * error
+    assert error < 0.03 * value
 
 
 def test_a_row_that_waits_for_the_end_can_be_known_never_to_be_paid():

@@ -141,11 +141,13 @@ def test_nobody_comes(night):
         ("Raffle,,500", "it has neither a pattern nor minutes"),
         ("Tea,,5,,,10", "it has a prize or a limit, but no pattern"),
         ("Tea,,,,,0:15", "is not the length of a break"),
+        ("B,x,$1,050", "cut in two at its comma"),
+        ("B,line and corners,5", "lists them under all_of"),
         ("B,lien,5", "did you mean 'line'"),
     ],
 )
 def test_a_bad_row_is_named(line, message):
-    with pytest.raises(InputError, match=f"line 3: .*{message}"):
+    with pytest.raises(InputError, match=f"line 3.*{message}"):
         pipeline.night(write("bad.csv", f"{HEADINGS}A,x,5\n{line}\n"))
 
 
@@ -154,7 +156,10 @@ def test_a_bad_row_is_named(line, message):
     [
         ({"players": 5, "attendance": [5]}, "keep one"),
         ({"attendance": [5, -1]}, "row 2: players=-1 is too small"),
-        ({"attendance": [5, 6, 7, 18]}, "row 4 is the total of the other nights"),
+        ({"attendance": [5, 6, 7, 1, 1, 20]}, "row 6 is the total of the other nights"),
+        ({"costs": "$1,200"}, r"commas make a list; write costs=\$1200"),
+        ({"price": "2,50 €"}, "commas make a list; write price=2.50 €"),
+        ({"price": "£2", "costs": "$5"}, r"mix £ with \$"),
         ({"books": 5}, "add output=FOLDER"),
         ({"books": 5, "price": [1, 2]}, "books are for one night"),
         ({"cards": 5}, "cards does not apply to night"),
@@ -166,6 +171,16 @@ def test_a_bad_row_is_named(line, message):
 def test_bad_keys_are_refused(keys, message):
     with pytest.raises(InputError, match=message):
         pipeline.night([{"pattern": "line"}], **keys)
+
+
+def test_no_column_of_money_is_lost_in_silence(caplog):
+    keys = {"players": 10, "price": 1}
+    saved = write("night.csv", "Game,Pattern,Prize money (%),Ball limit\nA,corners,20,75")
+    assert pipeline.night(saved, **keys).mean_payout.item() == pytest.approx(2)
+    with pytest.raises(InputError, match="has an amount under 'preis'; call that column prize"):
+        pipeline.night(write("night.csv", "pattern,Preis\ncorners,5 €"), **keys)
+    pipeline.night(write("night.csv", "pattern,Preis\ncorners,5"), **keys)
+    assert "the column 'preis' is passed over, and there is no prize" in caplog.text
 
 
 def test_a_row_of_averages_is_not_taken_for_a_night():

@@ -130,16 +130,40 @@ def test_bad_keys_are_refused(keys, message):
         pipeline.pay(**{"table": TWO_ROWS} | keys)
 
 
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("pattern,within,pays,notes\nx,40,$1,000", "cut in two at its comma"),
+        ("pattern;within;pays\nline;30;2,50\nx;40;$1,000", "could be 1000 or about 1"),
+        ("pattern,within,pays\nline,30,50¢\nx,40,$2", r"line 3: pays '\$2' mixes ¢ with \$"),
+        ("pattern,within,pays\nx,40,2 MIL", "is not an amount"),
+    ],
+)
+def test_an_amount_is_never_misread_in_silence(text, message):
+    with pytest.raises(InputError, match=message):
+        pipeline.pay(write("bad.csv", text))
+
+
+def test_rows_that_wait_for_the_end_and_are_certain_or_impossible():
+    found = pipeline.pay(rows(("line", "end", 0.003), ("blackout", "end", 900)), games=2000)
+    assert list(found.p_paid.values) == [1, 0]
+    assert "is paid about 0.003 on average" in said(found)
+    assert "Row 2 (blackout) can never be paid" in said(found)
+
+
 def test_a_grid_that_lacks_a_pattern_is_skipped_and_says_why():
     found = pipeline.pay(rows(("diagonal", 30, 5)), variant=["us75", "uk90"], free_space=False)
     assert list(found.status.values) == ["done", "skipped"]
     assert "row 1" in found.reason.values[1]
 
 
-def test_the_stated_straying_holds_for_real_runs_of_cards():
-    found = pipeline.pay(FOUR_LIMITS)
-    low, high = map(float, re.search(r"between (\d+)% and (\d+)%", said(found)).groups())
-    chances = [*found.p_paid.values, 1 - found.p_paid.sum()]
+@pytest.mark.parametrize(
+    "table", [FOUR_LIMITS, rows(("blackout", 45, 10**5), ("line", 40, 1), ("line", 75, 0.5))]
+)
+def test_the_stated_straying_holds_for_real_runs_of_cards(table):
+    found = pipeline.pay(table)
+    low, high = map(float, re.search(r"between ([\d.]+)% and ([\d.]+)%", said(found)).groups())
+    chances = [*found.p_paid.values, 0]  # the last takes the rest
     counts = np.random.default_rng(5).multinomial(1000, chances, 20_000)
     returns = counts @ [*found.row_pays.values, 0] / 10
     assert 0.93 < np.mean((low <= returns) & (returns <= high)) < 0.98
@@ -153,12 +177,13 @@ def test_a_simulated_table_is_marked_kept_and_repeated(client, monkeypatch):
     assert (found.stderr_p_paid.sel(row=2) == 0).all()
     assert found.return_to_player.sel(cards=2) > found.return_to_player.sel(cards=20)
     assert "a return of about" in said(found.sel(cards=2))
+    assert "above the aim of 0.2%; raise games" in said(found)
     monkeypatch.setattr("pipeline.engines.pay.figures.Simulation", None)
     xr.testing.assert_equal(pipeline.pay(table, **keys), found)
 
 
 def test_without_games_what_is_not_exact_is_left_out_and_said():
-    found = pipeline.pay(rows(("x", "end", 20)), cards=5, games=0)
+    found = pipeline.pay(rows(("corners", "end", 20)), cards=5, games=0)
     assert np.isnan(found.return_to_player)
     assert "games=0 simulates nothing" in said(found)
 

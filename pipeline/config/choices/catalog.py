@@ -1,7 +1,7 @@
 """Find the choices of a group by name or path: the user's first, then the built-in ones."""
 
 import os
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
 from pathlib import Path
 
@@ -21,7 +21,7 @@ from ...plan.keys import KEYS
 from ...plan.money_keys import TABLE_KEYS
 from ...rules import InputError
 from .references import written_out
-from .tables import with_rows
+from .tables import Rows, with_rows
 
 _PACKAGE = Path(__file__).parents[2]
 BUILT_IN = _PACKAGE / "conf" if (_PACKAGE / "conf").is_dir() else _PACKAGE.parent / "conf"
@@ -41,6 +41,7 @@ class Choice:
     spelling: str  # the label, or the path as it was given
     encoding: str | None = None  # that of `copy`, if it is text but not Unicode
     suffix: str = ""  # that of `copy`, if it is another kind of file than the original
+    rows: Rows = field(default_factory=Rows)  # if it is a table
 
     def __str__(self) -> str:
         """How to name it in a message."""

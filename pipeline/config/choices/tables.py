@@ -1,21 +1,33 @@
 """Read a choice that is a table, and find the pattern that each of its rows names."""
 
+import re
+from collections.abc import Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ...formats.documents import as_yaml
-from ...formats.records import COLUMNS, read_records
-from ...formats.values import blaming, canonical
+from ...formats.records import COLUMNS, Record, read_records
+from ...formats.values import blaming, canonical, quote
 from ...formats.workbook import is_workbook
+from ...rules import InputError
 
 if TYPE_CHECKING:
     from .catalog import Catalog, Choice
 
 
+class Rows(NamedTuple):
+    records: Sequence[Record] = ()
+    patterns: Sequence[Any] = ()  # the `Choice` that each record names, or None
+    may_have_decimal_commas: bool = False
+
+
 def with_rows(unread: "Choice", content: bytes, catalog: "Catalog") -> "Choice":
-    """Its document has the `records`, their `patterns`, and whether `commas` may be decimal."""
     path, patterns = unread.path, list["Choice | None"]()
-    records = read_records(content, path.suffix, catalog.encoding, COLUMNS[unread.group])
+    warnings: list[str] = []
+    columns = COLUMNS[unread.group]
+    records = read_records(content, path.suffix, catalog.encoding, columns, warnings.append)
+    catalog.warnings += [f"{path}: {warning}" for warning in dict.fromkeys(warnings)]
     for place, cells in records:
         with blaming(place):
             name = _as_a_key_takes_it(cells.get("pattern"), catalog)
@@ -28,13 +40,20 @@ def with_rows(unread: "Choice", content: bytes, catalog: "Catalog") -> "Choice":
         unread = replace(unread, copy=as_yaml({"rows": rows}), suffix=".yaml")
     # A spreadsheet divides its cells with semicolons where numbers have decimal commas.
     commas = not is_workbook(content) and b";" in content
-    return replace(unread, document={"records": records, "patterns": patterns, "commas": commas})
+    return replace(unread, rows=Rows(records, patterns, commas))
 
 
 def _as_a_key_takes_it(cell: object, catalog: "Catalog") -> object:
     """People write "Line + Full House" for line+full_house. A file's name stays as it is."""
     if not isinstance(cell, str) or "\n" in cell:
         return cell
+    name = canonical("_".join(cell.split()))
+    is_a_name = Path(cell).suffix or name in catalog.files("pattern")
+    if re.search(r"\s(and|&)\s", cell, re.IGNORECASE) and not is_a_name:
+        raise InputError(
+            f"pattern {quote(cell)} not found",
+            "for a card that has both, name a pattern file that lists them under all_of",
+        )
     parts = ["_".join(part.split()) for part in cell.split("+")]
     is_known = all(canonical(part) in catalog.files("pattern") for part in parts)
     return "+".join(parts) if is_known else cell

@@ -22,16 +22,17 @@ _NEEDS_HYDRA = re.compile(rf"[\[{{]|(?:[^'\"]*,)? *{_FUNCTION}")
 # Hydra would reject the accents of an ordinary name, and read 007 as 7, so lists are split here.
 _ITEM = re.compile(rf"\s*((?:{_QUOTED})(?=\s*(?:,|$))|[^,]*)\s*(?:,|$)")
 _THOUSANDS = re.compile(r"\d{1,3}(,\d{3})*,0\d\d(,\d{3})*")
+_ONE_AMOUNT = re.compile(r"\D{1,4}\d{1,3}(,\d{3})+(\.\d\d)?|\d+,\d+ ?[^\d,]{1,4}")  # with one sign
 
 
 def split(key: str, text: str, catalog: Catalog) -> list[Any]:
     """The values in `text`, which is in Hydra's grammar."""
     if not text.strip():
         raise InputError(f"{key}= needs a value")
-    if _THOUSANDS.fullmatch(text):
+    if _THOUSANDS.fullmatch(text) or (key in ("price", "costs") and _ONE_AMOUNT.fullmatch(text)):
         raise InputError(
             f"{key}={text} would sweep over {text.count(',') + 1} values, as commas make a list",
-            f"write {key}={text.replace(',', '')}",
+            f"write {key}={re.sub(r',(?=[0-9]{3})', '', text).replace(',', '.')}",
         )
     if text.count(",") >= MAX_POINTS:
         raise _too_many(key, text)

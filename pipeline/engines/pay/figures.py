@@ -34,6 +34,7 @@ def price_table(
 
     by_place = np.zeros((2, len(Figure), len(table.rows)))
     by_place[..., [row.place for row in rows]] = found
+    by_place[0, : Figure.TOTAL] = by_place[0, : Figure.TOTAL].clip(max=1)
     pays = np.array([row.pays for row in table.rows])
     paid = by_place[:, Figure.MET if table.pays_all else Figure.HIGHEST]
     mean = _sum(paid, pays)

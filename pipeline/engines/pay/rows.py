@@ -41,18 +41,37 @@ def rows_that_can_be_met(game: Game, prizes: Sequence[Prize], order: Sequence[in
         goal, within, pays = prizes[place]
         within = None if within is None else min(within, game.calls)
         found = laid_out(goal)
-        if found and (within is None or game.calling.wild or found[1].bound(within)):
-            rows.append(Row(place, *found, within, pays))
+        if found is None:
+            continue
+        row = Row(place, *found, within, pays)
+        if game.calling.wild or (row.ways.bound(within) if within else not _is_too_late(row, game)):
+            rows.append(row)
     return rows
+
+
+def _is_too_late(row: Row, game: Game) -> bool:
+    """Whether a card that lacks just one cell of any of the row's ways has ended the game."""
+    if game.earlier or game.prizes != 1 or row.ways.listed is None:
+        return False
+    way, lacking = np.nonzero(row.ways.listed)
+    marked_at = _as_markings(row)[:, way]
+    marked_at[np.take(row.game.live_cells, lacking), np.arange(len(way))] = 1
+    return bool(Ways(game).count_complete(marked_at[list(game.live_cells)], 1).all())
+
+
+def _as_markings(row: Row) -> np.ndarray:
+    """A card for each of the row's ways, (cell, way): 0 where the way has a cell, and else 1."""
+    assert row.ways.listed is not None
+    marked_at = np.ones((row.game.variant.cells, len(row.ways.listed)), np.uint8)
+    marked_at[list(row.game.live_cells)] = ~row.ways.listed.T
+    return marked_at
 
 
 def is_outdone(row: Row, higher: Sequence[Row]) -> bool:
     """Whether each of the row's ways to win holds a way of some higher row that has as long."""
     if row.ways.listed is None:
         return False
-    variant = row.game.variant
-    marked_at = np.ones((variant.rows * variant.columns, len(row.ways.listed)), np.uint8)
-    marked_at[list(row.game.live_cells)] = ~row.ways.listed.T
+    marked_at = _as_markings(row)
     for other in higher:
         never_sooner = row.game.calls if row.within is None else row.within
         if other.within == row.within or (other.within or 0) >= never_sooner:

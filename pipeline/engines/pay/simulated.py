@@ -24,6 +24,7 @@ _FIRST_GAMES = 2000
 _GAMES_FOR_ROWS = 10**6  # in all, for rows that are seldom paid and hardly move the return
 _BLOCK = 2**14  # games at a time, among few cards
 _CALLS_IN_A_PART = 2
+_COMMON = 0.02  # a row that waits for the end, and is met more often, gains nothing from forcing
 
 
 @dataclass
@@ -34,6 +35,7 @@ class _Part:
     after: int
     by: int
     rng: BitGenerator
+    is_forced: bool = True
     games: int = 0
     heaviest: float = 0.0  # the most that a game has weighed
     sums: Floats = field(default_factory=lambda: np.zeros(len(Figure)))
@@ -67,15 +69,15 @@ class Simulation:
         dealt = self._scenario.game.live_cells
         self._cells = [[dealt.index(cell) for cell in row.game.live_cells] for row in rows]
         self._scorers = [compile_game(row.game).scorer for row in rows]
-        self._forces = not (game.calling.in_turn or game.calling.wild)
+        self._can_force = not (game.calling.in_turn or game.calling.wild)
 
     def figures(self, wanted: Sequence[int], aim: float, budget: int) -> tuple[Floats, int]:
         """For the wanted rows: (value or error, figure, row), and how many games that took.
 
         Games are added until the mean prize is known to within `aim`, or a row has its `budget`.
         """
-        edges = self._edges_for_the_end() if self._has_end else []
-        by_row = [self._parts(number, edges) for number in wanted]
+        trial = self._deal_and_call(self._stream("trial"), first_games(self._scenario.cards))
+        by_row = [self._parts(number, *trial[:2]) for number in wanted]
         parts = [part for each in by_row for part in each]
         most = np.array([max(budget // len(each), 1) for each in by_row for _ in each])
         games = np.minimum(min(_FIRST_GAMES, first_games(self._scenario.cards)), most)
@@ -100,17 +102,17 @@ class Simulation:
         most = max(_GAMES_FOR_ROWS // len(for_rows), 10 * _FIRST_GAMES)
         return np.asarray(np.maximum(for_the_return, np.minimum(for_rows, most)))
 
-    def _edges_for_the_end(self) -> list[int]:
-        """A rare pattern comes in time mostly in long games, so those are cut into short parts."""
-        _, ends, _ = self._deal_and_call(self._stream("ends"), first_games(self._scenario.cards))
-        last = self._scenario.game.calls
+    def _parts(self, number: int, marked_at: Bytes, ends: NDArray[np.int64]) -> list[_Part]:
+        """Some trial games show whether the row is common, and how long a game may last."""
+        row, last = self._rows[number], self._scenario.game.calls
+        is_common = np.mean(self._won_at(number, marked_at) <= (row.within or ends)) > _COMMON
+        if row.within and self._can_force and row.ways.bound(row.within) < 1:
+            return [_Part(number, 0, row.within, self._stream(row.place))]
+        if row.within or is_common or not self._can_force:
+            return [_Part(number, 0, last, self._stream(row.place), is_forced=False)]
+        # A rare pattern comes in time mostly in long games, so those are cut into short parts.
         stop = min(int(ends.max()) + 3 * _CALLS_IN_A_PART, last)
-        return [0, *range(int(np.median(ends)), stop, _CALLS_IN_A_PART), last]
-
-    def _parts(self, number: int, edges: list[int]) -> list[_Part]:
-        row = self._rows[number]
-        if not self._forces or row.within is not None:
-            return [_Part(number, 0, row.within or edges[-1], self._stream(row.place))]
+        edges = [0, *range(int(np.median(ends)), stop, _CALLS_IN_A_PART), last]
         spans = [(after, by) for after, by in pairwise(edges) if row.ways.bound(by)]
         return [_Part(number, *span, self._stream((row.place, span))) for span in spans]
 
@@ -144,7 +146,7 @@ class Simulation:
         program, game = self._program, self._scenario.game
         hands = deal_hands(rng, program, self._scenario, games)
         ours, weight = hands[0][:, :1], np.ones(games)
-        if part is None or not self._forces:
+        if part is None or not part.is_forced:
             called_at = call(rng, program, games)
             marked_at = mark(called_at, ours)[:, 0]
         else:
