@@ -17,7 +17,7 @@ from pipeline.rules import Calling, Question, Scenario, Ticket
 ROOT = Path(__file__).parents[1]
 DATA = ROOT / "tests" / "data"
 KERNELS = ["numba", "numpy"]
-# Compiling the Numba kernel for tickets takes seconds.
+# Compiling the Numba kernel for tickets or for nested games takes seconds.
 each_kernel = pytest.mark.parametrize(
     "kernel", ["numpy", pytest.param("numba", marks=pytest.mark.slow)]
 )

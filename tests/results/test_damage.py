@@ -57,6 +57,7 @@ def selections(draw, dataset):
     return dataset
 
 
+@pytest.mark.slow
 @settings(max_examples=100)
 @given(data=st.data())
 def test_any_selection_is_refused_or_pooled_rightly(seeds, data):

@@ -9,7 +9,6 @@ import numpy as np
 import pytest
 from helpers import (
     ALPHA,
-    KERNELS,
     asking,
     each_kernel,
     fit,
@@ -52,7 +51,7 @@ def assert_same_alone(case, counts, kernel):
         assert first + last == simulate(replace(case, cards=cards), 0, 0, 300, kernel)
 
 
-@pytest.mark.parametrize("kernel", KERNELS)
+@each_kernel
 @pytest.mark.parametrize("deck_size", [0, 700])
 @pytest.mark.parametrize(
     "rules",
@@ -86,7 +85,7 @@ def test_so_it_is_for_tickets_partial_strips_and_wild_numbers(kernel, keys):
     assert_same_alone(nested(scenario(**keys)), [1, 2, 7, 12, 100, 305, 340], kernel)
 
 
-@pytest.mark.parametrize("kernel", KERNELS)
+@each_kernel
 def test_no_game_is_longer_with_more_cards(kernel):
     tallies = together(nested(scenario()), range(1, 301), 200, kernel)
     over_by = np.cumsum([tally["histogram"] for tally in tallies], axis=1)
@@ -94,13 +93,13 @@ def test_no_game_is_longer_with_more_cards(kernel):
     assert tallies[0].mean > 3 * tallies[-1].mean
 
 
-@pytest.mark.parametrize("kernel", KERNELS)
+@each_kernel
 def test_a_prize_for_every_card_is_played_on_the_same_deal(kernel):
     three, every = (nested(with_rules(cards=3, prizes=prizes)) for prizes in (3, "all"))
     assert simulate(three, 0, 0, 200, kernel) == simulate(every, 0, 0, 200, kernel)
 
 
-@pytest.mark.parametrize("kernel", KERNELS)
+@each_kernel
 def test_a_whole_deck_is_played_apart_on_the_same_calls(kernel):
     whole = nested(scenario(), 40, deck_size=40)
     with pytest.raises(ValueError, match="whole of a deck"):
@@ -119,7 +118,7 @@ def test_only_rising_counts_of_a_nested_game_are_played_together():
         together(nested(scenario()), [2, 2, 5], 10, "numpy")
 
 
-@pytest.mark.parametrize("kernel", KERNELS)
+@each_kernel
 @pytest.mark.parametrize("rules", [{}, {"prizes": 2}, {"calling": wild("digit")}], ids=str)
 def test_every_count_fits_its_exact_odds(kernel, rules):
     case, counts = nested(with_rules(cards=2, my_cards=1, **rules)), [2, 3, 20, 150]
@@ -148,7 +147,7 @@ def test_strips_of_tickets_fit_the_plain_ones(kernel):
     assert_fits_plain(case, [4, 9, 60], 15_000, kernel)
 
 
-@pytest.mark.parametrize("kernel", KERNELS)
+@each_kernel
 def test_parts_of_a_deck_fit_the_plain_ones(kernel):
     case = nested(asking(with_rules(STAGES), won_by=True), deck_size=30)
     assert_fits_plain(case, [2, 29], 20_000, kernel)

@@ -200,6 +200,7 @@ def test_any_game_is_scored_as_the_referee_does(plain, data):
         assert score(kernel, game.winnable_part, orders, my_cards) == expected
 
 
+@pytest.mark.slow
 @settings(max_examples=25)
 @given(data=st.data())
 def test_each_card_count_of_a_nested_game_is_scored_as_the_referee_does(data):
