@@ -60,32 +60,35 @@ def _call(position: Position, call: int) -> str:
     return f"call {call} ({ball_name(position.game.variant, position.called[call - 1])})"
 
 
-def verdict(standing: Standing, names: Names, card: int) -> Finding:
+def verdict(standing: Standing, names: Names, card: int, announced_at: int = 0) -> Finding:
+    """`announced_at` is the call after which the caller changed to this pattern, if any."""
     position, stage = standing.position, standing.stage_claimed(card)
     subject = f"{names.card.capitalize()} {names.ids[card]}"
     pattern = f"the pattern ({names.patterns[stage]})"
     won_at, calls = int(standing.won_at[stage, card]), len(position.called)
-    earlier = "".join(
-        f" It completed an earlier one ({names.patterns[each]}) on {_call(position, call)}."
-        for each, call in enumerate(standing.won_at[:stage, card].tolist())
-        if call
-    )
     if not won_at:
         variant, numbers = position.game.variant, standing.cards[card]
         way = sorted(numbers[standing.best_way(stage, card)].tolist())
         needed = [ball_name(variant, ball) for ball in way if ball not in position.marked_on]
         text = f"{subject} does not have {pattern}. At its nearest it needs {_some_of(needed)}."
-        return Finding("No win", text + earlier)
+        for each, call in enumerate(standing.won_at[:stage, card].tolist()):
+            if call:
+                text += (
+                    f" A claim for an earlier stage ({names.patterns[each]}) would be good but "
+                    f"late, as it completed that on {_call(position, call)}."
+                )
+        return Finding("No win", text)
 
     text = f"{subject} completed {pattern} on {_call(position, won_at)}"
-    since = calls - max(won_at, standing.opened_at(stage))
-    if not since:
-        when = ", the latest ball." if won_at == calls else ", before this stage began."
-        return Finding("Good claim", text + when)
-    text += f", and could have claimed {counted(since, 'call')} ago."
-    if won_at > standing.ended_at[stage] > 0:
-        text += f" By then the prize had been won, on call {standing.ended_at[stage]}."
-    return Finding("Good claim, but late", text)
+    since = calls - max(won_at, standing.opened_at(stage), announced_at)
+    if since:
+        text += f", and could have claimed {counted(since, 'call')} ago."
+    else:
+        text += ", the latest ball." if won_at == calls else ", before this stage began."
+    ended_at = int(standing.ended_at[stage])
+    if ended_at and won_at > (due := max(ended_at, announced_at)):
+        text += f" Another {names.card} could have claimed the prize sooner, on call {due}."
+    return Finding("Good claim, but late" if since else "Good claim", text)
 
 
 def winners(standing: Standing, names: Names) -> Iterator[Finding]:

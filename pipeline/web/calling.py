@@ -4,7 +4,6 @@ import secrets
 from asyncio import to_thread
 from contextlib import suppress
 from dataclasses import replace
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -23,7 +22,6 @@ from .game import FILE, SavedGame
 from .grids import offer
 from .handler import Handler
 
-_LISTED_GAMES = 10
 _LONGEST_SOLD = 10_000  # characters
 _PLAIN_ROW = 10  # balls, on a board whose columns have no letters
 
@@ -58,7 +56,7 @@ class Starting(Handler):
                 game["title"],
                 f"{shelf.made_on(folder)}, {len(game['called'])} called",
             )
-            for folder, game in islice(shelf.newest_first("call", FILE), _LISTED_GAMES)
+            for folder, game in shelf.newest_first("call", FILE)
         ]
         patterns = await to_thread(_patterns, chosen.grid)
         names = {
@@ -133,7 +131,8 @@ class Calling(GameHandler):
             ]
             with suppress(Invalid), form.blaming("card"):
                 if form["card"] and (card := request.claiming(form["card"]).claim) is not None:
-                    claimed, verdict = names.ids[card], in_play.verdict(standing, names, card)
+                    claimed = names.ids[card]
+                    verdict = in_play.verdict(standing, names, card, game.changed_at)
                     values["claim"] = verdict, standing.is_good(card), marked_card(standing, card)
             if form["ahead"]:
                 rest = await to_thread(request.rest)
@@ -158,13 +157,13 @@ def _changed(game: SavedGame, form: Form) -> SavedGame:
         form.refuse(WHOLE_FORM, "The game had moved on, so nothing was changed. This is it now.")
         raise Invalid
     if form["do"] == "again":
-        return replace(game, called=[])
+        return game.from_the_start()
     if form["do"] == "undo":
-        return replace(game, called=game.called[:-1])
+        return game.undone()
     if form["do"] == "pattern":
-        keys = game.keys | {"pattern": form.choice("pattern", _patterns(game.grid))}
+        pattern = form.choice("pattern", _patterns(game.grid))
         form.check()
-        return replace(game, keys=keys)
+        return game.playing_for(pattern)
     if form["do"] == "draw":
         balls = game.request().position.could_come_next
         return replace(game, called=[*game.called, secrets.choice(balls)]) if balls else game

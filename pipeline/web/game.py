@@ -19,6 +19,9 @@ class SavedGame:
     grid: str
     keys: dict[str, Any]  # for `check`: the cards, those that were sold, and the pattern
     called: list[int]
+    # If the caller has played on for another pattern: the first one, and the calls until the change.
+    first_pattern: str = ""
+    changed_at: int = 0
 
     @classmethod
     def load(cls, folder: Path) -> Self | None:
@@ -40,6 +43,22 @@ class SavedGame:
         ball = ball_named(name, self.read_cards().position.game.variant)
         called = self.read_cards().at([*self.called, ball]).position.called
         return replace(self, called=list(called))
+
+    def undone(self) -> Self:
+        called = self.called[:-1]
+        return replace(self, called=called, changed_at=min(self.changed_at, len(called)))
+
+    def playing_for(self, pattern: str) -> Self:
+        """Before the first ball that is a correction, and after it the next stage."""
+        if pattern == self.keys["pattern"]:
+            return self
+        first = (self.first_pattern or self.keys["pattern"]) if self.called else ""
+        keys = self.keys | {"pattern": pattern}
+        return replace(self, keys=keys, first_pattern=first, changed_at=len(self.called))
+
+    def from_the_start(self) -> Self:
+        keys = self.keys | {"pattern": self.first_pattern or self.keys["pattern"]}
+        return type(self)(self.title, self.grid, keys, [])
 
     def command(self, card: str | None) -> str:
         variant = self.read_cards().position.game.variant

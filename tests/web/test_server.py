@@ -6,6 +6,8 @@ from http.client import HTTPConnection
 
 import pytest
 
+import pipeline
+
 pytestmark = pytest.mark.slow
 
 FORMS = {
@@ -110,6 +112,27 @@ def test_a_stale_tab_changes_nothing(server):
     _, twice = server.ask(address, {"typed": "B9", "calls": "1"})
     assert "9 was already called, on call 1." in twice.text
     assert "Call 1 B9" in server.get(address).text
+
+
+def test_a_claim_is_not_late_for_a_pattern_that_was_not_yet_in_play(server):
+    address, _ = server.ask("/call", {"set": "sample", "pattern": "four_corners"})
+    card = pipeline.deal(30).sel(card_id="1").values
+    for calls, ball in enumerate([*card[0], card[4, 0], card[4, 4]]):
+        server.post(address, {"ball": ball, "calls": calls})
+    server.post(address, {"do": "pattern", "pattern": "line", "calls": 7})
+    assert "Good claim. Card 1 completed" in server.get(f"{address}?card=1").text
+    server.post(address, {"do": "undo", "calls": 7})
+    server.post(address, {"do": "draw", "calls": 6})
+    assert "could have claimed 1 call ago." in server.get(f"{address}?card=1").text
+
+    again, _ = server.ask(address, {"do": "again", "calls": 7})
+    assert "the pattern (four corners)" in server.get(f"{again}?card=1").text
+
+
+def test_every_game_stays_in_the_list(server):
+    addresses = [server.ask("/call", {"set": "speed30", "pattern": "x"})[0] for _ in range(11)]
+    listed = server.get("/call").body.decode()
+    assert [address for address in addresses if address not in listed] == []
 
 
 def test_a_taken_port_is_named(cli):

@@ -80,8 +80,22 @@ def test_a_late_claim_names_the_earlier_winner(check):
     status, out = check(f"called={TOP_ROW},2,23,35,53,73,70", "card=A02")
     assert status == 0
     assert "Good claim, but late. Card A02" in out
-    assert "claimed 1 call ago. By then the prize had been won, on call 5." in out
+    assert "1 call ago. Another card could have claimed the prize sooner, on call 5." in out
     assert "on call 5 (O63), card A01; on call 10 (O73), card A02" in out
+
+
+@pytest.mark.parametrize(("prizes", "is_beaten"), [(1, True), (2, False)])
+def test_a_prompt_claim_says_if_another_card_was_first(check, prizes, is_beaten):
+    _, out = check(f"called={TOP_ROW},2,23,35,53,73", "card=A02", f"prizes={prizes}")
+    assert "Good claim. Card A02" in out
+    assert ("Another card could have claimed the prize sooner, on call 5." in out) == is_beaten
+
+
+def test_a_claim_after_its_stage_has_ended_gets_both_verdicts(check):
+    status, out = check(f"called={TOP_ROW},1", "card=A01", "pattern=line+blackout")
+    assert status == 3
+    assert "No win. Card A01 does not have the pattern (blackout)." in out
+    assert "earlier stage (line) would be good but late, as it completed that on call 5" in out
 
 
 def test_a_card_that_was_not_sold_does_not_win():
