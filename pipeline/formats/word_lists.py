@@ -28,11 +28,6 @@ class WordList(NamedTuple):
     warnings: list[str]
 
 
-def read_words(data: bytes, suffix: str) -> tuple[str, ...]:
-    """Just the words, for a caller that shows them to the user before they are used."""
-    return read_word_list(data, suffix).words
-
-
 def read_word_list(
     data: bytes, suffix: str, encoding: str | None = None, columns: Columns | None = None
 ) -> WordList:

@@ -31,7 +31,10 @@ class Figures(NamedTuple):
 
 def figures_of(table: Table) -> list[Figures]:
     """A table for each section, since all of them side by side would be too wide."""
-    keys = {name: table.columns[name] for name in table.key_columns}
+    keys = {  # the table spells patterns as they are typed, as in line+full_house
+        name: [cell.replace("_", " ").replace("+", " + ") for cell in table.columns[name]]
+        for name in table.key_columns
+    }
     return [
         Figures(
             title,

@@ -8,15 +8,13 @@ from typing import NamedTuple
 
 from ..formats.amounts import amount, as_plain_number, currency_in
 from ..rules import InputError
+from .plain_words import in_plain_words
 
 MAX_UPLOAD_BYTES = 2 * 2**20
+TOO_LARGE = f"That file is larger than the limit of {MAX_UPLOAD_BYTES // 2**20} MB."
 WHOLE_FORM = ""  # the field of an error that belongs to no other
 
 _WHOLE_NUMBER = re.compile(r"[0-9]{1,12}|[0-9]{1,3}([,. ][0-9]{3}){1,3}")
-_SOURCE = re.compile(
-    r"^((variant|pattern|deck|table|programme)[\w.]* \S+: )+"
-)  # as in "variant classroom: "
-_KEY = re.compile(r"\w=|(^|\s)--\w")
 
 
 class Upload(NamedTuple):
@@ -99,15 +97,3 @@ class Form:
             self.refuse(name, TOO_LARGE)
             raise Invalid
         return upload
-
-
-TOO_LARGE = f"That file is larger than the limit of {MAX_UPLOAD_BYTES // 2**20} MB."
-
-
-def in_plain_words(cause: str, fix: str = "", subject: str = "") -> str:
-    """A `Problem` as sentences, without the keys and file names that only a command line has."""
-    cause = _SOURCE.sub("", cause)
-    if subject and re.match(r"(has|is|begins|cannot) ", cause):
-        cause = f"{subject} {cause}"
-    parts = [cause] if not fix or _KEY.search(fix) else [cause, fix]
-    return " ".join(part[0].upper() + part[1:] + "." * (part[-1] not in ".?") for part in parts)

@@ -19,7 +19,7 @@ class SavedGame:
     grid: str
     keys: dict[str, Any]  # for `check`: the cards, those that were sold, and the pattern
     called: list[int]
-    # If the caller has played on for another pattern: the first one, and the calls until the change.
+    # If the caller has changed the pattern: the first one, and the call after which it changed.
     first_pattern: str = ""
     changed_at: int = 0
 

@@ -11,7 +11,8 @@ from ..rules import InputError
 from ..runner.monitor import Monitor
 from . import shelf
 from .answer import Files, Task
-from .form import WHOLE_FORM, Form, Invalid, in_plain_words
+from .form import WHOLE_FORM, Form, Invalid
+from .plain_words import in_plain_words
 
 MAX_JOBS = 5  # running or waiting
 MAX_MINUTES = 10  # for one job

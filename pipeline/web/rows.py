@@ -12,14 +12,13 @@ from itertools import zip_longest
 
 from ..config.choices.catalog import Catalog
 from ..formats.records import COLUMNS, Record, read_records
-from ..formats.table import reading_warnings
 from ..formats.values import blaming, canonical, not_found
 from ..formats.words import guarded, unguarded
 from ..formats.workbook import is_workbook
 from ..rules import InputError
-from .form import Form, Invalid, in_plain_words
+from .form import Form, Invalid
 from .grids import chosen_grid, offer
-from .word_list import UNKNOWN_ALPHABET
+from .plain_words import in_plain_words, notes_on_upload
 
 MAX_ROWS = 100
 Cells = dict[str, str]
@@ -49,9 +48,8 @@ class Rows:
         if upload := form.upload("rows_file"):
             form["edit"] = "rows_file"
             with form.blaming("rows_file", "The file"):
-                rows = self._read(upload.content, upload.suffix)
-            if reading_warnings(upload.content):
-                form.notes["rows_file"] = UNKNOWN_ALPHABET
+                rows, warnings = self._read(upload.content, upload.suffix)
+            form.notes["rows_file"] = notes_on_upload(upload.content, warnings)
         elif what == "add" and len(rows) >= MAX_ROWS:
             form.refuse("rows", f"The limit is {MAX_ROWS} rows.")
         elif what == "add":
@@ -62,16 +60,20 @@ class Rows:
             rows.insert(at - 1, rows.pop(at))
         form.values |= self.as_fields(rows)
 
-    def _read(self, content: bytes, suffix: str) -> list[Cells]:
-        records = read_records(
-            content, suffix, None, COLUMNS[self.key]._replace(most_rows=MAX_ROWS)
-        )
+    def _read(self, content: bytes, suffix: str) -> tuple[list[Cells], list[str]]:
+        """The rows of a file, and any warnings. Its headings may also be the form's own labels."""
+        usual = COLUMNS[self.key]
+        labels = {label.lower().replace(" ", "_"): name for name, label in self.columns.items()}
+        columns = usual._replace(other_names={**usual.other_names, **labels}, most_rows=MAX_ROWS)
+        warnings: list[str] = []
+        records = read_records(content, suffix, None, columns, warnings.append)
         for place, cells in records:
             with blaming(place):
                 if "pattern" in cells:
                     cells["pattern"] = _built_in(cells["pattern"])
         self.check_upload(records, not is_workbook(content) and b";" in content)
-        return [{name: unguarded(cell) for name, cell in cells.items()} for _, cells in records]
+        rows = [{name: unguarded(cell) for name, cell in cells.items()} for _, cells in records]
+        return rows, warnings
 
     def checked(self, form: Form) -> list[Cells]:
         """The rows, with patterns that cannot be taken for files. The verb checks the rest."""
@@ -92,7 +94,6 @@ class Rows:
         except InputError as error:
             row = re.search(r"\brow (\d+): ", error.cause)
             cause = error.cause[row.end() :] if row else error.cause
-            cause = re.sub(r"`within`|^within\b", "last call", cause).replace("call=", "call ")
             name = f"row-{row[1]}" if row else "rows"
             form.refuse(name, in_plain_words(cause, error.fix, "The table"))
             raise Invalid from None

@@ -1,23 +1,21 @@
 """The words for a set of cards. A file is read into the form's box, where it can be put right."""
 
 import csv
+import re
 from contextlib import suppress
 from io import StringIO
 
-from ..formats.table import Row, read_rows, read_text, reading_warnings
-from ..formats.values import shown
+from ..formats.table import Row, read_rows, read_text
 from ..formats.word_columns import Columns
 from ..formats.word_lists import WordList, read_word_list
 from ..formats.word_rows import json_rows, table_rows
 from ..rules import InputError
-from .form import Form, Upload, in_plain_words
+from .form import Form, Invalid, Upload
+from .plain_words import as_note, notes_on_upload
 
 FILE = "words.txt"
 _MOST_COLUMNS = 30
-UNKNOWN_ALPHABET = (
-    "The file does not say what alphabet it is in. If its words look wrong here, paste them in "
-    "instead, or save it as UTF-8."
-)
+_FOR_THE_CARDS = re.compile(r"(answer|word|term)s?", re.IGNORECASE)  # as a column's heading
 
 
 def take_upload(form: Form) -> None:
@@ -26,12 +24,7 @@ def take_upload(form: Form) -> None:
         with form.blaming("words_file", "The file"):
             form["words"], warnings = _as_text(upload)
         form["show"] = form["say"] = ""
-        notes = [
-            *map(_as_note, warnings),
-            UNKNOWN_ALPHABET * bool(reading_warnings(upload.content)),
-        ]
-        if any(notes):
-            form.notes["words_file"] = " ".join(notes)
+        form.notes["words_file"] = notes_on_upload(upload.content, warnings)
 
 
 def _as_text(upload: Upload) -> tuple[str, list[str]]:
@@ -56,35 +49,42 @@ def _top_of_table(rows: list[Row]) -> Row | None:
     return wide[0] if len(wide) > max(sum(bool(row.text) for row in rows) / 2, 1) else None
 
 
-def _as_note(warning: str) -> str:
-    return in_plain_words(warning.rpartition("; ")[0] or warning)  # the rest is about keys
-
-
 def columns_in(form: Form) -> dict[str, str]:
-    """If the list is a table, the number and the first cell of each column."""
+    """If the list is a table, the first cell of each column, by its number."""
     with suppress(InputError):
         if top := _top_of_table(table_rows(read_rows(form["words"].encode()))):
-            cells = enumerate(top.cells[:_MOST_COLUMNS], 1)
-            return {str(at): f"column {at} ({shown(cell)})" for at, cell in cells if cell}
+            return {str(at): cell for at, cell in enumerate(top.cells[:_MOST_COLUMNS], 1) if cell}
     return {}
 
 
 def chosen_columns(form: Form) -> Columns | None:
-    """Until they are chosen, two columns that look like questions and answers are taken so."""
+    """Until they are chosen, two columns that are no plain list are questions and answers."""
     columns = columns_in(form)
-    if len(columns) == 2 and form["show"] not in columns:
-        try:
-            read_word_list(form["words"].encode(), ".txt")
-        except InputError as error:
-            if error.fix.startswith("for questions and answers"):
-                form["say"], form["show"] = columns
+    if columns and form["show"] not in columns and _needs_a_column(form["words"]):
+        if len(columns) != 2:
+            form.refuse(
+                "words", "The list has several columns. Choose the one for the cards below."
+            )
+            raise Invalid
+        first, second = columns
+        answers_first = _FOR_THE_CARDS.fullmatch(columns[first])
+        form["show"], form["say"] = (first, second) if answers_first else (second, first)
     if form["show"] not in columns:
         return None
     says_another = form["say"] in columns and form["say"] != form["show"]
     return Columns(form["show"], form["say"] if says_another else None)
 
 
+def _needs_a_column(text: str) -> bool:
+    """Lines such as "Smith, Ann" could be divided, but are read whole."""
+    try:
+        read_word_list(text.encode(), ".txt")
+    except InputError as error:
+        return "variant.show" in error.fix
+    return False
+
+
 def words_in(form: Form) -> WordList:
     with form.blaming("words", "The list"):
         found = read_word_list(form["words"].encode(), ".txt", columns=chosen_columns(form))
-    return found._replace(warnings=[*map(_as_note, found.warnings)])
+    return found._replace(warnings=[*map(as_note, found.warnings)])

@@ -12,7 +12,7 @@ from helpers import DATA
 import pipeline
 from pipeline.config.planner import make_plan
 from pipeline.formats.cards import read_cards
-from pipeline.formats.word_lists import read_words
+from pipeline.formats.word_lists import read_word_list
 from pipeline.rules import InputError, Variant
 
 SAMPLES = DATA / "cards" / "words"
@@ -60,7 +60,7 @@ def words_of(deck):
 )
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_a_list_reads_however_it_is_saved(suffix, text, encoding):
-    assert read_words(text.encode(encoding), suffix) == tuple(POOL)
+    assert read_word_list(text.encode(encoding), suffix).words == tuple(POOL)
 
 
 @pytest.mark.parametrize(
@@ -79,12 +79,12 @@ def test_a_list_reads_however_it_is_saved(suffix, text, encoding):
     ],
 )
 def test_what_stands_above_a_list_is_no_word(text):
-    assert read_words(text.encode(), ".csv") == ("otter", "heron", "elm")
+    assert read_word_list(text.encode(), ".csv").words == ("otter", "heron", "elm")
 
 
 @pytest.mark.parametrize("words", [("the", "word", "of"), ("1:", "2:"), ("# a", "# b"), ("#", "$")])
 def test_words_that_only_look_like_titles_are_kept(words):
-    assert read_words("\n".join(words).encode(), ".txt") == words
+    assert read_word_list("\n".join(words).encode(), ".txt").words == words
 
 
 @pytest.mark.parametrize(
@@ -101,7 +101,7 @@ def test_words_that_only_look_like_titles_are_kept(words):
 )
 def test_a_bad_list_is_refused(data, message):
     with pytest.raises(InputError, match=message):
-        read_words(data, ".csv")
+        read_word_list(data, ".csv")
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 """What the server refuses, and how it behaves with no script to help it."""
 
 import os
+import re
 import socket
 from http.client import HTTPConnection
 
@@ -81,6 +82,36 @@ def test_no_field_is_a_path_an_interpolation_or_markup(server, value):
     assert (
         b'-error"' in server.upload("/pay", "rows_file", f"pattern,within,pays\n{value},9,1").body
     )
+
+
+def test_an_upload_may_have_the_forms_own_headings_and_says_what_it_passes_over(server):
+    own = "Pattern,Prize,Only by call,Or else\nblackout,500,50,100"
+    body = server.upload("/night", "rows_file", own).body
+    assert b'name="row_within" value="50"' in body
+    assert b'name="row_consolation" value="100"' in body
+    other = server.upload("/night", "rows_file", "pattern,prize,by\nblackout,500,50").text
+    assert "The column 'by' is passed over, and there is no call limit." in other
+
+
+@pytest.mark.parametrize(
+    ("path", "fields", "said"),
+    [
+        ("/night", {"price": "£3", "row_prize": "$5"}, "The table and the other amounts mix"),
+        ("/night", {"row_consolation": "5"}, "A consolation needs a call limit,"),
+        ("/pay", {"row_within": ""}, "Call limit is empty."),
+        ("/cards", {"words": "a\tx\nb\t\nc\tz"}, "has nothing in the column for the cards."),
+        ("/cards", {"words": "a\tb\tc\nd\te\tf"}, "Choose the one for the cards below."),
+        ("/cards", {"words": "Answer\tClue\n56\t7 x 8\n42\t6 x 7"}, "7 x 8 → 56"),
+        ("/cards", {"words": "Mice\t4\nBirds\t2\nBees\t6"}, "Birds → 2"),
+        ("/cards", {"words": "Lee, Ann\nFox, Bo\nLee, Ann"}, "has 'Lee, Ann' 2 times"),
+        ("/odds", {"pattern": ["line", "double_line"]}, "double line"),
+    ],
+)
+def test_the_page_speaks_without_keys_or_paths(server, path, fields, said):
+    form = FORMS[path] | fields | ({"grid": "words3"} if "words" in fields else {})
+    text = server.ask(path, form)[1].text.partition("The command that repeats this")[0]
+    assert said in text
+    assert not re.search(r"outputs/|variant\.|`|[a-z]_[a-z]", text)
 
 
 def test_too_large_an_upload_is_refused(server):

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from ... import api
+from ...formats.values import shown
 from ...plan.keys import KEYS
 from ...rules import InputError
 from ...runner.monitor import Monitor
@@ -15,8 +16,9 @@ from ...views.sentences import Finding
 from .. import shelf, word_list
 from ..answer import Answer, Result, Screen, Task, command
 from ..card_sets import CardSet
-from ..form import Form, Invalid, in_plain_words
+from ..form import Form, Invalid
 from ..grids import GRIDS, chosen_grid, grid_keys, offer
+from ..plain_words import in_plain_words
 
 MAX_CARDS = 10_000
 PER_PAGE = {"": "as usual"} | {count: count for count in "12346"}
@@ -34,7 +36,7 @@ def _show(form: Form) -> dict[str, Any]:
         "grid": grid,
         "offer": offer(grid),
         "read": words,
-        "columns": columns,
+        "columns": {at: f"column {at} ({shown(cell)})" for at, cell in columns.items()},
         "per_page": PER_PAGE,
         "saved": shelf.answers("cards"),
     }
@@ -80,7 +82,7 @@ def _deal(form: Form, folder: Path, keys: dict[str, Any], _monitor: Monitor) -> 
         size = variant.strip_size()
         text += f" Each strip of {size} has every number once."
         text += f" The last strip has only {len(cards) % size}." * bool(len(cards) % size)
-    title = f"{keys.get('title', GRIDS[grid].label)}: {amount}, set {cards.attrs['code']}"
+    title = f"{keys.get('title') or GRIDS[grid].label}: {amount}, set {cards.attrs['code']}"
     answer = Answer(
         title=title,
         command=command("deal", keys | {"seed": cards.attrs["seed"]}),
