@@ -201,6 +201,7 @@ def test_any_game_is_scored_as_the_referee_does(plain, data):
 
 
 @pytest.mark.slow
+@pytest.mark.slow
 @settings(max_examples=25)
 @given(data=st.data())
 def test_each_card_count_of_a_nested_game_is_scored_as_the_referee_does(data):
