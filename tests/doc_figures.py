@@ -66,7 +66,10 @@ from pipeline.workflows.pay import AIM, AIM_AMONG_OTHERS
 EXEMPT = {
     "README.md": {r"Python 3\.\d+( to 3\.\d+)?": "versions of Python"},
     "card-files.md": {r"about [\d.]+ s as CSV": "a measured time"},
-    "clusters.md": {r"Slurm [\d.]+": "a version of Slurm"},
+    "clusters.md": {
+        r"Slurm [\d.]+": "a version of Slurm",
+        r"`1\.5G`|127\.0\.0\.1": "how to write an amount of memory, and an address",
+    },
     "method.md": {
         r"\| [\d.]+ ± [\d.]+ \|": "the means of runs of 1e9 games and more",
         r"\| [−+][\d.]+ \| [\d.]+ \| [\d.]+ /": "the z, p-value and ties of those runs",
@@ -76,7 +79,10 @@ EXEMPT = {
     "night.md": {r"`40%`": "how to write a prize"},
     "pay.md": {r"`1\.000(,50 €)?`": "ways to write an amount"},
     "performance.md": {r".+": "measured times and memory, and their ratios"},
-    "plots.md": {r"under 1% and none is over 50%|95% intervals|±1\.96": "conventions, not answers"},
+    "plots.md": {
+        r"under 1% and none is over 50%|95% interval|±1\.96": "conventions, not answers",
+        r"99% at most": "the heading of a column",
+    },
     "puzzle.md": {r"Why [\d., and]+ circulate|(centre|calling) \| \d\d\.\d\d \|": "posted figures"},
     "recipes.md": {r"is under 5%": "the question's one night in 20"},
 }
@@ -263,7 +269,7 @@ def patterns():
 
 
 def plots():
-    yield "down to 1 in {} |", 1 / _RAREST
+    yield "down to 1 in {};", 1 / _RAREST
 
 
 def puzzle():

@@ -35,6 +35,13 @@ class Chance(NamedTuple):
             return percent(min(self.value, 1 - 1e-9), places)
         return f"{self.value:.{places}%}"
 
+    def as_share(self, places: int = 2) -> str:
+        """A percentage for a sentence, which says so if it is only about that."""
+        text = self.as_percent(places)
+        if not self.stderr:
+            return text
+        return "nearly 100%" if text.startswith(">") else f"about {text}"
+
     def as_odds(self) -> str:
         games = 1 / self.value
         if self.stderr:
@@ -65,10 +72,11 @@ class Chance(NamedTuple):
             return f"under {_roughly(min(3 * self.stderr, 1))}"
         if self.is_rough:
             return f"{self.as_count()} ({self.interval()})"
-        text = self.as_odds() if 0 < self.value < 0.01 else self.as_percent(places)
-        if not self.stderr:
-            return text
-        return f"about {text} ({self.interval()})" if self.games else f"about {text}"
+        if 0 < self.value < 0.01:
+            text = ("about " if self.stderr else "") + self.as_odds()
+        else:
+            text = self.as_share(places)
+        return f"{text} ({self.interval()})" if self.stderr and self.games else text
 
 
 def earned_places(error: float) -> int:

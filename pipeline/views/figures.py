@@ -65,7 +65,7 @@ def in_words(points: Points, point: int, name: str, form: str = ".0f") -> str:
         chance = chance_of(points, point, name)
         if chance.stderr and chance.value in (0, 1):
             return f"{chance.as_count()} simulated games ({chance.interval()})"
-        return ("about " if chance.stderr else "") + chance.as_percent(places=1)
+        return chance.as_share(places=1)
     error = errors_of(points, name, is_share=False)[point] * points.is_simulated(name)[point]
     return _number(points.best(name)[point], error, form)
 

@@ -119,7 +119,7 @@ def _player(point: Points) -> Iterator[Finding]:
         return
     currency, price = point.dataset.attrs["currency"], point["price"][0]
     cards = counted(int(point["cards_each"][0]), point.words.card)
-    share = (_ABOUT if wins.stderr else "") + wins.as_percent(places=1)
+    share = wins.as_share(places=1)
     odds = f" ({wins.as_odds()})" if wins.value <= 0.5 else ""
     text = f"With {cards} a game, a player wins or shares something on {share} of nights{odds}."
     if price:

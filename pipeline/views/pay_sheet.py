@@ -77,7 +77,7 @@ def _totals(point: Points, parts: Floats) -> Iterator[Finding]:
         )
     hits = Chance(point["hit_rate"][0], point["stderr_hit_rate"][0])
     if hits.value > 0:
-        share = (_ABOUT if hits.stderr else "") + hits.as_percent()
+        share = hits.as_share()
         yield Finding("Hit rate", f"Something is paid on {share} of {card}s ({hits.as_odds()}).")
     if (deviation := point["std_return"][0]) > 0:
         amount = marked(deviation, point["stderr_std_return"][0], ",.2f", _ABOUT)

@@ -159,6 +159,6 @@ def test_a_long_report_on_paper_and_on_a_wide_screen(sweep, paper):
     *pages, _ = subprocess.run(command, capture_output=True, check=True).stdout.decode().split("\f")
     with_means = [text for text in pages if re.search(r"±\s?\d", text)]
     assert len(with_means) > 2
-    assert all(re.search(r"median +90th", text) for text in with_means)
+    assert all(re.search(r"mean calls +exact mean +median", text) for text in with_means)
     assert "completes a shape" in pages[-1]
     assert "To repeat this run" in pages[-1]

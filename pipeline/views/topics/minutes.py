@@ -59,7 +59,7 @@ def _best_fit(points: Points) -> Finding | None:
     def describe(candidates: Points) -> str:
         best = candidates.take(best_fit_first(candidates)[:1])
         chance = Chance(best["p_in_time"][0], best["stderr_p_in_time"][0])
-        share = (_ABOUT if chance.stderr else "") + chance.as_percent(places=0)
+        share = chance.as_share(places=0)
         mean = marked(best["mean_minutes"][0], best["stderr_minutes"][0], ".1f", _ABOUT)
         which = f"The nearest{where(best, 0, keys)}" if len(candidates) > 1 else "The game"
         return (
