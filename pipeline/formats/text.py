@@ -6,8 +6,6 @@ import re
 from difflib import get_close_matches
 from pathlib import Path
 
-import chardet
-
 from ..rules import InputError
 from .values import quote, shown, text
 
@@ -81,6 +79,8 @@ def without_fence(text: str) -> str:
 
 
 def _unicode_encoding(data: bytes) -> str | None:
+    import chardet  # which is slow to import, and only users' files need it
+
     whole = data + data[:4]  # chardet would forgive a last é, as UTF-8 that was cut short
     return chardet.detect(
         whole, max_bytes=len(whole) + 1, include_encodings=_UNICODE, no_match_encoding=None

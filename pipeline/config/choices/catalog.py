@@ -110,8 +110,16 @@ class Catalog:
     def read_file(self, path: Path) -> bytes:
         """The content of any file but a deck, with a warning if it may be misread."""
         content = read_bytes(path, MAX_BYTES)
-        self.warnings += [f"{path}: {each}" for each in reading_warnings(content, self.encoding)]
+        if not path.is_relative_to(BUILT_IN):
+            warnings = reading_warnings(content, self.encoding)
+            self.warnings += [f"{path}: {each}" for each in warnings]
         return content
+
+    def as_text(self, path: Path, content: bytes) -> str:
+        """Our own files are UTF-8, so a run that reads no others need not detect an encoding."""
+        if path.is_relative_to(BUILT_IN):
+            return content.decode().replace("\r\n", "\n")
+        return decode(content, self.encoding)
 
     def files(self, group: str) -> dict[str, Path]:
         """The files in a group's folders, by name."""
@@ -245,7 +253,7 @@ class Catalog:
             self.warnings += [f"{path}: {warning}" for warning in warnings]
             self.has_read_words = True
             return replace(unread, document={"words": listed_words(words, clues)})
-        content = decode(unread.copy, self.encoding)
+        content = self.as_text(path, unread.copy)
         if group == "pattern" and path.suffix.lower() not in YAML_SUFFIXES:
             written: Document = {"shapes": content}
         else:

@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Any, Literal
 
 from ...formats.documents import Document, parse_config
-from ...formats.text import decode
 from ...formats.values import blaming, canonical
 from ...plan.keys import GROUPS
 from ...rules import InputError
@@ -65,7 +64,7 @@ class ConfigFiles:
         return self._loaded[name]
 
     def _read(self, path: Path, is_preset: bool) -> ConfigFile:
-        text = decode(self._catalog.read_file(path), self._catalog.encoding)
+        text = self._catalog.as_text(path, self._catalog.read_file(path))
         values = parse_config(text)
         entries = values.pop("defaults", None) or []
         if not isinstance(entries, list):
