@@ -21,7 +21,7 @@ serve: .venv/.run
 test: .venv/.dev
 	$(BIN)/pytest -n 2 -m "not slow"
 
-# Real Dask processes, signals, installs, the fit of every pattern, and every example in the docs.
+# Real Dask processes, signals, installs, the browser, long properties, and the examples in the docs.
 test-slow: .venv/.dev
 	$(BIN)/pytest -n 2 -m slow
 

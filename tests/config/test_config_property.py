@@ -5,6 +5,7 @@ from contextlib import chdir
 from dataclasses import replace
 from pathlib import Path
 
+import pytest
 import yaml
 from files import write
 from helpers import DATA
@@ -80,6 +81,7 @@ def essence(plan):
     return points, list(plan.axes.items()), plan.followers, settings, plan.inputs, plan.config
 
 
+@pytest.mark.slow
 @settings(max_examples=100)
 @given(layers, layers, layers, st.tuples(*[st.sampled_from(SPELLINGS)] * 3))
 def test_a_saved_config_and_another_spelling_give_the_same_plan(file, preset, overrides, spellings):

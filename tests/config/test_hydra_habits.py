@@ -39,6 +39,7 @@ main()
 """
 
 
+@pytest.mark.slow
 def test_the_callers_own_hydra_app_is_left_alone():
     write("app.py", APP)
     write("ours/config.yaml", "defaults: [base]")

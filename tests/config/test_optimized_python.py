@@ -25,6 +25,7 @@ print([parse_value(text, list.__add__) for text in sys.argv[1:]])
 """
 
 
+@pytest.mark.slow
 def test_functions_and_mappings_are_read_without_asserts():
     command = [sys.executable, "-O", "-c", SCRIPT, *MEANINGS]
     done = subprocess.run(command, capture_output=True, text=True)

@@ -103,6 +103,7 @@ def test_other_callings_are_exact_for_one_pattern_and_agree_with_plain_games(cal
     assert abs(simulated[0] - exact[0]) < Z_LIMIT * simulated[1]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("pays_all", "common"), [(False, 0), (False, 1), (True, 1)])
 @pytest.mark.parametrize("pattern", ["row", "diagonal+blackout"])
 def test_rows_that_stop_at_the_end_agree_with_the_referee(pattern, pays_all, common, monkeypatch):

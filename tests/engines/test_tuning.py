@@ -21,6 +21,7 @@ def play(cards, games, **keys):
     return simulate(Scenario(replace(game, deck=deck), len(deck)), 99, 0, games, "numba")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("cards", [30, pytest.param(100, marks=pytest.mark.slow)])
 def test_a_tuned_set_ties_less_and_is_fair(sweep, cards):
     random_ties = sweep(cards=cards, games=0).exact_p_tie.item()

@@ -106,10 +106,12 @@ def covered(case, limit, seeds):
     return np.mean([abs(each.value - truth) <= 1.96 * each.stderr for each in chances])
 
 
+@pytest.mark.slow
 def test_intervals_cover_the_truth_about_19_times_in_20():
     assert 0.90 <= covered(scenario("cards=20"), 18, 200) <= 0.99
 
 
+@pytest.mark.slow
 def test_intervals_cover_the_truth_where_a_second_way_is_hardly_ever_complete():
     assert covered(scenario("cards=20", "pattern=blackout"), 56, 200) >= 0.90
 

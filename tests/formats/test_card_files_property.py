@@ -155,6 +155,7 @@ def files(draw, writers=(as_text, as_text, as_json, as_json, as_xlsx)):
     return variant, cards, ids, draw(st.sampled_from(writers))(draw, variant, cards, ids)
 
 
+@pytest.mark.slow
 @settings(seeded, max_examples=400)
 @given(files())
 def test_a_deck_is_read_back(file):
@@ -164,6 +165,7 @@ def test_a_deck_is_read_back(file):
     assert list(found.ids) == (ids or [str(n + 1) for n in range(len(cards))])
 
 
+@pytest.mark.slow
 @seeded
 @given(files([as_bands, as_labelled_lines]))
 def test_cards_side_by_side_or_after_a_label_are_read_back(file):
@@ -219,6 +221,7 @@ def assert_other_cards_survive(content, variant, cards):
         assert len(found.deck) == len(cards) or found.warnings
 
 
+@pytest.mark.slow
 @seeded
 @given(files([as_text, as_json, as_bands, as_labelled_lines]), st.data())
 def test_mangled_text_is_refused_or_keeps_its_other_cards(file, data):
@@ -237,6 +240,7 @@ def test_a_mangled_workbook_is_refused_or_keeps_its_other_cards(file, part, data
     assert_other_cards_survive(mangled.getvalue(), variant, cards)
 
 
+@pytest.mark.slow
 @seeded
 @given(decks(), st.data())
 def test_a_damaged_cell_is_refused_with_its_card(deck, data):
@@ -255,6 +259,7 @@ def test_a_damaged_cell_is_refused_with_its_card(deck, data):
         read_cards(text.encode(), "cards", variant)
 
 
+@pytest.mark.slow
 @seeded
 @given(
     st.recursive(

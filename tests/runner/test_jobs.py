@@ -49,6 +49,7 @@ def fresh(games):
     return sum((span.tally for span in spans[1:]), spans[0].tally)
 
 
+@pytest.mark.slow
 @given(
     st.lists(st.tuples(st.integers(1, 20 * BLOCK), st.integers(0, 12)), max_size=5), st.integers()
 )

@@ -64,6 +64,7 @@ def assert_same(found, expected):
     xr.testing.assert_allclose(found.isel(in_order), expected, rtol=1e-12, atol=1e-12)
 
 
+@pytest.mark.slow
 @settings(max_examples=12)
 @given(st.sampled_from(range(len(SWEEPS))), st.randoms(use_true_random=False))
 def test_any_split_in_any_order_gives_the_whole_sweep(run, wholes, number, random):

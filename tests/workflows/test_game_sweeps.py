@@ -17,6 +17,7 @@ EVERY_RULE = {"pattern": "row+blackout", "cards": 8, "prizes": 2, "my_cards": 3}
 SMALL = EVERY_RULE | {"variant": "speed30"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kernel", KERNELS)
 def test_every_rule_at_once_fits_its_exact_answer(sweep, kernel):
     results = sweep(**SMALL, calling="wild_digit", games=20_000, kernel=kernel).squeeze()

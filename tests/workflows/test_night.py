@@ -48,6 +48,7 @@ def test_the_reference_night(night):
     assert [found.mean_profit, found.p_loss] == pytest.approx(expected, rel=1e-8)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("exact", [True, False])
 def test_whole_nights_played_by_the_referee(night, exact):
     programme = [

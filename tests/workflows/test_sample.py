@@ -227,6 +227,7 @@ def test_the_size_limit_names_the_most_games_that_fit(monkeypatch):
         sample(most + 1, cards=3)
 
 
+@pytest.mark.slow
 def test_a_huge_sample_plays_only_the_chunks_that_are_used():
     games = sample(1e9, chunks="auto")
     xr.testing.assert_identical(games.isel(game=slice(3)).compute(), sample(3))

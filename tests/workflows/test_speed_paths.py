@@ -163,6 +163,7 @@ def test_a_script_that_ends_after_ctrl_c_cuts_off_no_thread(processes, module, s
     assert Path("ended").exists()
 
 
+@pytest.mark.slow
 def test_a_quick_exact_answer_needs_neither_a_cluster_nor_numba(sweep):
     command = [sys.executable, "-X", "importtime", "-m", "pipeline", "cards=7,100", "games=0"]
     done = subprocess.run([*command, "report=false"], capture_output=True, text=True, check=True)

@@ -184,6 +184,7 @@ def test_a_reader_keeps_its_data_when_the_output_is_replaced(sweep):
     assert xr.load_dataset("run/results.nc").sizes["cards"] == 2
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("engine", ["netcdf4", "h5netcdf"])
 @pytest.mark.parametrize(("key", "values"), [("cards", [1, 20]), ("pattern", ["x", "blackout"])])
 @pytest.mark.filterwarnings("ignore:String dimension length mismatch")

@@ -309,6 +309,7 @@ def test_the_short_cut_for_one_card_changes_nothing(keys):
     assert np.array_equal(found, expected)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "variant",
     [Variant(1, 1, 1, 2), Variant(5, 5, 5, 15), Variant(3, 3, 3, 40), Variant(9, 9, 1, 255)],
