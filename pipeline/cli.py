@@ -150,12 +150,16 @@ def _plan(arguments: argparse.Namespace, *first: str) -> "Plan":
     return make_plan([*first, *arguments.overrides], config_dir=folder, config_name=name)
 
 
+def _show_usage(verb: str, arguments: argparse.Namespace) -> None:
+    from .config.usage import usage
+
+    say(usage(arguments.config_dir, verb))
+
+
 def _deal(argv: Sequence[str], _command: str) -> None:
     arguments = _Parser("deal", takes_keys=True).parse_intermixed_args(argv)
     if arguments.help:
-        from .config.usage import usage
-
-        say(usage(arguments.config_dir, "deal"))
+        _show_usage("deal", arguments)
         return
     from .workflows.deal import deal_cards, read_request, save_cards
 
@@ -168,9 +172,7 @@ def _deal(argv: Sequence[str], _command: str) -> None:
 def _check(argv: Sequence[str], _command: str) -> None:
     arguments = _Parser("check", takes_keys=True).parse_intermixed_args(argv)
     if arguments.help:
-        from .config.usage import usage
-
-        say(usage(arguments.config_dir, "check"))
+        _show_usage("check", arguments)
         return
     from .workflows.check import read_request
 
@@ -199,9 +201,7 @@ def _with_table(verb: str, key: str, argv: Sequence[str], command: str) -> None:
     parser.add_argument("--multirun", "-m", action="store_true")
     arguments = parser.parse_intermixed_args(argv)
     if arguments.help:
-        from .config.usage import usage
-
-        say(usage(arguments.config_dir, verb))
+        _show_usage(verb, arguments)
         return
     words = arguments.overrides
     files = [word for word in words if os.path.isfile(word) or not ("=" in word or word[:1] == "~")]

@@ -1,6 +1,5 @@
 """What a night needs of its games besides their lengths. Each answer is a value and its error."""
 
-import hashlib
 from collections.abc import Mapping, Sequence
 from math import ceil, hypot, inf
 from typing import NamedTuple
@@ -12,11 +11,10 @@ from .exact import exact_odds, why_not_exact
 from .exact.binomial import Floats
 from .simulation.numpy_kernel.call import call
 from .simulation.numpy_kernel.deal import mark
-from .simulation.numpy_kernel.score import score
-from .simulation.numpy_kernel.settle import settle_stages
 from .simulation.program import compile_game
+from .standing import settle_hands
 from .within.estimates import Estimate, chance_within
-from .within.games import deal_hands
+from .within.games import deal_balls, named_stream
 
 _BLOCK = 2**19  # card-games at a time
 MONEY_ROUNDING = 1e-9  # by which a profit that is just 0 may seem negative
@@ -36,14 +34,13 @@ def share_of_winners(
     game, cards, program = scenario.game, scenario.cards, compile_game(scenario.game)
     scenario = Scenario(game, cards, Question(draws_my_cards=True))
     name = f"winners {game.digest} {cards} {seed}"
-    rng = np.random.SFC64(int.from_bytes(hashlib.sha256(name.encode()).digest()))
+    rng = named_stream(name)
     shares, block = [], max(_BLOCK // cards, 1)
     for first in range(0, games, block):
         count = min(block, games - first)
         called_at = call(rng, program, count)
-        marks = [mark(called_at, hand) for hand in deal_hands(rng, program, scenario, count)]
-        scores = [[score(program.scorer, n, 0, each) for each in marks] for n in range(len(limits))]
-        endings = zip(settle_stages(scores, program.prizes), limits, strict=True)
+        marks = [mark(called_at, hand) for hand in deal_balls(rng, program, scenario, count)]
+        endings = zip(settle_hands(game, marks, cards)[1], limits, strict=True)
         paid = np.any([ending.won & (ending.ended_at < limit) for ending, limit in endings], axis=0)
         shares += [*paid.reshape(-1, cards_each, count).any(axis=1).mean(axis=0)]
     one_player = cards_each / cards / games

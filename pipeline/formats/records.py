@@ -80,6 +80,11 @@ def read_records(
     return records
 
 
+def may_have_decimal_commas(data: bytes) -> bool:
+    """A spreadsheet divides its cells with semicolons where numbers have decimal commas."""
+    return not is_workbook(data) and b";" in data
+
+
 def _unrounded(shown: Row, bare: Row) -> Row:
     """A workbook may show $2.50 as $3, so only the signs are taken from what it shows."""
     cells = list(shown.cells)

@@ -20,6 +20,7 @@ from .standard_errors import fill_standard_errors
 from .variables import VARIABLES, exact_figures, simulated_figures, z_score
 from .within import early_figures, fill_best_figures
 
+UNTITLED = "bingo-sweep results"  # a dataset's title if its run had no note
 _LIBRARIES = ("numpy", "numba", "dask", "distributed", "xarray", "hydra-core")
 
 
@@ -66,7 +67,7 @@ def run_attrs(
 ) -> dict[str, Any]:
     created = datetime.now(UTC).isoformat(timespec="seconds")
     return {
-        "title": printable(config.get("note") or "bingo-sweep results"),
+        "title": printable(config.get("note") or UNTITLED),
         "history": f"{created}: {printable(command)}",
         "format_version": RESULTS_FORMAT,
         "stream_version": STREAM_VERSION,

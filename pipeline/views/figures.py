@@ -15,7 +15,8 @@ from ..results.standard_errors import share_error
 from .points import Points
 
 _TINY = 1e-4  # a chance below this has too many zeros to be read as a percentage
-SIMULATED = "~"  # before a figure in a table
+SIMULATED, ABOUT = "~", "about "  # before a figure in a table, and in a sentence
+KEY_TO_SIMULATED = f"{SIMULATED} marks a simulated figure, whose last digit may be off"
 # Besides format specifications such as ".2f", a figure may be given one of these forms.
 CHANCE = "chance"  # for a chance in a sentence
 WITH_ERROR = "with error"  # for the mean calls, beside their standard error

@@ -9,14 +9,12 @@ import xarray as xr
 
 from ..results.chances import Chance
 from ..support.terminal import counted
-from .figures import SIMULATED, chance_cells, marked
+from .figures import ABOUT, SIMULATED, chance_cells, marked
 from .money import money, written
 from .points import Points
 from .sentences import Finding
 from .sheet import Part, Sheet, make_sheet
 from .wording import duration, listed
-
-_ABOUT = "about "
 
 
 def night_sheet(dataset: xr.Dataset) -> Sheet:
@@ -81,7 +79,7 @@ def _how_long(point: Points) -> Finding:
 def _money(point: Points) -> Iterator[Finding]:
     currency, error = point.dataset.attrs["currency"], point["stderr_profit"][0]
     price, costs, profit = (point[name][0] for name in ("price", "costs", "mean_profit"))
-    prizes = money(point["mean_payout"][0], error, currency, _ABOUT)
+    prizes = money(point["mean_payout"][0], error, currency, ABOUT)
     if not price:
         if point["mean_payout"][0]:
             yield Finding("Money", f"The prizes come to {prizes} on average.")
@@ -90,7 +88,7 @@ def _money(point: Points) -> Iterator[Finding]:
     spent = f"the prizes come to {prizes}" + (
         f" and the costs to {written(costs, currency)}" if costs else ""
     )
-    size = money(abs(profit), error, currency, _ABOUT)
+    size = money(abs(profit), error, currency, ABOUT)
     result = f"a profit of {size}" if profit >= 0 else f"a loss of {size}"
     loss = Chance(point["p_loss"][0], point["stderr_p_loss"][0])
     if loss.stderr or 0 < loss.value < 1 - 1e-12:
@@ -108,7 +106,7 @@ def _money(point: Points) -> Iterator[Finding]:
         limit = "" if point["deck"][0] in ("random", "strips") else " that the deck has cards for"
         yield Finding("Break-even", f"No crowd{limit} would cover the prizes and the costs.")
     else:
-        about = _ABOUT if error else ""
+        about = ABOUT if error else ""
         text = f"It takes {about}{counted(int(enough), 'player')} to break even on average."
         yield Finding("Break-even", text)
 
@@ -124,7 +122,7 @@ def _player(point: Points) -> Iterator[Finding]:
     text = f"With {cards} a game, a player wins or shares something on {share} of nights{odds}."
     if price:
         winnings, error = point["mean_winnings"][0], point["stderr_mean_winnings"][0]
-        back = money(winnings, error, currency, _ABOUT)
+        back = money(winnings, error, currency, ABOUT)
         text += f" The price of {written(price, currency)} buys back {back} on average."
     yield Finding("A player", text)
 
@@ -183,7 +181,7 @@ def _range_of_nights(points: Points) -> list[Finding]:
     findings = [Finding("How long", f"On average the night takes {text}.")]
     if points["price"].any() and np.ptp(points["mean_profit"]):
         low, high = (
-            money(points["mean_profit"][at], points["stderr_profit"][at], currency, _ABOUT) + name
+            money(points["mean_profit"][at], points["stderr_profit"][at], currency, ABOUT) + name
             for at, name in ends("mean_profit")
         )
         findings.append(Finding("Money", f"The average profit runs from {low} to {high}."))

@@ -9,14 +9,13 @@ import xarray as xr
 from ..results.chances import Chance
 from ..results.points import Floats
 from ..support.terminal import counted
-from .figures import SIMULATED, marked
+from .figures import ABOUT, SIMULATED, marked
 from .money import money, written
 from .points import Points
 from .sentences import Finding
 from .sheet import Part, Sheet, make_sheet
 from .wording import listed
 
-_ABOUT = "about "
 _RUNS = 10_000  # of so many cards each, from which the straying is judged
 _MOST_NAMED = 8
 
@@ -63,7 +62,7 @@ def _totals(point: Points, parts: Floats) -> Iterator[Finding]:
     card, currency, price = point.words.card, point.dataset.attrs["currency"], point["price"][0]
     returned, error = point["return_to_player"][0], point["stderr_return"][0]
     if not isnan(returned):
-        margin = marked(abs(1 - returned), error, ".2%", _ABOUT)
+        margin = marked(abs(1 - returned), error, ".2%", ABOUT)
         house = (
             f"The house's margin is {margin}."
             if returned <= 1
@@ -72,15 +71,15 @@ def _totals(point: Points, parts: Floats) -> Iterator[Finding]:
         yield Finding(
             "Return",
             f"A {card} that costs {written(price, currency)} is paid "
-            f"{money(returned * price, error * price, currency, _ABOUT)} on average, which is a "
-            f"return of {marked(returned, error, '.2%', _ABOUT)}. {house}",
+            f"{money(returned * price, error * price, currency, ABOUT)} on average, which is a "
+            f"return of {marked(returned, error, '.2%', ABOUT)}. {house}",
         )
     hits = Chance(point["hit_rate"][0], point["stderr_hit_rate"][0])
     if hits.value > 0:
         share = hits.as_share()
         yield Finding("Hit rate", f"Something is paid on {share} of {card}s ({hits.as_odds()}).")
     if (deviation := point["std_return"][0]) > 0:
-        amount = marked(deviation, point["stderr_std_return"][0], ",.2f", _ABOUT)
+        amount = marked(deviation, point["stderr_std_return"][0], ",.2f", ABOUT)
         text = f"The standard deviation of a {card}'s prize is {amount} times its price."
         yield Finding("Deviation", f"{text} {_strays(point, parts)}")
 
@@ -166,7 +165,7 @@ def _range_of_returns(points: Points) -> list[Finding]:
         return []
     returns, errors = points["return_to_player"], points["stderr_return"]
     lowest, highest = (
-        f"{marked(returns[at], errors[at], '.2%', _ABOUT)} ({points.name(at, keys)})"
+        f"{marked(returns[at], errors[at], '.2%', ABOUT)} ({points.name(at, keys)})"
         for at in (int(returns.argmin()), int(returns.argmax()))
     )
     over = int((returns > 1).sum())

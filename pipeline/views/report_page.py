@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import xarray as xr
 
+from ..results.dataset import UNTITLED
 from .answer import findings
 from .points import Points
 from .report_plots import pictures
@@ -15,7 +16,6 @@ from .templates import TEMPLATES
 _MOST_ROWS = 1000
 _PHONE, _PAPER = 38, 72  # characters across, in a wide font
 _LONGEST_LINE = 12  # of a cell
-_UNTITLED = "bingo-sweep results"  # a dataset's title if its run had no note
 
 
 class _Sheet(NamedTuple):
@@ -33,9 +33,9 @@ def report_files(dataset: xr.Dataset) -> dict[str, bytes]:
     """The content of report.html and of each plot that applies, by path in the run's folder."""
     points = Points.of(dataset)
     table, drawn = table_of(points), list(pictures(points))
-    note = str(dataset.attrs.get("title", _UNTITLED))
+    note = str(dataset.attrs.get("title", UNTITLED))
     page = TEMPLATES.get_template("report.html.jinja").render(
-        title="Bingo odds" if note == _UNTITLED else note,
+        title="Bingo odds" if note == UNTITLED else note,
         setting=_setting(points),
         findings=findings(points),
         table=table,

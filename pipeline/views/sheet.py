@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 import xarray as xr
 
+from ..results.dataset import UNTITLED
 from ..support.terminal import printable
-from .figures import SIMULATED
+from .figures import KEY_TO_SIMULATED, SIMULATED
 from .points import Points, spread
 from .sentences import Finding
 from .table import Table, render
@@ -31,9 +32,8 @@ class Part(NamedTuple):
             name: [*map(printable, cells)] for name, cells in self.columns.items() if any(cells)
         }
         is_simulated = any(cell.startswith(SIMULATED) for each in columns.values() for cell in each)
-        notes = [f"{SIMULATED} marks a simulated figure, whose last digit may be off"]
         texts = frozenset(list(self.columns)[: self.text_columns])
-        return Table("", columns, texts, notes if is_simulated else [])
+        return Table("", columns, texts, [KEY_TO_SIMULATED] if is_simulated else [])
 
 
 @dataclass(frozen=True)
@@ -81,7 +81,7 @@ def make_sheet(
     common = [key for key in points.keys if key not in unsaid]
     said = [key for key in common if key == "variant" or points[key][0] != usual.get(key)]
     note = str(dataset.attrs.get("title", ""))
-    title = title if note == "bingo-sweep results" else note
+    title = title if note == UNTITLED else note
     done = points.take(points["status"] == "done")
     reasons = dict.fromkeys(filter(None, points["reason"]))
     notes = [Finding("Take note", f"{reason[0].upper()}{reason[1:]}.") for reason in reasons]

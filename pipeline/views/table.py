@@ -11,7 +11,7 @@ from ..formats.values import spell
 from ..plan.keys import BY_COORDINATE
 from ..results.points import point_keys
 from ..support.terminal import counted, printable
-from .figures import SIMULATED
+from .figures import KEY_TO_SIMULATED, SIMULATED
 from .points import Points, is_numeric
 from .topic import Column
 from .topics import TOPICS
@@ -78,7 +78,7 @@ def table_of(everything: Points) -> Table:
     notes = _reasons(points)
     figures = (column.cells for section in sections.values() for column in section)
     if any(cell.startswith(SIMULATED) for column in figures for cell in column):
-        notes.append(f"{SIMULATED} marks a simulated figure, whose last digit may be off")
+        notes.append(KEY_TO_SIMULATED)
     if unreached := len(everything) - len(points):
         notes.append(f"{unreached:,} more points were not reached")
     texts = {

@@ -9,15 +9,15 @@ from dataclasses import dataclass
 from functools import cache
 from io import StringIO
 from itertools import zip_longest
+from typing import Any
 
 from ..config.choices.catalog import Catalog
-from ..formats.records import COLUMNS, Record, read_records
+from ..formats.records import COLUMNS, Record, may_have_decimal_commas, read_records
 from ..formats.values import blaming, canonical, not_found
 from ..formats.words import guarded, unguarded
-from ..formats.workbook import is_workbook
 from ..rules import InputError
 from .form import Form, Invalid
-from .grids import chosen_grid, offer
+from .grids import NUMBER_GRIDS, chosen_grid, offer
 from .plain_words import in_plain_words, notes_on_upload
 
 MAX_ROWS = 100
@@ -37,6 +37,17 @@ class Rows:
         columns = (form.all(f"row_{name}") for name in self.columns)
         rows = zip_longest(*columns, fillvalue="")
         return [dict(zip(self.columns, row, strict=True)) for row in rows]
+
+    def for_template(self, form: Form) -> dict[str, Any]:
+        """What a screen needs to show the table, and the grid that it is played on."""
+        grid = chosen_grid(form, NUMBER_GRIDS)
+        return {
+            "grids": NUMBER_GRIDS,
+            "grid": grid,
+            "offer": offer(grid),
+            "columns": self.columns,
+            "rows": self.of(form),
+        }
 
     def as_fields(self, rows: Sequence[Mapping[str, str]]) -> dict[str, list[str]]:
         return {f"row_{name}": [row.get(name, "") for row in rows] for name in self.columns}
@@ -71,7 +82,7 @@ class Rows:
             with blaming(place):
                 if "pattern" in cells:
                     cells["pattern"] = _built_in(cells["pattern"])
-        self.check_upload(records, not is_workbook(content) and b";" in content)
+        self.check_upload(records, may_have_decimal_commas(content))
         rows = [{name: unguarded(cell) for name, cell in cells.items()} for _, cells in records]
         return rows, warnings
 

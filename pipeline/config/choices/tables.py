@@ -7,9 +7,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ...formats.documents import as_yaml
-from ...formats.records import COLUMNS, Record, read_records
+from ...formats.records import COLUMNS, Record, may_have_decimal_commas, read_records
 from ...formats.values import blaming, canonical, quote
-from ...formats.workbook import is_workbook
 from ...rules import InputError
 
 if TYPE_CHECKING:
@@ -38,9 +37,7 @@ def with_rows(unread: "Choice", content: bytes, catalog: "Catalog") -> "Choice":
             for (_, cells), own in zip(records, patterns, strict=True)
         ]
         unread = replace(unread, copy=as_yaml({"rows": rows}), suffix=".yaml")
-    # A spreadsheet divides its cells with semicolons where numbers have decimal commas.
-    commas = not is_workbook(content) and b";" in content
-    return replace(unread, rows=Rows(records, patterns, commas))
+    return replace(unread, rows=Rows(records, patterns, may_have_decimal_commas(content)))
 
 
 def _as_a_key_takes_it(cell: object, catalog: "Catalog") -> object:

@@ -1,6 +1,5 @@
 """Simulate a pay table row by row. Each row's games are forced to meet it, however rare that is."""
 
-import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
@@ -17,7 +16,7 @@ from ..simulation.numpy_kernel.score import score
 from ..simulation.numpy_kernel.settle import settle_stages
 from ..simulation.program import Bytes, compile_game
 from ..within.estimates import RELATIVE_ERROR, first_games
-from ..within.games import call_early, deal_hands
+from ..within.games import call_early, deal_balls, named_stream
 from .rows import Figure, Row
 
 _FIRST_GAMES = 2000
@@ -118,7 +117,7 @@ class Simulation:
 
     def _stream(self, name: object) -> BitGenerator:
         name = f"pay {self._scenario.game.digest} {self._scenario.cards} {self._seed} {name}"
-        return np.random.SFC64(int.from_bytes(hashlib.sha256(name.encode()).digest()))
+        return named_stream(name)
 
     def _play(self, part: _Part, total: int) -> None:
         block = max(min(_BLOCK, 32 * _BLOCK // self._scenario.cards), 1)
@@ -144,7 +143,7 @@ class Simulation:
     ) -> tuple[Bytes, NDArray[np.int64], Floats]:
         """When our cells are marked, (cell, game); the last call of each game; and its weight."""
         program, game = self._program, self._scenario.game
-        hands = deal_hands(rng, program, self._scenario, games)
+        hands = deal_balls(rng, program, self._scenario, games)
         ours, weight = hands[0][:, :1], np.ones(games)
         if part is None or not part.is_forced:
             called_at = call(rng, program, games)

@@ -1,6 +1,5 @@
 """Play forced games until their figures are good enough. That depends on the seed alone."""
 
-import hashlib
 from bisect import bisect_right
 from collections.abc import Callable
 from dataclasses import replace
@@ -11,7 +10,7 @@ import numpy as np
 
 from ...rules import Scenario
 from ..exact.binomial import Floats
-from .games import Games, play, plays_deck_in_order
+from .games import Games, named_stream, play, plays_deck_in_order
 from .ways import can_be_forced, ways_of
 
 JACKPOT_ODDS = (10, 20, 100)  # a run with `within` finds the limit that pays 1 game in so many
@@ -100,7 +99,7 @@ class _Series:
     def __init__(self, scenario: Scenario, seed: int, limit: int, forced: int, budget: int) -> None:
         self._scenario, self._seed, self._limit, self._forced = scenario, seed, limit, forced
         name = f"{scenario.game.digest} {scenario.cards} {seed} {limit} {forced}"
-        self._rng = np.random.SFC64(int.from_bytes(hashlib.sha256(name.encode()).digest()))
+        self._rng = named_stream(name)
         self._budget, self._first = budget, first_games(scenario.cards)
         self._played = Games(*np.empty((3, 0)))
 

@@ -5,6 +5,7 @@ play on as usual. A game in which N ways are complete by then could have been re
 them, so it counts 1/N times. docs/method.md has the derivation.
 """
 
+import hashlib
 from typing import NamedTuple
 
 import numpy as np
@@ -33,13 +34,18 @@ class Games(NamedTuple):
     my_win: Floats  # whether one of my cards is among the winners, or the chance of that
 
 
+def named_stream(name: str) -> BitGenerator:
+    """Random words that follow from a name alone, which should hold the game and the seed."""
+    return np.random.SFC64(int.from_bytes(hashlib.sha256(name.encode()).digest()))
+
+
 def play(scenario: Scenario, limit: int, forced: int, rng: BitGenerator, games: int) -> Games:
     """Games in which one of the first `forced` cards has the pattern by call `limit`.
 
     With no card forced, they are ordinary games, and weigh 1 if they end by then and 0 if not.
     """
     game, program = scenario.game, compile_game(scenario.game)
-    hands = deal_hands(rng, program, scenario, games)
+    hands = deal_balls(rng, program, scenario, games)
     if forced:
         way, weight = ways_of(game).pick(rng, limit, games)
         (card,) = choose(rng, forced, 1, games)
@@ -68,7 +74,7 @@ def plays_deck_in_order(scenario: Scenario) -> bool:
     return deck is not None and scenario.cards == len(deck) and not scenario.question.draws_my_cards
 
 
-def deal_hands(rng: BitGenerator, program: Program, scenario: Scenario, games: int) -> list[Bytes]:
+def deal_balls(rng: BitGenerator, program: Program, scenario: Scenario, games: int) -> list[Bytes]:
     """The balls on the cards, as hands of (cell, card, game). A whole deck has just one game."""
     cards, deck = scenario.cards, program.dealer.deck.T
     size = max(min(_HAND, MOST_BYTES // 4 // len(program.scorer.shape_kinds)) // games, 1)

@@ -6,13 +6,12 @@ import numpy as np
 
 from ...plan.money_keys import SECONDS_A_CALL
 from ...results.chances import Chance
-from ..figures import chance_cells, marked
+from ..figures import ABOUT, chance_cells, marked
 from ..points import Places, Points
 from ..sentences import Finding, itemise, where
 from ..topic import Column, Topic
 
 _SECTION = "Minutes"
-_ABOUT = "about "
 
 
 def best_fit_first(points: Points) -> Places:
@@ -31,7 +30,7 @@ def _timed(points: Points) -> Points:
 
 def _takes(game: Points) -> str:
     mean, late = (
-        marked(game[name][0], game["stderr_minutes"][0], ".1f", _ABOUT)
+        marked(game[name][0], game["stderr_minutes"][0], ".1f", ABOUT)
         for name in ("mean_minutes", "p90_minutes")
     )
     return f"{mean} minutes on average, and 9 games in 10 at most {late}."
@@ -60,7 +59,7 @@ def _best_fit(points: Points) -> Finding | None:
         best = candidates.take(best_fit_first(candidates)[:1])
         chance = Chance(best["p_in_time"][0], best["stderr_p_in_time"][0])
         share = chance.as_share(places=0)
-        mean = marked(best["mean_minutes"][0], best["stderr_minutes"][0], ".1f", _ABOUT)
+        mean = marked(best["mean_minutes"][0], best["stderr_minutes"][0], ".1f", ABOUT)
         which = f"The nearest{where(best, 0, keys)}" if len(candidates) > 1 else "The game"
         return (
             f"{which} takes {mean} minutes on average, and is over within "

@@ -18,7 +18,7 @@ from .. import shelf
 from ..answer import RUN, Result, Screen, Task, command, from_sheet
 from ..card_sets import CardSet
 from ..form import Form
-from ..grids import NUMBER_GRIDS, chosen_grid, grid_keys, offer
+from ..grids import NUMBER_GRIDS, chosen_grid, grid_keys
 from ..rows import Cells, Rows, pattern_options
 
 MAX_PLAYERS = 2000
@@ -43,13 +43,7 @@ ROWS = Rows("programme", _COLUMNS, _check_upload)
 
 
 def _show(form: Form) -> dict[str, Any]:
-    grid = chosen_grid(form, NUMBER_GRIDS)
-    return {
-        "grids": NUMBER_GRIDS,
-        "grid": grid,
-        "offer": offer(grid),
-        "columns": ROWS.columns,
-        "rows": ROWS.of(form),
+    return ROWS.for_template(form) | {
         "patterns": {"": "A break"} | pattern_options(form, in_stages=True),
         "saved": shelf.answers("night"),
     }

@@ -20,13 +20,7 @@ ROWS = Rows("table", {"pattern": "Pattern", "within": "By call", "pays": "Pays"}
 
 
 def _show(form: Form) -> dict[str, Any]:
-    grid = chosen_grid(form, NUMBER_GRIDS)
-    return {
-        "grids": NUMBER_GRIDS,
-        "grid": grid,
-        "offer": offer(grid),
-        "columns": ROWS.columns,
-        "rows": ROWS.of(form),
+    return ROWS.for_template(form) | {
         "patterns": pattern_options(form, in_stages=False),
         "rules": RULES,
     }
