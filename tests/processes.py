@@ -37,7 +37,7 @@ class Process(subprocess.Popen):
 
     def finish(self):
         status = self.wait(PATIENCE)
-        assert "Traceback" not in self.said
+        assert "Traceback" not in self.said, self.said
         return status
 
 

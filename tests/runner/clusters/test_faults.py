@@ -9,7 +9,7 @@ import pytest
 import xarray as xr
 from distributed import Client, LocalCluster
 from helpers import same_counts
-from processes import wait_until
+from processes import PATIENCE, wait_until
 
 import pipeline
 
@@ -186,6 +186,41 @@ def test_remote_takes_dasks_own_address_and_copes_with_disabled_jit(processes):
     assert run.finish() == 0
     assert "has NUMBA_DISABLE_JIT set" in run.said
     assert same_counts(results(), undisturbed())
+
+
+CLUSTER_DURING_A_COLLECTION = """
+import gc, threading, pipeline
+
+class Garbage:
+    def __del__(self):  # holds the collection open until the cluster is up
+        collecting.set()
+        playing.wait()
+        raise ValueError("a fault of the caller's")
+
+def collect():
+    cycle = Garbage()
+    cycle.itself = cycle
+    del cycle
+    gc.collect()
+
+def let_the_collection_end(progress):
+    playing.set()
+    collector.join()
+
+collecting, playing = threading.Event(), threading.Event()
+collector = threading.Thread(target=collect, daemon=True)
+collector.start()
+collecting.wait()
+monitor = pipeline.Monitor(let_the_collection_end)
+pipeline.sweep(games=100, kernel="numpy", exact=False, monitor=monitor)
+"""
+
+
+def test_a_cluster_that_starts_during_a_garbage_collection_adds_no_traceback(processes):
+    script = processes.python("-c", CLUSTER_DURING_A_COLLECTION)
+    assert script.wait(PATIENCE) == 0
+    assert "a fault of the caller's" in script.said
+    assert script.said.count("Traceback") == 1, script.said
 
 
 def test_fifteen_sweeps_on_five_threads(processes):
