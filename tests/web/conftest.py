@@ -57,7 +57,16 @@ def page(browser, server):
     context = browser.new_context(base_url=server.address)
     context.set_default_timeout(1000 * PATIENCE)
     faults, requests = [], []
-    context.on("console", lambda each: each.type == "error" and faults.append(each.text))
+
+    def note(message):
+        # Chromium fetches the tab's icon again whenever the address changes, and nothing can wait
+        # for that. So a test that stops a server of its own may cut that one request short.
+        url = message.location["url"]
+        is_other_icon = url.endswith("/icon.svg") and not url.startswith(server.address)
+        if message.type == "error" and not (is_other_icon and "net::ERR_" in message.text):
+            faults.append(f"{url}: {message.text}")
+
+    context.on("console", note)
     context.on("weberror", lambda each: faults.append(each.error))
     context.on("dialog", lambda each: (faults.append(each.message), each.dismiss()))
     context.on("request", lambda each: requests.append(each.url))
