@@ -120,6 +120,27 @@ def test_long_work_can_be_cancelled_and_simulated_figures_say_so(page, audit):
     assert "The figures come from 100,000 simulated games." in answer(page)
 
 
+def test_what_is_typed_during_long_work_outlasts_its_end(page, audit):
+    page.goto("/odds")
+    page.get_by_label("90-ball").check()
+    page.get_by_label("Tickets in play").fill("100000")
+    press(page, "Work out the odds")
+    page.get_by_label("Tickets in play").fill("12")
+    waiting = page.context.new_page()  # its answer comes only when the first is cancelled
+    waiting.goto("/odds")
+    press(waiting, "Work out the odds")
+    expect(waiting.get_by_text("Waiting for other work")).to_be_visible()
+    waiting.get_by_label("Cards in play").fill("77")
+
+    page.get_by_role("button", name="Cancel").click()
+    expect(page.get_by_role("alert")).to_contain_text("Cancelled")
+    assert page.get_by_label("Tickets in play").input_value() == "12"
+    audit()
+    assert "calls" in answer(waiting)
+    assert waiting.get_by_label("Cards in play").input_value() == "77"
+    expect(waiting.get_by_label("Cards in play")).to_be_focused()
+
+
 def test_a_pay_table_is_edited_uploaded_and_priced(page, audit):
     page.goto("/odds")
     page.get_by_role("link", name="of a pay table").click()

@@ -6,6 +6,7 @@ const main = document.querySelector("main");
 const byId = (id) => document.getElementById(id);
 let sent = Promise.resolve(); // forms are sent one at a time, in the order pressed
 let typing; // the timer of the next preview
+let changedForm; // the last that was typed in
 let shownAt = location.pathname;
 
 async function load(address, options) {
@@ -45,12 +46,25 @@ function show(loaded, isEdit = false) {
   ready();
 }
 
+// The end of long work. A form that was changed in the meantime stays, and so does the focus in it.
+function showOutcome(loaded) {
+  const outcome = loaded?.page.getElementById("answer");
+  if (!outcome || !changedForm?.isConnected) return show(loaded);
+  outcome.prepend(...loaded.page.querySelectorAll("#question .error"));
+  const hadFocus = byId("answer").contains(document.activeElement);
+  byId("answer").replaceWith(outcome);
+  const news = outcome.querySelector("[data-focus]");
+  if (hadFocus) news?.focus();
+  else byId("spoken").textContent = news?.textContent ?? "";
+  ready();
+}
+
 async function followProgress() {
   const progress = byId("progress");
   const loaded = progress && (await load(progress.dataset.wait));
   if (!loaded || !progress.isConnected) return;
   const newer = loaded.page.getElementById("progress");
-  if (!newer) return show(loaded);
+  if (!newer) return showOutcome(loaded);
   byId("answer-title").textContent = loaded.page.getElementById("answer-title").textContent;
   progress.replaceWith(newer);
   followProgress();
@@ -74,10 +88,14 @@ main.addEventListener("submit", (event) => {
     main.ariaBusy = "true";
     const query = new URLSearchParams([...new FormData(current), ...extra]);
     const isGet = current.method === "get";
-    show(await (isGet ? load(`${current.action}?${query}`) : post(current, extra)));
+    const loaded = await (isGet ? load(`${current.action}?${query}`) : post(current, extra));
+    if (button?.id === "cancel") showOutcome(loaded);
+    else show(loaded);
     main.ariaBusy = null;
   });
 });
+
+main.addEventListener("input", ({ target }) => (changedForm = target.form));
 
 main.addEventListener("change", ({ target: input }) => {
   if (!input.dataset.edit) return;
