@@ -30,6 +30,7 @@ class Part:
         self.config: dict[str, Any] = json.loads(self.dataset.attrs.get("config", "{}"))
         self.records: Records = json.loads(self.dataset.attrs.get("choices", "{}"))
         self._check_names()
+        self._check_nested()
         self._at = point_indices(self.dataset)
         self._count = len(next(iter(self._at.values()), [None]))
         self._check_sums()
@@ -84,6 +85,18 @@ class Part:
                 raise InputError(f"{self.name} has {name} along {others.pop()}", _GIVE_IT_WHOLE)
         if own := {variable.along for variable in VARIABLES.values()} & {*dataset["status"].dims}:
             raise self._cut(str(own.pop()))
+
+    def _check_nested(self) -> None:
+        """Refuse card counts that xr.concat has put under the label of a nested run."""
+        entries = [self.config, *self.config.get("points", [])]
+        asked = {str(count) for entry in entries for count in np.ravel(entry.get("cards", []))}
+        others = [count for count in self.labels_along("cards") if str(count) not in asked]
+        if others and any(self.labels_along("nested")) and "all" not in asked:
+            raise InputError(
+                f"{self.name} has cards={others[0]}, which its run never played, so its label "
+                "nested may not be true of it",
+                "give combine the runs themselves",
+            )
 
     def _check_sums(self) -> None:
         """Refuse a selection along a variable's own dimension, whose counts no longer add up."""
