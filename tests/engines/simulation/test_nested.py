@@ -3,6 +3,7 @@
 import json
 import platform
 from dataclasses import replace
+from hashlib import sha256
 from itertools import permutations
 
 import numpy as np
@@ -21,7 +22,7 @@ from helpers import (
 from scipy import stats
 
 from pipeline.engines.exact import exact_odds
-from pipeline.engines.simulation import block_size, simulate, simulate_together
+from pipeline.engines.simulation import STREAM_VERSION, block_size, simulate, simulate_together
 from pipeline.engines.simulation.draws import plan_draws
 from pipeline.engines.simulation.numpy_kernel.sampling import choose, digits
 from pipeline.engines.simulation.numpy_kernel.streams import Streams
@@ -201,6 +202,31 @@ def test_a_nested_sample_is_uniform_and_the_start_of_a_larger_one():
     assert list(map(tuple, samples.T)) == list(permutations(range(5), 3))
     assert fit(counts, np.full(60, 1 / 60)) > ALPHA
     assert np.array_equal(choose(streams(1), 90, 20, 128), choose(streams(1), 90, 89, 128)[:20])
+
+
+def test_picks_that_are_drawn_again_are_uniform_and_leave_other_blocks_alone():
+    population = 3 * 2**30  # a quarter of the words are too large
+    found = choose(streams(200), population, 2, 200 * 128)
+    assert np.array_equal(found[:, :128], choose(streams(1), population, 2, 128))
+    sixths = found // (population // 6)
+    assert fit(np.bincount(sixths[0] * 6 + sixths[1]), np.full(36, 1 / 36)) > ALPHA
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("kernel", "digest"), [("numba", "2816bfa567ae"), ("numpy", "d3ab0978187b")]
+)
+def test_the_streams_change_only_with_their_version(kernel, digest):
+    """Stored checkpoints continue these very streams. If this fails, raise STREAM_VERSION."""
+    cases = [
+        nested(scenario()),
+        nested(scenario(), deck_size=700),
+        nested(scenario(variant="uk90", deck="strips")),
+    ]
+    tallies = [tally for case in cases for tally in together(case, [1, 30, 650], 300, kernel)]
+    names = ("histogram", "winners_histogram", "card_wins")
+    counts = np.concatenate([tally[name] for tally in tallies for name in names])
+    assert (STREAM_VERSION, sha256(counts.tobytes()).hexdigest()[:12]) == (1, digest)
 
 
 def test_a_block_has_one_size_for_any_number_of_cards():

@@ -15,6 +15,7 @@ from ..draws import Draws
 from .streams import Streams, Unsigned
 
 Source = BitGenerator | Streams
+_WORDS_AT_ONCE = 2**16  # enough to hide NumPy's overhead, and few enough to stay in the cache
 
 
 def long_words(rng: Source, count: int) -> Unsigned:
@@ -67,9 +68,14 @@ def sample(rng: Source, draws: Draws, count: int) -> NDArray[np.uint8]:
 def choose(rng: Source, population: int, size: int, count: int) -> NDArray[np.uint32]:
     """`count` ordered samples from a population too large for bytes, (digit, copy)."""
     out = np.empty((size, count), np.uint32)
-    for taken in range(size):
-        words, share = _below(rng, population - taken, count, 32)
-        out[taken] = words // share
+    if isinstance(rng, Streams):
+        rows = max(_WORDS_AT_ONCE // count, 1)
+        for taken in range(0, size, rows):
+            _draw_picks(rng, population - taken, out[taken : taken + rows])
+    else:
+        for taken in range(size):
+            words, share = _below(rng, population - taken, count, 32)
+            out[taken] = words // share
     is_small = size**2 < 20 * size + population  # changing this changes the games
     if is_small and isinstance(rng, Streams):  # a nested sample must be the start of a larger one
         _follow_swaps(out, population)
@@ -81,6 +87,19 @@ def choose(rng: Source, population: int, size: int, count: int) -> NDArray[np.ui
         for first in range(0, count, most):
             _shuffle(out[:, first : first + most], population)
     return out
+
+
+def _draw_picks(rng: Streams, population: int, out: NDArray[np.uint32]) -> None:
+    """Fill (digit, copy) with digits below `population`, one less than that, and so on.
+
+    Each row has generators of its own, so it is the same however many rows are drawn with it.
+    """
+    bounds = np.arange(population, population - len(out), -1, dtype=np.uint32)[:, None]
+    shares, own = (2**32 - 1) // bounds, rng.split(len(out))
+    words = own.words(32).reshape(out.shape)
+    while (again := np.flatnonzero(words >= bounds * shares)).size:
+        words.flat[again] = own.again(again, 32)
+    np.floor_divide(words, shares, out=out)
 
 
 def flat_indexes(rows: Iterable[Unsigned], table: Unsigned) -> Iterator[NDArray[np.intp]]:
