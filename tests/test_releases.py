@@ -32,3 +32,18 @@ def test_a_run_with_stages_and_tickets_repeats_from_its_checkpoints_and_joins(cl
     old, new = (Path(run, "summary.csv").read_text().split("\n")[0] for run in ("stored", "again"))
     assert new.startswith(old)
     assert cli("report", "stored")[0] == 0
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("verb", ["sweep", "pay", "night"])
+def test_a_nested_sweep_a_pay_table_and_a_night_repeat_and_are_drawn(cli, verb):
+    shutil.copytree(DATA / "third_release" / verb, "stored")
+    first = "checkpoints=stored/checkpoints" if verb == "sweep" else verb
+    assert cli(first, "-cd", "stored", "output=again")[0] == 0
+    if verb == "sweep":
+        assert "reused 4,000 from checkpoints" in Path("again/run.log").read_text()
+    stored, again = (xr.load_dataset(f"{run}/results.nc") for run in ("stored", "again"))
+    xr.testing.assert_allclose(stored, again[list(stored.data_vars)])
+    old, new = (Path(run, "summary.csv").read_text().split("\n")[0] for run in ("stored", "again"))
+    assert new.startswith(old)
+    assert cli("report", "stored")[0] == 0
