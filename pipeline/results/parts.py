@@ -88,10 +88,12 @@ class Part:
 
     def _check_nested(self) -> None:
         """Refuse card counts that xr.concat has put under the label of a nested run."""
+        if not any(self.labels_along("nested")):
+            return
         entries = [self.config, *self.config.get("points", [])]
         asked = {str(count) for entry in entries for count in np.ravel(entry.get("cards", []))}
         others = [count for count in self.labels_along("cards") if str(count) not in asked]
-        if others and any(self.labels_along("nested")) and "all" not in asked:
+        if others and "all" not in asked:  # the config does not say which count "all" was
             raise InputError(
                 f"{self.name} has cards={others[0]}, which its run never played, so its label "
                 "nested may not be true of it",
