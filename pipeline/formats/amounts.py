@@ -25,6 +25,7 @@ _WITH_POINT = re.compile(r"(\d{1,3}(,\d{2,3})*,\d{3}|\d*)(\.\d+)?(e[-+]?\d+)?", 
 class Amount(NamedTuple):
     value: float
     is_share: bool = False  # then the value is a part of the takings, such as 0.4
+    words: str = ""  # of a prize that is not money, such as "Hamper"; then the value is 0
 
 
 class AmountReader:
