@@ -26,6 +26,7 @@ from .standing import (
     times_so_far,
     ways_to_win,
 )
+from .uncertainty import share_error, standard_error
 
 MAX_RANDOM_CARDS = 100_000  # that are simulated
 # Unless told how many, play the games that take about a second, within these bounds.
@@ -55,19 +56,13 @@ class Rest:
         """(stage,) of the mean."""
         calls = np.arange(1, self.cdf.shape[1] + 1)
         variance = (np.diff(self.cdf, prepend=0) * (calls - self.mean[:, None]) ** 2).sum(axis=1)
-        return _standard_error(variance, self.games)
+        return np.where(self.games, standard_error(variance, self.games), 0)
 
     @property
     def p_win_error(self) -> Floats:
         assert self.p_win is not None
-        return _standard_error(self.p_win * (1 - self.p_win), self.games[:, None])
-
-
-def _standard_error(variance: Floats, games: Integers | int) -> Floats:
-    """It is 0 only if no game was played, even where all the games came out alike."""
-    played = np.maximum(games, 1)
-    error: Floats = np.maximum(np.sqrt(variance / played), 1 / played) * np.greater(games, 0)
-    return error
+        games = self.games[:, None]
+        return np.where(games, share_error(self.p_win, games), 0)
 
 
 def rest_among(standing: Standing, games: int | None, seed: int) -> Rest:
@@ -141,7 +136,7 @@ def _simulate_random(position: Position, cards: int, games: int | None, rng: Gen
     rest = Rest(ends.cumsum(axis=1) / (games or np.nan), np.full(len(game.goals), games))
     if not games:
         return rest
-    error = float(_standard_error(np.var(one_away, keepdims=True), games)[0])
+    error = float(standard_error(np.var(one_away), games))
     return replace(rest, one_away=float(np.mean(one_away)), one_away_error=error)
 
 

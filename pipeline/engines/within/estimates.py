@@ -10,6 +10,7 @@ import numpy as np
 
 from ...rules import Scenario
 from ..exact.binomial import Floats
+from ..uncertainty import standard_error
 from .games import Games, named_stream, play, plays_deck_in_order
 from .ways import can_be_forced, ways_of
 
@@ -183,14 +184,14 @@ class _Series:
         self._played = Games(*map(np.concatenate, zip(self._played, *blocks, strict=True)))
 
     def _mean(self, values: Floats) -> Estimate:
-        """Games that were all alike have no variance, yet one more might have differed."""
-        one_game = (values.max() or min(self.bound, 1)) / len(values)
-        return Estimate(min(values.mean(), 1), max(values.std() / sqrt(len(values)), one_game))
+        one_game = values.max() or min(self.bound, 1)
+        return Estimate(min(values.mean(), 1), standard_error(values.var(), len(values), one_game))
 
     def _winners(self) -> Estimate:
         weight, winners, _ = self._played
         if not weight.any():
             return Estimate()
         mean = float(np.average(winners, weights=weight))
-        error = np.linalg.norm(weight * (winners - mean)) / weight.sum()
-        return Estimate(mean, max(float(error), 1 / np.count_nonzero(weight)))
+        in_time = weight > 0
+        deviations = (winners[in_time] - mean) * weight[in_time] / weight[in_time].mean()
+        return Estimate(mean, standard_error(deviations.var(), len(deviations)))
