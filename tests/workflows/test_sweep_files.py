@@ -108,7 +108,6 @@ def test_an_active_client_and_a_missing_bokeh_are_each_one_line(client, caplog, 
     ("keys", "config", "message"),
     [
         (["cluster=remote"], {"scheduler-address": None}, "needs either cluster.address"),
-        ([], {"distributed.comm.require-encryption": True}, "REQUIRE_ENCRYPTION=False"),
         (["cluster=slurm", "cluster.cores=null"], {}, "no jobqueue.slurm.cores"),
         (["cluster=slurm", "cluster.memory=null"], {"jobqueue.slurm.memory": 4000}, "its unit"),
         (["cluster=slurm", "cluster.queue='a b'"], {}, "give one word"),

@@ -15,7 +15,7 @@ from ...support.logs import RunLogger
 from ..monitor import Monitor, Stopped, in_background
 from .dask_messages import dask_messages_to_run_log
 from .failures import ClusterError
-from .local import check_local, lean_config, local_threads, start_local
+from .local import lean_config, local_threads, start_local
 from .slurm import Slurm
 from .slurm_settings import check_slurm, slurm_threads
 from .watch import WorkerSource
@@ -32,15 +32,27 @@ def check_cluster(spec: ClusterSpec, client: Client | None) -> None:
                 f"client={client!r} should be an open, synchronous distributed.Client, "
                 "such as Client(cluster) or Client(address)"
             )
-    elif isinstance(spec, LocalSpec):
-        check_local()
-    elif isinstance(spec, SlurmSpec):
-        check_slurm(spec)
-    elif not (spec.scheduler_file or _address(spec)):
-        raise InputError(
-            "cluster=remote needs either cluster.address=tcp://HOST:8786 or "
-            "cluster.scheduler_file=FILE, unless DASK_SCHEDULER_ADDRESS is set"
-        )
+        return
+    with _offering_this_machine(spec):
+        if isinstance(spec, SlurmSpec):
+            check_slurm(spec)
+        elif isinstance(spec, RemoteSpec) and not (spec.scheduler_file or _address(spec)):
+            raise InputError(
+                "cluster=remote needs either cluster.address=tcp://HOST:8786 or "
+                "cluster.scheduler_file=FILE, unless DASK_SCHEDULER_ADDRESS is set"
+            )
+
+
+@contextmanager
+def _offering_this_machine(spec: ClusterSpec) -> Iterator[None]:
+    """Add a way out to a cluster's errors. A copied run may name one that its user cannot reach."""
+    try:
+        yield
+    except (ClusterError, InputError) as error:
+        if isinstance(spec, LocalSpec):
+            raise
+        offer = "to run on this machine instead, use cluster=local"
+        raise type(error)(error.cause, f"{error.fix}; {offer}" if error.fix else offer) from None
 
 
 def planned_threads(spec: ClusterSpec) -> int | None:
@@ -64,9 +76,10 @@ def open_cluster(spec: ClusterSpec, client: Client | None, monitor: Monitor) -> 
             log.warning(
                 f"running on this machine; to use your Dask client at {address}, pass client=client"
             )
-    source = Slurm(spec) if isinstance(spec, SlurmSpec) else WorkerSource()
-    with dask_messages_to_run_log(), _own_client(spec, source, monitor) as own:
-        yield Workers(own, spec.timeout, source)
+    with _offering_this_machine(spec):
+        source = Slurm(spec) if isinstance(spec, SlurmSpec) else WorkerSource()
+        with dask_messages_to_run_log(), _own_client(spec, source, monitor) as own:
+            yield Workers(own, spec.timeout, source)
 
 
 class _CallersCluster(WorkerSource):

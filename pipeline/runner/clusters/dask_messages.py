@@ -12,12 +12,11 @@ from ...support.logs import write_to_run_log
 # Work on Dask's event loop inherits this variable from the thread that started it. So it is true
 # for a cluster that we opened, and the messages of the caller's own cluster are left alone.
 _is_ours = ContextVar("is_our_cluster", default=False)
-_MADE_LATER = ("distributed.http.proxy",)  # the loggers that a scheduler makes as it starts
 
 
 @contextmanager
 def dask_messages_to_run_log() -> Iterator[None]:
-    for name in [*logging.root.manager.loggerDict, *_MADE_LATER]:
+    for name in list(logging.root.manager.loggerDict):
         if name.partition(".")[0] in ("distributed", "dask_jobqueue"):
             logging.getLogger(name).addFilter(_divert)  # adding it again changes nothing
     _drop_reports_from_gc_timer()

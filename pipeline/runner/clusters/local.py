@@ -1,44 +1,29 @@
-"""A cluster on this machine, on loopback."""
+"""A cluster on this machine."""
 
 import importlib.util
+import os
 import subprocess
 import sys
-import threading
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack
 from typing import Any
 
-import dask
 from dask.system import CPU_COUNT
-from distributed import LocalCluster
+from distributed.utils import format_dashboard_link
 
 from ...plan.plan import LocalSpec
-from ...rules import InputError
 from ...support.logs import RunLogger
+from . import private
+from .private import ANY_LOOPBACK_PORT, LOOPBACK
 from .subprocesses import shielded_from_ctrl_c
 
 log = RunLogger(__name__)
-LOOPBACK = "127.0.0.1"
-# Dask's config is global. Without the lock, runs on two threads could restore each other's changes.
-_changing_config = threading.Lock()
-
-
-def check_local() -> None:
-    if dask.config.get("distributed.comm.require-encryption", None):
-        raise InputError(
-            "Dask's distributed.comm.require-encryption is set, and cluster=local talks plain TCP "
-            "on loopback",
-            "set DASK_DISTRIBUTED__COMM__REQUIRE_ENCRYPTION=False for this run, or use "
-            "cluster=remote with a tls:// address",
-        )
 
 
 def local_threads(spec: LocalSpec) -> int:
     return spec.workers or CPU_COUNT
 
 
-@contextmanager
-def lean_config() -> Iterator[None]:
+def lean_config() -> AbstractContextManager[None]:
     """Dask's settings while a local cluster, or its client, is being made."""
     lean = {
         # Dask's profiler would compete for the GIL with the threads that play games.
@@ -46,8 +31,7 @@ def lean_config() -> Iterator[None]:
         # Each connection would keep its last 1,000 messages, with their decks and shapes.
         "distributed.admin.low-level-log-length": 4,
     }
-    with _changing_config, dask.config.set(lean):
-        yield
+    return private.dask_config(lean)
 
 
 def start_local(spec: LocalSpec, processes: ExitStack, connections: ExitStack) -> Any:
@@ -59,40 +43,35 @@ def start_local(spec: LocalSpec, processes: ExitStack, connections: ExitStack) -
     if spec.dashboard and not dashboard:
         log.warning("no dashboard: cluster.dashboard=true needs bokeh; pip install bokeh")
     with lean_config():
-        cluster = LocalCluster(
-            n_workers=0 if spec.processes else 1,
-            threads_per_worker=local_threads(spec),
-            processes=False,
-            # Dask would count the caller's own data against a limit, and pause the worker.
-            memory_limit=None,
-            # Left to itself, Dask listens on every interface and probes a public address.
-            protocol="tcp",
-            host=LOOPBACK,
-            dashboard_address=f"{LOOPBACK}:0",
-            worker_dashboard_address=None,
-            scheduler_kwargs={"dashboard": dashboard},
-            silence_logs=False,
-        )
-    connections.callback(cluster.close)
+        if spec.processes:
+            options = {"host": LOOPBACK, "port": 0, "dashboard": dashboard}
+            cluster = private.start_scheduler(options, connections)
+        else:
+            cluster = private.start_in_process(local_threads(spec), dashboard, connections)
     if dashboard:
-        log.info(f"dashboard: {cluster.dashboard_link}")
+        port = cluster.scheduler_info["services"]["dashboard"]
+        log.info(f"dashboard: {format_dashboard_link(LOOPBACK, port)}")
     if spec.processes:
         for _ in range(local_threads(spec)):
-            worker = _spawn_worker(cluster.scheduler_address)
+            worker = _spawn_worker(cluster)
             processes.callback(worker.wait)
             processes.callback(worker.kill)
     return cluster
 
 
-def _spawn_worker(address: str) -> "subprocess.Popen[bytes]":
+def _spawn_worker(cluster: Any) -> "subprocess.Popen[bytes]":
     """A worker that ends with its scheduler.
 
     Unlike Dask's own processes, it neither imports the caller's script again nor hears Ctrl-C.
     """
-    command = [sys.executable, "-P", "-m", "distributed.cli.dask_worker", address]
+    command = [sys.executable, "-P", "-m", "distributed.cli.dask_worker", cluster.scheduler_address]
     command += ["--no-nanny", "--nthreads=1", "--memory-limit=0", "--death-timeout=10"]
-    command += [f"--host={LOOPBACK}", f"--dashboard-address={LOOPBACK}:0", "--no-dashboard"]
-    nowhere = subprocess.DEVNULL
+    command += [f"--host={LOOPBACK}", f"--dashboard-address={ANY_LOOPBACK_PORT}", "--no-dashboard"]
     return subprocess.Popen(
-        command, stdin=nowhere, stdout=nowhere, stderr=nowhere, **shielded_from_ctrl_c()
+        command,
+        env=os.environ | private.worker_variables(cluster),
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+        **shielded_from_ctrl_c(),
     )

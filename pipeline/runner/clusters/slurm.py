@@ -1,7 +1,7 @@
 """Workers as Slurm batch jobs.
 
-dask-jobqueue runs the scheduler and writes the job script. We submit and cancel the jobs, since it
-would cancel one soon after its worker vanished, even if Slurm had only put it back in the queue.
+dask-jobqueue writes the job script. We submit and cancel the jobs, since it would cancel one soon
+after its worker vanished, even if Slurm had only put it back in the queue.
 """
 
 import secrets
@@ -14,6 +14,7 @@ from typing import Any
 from ...plan.plan import SlurmSpec
 from ...support.logs import RunLogger
 from ..monitor import in_background
+from . import private
 from .failures import ClusterError
 from .slurm_commands import FORGOTTEN, BatchJob, SlurmCommands
 from .slurm_settings import import_jobqueue, job_options, scheduler_options
@@ -46,6 +47,7 @@ class Slurm(WorkerSource):
         self._jobqueue = import_jobqueue()
         self._commands = SlurmCommands(spec)
         self._scheduler_address = ""
+        self._job_options: dict[str, Any] = {}
         self._jobs: dict[BatchJob, int] = {}  # how many tasks were done when each was submitted
         self._states: dict[BatchJob, str] = {}  # as squeue last gave them
         self._last_ending = ""
@@ -60,13 +62,10 @@ class Slurm(WorkerSource):
         Closing `processes` cancels the jobs, and closing `connections` stops the scheduler.
         """
         processes.callback(self._cancel)
-        cluster = self._jobqueue.SLURMCluster(
-            **job_options(self._spec),
-            scheduler_options=scheduler_options(self._spec),
-            silence_logs=False,
-        )
-        connections.callback(cluster.close)
-        self._scheduler_address = cluster.scheduler.contact_address or cluster.scheduler.address
+        cluster = private.start_scheduler(scheduler_options(self._spec), connections)
+        address = cluster.scheduler.contact_address or cluster.scheduler.address
+        self._scheduler_address = "tls://" + address.rpartition("://")[2]
+        self._job_options = job_options(self._spec, private.worker_variables(cluster))
         jobs = [self._submit(tasks_done=0) for _ in range(self._spec.workers)]
         log.info(f"submitted Slurm jobs {', '.join(map(str, jobs))}")
         return cluster
@@ -83,7 +82,7 @@ class Slurm(WorkerSource):
         # The shell puts its process id in place of $$. So the worker of a requeued job has a new
         # name, which matters because the scheduler may still hold the old one.
         name = f"bingo-{secrets.token_hex(4)}-$$"
-        job = self._jobqueue.SLURMJob(self._scheduler_address, name, **job_options(self._spec))
+        job = self._jobqueue.SLURMJob(self._scheduler_address, name, **self._job_options)
         return str(job.job_script())
 
     def _cancel(self) -> None:

@@ -47,6 +47,7 @@ class SlurmCommands:
         self._overruled = [name for key, name in _OVERRULING.items() if getattr(spec, key)]
 
     def submit(self, script: str) -> BatchJob:
+        # The script holds the cluster's key, and only this user can enter a temporary folder.
         with tempfile.TemporaryDirectory() as scratch:
             file = Path(scratch, "dask-worker.sh")
             file.write_text(script, encoding="utf-8")

@@ -2,6 +2,7 @@
 
 import math
 import re
+import shlex
 import signal
 import threading
 from types import ModuleType
@@ -13,10 +14,11 @@ from dask.utils import parse_bytes
 from ...plan.plan import SlurmSpec
 from ...rules import InputError
 from .failures import ClusterError
-from .local import LOOPBACK
+from .private import ANY_LOOPBACK_PORT
 
 _EXAMPLES = {"cores": "4", "memory": "4GB"}  # a value to suggest for each key that a job needs
 _LEAST_MEMORY = 10**8  # bytes; Python and Dask alone take about this much
+_NO_DASHBOARD = ("--no-dashboard", f"--dashboard-address={ANY_LOOPBACK_PORT}")
 # These go unquoted into a shell script, where anything else could become a command or an option.
 _PLAIN_WORD = re.compile(r"[\w.,:@+/=-]+")
 
@@ -82,8 +84,17 @@ def _memory_request(spec: SlurmSpec) -> str | None:
     return f"{mebibytes}M" if mebibytes % 1024 else f"{mebibytes // 1024}G"
 
 
-def job_options(spec: SlurmSpec) -> dict[str, Any]:
-    """The arguments of SLURMJob, which looks up those that are None in Dask's config."""
+def job_options(spec: SlurmSpec, variables: dict[str, str]) -> dict[str, Any]:
+    """The arguments of SLURMJob, which looks up those that are None in Dask's config.
+
+    The script itself sets the worker's `variables`, since a site may pass no environment to jobs.
+    """
+    # The variables hold a key, which a prologue's `set -x` would print into the job's output.
+    exports = ["set +x"]
+    exports += [f"export {name}={shlex.quote(value)}" for name, value in variables.items()]
+    # Dask reads `env-extra` as the prologue's older name, and `extra` as the arguments'.
+    prologue = _from_dask("job-script-prologue") or _from_dask("env-extra") or []
+    arguments = _from_dask("worker-extra-args") or _from_dask("extra") or []
     return {
         "cores": _setting(spec, "cores"),
         "memory": _memory_bytes(spec),
@@ -93,18 +104,24 @@ def job_options(spec: SlurmSpec) -> dict[str, Any]:
         "account": spec.account,
         "interface": spec.interface,
         "processes": _from_dask("processes") or 1,  # one process compiles the kernel only once
+        "job_script_prologue": [*prologue, *exports],
+        "worker_extra_args": [*_NO_DASHBOARD, *arguments],
     }
 
 
 def scheduler_options(spec: SlurmSpec) -> dict[str, Any]:
     scheduler = dict(_from_dask("scheduler-options") or {})
-    scheduler.setdefault("dashboard_address", f"{LOOPBACK}:0")
+    scheduler.pop("jupyter", None)  # it would open a port that asks for no key
+    scheduler.setdefault("dashboard", bool(scheduler.get("dashboard_address")))
+    scheduler["dashboard_address"] = scheduler.get("dashboard_address") or ANY_LOOPBACK_PORT
     # The scheduler takes a host or an interface, never both, and our keys come first.
     if spec.host or spec.interface:
         scheduler.pop("host", None)
         scheduler.pop("interface", None)
     if spec.host:
         scheduler["host"] = spec.host
+    elif "host" not in scheduler:
+        scheduler.setdefault("interface", _setting(spec, "interface"))
     return scheduler
 
 

@@ -3,8 +3,11 @@
 from types import SimpleNamespace
 
 import distributed
+import pytest
 from distributed import Event
+from distributed.comm import inproc
 from processes import wait_until
+from tornado.httpserver import HTTPServer
 
 from pipeline.runner.clusters import dask_internals, on_worker
 
@@ -23,6 +26,19 @@ def test_the_scheduler_has_the_handler_get_task_status(client):
     future.result()
     assert client.sync(dask_internals.knows_any_task, client, ["unknown", future.key])
     assert not client.sync(dask_internals.knows_any_task, client, ["unknown"])
+
+
+def test_in_process_addresses_take_their_host_from_the_managers_ip(monkeypatch):
+    monkeypatch.setattr(inproc, "get_ip", lambda: pytest.fail("Dask looked for an address"))
+    monkeypatch.setattr(inproc, "global_manager", inproc.Manager())
+    dask_internals.name_in_process_addresses("first")
+    dask_internals.name_in_process_addresses("second")
+    assert inproc.new_address().startswith("inproc://first/")
+
+
+def test_schedulers_and_workers_have_an_http_server(client):
+    for node in (client.cluster.scheduler, client.cluster.workers[0]):
+        assert isinstance(node.http_server, HTTPServer)
 
 
 def test_worker_state_tasks_marks_a_running_task_cancelled(client):

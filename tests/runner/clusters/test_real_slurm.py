@@ -51,9 +51,8 @@ def _slurm():
 def start(_slurm, processes):
     def start(*overrides, worker_options=()):
         Path("outlast.py").write_text(OUTLAST)
-        options = ["--dashboard-address=127.0.0.1:0", *worker_options]
         keys = ["cluster=slurm", "cluster.interface=lo", "cluster.cores=1", *MAIN_JOB, *overrides]
-        return processes.run(*keys, DASK_JOBQUEUE__SLURM__WORKER_EXTRA_ARGS=repr(options))
+        return processes.run(*keys, DASK_JOBQUEUE__SLURM__WORKER_EXTRA_ARGS=repr([*worker_options]))
 
     return start
 

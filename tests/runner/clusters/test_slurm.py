@@ -6,6 +6,7 @@ from functools import cache
 from pathlib import Path
 
 import pytest
+import stranger
 import xarray as xr
 from helpers import same_counts
 from processes import wait_until
@@ -21,7 +22,7 @@ STAND_INS = {
     "sbatch": """
         [ -e refuse ] && { echo "invalid partition" >&2; exit 1; }
         if [ -e slow ]; then touch asked; sleep 3; fi
-        sed 's/$/ --host 127.0.0.1 --dashboard-address 127.0.0.1:0/' "$1" | grep -v '^ ' > job.sh
+        sed '/dask_worker/s/$/ --host 127.0.0.1/' "$1" > job.sh
         setsid bash -c 'until [ -e go ]; do sleep 0.1; done
             [ ! -e crash ] && bash job.sh && state=COMPLETED || state=FAILED
             echo $$ $state >> ended' > job.out 2>&1 &
@@ -100,6 +101,22 @@ def test_it_waits_in_the_queue_then_runs_and_cancels_its_jobs(slurm):
     assert xr.load_dataset("run/results.nc").games_played == 1000
     assert "#SBATCH -p short" in Path("job.sh").read_text()
     assert Path("cancelled").exists()
+
+
+def test_a_stranger_is_turned_away_at_every_port_and_finds_no_key_in_the_output(slurm):
+    Path("go").touch()
+    run = slurm(*stranger.ENDLESS, DASK_JOBQUEUE__SLURM__JOB_SCRIPT_PROLOGUE="['set -x', 'pwd']")
+    stranger.wait_for_games()
+    try:
+        # The ports are the scheduler's, the nanny's, the worker's and its HTTP server's.
+        stranger.assert_turned_away(stranger.family(run.pid, int(Path("id").read_text())), 4)
+    finally:
+        run.terminate()
+        status = run.finish()
+    assert status == 143
+    assert "+ pwd" in Path("job.out").read_text()
+    files = [path for path in Path().rglob("*") if path.is_file()]
+    assert [path.name for path in files if b"PRIVATE KEY" in path.read_bytes()] == ["job.sh"]
 
 
 def test_ctrl_c_in_the_queue_cancels_the_jobs(slurm):

@@ -10,6 +10,7 @@ from types import SimpleNamespace
 import dask
 import psutil
 import pytest
+import stranger
 
 from pipeline.config.planner import make_plan
 from pipeline.rules import InputError
@@ -37,7 +38,7 @@ SENT = [
     "#SBATCH -A 0123\n",
     " --nthreads 3 ",
     f" --interface {LOOPBACK}",
-    " tcp://127.0.0.1:",
+    " tls://127.0.0.1:",
 ]
 
 
@@ -134,7 +135,23 @@ def test_every_key_reaches_the_script_as_typed(start, source):
 def test_the_host_is_ours_or_else_dasks(start, ours, used):
     with dask.config.set({"jobqueue.slurm.scheduler-options": {"host": "127.0.0.1"}}):
         (script,) = start("cluster=slurm", f"cluster.host={ours}").scripts
-    assert f" tcp://{used}:" in script
+    assert f" tls://{used}:" in script
+
+
+def test_dasks_config_is_followed_but_cannot_open_the_scheduler(start):
+    options = {"protocol": "tcp", "jupyter": True, "contact_address": "tcp://127.0.0.1:1"}
+    theirs = {
+        "scheduler-options": options,
+        "job-script-prologue": ["module load python"],
+        "worker-extra-args": ["--lifetime=1h"],
+    }
+    before = stranger.listening_ports([psutil.Process()])
+    with dask.config.set({f"jobqueue.slurm.{key}": value for key, value in theirs.items()}):
+        (script,) = start(*SLURM).scripts
+    (port,) = set(stranger.listening_ports([psutil.Process()])).difference(before)
+    assert stranger.admitted_at([port]) == []
+    for words in ("\nmodule load python\n", " --lifetime=1h", " tls://127.0.0.1:1 "):
+        assert words in script
 
 
 def test_the_users_variables_cannot_change_the_job_or_hide_it(start, monkeypatch):

@@ -37,6 +37,6 @@ def test_a_child_is_shielded_as_its_platform_requires(monkeypatch, start, platfo
     monkeypatch.setattr(subprocess, "Popen", spawn)
     monkeypatch.setattr(subprocess, "run", spawn)
     monkeypatch.setattr(shutil, "which", str)
-    monkeypatch.setattr(local, "LocalCluster", MagicMock())
+    monkeypatch.setattr(local.private, "start_scheduler", MagicMock())
     start()
     assert spawn.call_args.kwargs[option] == value
