@@ -1,7 +1,7 @@
 """The one reader of tables: bytes become rows of cells, from text or from a workbook.
 
 Lists of words, and any table with headings, use `read_rows`. The reader of cards uses the steps
-below it, since it knows what a cell should hold and so can choose a separator better.
+below it, since a single space may divide its cells too.
 """
 
 import csv
@@ -12,13 +12,13 @@ from typing import NamedTuple
 from ..rules import InputError
 from .text import decode, encoding_warnings, without_fence
 from .values import quote, too_many
-from .workbook import Sheet, format_warnings, is_workbook, read_sheets, sheet_cells
+from .workbook import Cell, Sheet, is_workbook, read_sheets
 
 MAX_LINES = 2_000_000
 MAX_LINE_LENGTH = 10_000
 MAX_NOTE_LINES = 50  # that one quoted cell may span
 
-SEPARATORS = ("\t", ";", "|", ",")  # a comma is last, since it may also stand within a number
+SEPARATORS = ("\t", ";", "|", "│", ",")  # a comma is last, since it may stand within a number
 _ALIGNED = "  "  # columns that are lined up with spaces
 _NO_SEPARATOR = "\n"
 _DECLARED = re.compile(r'"?sep=(.)"?\n')  # a first line that tells Excel the separator
@@ -57,14 +57,14 @@ class Row(NamedTuple):
         return f"{self.place} {quote(self.text)}"
 
 
-def read_rows(data: bytes, encoding: str | None = None, bare_numbers: bool = False) -> list[Row]:
+def read_rows(data: bytes, encoding: str | None = None) -> list[Row]:
     """Every row, titles and blank ones too. A workbook's cells are as it shows them, as in 40%.
 
     `encoding` is for text that is not Unicode. Errors leave the file's name to the caller, who
-    should also pass on `reading_warnings`. With `bare_numbers`, 40% is 0.4, and nothing is rounded.
+    should also pass on `reading_warnings`.
     """
     if is_workbook(data):
-        sheets = [sheet for sheet in read_sheets(data, bare_numbers) if sheet.height]
+        sheets = [sheet for sheet in read_sheets(data) if sheet.rows]
         return [row for sheet in sheets for row in sheet_rows(sheet, len(sheets) > 1)]
     text = read_text(data, encoding)
     if declared := _DECLARED.match(text):
@@ -74,11 +74,15 @@ def read_rows(data: bytes, encoding: str | None = None, bare_numbers: bool = Fal
 
 def reading_warnings(data: bytes, encoding: str | None = None) -> list[str]:
     """What the user should check, because the file does not say how it is to be read."""
-    return format_warnings(data) if is_workbook(data) else encoding_warnings(data, encoding)
+    return [] if is_workbook(data) else encoding_warnings(data, encoding)
 
 
-def sheet_rows(sheet: Sheet, name_sheet: bool) -> Iterator[Row]:
-    return (Row(place, cells) for place, cells in sheet_cells(sheet, name_sheet))
+def sheet_rows(
+    sheet: Sheet, name_sheet: bool, text_of: Callable[[Cell], str] = lambda cell: cell.text
+) -> Iterator[Row]:
+    prefix = f"sheet {quote(sheet.name)}, " if name_sheet else ""
+    for number, cells in enumerate(sheet.rows, 1):
+        yield Row(f"{prefix}row {number}", list(map(text_of, cells)))
 
 
 def read_text(data: bytes, encoding: str | None) -> str:
@@ -141,8 +145,12 @@ def _span(lines: list[str], separator: str, is_note: Callable[[str], bool]) -> i
 
 
 def find_separator(text: str) -> str:
-    """The separator that divides the most lines, if that is most of those below any titles."""
-    lines = [line.strip(" ") for line in _NOT_DIVIDING.sub("_", text).split("\n") if line.strip()]
+    """The separator that divides the most lines, if that is most of those below any titles.
+
+    Of equals it is the first, unless that is so much rarer that it must stand within cells.
+    """
+    text = _NOT_DIVIDING.sub("_", text)
+    lines = [line.strip(" ") for line in text.split("\n") if line.strip()]
     if len(lines) == 1:
         commonest = max(SEPARATORS, key=lines[0].count)
         return commonest if commonest in lines[0] else _NO_SEPARATOR
@@ -150,6 +158,7 @@ def find_separator(text: str) -> str:
     for separator in (*SEPARATORS, _ALIGNED):
         divided = [at for at, line in enumerate(lines) if separator in line]
         titles = min(divided[0], len(lines) // 2) if divided else 0
-        if len(divided) > max((len(lines) - titles) / 2, most, 1):
+        outnumbers = best in ";|" and separator == "," and text.count(",") > 3 * text.count(best)
+        if len(divided) > max((len(lines) - titles) / 2, most - outnumbers, 1):
             best, most = separator, len(divided)
     return best

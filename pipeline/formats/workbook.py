@@ -1,39 +1,43 @@
-"""Read the sheets of an xlsx, xls or ods workbook as rows of cells."""
+"""Read the visible sheets of an xlsx, xls or ods workbook as rows of cells.
+
+Each format has its library, which is imported only for such a file.
+"""
 
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from datetime import date, datetime
-from decimal import Decimal
+import warnings
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import lru_cache
-from io import BytesIO
-from itertools import count
-from xml.etree import ElementTree
-from xml.sax.saxutils import escape
+from io import BytesIO, StringIO
+from itertools import repeat
+from typing import Any, NamedTuple
 from zipfile import ZipFile
 
-from python_calamine import CalamineSheet, CalamineWorkbook
-
 from ..rules import InputError
-from .number_formats import BUILT_IN, formatted
 from .values import quote, too_many
 
-Sheet = CalamineSheet
-
 MAX_UNPACKED_BYTES = 256 * 2**20
-MAX_SHEET_CELLS = 30_000_000  # empty ones too, at 32 bytes each
+MAX_ODS_BYTES = 64 * 2**20  # unpacked; its library holds the whole file, at ten times the size
+MAX_SHEET_CELLS = 30_000_000  # empty ones too
+MAX_ROWS = 2**20  # as in Excel
 _ZIP, _OLD_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 
-_LIKELY_FORMATTED = re.compile(r"-?\d+\.\d+|.*\d:\d\d:\d\d")
-_FORMULA = rb"<f(?: [^<>]*)?(?:/>|>[^<]*</f>)"
-_UNCALCULATED = re.compile(
-    rb'<c r="(\w{2,10})"(?![^<>]*t="str")[^<>]*>%b(<v ?/>|<v></v>)?</c>' % _FORMULA
-)
-_STYLED_NUMBER = rb'(?: t="n")? s="(%b)"(?: t="n")?>(?:' + _FORMULA + rb")?<v>([-+.\dEe]+)</v>"
-# In an ods file, the value of a cell is followed by the text that is shown for it.
-_ODS_VALUE = re.compile(
-    rb'office:value-type="(?:float|percentage|currency|date|time)"[^<>/]*>(?=<text:p>[^<#])'
-)
+# The formats that follow the reader's own country, as openpyxl and xlrd name them.
+_LOCAL_DATES = {"mm-dd-yy": "yyyy-mm-dd", "m/d/yy h:mm": "yyyy-mm-dd h:mm"}
+_LITERAL = re.compile(r'"[^"]*"|[\\_*].')  # text in a format, where a % scales nothing
+_ODS_ERROR = re.compile(r"#\w|\w+: ?5\d\d")  # as in #REF! and Err:502
+_STRICT, _USUAL = b"http://purl.oclc.org/ooxml/", b"http://schemas.openxmlformats.org/"
+
+
+class Cell(NamedTuple):
+    text: str = ""  # as the sheet shows it
+    number: float | None = None  # behind that text, unless it is a date or a time
+    is_percentage: bool = False  # then 0.4 is shown as 40%
+
+
+class Sheet(NamedTuple):
+    name: str
+    rows: list[list[Cell]]  # from row 1; an empty row has no cells, and the others equally many
 
 
 def is_workbook(data: bytes) -> bool:
@@ -42,142 +46,184 @@ def is_workbook(data: bytes) -> bool:
 
 def read_sheets(data: bytes, bare_numbers: bool = False) -> list[Sheet]:
     """With `bare_numbers`, the only formats that count are those such as 000, which ids have."""
-    with _refusing(
-        "is not a readable workbook", "save it again as xlsx or CSV, without a password"
-    ):
-        file = _as_shown(data, bare_numbers) if data.startswith(_ZIP) else BytesIO(data)
-        book = CalamineWorkbook.from_filelike(file)
-        return [book.get_sheet_by_name(name) for name in book.sheet_names]
-
-
-def format_warnings(data: bytes) -> list[str]:
-    """The formats of an xls file cannot be read, so its 50% is 0.5, and its 3:30 is 03:30:00."""
-    for sheet in read_sheets(data) if data.startswith(_OLD_OFFICE) else []:
-        for place, cells in sheet_cells(sheet, name_sheet=False):
-            if cell := next(filter(_LIKELY_FORMATTED.fullmatch, cells), None):
-                return [
-                    f"is an xls file, whose formats are not read, so {place} has {quote(cell)}; if "
-                    "it shows something else there, save it as xlsx"
-                ]
-    return []
-
-
-def sheet_cells(sheet: Sheet, name_sheet: bool) -> Iterator[tuple[str, list[str]]]:
-    """The place and the cells of each row."""
-    if not sheet.height:  # before 0.8.3, python-calamine panics if asked for a blank sheet's rows
-        return
-    prefix = f"sheet {quote(sheet.name)}, " if name_sheet else ""
-    rows = sheet.iter_rows()
-    for number in count(1):
-        place = f"{prefix}row {number}"
-        # Cells become Python's values only now, and a date or a duration may be too large for that.
-        with _refusing(f"{place} has a cell that cannot be read", "format it as a number or text"):
-            values = next(rows, None)
-        if values is None:
-            return
-        is_empty = values.count("") == len(values)
-        yield place, [] if is_empty else list(map(_text, values))
-
-
-@contextmanager
-def _refusing(cause: str, fix: str) -> Iterator[None]:
-    """Turn any failure of calamine into an InputError, which quotes it after `cause`."""
     try:
-        yield
-    except (InputError, KeyboardInterrupt):
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", module="openpyxl")  # of parts that it would not save
+            return [_sheet(name, rows, bare_numbers) for name, rows in _visible_sheets(data)]
+    except InputError:
         raise
-    except BaseException as error:  # a Rust panic is not an Exception
-        raise InputError(f"{cause} ({quote(str(error), 60)})", fix) from None
+    except Exception as error:  # the libraries raise many kinds for a damaged file
+        raise InputError(
+            f"is not a readable workbook ({quote(str(error), 60)})",
+            "save it again as xlsx or CSV, without a password",
+        ) from None
+
+
+_Sheets = Iterator[tuple[str, Iterable[list[Cell]]]]  # the name and the rows of each
+
+
+def _visible_sheets(data: bytes) -> _Sheets:
+    if data.startswith(_OLD_OFFICE):
+        return _xls_sheets(data)
+    archive = ZipFile(BytesIO(data))
+    is_ods = "content.xml" in archive.namelist()
+    limit = MAX_ODS_BYTES if is_ods else MAX_UNPACKED_BYTES
+    if sum(part.file_size for part in archive.infolist()) > limit:
+        raise too_many("MB when unpacked", limit // 2**20)
+    if is_ods:
+        return _ods_sheets(data)
+    return _xlsx_sheets(_not_strict(archive) if _STRICT in archive.read("_rels/.rels") else data)
+
+
+def _sheet(name: str, rows: Iterable[list[Cell]], bare_numbers: bool) -> Sheet:
+    """The rows, without the empty columns on either side, if they are within the limits."""
+    kept: list[list[Cell]] = []
+    margins, width, seen = set(), 0, 0
+    for number, row in enumerate(rows, 1):
+        if not row and number <= MAX_ROWS:
+            kept.append(row)
+            continue
+        filled = [at for at, cell in enumerate(row) if cell.text]
+        if filled:
+            margins.add(filled[0])
+            width = max(width, filled[-1] + 1)
+        seen += len(row)
+        if number > MAX_ROWS or max(seen, number * width if filled else 0) > MAX_SHEET_CELLS:
+            raise InputError(
+                f"has a sheet that reaches row {number:,} and column {max(width, len(row)):,}, "
+                f"past the limit of {MAX_ROWS:,} rows or {MAX_SHEET_CELLS:,} cells",
+                "delete what lies far from the rest",
+            )
+        kept.append([] if not filled else list(map(_bare, row)) if bare_numbers else row)
+    while kept and not kept[-1]:
+        kept.pop()
+    left, padding = min(margins, default=0), [Cell()] * width
+    return Sheet(name, [row and (row + padding)[left:width] for row in kept])
+
+
+@lru_cache(maxsize=4096)
+def _bare(cell: Cell) -> Cell:
+    is_plain = cell.number is None or (cell.text.isdecimal() and int(cell.text) == cell.number)
+    return cell if is_plain else Cell(f"{cell.number:.15g}", cell.number)
 
 
 @lru_cache(maxsize=4096, typed=True)
-def _text(value: object) -> str:
-    if isinstance(value, float):
-        return f"{value:.15g}" if value % 1 else str(value).removesuffix(".0")
+def _cell(value: object, code: str = "General", is_date: bool = False, mac: bool = False) -> Cell:
+    """A value under the format `code`. A date is a count of days, from 1904 on an old `mac`."""
+    from xlfmt import format_value
+
     if isinstance(value, bool):
-        return str(value).upper()
-    return f"{value} 00:00:00" if type(value) is date else str(value).strip()
+        return Cell(str(value).upper())
+    if not isinstance(value, int | float):
+        return Cell("" if value is None else str(value).strip())
+    text = f"{value:.15g}"
+    if code.lower() not in ("general", "@"):  # General would shorten a long id
+        with suppress(ArithmeticError, ValueError):  # a number too large for its format stays
+            text = " ".join(format_value(value, _LOCAL_DATES.get(code, code), mac).split()) or text
+    return Cell(text, None if is_date else value, "%" in _LITERAL.sub("", code))
 
 
-def _as_shown(data: bytes, bare_numbers: bool) -> BytesIO:
-    """A copy of a zipped workbook, in which the cells that calamine would misread are made text.
+def _xlsx_sheets(data: bytes) -> _Sheets:
+    from openpyxl import load_workbook
+    from openpyxl.utils.datetime import MAC_EPOCH, to_excel
 
-    calamine shows an error such as #REF! as an empty cell, 50% as 0.5, and the id 007 as 7.
-    """
-    with ZipFile(BytesIO(data)) as archive, ZipFile(file := BytesIO(), "w") as copy:
-        if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED_BYTES:
-            raise too_many("MB when unpacked", MAX_UNPACKED_BYTES // 2**20)
-        formats, day_zero = _number_formats(archive), _day_zero(archive)
-        if bare_numbers:
-            formats = {style: code for style, code in formats.items() if set(code) == {"0"}}
+    # openpyxl gives either a cell's formula or its saved value, so the book is opened for each.
+    formulas, values = (
+        load_workbook(BytesIO(data), read_only=True, data_only=data_only, keep_links=False)
+        for data_only in (False, True)
+    )
+
+    def cell_of(written: Any, saved: Any) -> Cell:
+        if saved.value is None and written.data_type == "f" and saved.data_type != "str":
+            raise InputError(
+                f"cell {written.coordinate} has a formula that was never calculated",
+                "open the workbook in a spreadsheet program and save it",
+            )
+        if saved.data_type == "d" and saved.value is not None:
+            days = to_excel(saved.value, values.epoch)
+            return _cell(days, saved.number_format, True, values.epoch == MAC_EPOCH)
+        return _cell(saved.value, saved.number_format or "General")
+
+    def rows_of(written: Any, saved: Any) -> Iterator[list[Cell]]:
+        written.reset_dimensions()  # some programs state them wrongly
+        saved.reset_dimensions()
+        saved_rows = enumerate(saved.rows)  # which are read only as far as there are formulas
+        for number, row in enumerate(written.rows):
+            has_formula = row and any(cell.data_type == "f" for cell in row)
+            same = next(each for at, each in saved_rows if at == number) if has_formula else row
+            yield list(map(cell_of, row, same))
+
+    for written, saved in zip(formulas.worksheets, values.worksheets, strict=True):
+        if written.sheet_state == "visible":
+            yield written.title, rows_of(written, saved)
+
+
+def _not_strict(archive: ZipFile) -> bytes:
+    """Excel's Strict format differs in the names of its namespaces, which openpyxl lacks."""
+    with ZipFile(file := BytesIO(), "w") as copy:
         for name in archive.namelist():
             xml = archive.read(name)
-            if name == "content.xml" or "worksheets/" in name:
-                _check_sheet(xml)
-                xml = xml.replace(b' t="e"', b' t="str"')
-                xml = _with_formats(xml, formats, day_zero) if formats else xml
-                xml = xml if bare_numbers else _ODS_VALUE.sub(b'office:value-type="string">', xml)
+            for family, part in (b"spreadsheetml", b"main"), (b"officeDocument", b"relationships"):
+                xml = xml.replace(
+                    _STRICT + b"%b/%b" % (family, part), _USUAL + b"%b/2006/%b" % (family, part)
+                )
             copy.writestr(name, xml)
-    file.seek(0)
-    return file
+    return file.getvalue()
 
 
-def _number_formats(archive: ZipFile) -> dict[bytes, str]:
-    """The format of each cell style that has one, by the style's number."""
-    if "xl/styles.xml" not in archive.namelist():
-        return {}
-    root = ElementTree.fromstring(archive.read("xl/styles.xml"))
-    codes = {str(number): code for number, code in BUILT_IN.items()}
-    for each in root.iterfind("{*}numFmts/*"):
-        codes[each.get("numFmtId", "")] = each.get("formatCode", "")
-    formats = [codes.get(style.get("numFmtId", "")) for style in root.iterfind("{*}cellXfs/*")]
-    return {b"%d" % at: code for at, code in enumerate(formats) if code and code != "General"}
+def _xls_sheets(data: bytes) -> _Sheets:
+    import xlrd
+
+    book = xlrd.open_workbook(
+        file_contents=data, formatting_info=True, ragged_rows=True, logfile=StringIO()
+    )
+
+    def cell_of(cell: Any) -> Cell:
+        if cell.ctype == xlrd.XL_CELL_ERROR:
+            return Cell(xlrd.error_text_from_code[cell.value])
+        key = book.xf_list[cell.xf_index].format_key
+        code = "mm-dd-yy" if key == 14 else book.format_map[key].format_str or "General"
+        value = bool(cell.value) if cell.ctype == xlrd.XL_CELL_BOOLEAN else cell.value
+        return _cell(value, code, cell.ctype == xlrd.XL_CELL_DATE, bool(book.datemode))
+
+    for sheet in book.sheets():
+        if not sheet.visibility:
+            yield sheet.name, (list(map(cell_of, row)) for row in sheet.get_rows())
 
 
-def _day_zero(archive: ZipFile) -> datetime:
-    book = archive.read("xl/workbook.xml") if "xl/workbook.xml" in archive.namelist() else b""
-    return datetime(1904, 1, 1) if re.search(rb'date1904="[1t]', book) else datetime(1899, 12, 30)
+def _ods_sheets(data: bytes) -> _Sheets:
+    from odfdo import Document
 
-
-def _with_formats(xml: bytes, formats: dict[bytes, str], day_zero: datetime) -> bytes:
-    @lru_cache(maxsize=4096)
-    def as_text(style: bytes, number: bytes) -> bytes | None:
-        with suppress(ArithmeticError):  # a number too large for its format stays as it is
-            if text := formatted(Decimal(f"{float(number):.15g}"), formats[style], day_zero):
-                return b' t="str"><v>%b</v>' % escape(text).encode()
-        return None
-
-    styled = _STYLED_NUMBER % b"|".join(formats)
-    return re.sub(styled, lambda cell: as_text(cell[1], cell[2]) or cell[0], xml)
-
-
-def _check_sheet(xml: bytes) -> None:
-    """Refuse what calamine would show as an empty cell, or would need gigabytes to lay out."""
-    if b"<f" in xml and (match := _UNCALCULATED.search(xml)):
-        raise InputError(
-            f"cell {match[1].decode()} has a formula that was never calculated",
-            "open the workbook in a spreadsheet program and save it",
-        )
-    for rows, columns in _extents(xml):
-        if rows * columns > MAX_SHEET_CELLS:
+    def cell_of(cell: Any) -> Cell:
+        """The file holds the text that is shown, in paragraphs, beside any comment."""
+        text = "\n".join(each.inner_text for each in cell.get_elements("text:p")).strip()
+        if cell.type in ("float", "percentage", "currency") and not _ODS_ERROR.match(text):
+            return Cell(text or _cell(cell.float).text, cell.float, cell.type == "percentage")
+        if cell.formula and not cell.type and not cell.children:
             raise InputError(
-                f"has a sheet that reaches row {rows:,} and column {columns:,}, past the limit of "
-                f"{MAX_SHEET_CELLS:,} cells",
-                "delete what lies far from the rest",
+                f"has the formula {quote(cell.formula)}, which was never calculated",
+                "open the workbook in a spreadsheet program and save it",
             )
+        return Cell(text) if text else _cell(cell.value)
 
+    def rows_of(table: Any) -> Iterator[list[Cell]]:
+        """Equal cells and rows are stored once with a count, which is huge for the empty rest."""
+        empty_rows = 0
+        for row in table.get_elements("descendant::table:table-row"):
+            runs = [(cell_of(cell), cell.repeated or 1) for cell in row.children]
+            while runs and not runs[-1][0].text:
+                runs.pop()
+            if not runs:
+                empty_rows += row.repeated or 1
+                continue
+            if sum(count for _, count in runs) > MAX_SHEET_CELLS:
+                raise too_many("cells in a sheet", MAX_SHEET_CELLS)
+            yield from repeat([], empty_rows)
+            yield from repeat([c for c, count in runs for _ in range(count)], row.repeated or 1)
+            empty_rows = 0
 
-def _extents(xml: bytes) -> Iterator[tuple[int, int]]:
-    """How many rows and columns each sheet reaches.
-
-    An xlsx file gives the address of each cell. An ods file gives the length of each run of cells.
-    """
-    if letters := set(re.findall(rb' r="([A-Z]+)\d+"[^<>/]*>', xml)):
-        last = max(letters, key=lambda name: (len(name), name))
-        columns = sum((letter - ord("A") + 1) * 26**at for at, letter in enumerate(last[::-1]))
-        yield max(map(int, re.findall(rb'row r="(\d+)"[^<>/]*>', xml)), default=0), columns
-    for sheet in xml.split(b"<table:table ")[1:]:
-        used = sheet[: sheet.rfind(b"office:value-type") + len(b"office:value-type")]
-        rows = sum(map(int, re.findall(rb'rows-repeated="(\d+)"', used)))
-        gaps = re.findall(rb'columns-repeated="(\d+)"/><[^>]*office:value-type', used)
-        yield rows + used.count(b"<table:table-row"), max(map(int, gaps), default=0) + 1
+    document = Document(BytesIO(data))
+    for table in document.body.tables:
+        style = table.style and document.content.get_style("table", table.style)
+        if not style or (style.get_properties() or {}).get("table:display") != "false":
+            yield table.name or "", rows_of(table)

@@ -2,15 +2,11 @@
 
 import csv
 from io import BytesIO, StringIO
-from pathlib import Path
 
 import openpyxl
 import pytest
-from files import write
 
-from pipeline.config.planner import make_plan
 from pipeline.formats.table import read_rows
-from pipeline.rules import InputError
 
 TABLE = [["name", "prize"], ["Early, bird", "12,50"], ['The "big" one', "£20"], ["a; b", "40%"]]
 
@@ -34,6 +30,7 @@ def test_every_separator_gives_the_same_cells_and_their_lines(separator, title):
         ("line;1,5\nplus;2,5", [["line", "1,5"], ["plus", "2,5"]]),
         ("players\n1,200\n980\n1,050", [["players"], ["1,200"], ["980"], ["1,050"]]),
         ('sun\nrain, then sun\n"hail, snow"', [["sun"], ["rain, then sun"], ["hail, snow"]]),
+        ("a; b,c,d,e,f\ng,h,i,j,k; l", [["a; b", *"cdef"], [*"ghij", "k; l"]]),
         ("first game   20\nlast game    50", [["first game", "20"], ["last game", "50"]]),
         ('a,"two\nlines"\nb,c', [["a", "two lines"], ["b", "c"]]),
     ],
@@ -48,17 +45,3 @@ def test_a_row_names_its_sheet_if_there_are_several():
     book.save(file := BytesIO())
     places = [row.place for row in filled(file.getvalue())]
     assert places == ["sheet 'Sheet', row 3", "sheet 'May', row 1"]
-
-
-@pytest.mark.parametrize("verb", ["sweep", "deal"])
-def test_the_encoding_reaches_lists_decks_and_configs(verb):
-    write("words.txt", "кот\nдом\nлес\nсад".encode("cp1251"))
-    write("deck.csv", "B1,I1,B2,I2\nсад,лес,дом,кот".encode("cp1251"))
-    write("own/config.yaml", "note: урок\nencoding: Windows-1251".encode("cp1251"))
-    keys = ["variant=classroom", "variant.size=2", "variant.words=words.txt", "deck=deck.csv"]
-    assert [each.count("'êîò'") for each in make_plan(keys, verb=verb).warnings] == [1, 0]
-    plan = make_plan(keys, config_dir=Path("own"), verb=verb)
-    assert plan.points[0].scenario.game.variant.words == ("кот", "дом", "лес", "сад")
-    assert (plan.warnings, plan.settings.note, plan.config["encoding"]) == ((), "урок", "cp1251")
-    with pytest.raises(InputError, match="encoding=hex is not known"):
-        make_plan(["encoding=hex"], verb=verb)

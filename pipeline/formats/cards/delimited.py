@@ -1,13 +1,12 @@
-"""Split text into rows, at whichever separator brings out the balls."""
+"""Split the text of a card file into rows. Its cells may also be divided by single spaces."""
 
 import re
 from collections.abc import Iterator
 from itertools import islice
 
-from ..table import Row, lines_of, split_line, split_rows
+from ..table import SEPARATORS, Row, find_separator, lines_of, split_line, split_rows
 from .rows import DIGITS, Reading
 
-_SEPARATORS = "\t;,|│ "
 _SPACED_CELL = re.compile(
     r'"[^"]*"|free space|card (?:id|no\.?|number|#?\d+)(?!\S)|\S+', re.IGNORECASE
 )
@@ -15,25 +14,33 @@ _SPACED_CELL = re.compile(
 
 def text_rows(text: str, reading: Reading) -> Iterator[Row]:
     lines = lines_of(text, "card")
-    separator = _separator(list(islice(filter(str.strip, lines), 200)), reading)
+    sample = _lines_of_cards(lines, reading)
+    separator = find_separator("\n".join(sample))
+
+    def balls(separator: str) -> int:
+        return sum(_count_balls(line, separator, reading) for line in sample)
+
+    # Numbers may stand between spaces although each line has a mark, as in an id or between rows.
+    if separator not in SEPARATORS or (not reading.of_words and balls(" ") > 2 * balls(separator)):
+        separator = " "
     return split_rows(
         lines, separator, _split, is_note=lambda cell: _count_balls(cell, separator, reading) < 3
     )
 
 
-def _separator(lines: list[str], reading: Reading) -> str:
-    """The first separator that finds nearly the most balls. Space is last, as ids have spaces."""
-    numbers = [len(DIGITS.findall(line)) for line in lines] or [0]
+def _lines_of_cards(lines: list[str], reading: Reading) -> list[str]:
+    """The first lines that seem to hold cards. Titles and calls may have another separator."""
+    lines = list(islice(filter(str.strip, lines), 200))
+    if reading.of_words or not lines:
+        return lines
+    numbers = [len(DIGITS.findall(line)) for line in lines]
     longest = numbers.index(max(numbers))
     below = [count for count in numbers[longest + 1 :] if count > 1]
-    if not reading.of_words and len(below) >= 3 and numbers[longest] > 2 * max(below):
-        lines = lines[longest + 1 :]  # a list of calls may have another separator than the cards
-    found = {each: sum(_count_balls(line, each, reading) for line in lines) for each in _SEPARATORS}
-    if reading.of_words and max(found[each] for each in _SEPARATORS.strip(" ")) > len(lines):
-        del found[" "]  # a space would only split phrases into their words
-    if not any(found.values()):
-        return max(_SEPARATORS, key="".join(lines).count)
-    return next(each for each, count in found.items() if count >= 0.6 * max(found.values()))
+    start = longest + 1 if len(below) >= 3 and numbers[longest] > 2 * max(below) else 0
+    least = max(numbers[start:]) / 2
+    return [
+        line for line, count in zip(lines[start:], numbers[start:], strict=True) if count > least
+    ]
 
 
 def _count_balls(line: str, separator: str, reading: Reading) -> int:
