@@ -1,4 +1,4 @@
-"""Amounts of money as people write them: $1,000, 2,50 € or 40%."""
+"""Amounts of money as people write them: $1,000, 2,50 €, 50p or 40%."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -11,13 +11,18 @@ from .values import quote
 
 MAX_AMOUNT = 10**12
 _CODES = "USD|EUR|GBP|CAD|AUD|NZD|CHF|SEK|NOK|DKK|ISK|PLN|CZK|HUF|RON|ZAR|INR|JPY|CNY|PHP|MXN|BRL"
-_SIGN = rf"[A-Z]{{0,3}}[$¢-¥₠-⃀]|{_CODES}|[Kk]r\.?|zł|Kč|Ft|Fr\.?|Rs\.?|R"
+# Ł is what £ becomes when a short file in Windows-1252 is taken for Central European.
+_SYMBOL = "[$¢-¥₠-⃀Ł]"
+_HUNDREDTHS = {"p": "£", "¢": "$", "c": ""}  # and the sign of the whole unit, if it is certain
+_SIGN = rf"[A-Z]{{0,3}}{_SYMBOL}|{_CODES}|[Kk]r\.?|zł|Kč|Ft|Fr\.?|Rs\.?|R"
 _AMOUNT = re.compile(
     rf"(?P<minus>[-−(])?\s*(?P<before>(?:{_SIGN})\s*)?(?P<late_minus>[-−])?"
     r"(?P<number>[\d.,]*\d(?:[ '\u2019]\d{3})*(?:[.,]\d+)?(?:[Ee][-+]?\d{1,2})?)(?:[.,]-)?"
-    rf"(?P<after>\s*(?:{_SIGN}|%))?\)?",
+    rf"(?P<after>\s*(?:{_SIGN}|[%pc]))?\)?",
     re.ASCII,
 )
+_DASH = re.compile(rf"(?:{_SIGN})?\s*[-–—−]+\s*(?:{_SIGN})?")
+_SIGNED_NUMBER = re.compile(rf"{_SYMBOL} ?\d|\d ?(?:{_SYMBOL}|%)")
 _EITHER_WAY = re.compile(r"[1-9]\d{0,2}([.,])\d{3}")  # a thousands mark, or a decimal one
 _WITH_POINT = re.compile(r"(\d{1,3}(,\d{2,3})*,\d{3}|\d*)(\.\d+)?(e[-+]?\d+)?", re.IGNORECASE)
 
@@ -44,13 +49,17 @@ class AmountReader:
         match = _match(text)
         is_share = text.endswith("%")
         if match is None or (is_share and not may_be_share):
-            examples = "25, $1,000 or 40%" if may_be_share else "25, 2.50 or $1,000"
+            examples = "25, $1,000, 40% or Hamper" if may_be_share else "25, 2.50 or $1,000"
             raise InputError(f"{what} {quote(text)} is not an amount", f"write it as {examples}")
         if len(signs := dict.fromkeys([*self._first_sign, *signs_in([text])])) > 1:
             raise InputError(
                 f"{what} {quote(text)} mixes {' with '.join(signs)}", "use one of them"
             )
         value = self._number(f"{what} {quote(text)}", match["number"], match["before"])
+        if (match["after"] or "").strip() in _HUNDREDTHS:
+            if match["before"] or value % 1:  # £1.50p is a way to write £1.50
+                raise InputError(f"{what} {quote(text)} could be read two ways", "write it as 1.50")
+            value /= 100
         if value and (match["minus"] or match["late_minus"]):
             raise InputError(f"{what} {quote(text)} is negative", "use 0 or more")
         if value > (100 if is_share else MAX_AMOUNT):
@@ -107,13 +116,30 @@ def amount(key: str, value: object) -> float:
 
 def signs_in(texts: Iterable[str]) -> list[str]:
     """The different currency signs that these amounts have."""
-    signs = ((each["before"] or each["after"] or "").strip() for each in map(_match, texts) if each)
-    return [sign for sign in dict.fromkeys(signs) if sign not in ("", "%")]
+    signs = (currency_in([text]).format("").strip() for text in texts)
+    return [sign for sign in dict.fromkeys(signs) if sign]
 
 
-def currency_in(texts: Iterable[str]) -> str:
-    """How the first of these texts with a currency sign writes an amount: "${}", "{} €" or "{}"."""
+def currency_in(texts: Iterable[str], as_written: bool = False) -> str:
+    """How the first of these texts with a currency sign writes an amount: "${}", "{} €" or "{}".
+
+    That of 50p is "£{}", or `as_written` "{}p".
+    """
     for match in filter(None, map(_match, texts)):
-        if (match["before"] or match["after"]) and not match[0].endswith("%"):
-            return f"{match['before'] or ''}{{}}{match['after'] or ''}"
+        before, after = match["before"] or "", match["after"] or ""
+        if after.strip() in _HUNDREDTHS and not as_written:
+            before, after = _HUNDREDTHS[after.strip()], ""
+        if (before or after) and not after.endswith("%"):
+            return f"{before}{{}}{after}".replace("Ł", "£")
     return "{}"
+
+
+def is_dash(text: str) -> bool:
+    """Whether it is a dash for nothing, as in the `$-` of a spreadsheet's Accounting format."""
+    return _DASH.fullmatch(text) is not None
+
+
+def has_amount(text: str) -> bool:
+    """Whether it is one amount or several, as in 20+40, or has one with a sign among its words."""
+    parts = re.split("[+/]", text)
+    return all(map(_match, parts)) or _SIGNED_NUMBER.search(text) is not None

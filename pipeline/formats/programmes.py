@@ -7,12 +7,15 @@ from typing import Any, NamedTuple
 from ..rules import InputError
 from ..rules.variant import MAX_BALLS
 from .amounts import Amount, AmountReader
+from .prize_words import is_in_words
 from .records import Record
 from .values import blaming, quote, shown, whole_number
 
 MAX_PLAYERS = 100_000
 MAX_JACKPOTS = 12
 _LONGEST_NAME = 80
+_OF_A_GAME = ("prize", "within", "consolation")
+_NOTHING = re.compile(r"\D{0,4}0+([.,]0+)?\D{0,4}")  # as in $0.00
 _BREAK = re.compile(r"(\d+(?:[.,]\d{1,2})?(?:e\+\d\d)?) ?(?:m|min|mins|minutes)?\.?", re.IGNORECASE)
 _TIME = re.compile(r"(\d{1,2})(?:[:.h](\d\d)(?::00)?)? ?(?:([ap])\.?m\.?)?", re.IGNORECASE)
 
@@ -59,14 +62,32 @@ def _game(item: Item, cells: Mapping[str, Any], stages: int, amounts: AmountRead
         raise InputError("a game has no minutes of its own", "put a break in a row with no pattern")
 
     def read(what: str, text: str) -> Amount:
-        found = amounts.read(what, text.strip(), may_be_share=True)
-        if 0 < found.value < 1 and text.strip()[0].isdigit() and text.strip()[-1].isdigit():
+        text = " ".join(text.split())
+        if is_in_words(text) and len(text) <= _LONGEST_NAME:
+            return Amount(0, words=text)
+        if re.search(r"%.*\b(min|max)", text, re.IGNORECASE):
+            raise InputError(
+                f"{what} {quote(text)} has a floor or a cap, which is not supported",
+                "give a share or an amount",
+            )
+        if re.search(r"\d.* [^\W\d]{4}|[^\W\d]{4} .*\d", text):
+            raise InputError(
+                f"{what} {quote(text)} is not an amount",
+                "write what it costs, as in $25, or name a prize in words with no figure",
+            )
+        found = amounts.read(what, text, may_be_share=True)
+        if 0 < found.value < 1 and re.fullmatch(r"[\d.,]+", text):
             raise InputError(
                 f"{what} {quote(text)} could be an amount or a share of the takings",
                 f"write {100 * found.value:g}%, or add a currency sign",
             )
         return found
 
+    if "/" in cells.get("within", ""):
+        raise InputError(
+            f"within {quote(cells['within'])} is a ladder of limits, which is not supported",
+            "give one limit and one prize, and a consolation for a later win",
+        )
     prizes = [read("prize", part) for part in cells.get("prize", "0").split("+")]
     if len(prizes) not in (1, stages):
         raise InputError(
@@ -76,10 +97,11 @@ def _game(item: Item, cells: Mapping[str, Any], stages: int, amounts: AmountRead
     item = item._replace(prizes=(*[Amount(0)] * (stages - len(prizes)), *prizes))
     consolation = read("consolation", cells.get("consolation", "0"))
     if "within" not in cells:
-        if consolation.value:
+        if consolation.value or consolation.words:
             raise InputError("a consolation needs a `within`, the call after which it is paid")
         return item
-    if consolation.is_share == prizes[-1].is_share and consolation.value > prizes[-1].value:
+    are_alike = consolation.is_share == prizes[-1].is_share and not prizes[-1].words
+    if are_alike and consolation.value > prizes[-1].value:
         raise InputError("the consolation is more than the prize", "swap them")
     within = whole_number("within", cells["within"], 1, MAX_BALLS)
     return item._replace(within=within, consolation=consolation)
@@ -88,7 +110,7 @@ def _game(item: Item, cells: Mapping[str, Any], stages: int, amounts: AmountRead
 def _break(item: Item, cells: Mapping[str, Any]) -> Item:
     if "minutes" not in cells:
         raise InputError("it has neither a pattern nor minutes", "give one, or remove the row")
-    if any(cells.get(name, "0") != "0" for name in ("prize", "within", "consolation")):
+    if not all(_NOTHING.fullmatch(cells.get(name, "0")) for name in _OF_A_GAME):
         raise InputError("it has a prize or a limit, but no pattern", "add the pattern")
     length = _BREAK.fullmatch(cells["minutes"])
     if length is None or (minutes := float(length[1].replace(",", "."))) > 24 * 60:
@@ -108,8 +130,6 @@ def parse_head_counts(records: Sequence[Record]) -> list[int]:
                 raise InputError(f"players {cells['players']} could be read two ways", "drop the .")
             digits = re.sub(r"[, ](?=\d{3}$)", "", cells["players"])
             counts.append(whole_number("players", digits, 0, MAX_PLAYERS))
-    if len(counts) > 5 and counts[-1] == sum(counts[:-1]) > max(counts[:-1]):
-        raise InputError(f"{records[-1].place} is the total of the other nights", "remove it")
     return counts
 
 

@@ -1,54 +1,18 @@
 """Tables whose columns have names, as a pay table, a programme and a list of head counts are."""
 
 import re
-from collections.abc import Callable, Collection, Iterable, Mapping
-from contextlib import suppress
-from difflib import get_close_matches
+from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple
 
 from ..rules import InputError
-from .amounts import as_plain_number, currency_in, signs_in
+from .amounts import as_plain_number, currency_in, is_dash
 from .documents import parse_rows
-from .table import Row, read_rows
+from .table import Row, read_rows, sheet_rows
+from .table_columns import LIMIT, MONEY, Columns, check_columns, holds_shares, names_of
 from .text import decode
-from .values import is_null, quote, too_many
-from .workbook import is_workbook
-
-_SUMMARY = re.compile(r"(grand |sub ?)?(totals?|sum|average|mean|summe|gesamt):?", re.IGNORECASE)
-_LIMITS = ("calls", "balls", "limit", "call_limit", "ball_limit")
-_PRIZES = ("pay", "pays", "payout", "prize", "prizes", "prize_money", "amount")
-_MONEY = ("pays", "prize", "consolation")
-
-
-class Columns(NamedTuple):
-    needed: tuple[str, ...]
-    optional: tuple[str, ...]
-    other_names: Mapping[str, str]  # what else people call them
-    most_rows: int
-
-
-COLUMNS = {
-    "table": Columns(
-        ("pattern", "within", "pays"),
-        (),
-        dict.fromkeys(_LIMITS, "within") | dict.fromkeys(_PRIZES, "pays"),
-        1000,
-    ),
-    "programme": Columns(
-        ("pattern",),
-        ("name", "prize", "within", "consolation", "minutes"),
-        {"game": "name", "title": "name", "break": "minutes"}
-        | dict.fromkeys(_LIMITS, "within")
-        | dict.fromkeys(_PRIZES, "prize"),
-        100,
-    ),
-    "attendance": Columns(
-        ("players",),
-        (),
-        dict.fromkeys(["attendance", "people", "head_count", "headcount", "count"], "players"),
-        10_000,
-    ),
-}
+from .totals import check_head_counts, is_no_entry
+from .values import blaming, first_few, is_null, quote, too_many
+from .workbook import Cell, is_workbook, read_sheets
 
 
 class Record(NamedTuple):
@@ -57,22 +21,20 @@ class Record(NamedTuple):
 
 
 def read_records(
-    data: bytes,
-    suffix: str,
-    encoding: str | None,
-    columns: Columns,
-    warn: Callable[[str], object] = lambda _: None,
+    data: bytes, suffix: str, columns: Columns, keys: Collection[str], encoding: str | None = None
 ) -> list[Record]:
+    """The entries of a table. A column named as one of the `keys` is used or refused."""
     if suffix.lower() in (".yaml", ".yml", ".json"):
         text = decode(data, encoding)
         if suffix.lower() == ".json":  # where the point in a number is always a decimal one
             text = re.sub(r'("\s*:\s*\d+\.\d{3})\b', r"\g<1>0", text)
-        records = _from_mappings(parse_rows(text), columns, warn)
+        records = _from_mappings(parse_rows(text), columns, keys)
+    elif is_workbook(data):
+        records = _from_sheets(data, columns, keys)
     else:
-        rows = read_rows(data, encoding)
-        if is_workbook(data):
-            rows = [*map(_unrounded, rows, read_rows(data, bare_numbers=True))]
-        records = _from_rows([row for row in rows if not row.is_blank], columns, warn)
+        records = _from_rows(
+            _filled(read_rows(data, encoding)), columns, keys, decode(data, encoding)
+        )
     if not records:
         raise InputError("has no rows below its headings")
     if len(records) > columns.most_rows:
@@ -85,102 +47,160 @@ def may_have_decimal_commas(data: bytes) -> bool:
     return not is_workbook(data) and b";" in data
 
 
-def _unrounded(shown: Row, bare: Row) -> Row:
+def _from_mappings(entries: object, columns: Columns, keys: Collection[str]) -> list[Record]:
+    if not isinstance(entries, list):
+        raise InputError("should be a list with an entry for each row")
+    if len(entries) > columns.most_rows:
+        raise too_many("rows", columns.most_rows)
+    is_a_list = len(columns.known) == 1
+    entries = [{columns.needed[0]: e} if isinstance(e, str) and is_a_list else e for e in entries]
+    for number, entry in enumerate(entries, 1):
+        if not isinstance(entry, dict):
+            raise InputError(f"row {number} should have the keys {', '.join(columns.needed)}")
+    headings = list(dict.fromkeys(heading for entry in entries for heading in entry))
+    names, rows, drawn = names_of(headings, columns), [], {}
+    for number, entry in enumerate(entries, 1):
+        row = Row(f"row {number}", [])
+        for name, cell in zip(names, map(entry.get, headings), strict=True):
+            if isinstance(cell, dict) and name == "pattern":
+                drawn[row.place] = {name: {"name": f"pattern {number}"} | cell}
+            elif isinstance(cell, dict | list) and name in columns.known:
+                raise InputError(f"{row.place}: {name} should be one value")
+            text = "" if is_null(cell) or not cell else str(cell)
+            row.cells.append(text if "\n" in text else text.strip())  # a drawing keeps its margin
+        rows.append(row)
+    # Values that were typed are seldom a total, and [20, 40, 60] is a likely list of crowds.
+    records = _records(Row("", headings), rows, columns, keys, fewest_summed=3) if rows else []
+    return [Record(place, cells | drawn.get(place, {})) for place, cells in records]
+
+
+def _from_sheets(data: bytes, columns: Columns, keys: Collection[str]) -> list[Record]:
+    """Sheets without the headings are passed over. Only head counts may go on in another sheet."""
+    sheets = [sheet for sheet in read_sheets(data) if sheet.rows]
+    rows = {each.name: _filled([*sheet_rows(each, len(sheets) > 1, _in_full)]) for each in sheets}
+    headed = [
+        name
+        for name, own in rows.items()
+        if any({*columns.needed} <= {*names_of(row.cells, columns)} for row in own)
+    ]
+    if len(headed) > 1 and "players" not in columns.needed:
+        raise InputError(
+            f"has a table on each of the sheets {first_few([quote(name) for name in headed])}",
+            "hide all but one, or put their rows on one sheet",
+        )
+    tables = [rows[name] for name in headed] or [[row for own in rows.values() for row in own]]
+    return [record for table in tables for record in _from_rows(table, columns, keys)]
+
+
+def _in_full(cell: Cell) -> str:
     """A workbook may show $2.50 as $3, so only the signs are taken from what it shows."""
-    cells = list(shown.cells)
-    for column, (text, number) in enumerate(zip(shown.cells, bare.cells, strict=False)):
-        if text != number:
-            with suppress(ValueError):
-                form, scale = ("{}%", 100) if "%" in text else (currency_in([text]), 1)
-                cells[column] = form.format(as_plain_number(scale * float(number)))
-    return shown._replace(cells=cells)
+    if cell.number is None:
+        return cell.text
+    if "%" in cell.text or cell.is_percentage:
+        return f"{as_plain_number(cell.number * (100 if cell.is_percentage else 1))}%"
+    if is_dash(cell.text) and not cell.number:
+        return "0"
+    return currency_in([cell.text], as_written=True).format(as_plain_number(cell.number))
 
 
-def _names(headings: Iterable[str], columns: Columns) -> list[str]:
-    """Each heading as a column's name: "Pays ($)" is pays. One of our own names comes first."""
-    names = ["_".join(re.findall(r"\w+", re.sub(r"\(.*\)", "", each.lower()))) for each in headings]
-    others = {other: name for other, name in columns.other_names.items() if name not in names}
-    return [others.get(name, name) for name in names]
+def _filled(rows: list[Row]) -> list[Row]:
+    return [row for row in rows if not row.is_blank]
 
 
-def _check_names(
-    place: str, names: list[str], columns: Columns, warn: Callable[[str], object]
-) -> None:
-    """Other columns, such as notes, are passed over, but not one that looks like a slip."""
-    known = [*columns.needed, *columns.optional]
-    for name in names:
-        if name in known and names.count(name) > 1:
-            raise InputError(f"{place} has two columns for {name}", "keep one")
-        missing = [] if name in known else [each for each in known if each not in names]
-        if meant := get_close_matches(name, missing, n=1, cutoff=0.8):
-            raise InputError(f"{place} has the column {quote(name)}", f"did you mean {meant[0]!r}?")
-        if name and (lacking := [each for each in missing if each in ("prize", "within")]):
-            warn(f"the column {quote(name)} is passed over, and there is no {' or '.join(lacking)}")
+def _from_rows(
+    rows: list[Row], columns: Columns, keys: Collection[str], text: str = ""
+) -> list[Record]:
+    """The headings are in the row that names the most columns. What is above them is a title."""
+    if len(columns.known) == 1 and rows and all(row.text.isdecimal() for row in rows):
+        bare = [Row(row.place, [row.text]) for row in rows]
+        return _records(Row("", [*columns.needed]), bare, columns, keys)
+
+    def likeness(row: Row) -> tuple[int, int, int]:
+        names = {*names_of(row.cells, columns)}
+        return len(names & {*columns.needed}), len(names & {*columns.known}), len(names - {""})
+
+    header = max(rows, key=likeness, default=Row("", []))
+    names = names_of(header.cells, columns)
+    if "pays" in columns.needed and "within" not in names:
+        _refuse_limits_as_headings(header if likeness(header)[0] else None, rows)
+    if not likeness(header)[0]:
+        raise InputError(f"has no row of headings, which should name {', '.join(columns.needed)}")
+    below = [
+        row
+        for row in rows[rows.index(header) + 1 :]
+        if names_of(row.cells[: header.width], columns) != names[: header.width]  # as on each page
+    ]
+    for row in below:
+        _check_commas(row, names, columns, text)
+    return _records(header, below, columns, keys)
 
 
-def _check_amounts(row: Row, names: list[str], known: Collection[str]) -> None:
-    """Refuse money that would be lost: in a column that is passed over, or beyond a bare comma."""
+def _refuse_limits_as_headings(header: Row | None, rows: list[Row]) -> None:
+    """Without headings that are known, a bare number may as well be a row's own limit or prize."""
+    for row in [header] if header else rows:
+        limits = [c for c in row.cells if LIMIT.fullmatch(c) and (header or not c.isdecimal())]
+        if len(limits) >= (1 if header else 2):
+            raise InputError(
+                f"{row.place} has the limits in its headings, as in {quote(limits[0])}",
+                "give each pattern and limit a row of its own, under pattern, within and pays",
+            )
+
+
+def _check_commas(row: Row, names: list[str], columns: Columns, text: str) -> None:
+    """Refuse a row in which a comma of the file's `text` has made two cells of one."""
+    if row.width > len(names):
+        raise InputError(
+            f"{row} has more cells than there are headings",
+            'put a cell that has a comma in quotes, as in "$1,000", or give it a heading',
+        )
     for at, name in enumerate(names):
         cell, after = row.at(at), row.at(at + 1)
-        if name not in known and signs_in([cell]) and not {*names} & {*_MONEY} and "prize" in known:
-            raise InputError(f"{row} has an amount under {quote(name)}", "call that column prize")
-        is_cut = re.fullmatch(r"\D{0,4}\d{1,3}", cell) and re.fullmatch(r"\d{3}(\.\d\d)?", after)
-        if name in _MONEY and is_cut and (after[0] == "0" or names[at + 1] not in known):
+        are_parts = re.fullmatch(r"\D{0,4}\d{1,3}", cell) and re.fullmatch(r"\d{3}(\.\d\d)?", after)
+        may_be_cut = are_parts and name in MONEY and f"{cell},{after}" in text
+        if may_be_cut and (after[0] == "0" or names[at + 1] not in columns.known):
             raise InputError(
                 f"{row} may have the amount {cell},{after} cut in two at its comma",
                 "put it in quotes, or drop the comma",
             )
 
 
-def _from_rows(rows: list[Row], columns: Columns, warn: Callable[[str], object]) -> list[Record]:
-    if len(columns.needed) == 1 and rows and all(row.text.isdecimal() for row in rows):
-        return [Record(row.place, {columns.needed[0]: row.text}) for row in rows]
-    found = [len({*_names(row.cells, columns)} & {*columns.needed}) for row in rows]
-    if not any(found):
-        raise InputError(f"has no row of headings, which should name {', '.join(columns.needed)}")
-    header, *below = rows[found.index(max(found)) :]
-    names = _names(header.cells, columns)
-    _check_names(header.place, names, columns, warn)
+def _records(
+    header: Row,
+    rows: Sequence[Row],
+    columns: Columns,
+    keys: Collection[str],
+    fewest_summed: int = 2,
+) -> list[Record]:
+    names = names_of(header.cells, columns)
+    rows = [row for row in rows if not is_no_entry(row, names)]
+    below = [[row.at(at) for row in rows if not _is_blank(row.at(at))] for at in range(len(names))]
+    with blaming(header.place):
+        check_columns(header.cells, below, columns, keys)
     if missing := [name for name in columns.needed if name not in names]:
-        raise InputError(f"{header} has no column {missing[0]}", "add it")
-    known, records = {*columns.needed, *columns.optional}, []
-    for row in below:
-        if _names(row.cells[: header.width], columns) == names[: header.width]:
-            continue  # the headings again, as at the top of a page
-        if row.width > header.width:
-            raise InputError(
-                f"{row} has more cells than there are headings",
-                'put a cell that has a comma in quotes, as in "$1,000", or give it a heading',
-            )
-        _check_amounts(row, names, known)
-        if _SUMMARY.fullmatch(next(filter(None, row.cells))):
-            raise InputError(f"{row} sums up the other rows", "remove it")
-        cells = {name: row.at(at) for at, name in enumerate(names) if name in known and row.at(at)}
-        for heading, name in zip(header.cells, names, strict=True):
-            if "%" in heading and name in _MONEY and cells.get(name, "")[-1:].isdigit():
-                cells[name] += "%"
-        records.append(Record(row.place, cells))
+        raise InputError(f"{header if header.place else 'it'} has no column {missing[0]}", "add it")
+    if rows and "players" in columns.needed:
+        check_head_counts(rows, names, fewest_summed)
+    used = {name: at for at, name in enumerate(names) if name in columns.known}
+    records = []
+    for row in rows:
+        cells = {name: _usual_form(name, header.at(at), row.at(at)) for name, at in used.items()}
+        records.append(Record(row.place, {name: cell for name, cell in cells.items() if cell}))
     return records
 
 
-def _from_mappings(rows: object, columns: Columns, warn: Callable[[str], object]) -> list[Record]:
-    if not isinstance(rows, list):
-        raise InputError("should be a list with an entry for each row")
-    known, records = {*columns.needed, *columns.optional}, []
-    for number, row in enumerate(rows, 1):
-        place = f"row {number}"
-        row = {columns.needed[0]: row} if isinstance(row, str) and not columns.optional else row
-        if not isinstance(row, dict):
-            raise InputError(f"{place} should have the keys {', '.join(columns.needed)}")
-        names = _names(row, columns)
-        _check_names(place, names, columns, warn)
-        cells = {}
-        for name, cell in zip(names, row.values(), strict=True):
-            if name in known and cell and not is_null(cell):
-                if isinstance(cell, dict) and name == "pattern":
-                    cell = {"name": f"pattern {number}"} | cell
-                elif not isinstance(cell, str):
-                    raise InputError(f"{place}: {name} should be one value")
-                cells[name] = cell
-        records.append(Record(place, cells))
-    return records
+def _is_blank(cell: str) -> bool:
+    return cell.lower() in ("", "n/a", "none") or is_dash(cell)
+
+
+def _usual_form(name: str, heading: str, cell: str) -> str:
+    """A cell as it would be typed, or "" if it only marks a blank."""
+    if name == "pays" and is_dash(cell):  # a row may pay nothing, but may not be blank
+        return "0"
+    if _is_blank(cell):
+        return ""
+    if name == "within" and (limit := LIMIT.fullmatch(cell)):
+        return limit[1]
+    if name in MONEY and holds_shares(heading):
+        parts = [part.strip() for part in cell.split("+")]
+        return "+".join(f"{part}%" if re.fullmatch(r"[\d.,]+", part) else part for part in parts)
+    return cell

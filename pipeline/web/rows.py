@@ -12,9 +12,11 @@ from itertools import zip_longest
 from typing import Any
 
 from ..config.choices.catalog import Catalog
-from ..formats.records import COLUMNS, Record, may_have_decimal_commas, read_records
+from ..formats.records import Record, may_have_decimal_commas, read_records
+from ..formats.table_columns import COLUMNS
 from ..formats.values import blaming, canonical, not_found
 from ..formats.words import guarded, unguarded
+from ..plan.keys import KEYS
 from ..rules import InputError
 from .form import Form, Invalid
 from .grids import NUMBER_GRIDS, chosen_grid, offer
@@ -59,8 +61,8 @@ class Rows:
         if upload := form.upload("rows_file"):
             form["edit"] = "rows_file"
             with form.blaming("rows_file", "The file"):
-                rows, warnings = self._read(upload.content, upload.suffix)
-            form.notes["rows_file"] = notes_on_upload(upload.content, warnings)
+                rows = self._read(upload.content, upload.suffix)
+            form.notes["rows_file"] = notes_on_upload(upload.content, [])
         elif what == "add" and len(rows) >= MAX_ROWS:
             form.refuse("rows", f"The limit is {MAX_ROWS} rows.")
         elif what == "add":
@@ -71,20 +73,15 @@ class Rows:
             rows.insert(at - 1, rows.pop(at))
         form.values |= self.as_fields(rows)
 
-    def _read(self, content: bytes, suffix: str) -> tuple[list[Cells], list[str]]:
-        """The rows of a file, and any warnings. Its headings may also be the form's own labels."""
-        usual = COLUMNS[self.key]
-        labels = {label.lower().replace(" ", "_"): name for name, label in self.columns.items()}
-        columns = usual._replace(other_names={**usual.other_names, **labels}, most_rows=MAX_ROWS)
-        warnings: list[str] = []
-        records = read_records(content, suffix, None, columns, warnings.append)
+    def _read(self, content: bytes, suffix: str) -> list[Cells]:
+        columns = COLUMNS[self.key]._replace(most_rows=MAX_ROWS)
+        records = read_records(content, suffix, columns, KEYS)
         for place, cells in records:
             with blaming(place):
                 if "pattern" in cells:
                     cells["pattern"] = _built_in(cells["pattern"])
         self.check_upload(records, may_have_decimal_commas(content))
-        rows = [{name: unguarded(cell) for name, cell in cells.items()} for _, cells in records]
-        return rows, warnings
+        return [{name: unguarded(cell) for name, cell in cells.items()} for _, cells in records]
 
     def checked(self, form: Form) -> list[Cells]:
         """The rows, with patterns that cannot be taken for files. The verb checks the rest."""

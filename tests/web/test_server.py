@@ -84,13 +84,13 @@ def test_no_field_is_a_path_an_interpolation_or_markup(server, value):
     )
 
 
-def test_an_upload_may_have_the_forms_own_headings_and_says_what_it_passes_over(server):
+def test_an_upload_may_have_the_forms_own_headings_but_no_column_that_would_be_lost(server):
     own = "Pattern,Prize,Only by call,Or else\nblackout,500,50,100"
     body = server.upload("/night", "rows_file", own).body
     assert b'name="row_within" value="50"' in body
     assert b'name="row_consolation" value="100"' in body
     other = server.upload("/night", "rows_file", "pattern,prize,by\nblackout,500,50").text
-    assert "The column 'by' is passed over, and there is no call limit." in other
+    assert "the column 'by' has '50', which would not be used" in other
 
 
 @pytest.mark.parametrize(

@@ -7,8 +7,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ...formats.documents import as_yaml
-from ...formats.records import COLUMNS, Record, may_have_decimal_commas, read_records
+from ...formats.records import Record, may_have_decimal_commas, read_records
+from ...formats.table_columns import COLUMNS
 from ...formats.values import blaming, canonical, quote
+from ...plan.keys import KEYS
 from ...rules import InputError
 
 if TYPE_CHECKING:
@@ -23,10 +25,7 @@ class Rows(NamedTuple):
 
 def with_rows(unread: "Choice", content: bytes, catalog: "Catalog") -> "Choice":
     path, patterns = unread.path, list["Choice | None"]()
-    warnings: list[str] = []
-    columns = COLUMNS[unread.group]
-    records = read_records(content, path.suffix, catalog.encoding, columns, warnings.append)
-    catalog.warnings += [f"{path}: {warning}" for warning in dict.fromkeys(warnings)]
+    records = read_records(content, path.suffix, COLUMNS[unread.group], KEYS, catalog.encoding)
     for place, cells in records:
         with blaming(place):
             name = _as_a_key_takes_it(cells.get("pattern"), catalog)

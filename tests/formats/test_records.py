@@ -1,0 +1,286 @@
+"""A pay table, a programme or a list of head counts is read in full, or refused with the cause."""
+
+import csv
+import json
+from io import BytesIO, StringIO
+
+import openpyxl
+import pandas as pd
+import pytest
+
+import pipeline
+from pipeline.formats.amounts import Amount, amount, currency_in
+from pipeline.formats.pay_tables import parse_pay_rows
+from pipeline.formats.programmes import parse_head_counts, parse_items
+from pipeline.formats.records import read_records
+from pipeline.formats.table_columns import COLUMNS
+from pipeline.plan.keys import KEYS
+from pipeline.rules import InputError
+
+ACCOUNTING = '_("$"* #,##0.00_);_("$"* \\(#,##0.00\\);_("$"* "-"??_);_(@_)'
+
+
+def workbook(*sheets, **formats):
+    book = openpyxl.Workbook()
+    book.remove(book.active)
+    for rows in sheets:
+        sheet = book.create_sheet()
+        for row in rows:
+            sheet.append(row)
+        for cell, code in formats.items():
+            sheet[cell].number_format = code
+    book.save(file := BytesIO())
+    return file.getvalue()
+
+
+def records(kind, table, form="csv"):
+    """`table` is a workbook's bytes, or CSV that is first saved in that form."""
+    if isinstance(table, bytes):
+        return read_records(table, ".xlsx", COLUMNS[kind], KEYS)
+    if form == "json":
+        table = json.dumps(list(csv.DictReader(StringIO(table))))
+    data = workbook(csv.reader(StringIO(table))) if form == "xlsx" else table.encode()
+    return read_records(data, f".{form}", COLUMNS[kind], KEYS)
+
+
+def programme(table, form="csv"):
+    found = records("programme", table, form)
+    stages = [len(cells["pattern"].split("+")) if "pattern" in cells else 0 for _, cells in found]
+    return parse_items(found, stages, False)
+
+
+def pay_rows(table, form="csv"):
+    return [(row.within, row.pays) for row in parse_pay_rows(records("table", table, form), False)]
+
+
+def head_counts(table, form="csv"):
+    return parse_head_counts(records("attendance", table, form))
+
+
+every_form = pytest.mark.parametrize("form", ["csv", "xlsx", "json"])
+
+
+@every_form
+@pytest.mark.parametrize(
+    "headings",
+    ["Within,Consolation prize", "Numbers or less,Otherwise", "Only by call,Or else"],
+)
+def test_other_names_for_a_limit_and_a_consolation(form, headings):
+    [game] = programme(f"Pattern,Prize,{headings}\nblackout,$1000,50,$200", form)
+    assert (game.prizes, game.within, game.consolation) == ((Amount(1000),), 50, Amount(200))
+
+
+OWN_COLUMNS = {
+    "programme": ("pattern,prize", "line,20"),
+    "table": ("pattern,within,pays", "line,30,2"),
+    "attendance": ("players", "58"),
+}
+
+
+@pytest.mark.parametrize(
+    ("kind", "form"), [("programme", "csv"), ("table", "json"), ("attendance", "xlsx")]
+)
+@pytest.mark.parametrize(
+    ("heading", "cell"),
+    [
+        ("Jackpot", "$1000"),
+        ("Bonus prize", "Hamper"),
+        ("Preis", "5"),
+        ("Extra", "10%"),
+        ("Extra", "$50 on a corner"),
+        ("Cutoff", "52 calls"),
+        ("Steps", "51/53/55"),
+        ("Week", "$20"),
+        ("variant", "uk90"),
+        ("calling", "wild_digit"),
+        ("Free space", "no"),
+        ("price", "2"),
+        ("cards_each", "1"),
+        ("rises", "1"),
+        ("group", "shapes"),
+        ("takings", "71.50"),
+    ],
+)
+def test_a_column_that_could_change_the_answer_is_refused_unless_a_note(kind, form, heading, cell):
+    headings, row = OWN_COLUMNS[kind]
+    with pytest.raises(InputError, match=f"(?i)the column '{heading}' has .* head it note"):
+        records(kind, f"{headings},{heading}\n{row},{cell}", form)
+    [plain], [noted] = (
+        records(kind, text) for text in (f"{headings}\n{row}", f"{headings},note\n{row},{cell}")
+    )
+    assert noted == plain
+
+
+@every_form
+@pytest.mark.parametrize("kind", OWN_COLUMNS)
+def test_notes_dates_and_row_numbers_are_passed_over(kind, form):
+    headings, row = OWN_COLUMNS[kind]
+    text = (
+        f",No.,{headings},Notes,Held,Last played,Colour,Prize sponsor,Jackpot\n"
+        f"0,7,{row},was $15,2026-10-02,2.10.2026,blue,Shop 24,\n"
+        f"1,8,{row},10%,10/9/26,19:30,red,,-\n"
+    )
+    [plain] = records(kind, f"{headings}\n{row}")
+    assert [cells for _, cells in records(kind, text, form)] == [plain.cells] * 2
+
+
+def test_a_data_frame_follows_the_same_rules(caplog):
+    frame = pd.DataFrame({"name": ["Big"], "pattern": "line", "within": 75, "pays": 2, "notes": 5})
+    assert pipeline.pay(frame).return_to_player == 2
+    assert not [record for record in caplog.records if record.levelname == "WARNING"]
+    with pytest.raises(InputError, match="the column 'calling' has 'cyclic'"):
+        pipeline.pay(frame.assign(calling="cyclic"))
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("Result,30 Ball Draw,40 Ball Draw\nX,25,3", "line 1 has the limits in its headings"),
+        ("Pattern,30,40\nX,25,3", "line 1 has the limits in its headings"),
+        ("x,30,25\nline,30,2", "has no row of headings"),
+        ("pattern,within,pays (cents)\nx,30,25", "has a unit or a limit in its heading"),
+        ("pattern,within,pays,\nx,30,25,7", "column 4, with no heading, has '7'"),
+        ("pattern,within,pays\nx,30,Hamper", "'Hamper' is not an amount"),
+        ("pattern,within,pays\nx,30,£1.50p", "could be read two ways"),
+        ("pattern,within,pays\nx,30,50p\nline,30,$2", r"mixes £ with \$"),
+    ],
+)
+def test_a_pay_table_that_cannot_be_read_says_why(text, message):
+    with pytest.raises(InputError, match=message):
+        pay_rows(text)
+
+
+@every_form
+def test_dashes_pence_and_limits_in_words(form):
+    text = "pattern,within,pays\nx,55 calls,50p\nx,by call 40,£2\nx,30 balls or less,£-\nTotal,,£3"
+    assert pay_rows(text, form) == [(55, 0.5), (40, 2), (30, 0)]
+
+
+@pytest.mark.parametrize("row", ["x;30;20;100", 'x,30,"20",100'])
+def test_a_figure_in_a_note_is_no_part_of_the_prize_before_it(row):
+    headings = "pattern,within,pays,note".replace(",", row[1])
+    assert pay_rows(f"{headings}\n{row}") == [(30, 20)]
+
+
+def test_hundredths_belong_to_their_currency():
+    assert [amount("price", text) for text in ("50p", "25¢", "20c", "Ł3")] == [0.5, 0.25, 0.2, 3]
+    assert [currency_in([text]) for text in ("50p", "25¢", "Ł3")] == ["£{}", "${}", "£{}"]
+
+
+@every_form
+def test_a_programme_as_a_spreadsheet_saves_it(form):
+    first, second, tea, last = programme(
+        "No.,Game,Pattern,Prize,Within,Consolation,Minutes,Notes\n"
+        "1,Total blackout,line, $25.00 ,-, $-   ,,blue page\n"
+        "2,Raffle game,x,Hamper,-,-,,donated\n"
+        ",Tea,-,$0.00,-,-,15,\n"
+        '3,Last,blackout," $1,000.00 ",55 calls, $100.00 ,,\n'
+        ',Total,,"$1,025.00",,,,\n',
+        form,
+    )
+    assert (first.prizes, first.within, first.consolation) == ((Amount(25),), None, Amount(0))
+    assert (second.prizes, tea.minutes) == ((Amount(0, words="Hamper"),), 15)
+    assert (last.prizes, last.within, last.consolation) == ((Amount(1000),), 55, Amount(100))
+
+
+@every_form
+@pytest.mark.parametrize(
+    ("heading", "cell", "prizes"),
+    [
+        ("Prize ($ or %)", "50+20%", (Amount(50), Amount(0.2, True))),
+        ("Prize (%)", "10+30", (Amount(0.1, True), Amount(0.3, True))),
+        ("Prize (%)", "10 + $30", (Amount(0.1, True), Amount(30))),
+        ("Prize", "Pot plant + 50p", (Amount(0, words="Pot plant"), Amount(0.5))),
+    ],
+)
+def test_each_stage_has_a_prize_of_its_own_kind(form, heading, cell, prizes):
+    assert programme(f"Pattern,{heading}\nline+blackout,{cell}", form)[0].prizes == prizes
+
+
+@pytest.mark.parametrize(
+    "cell",
+    [
+        *("1OO", "lOO", "$2O", "l00", "25 dolars", "1k", "$", "?", "x", "$25 voucher", "1-May"),
+        *("fifty", "Twenty-five dollars", "half the pot", "Cash", "TBD", "same as above"),
+        *("#REF!", "#N/A", "#NAME?", "#BEZUG!", "Err:502", "########", "=B2", "TRUE", "NaN"),
+    ],
+)
+def test_a_slip_or_an_error_is_no_prize_in_words(cell):
+    with pytest.raises(InputError, match=r"line 2: prize .* is not an amount"):
+        programme(f"pattern,prize\nline,{cell}")
+
+
+@pytest.mark.parametrize(
+    ("row", "message"),
+    [
+        ("x,$800/$400,51/53", "is a ladder of limits"),
+        ("x,4% min $12,", "has a floor or a cap"),
+        (",$20,", "neither a pattern nor minutes"),
+    ],
+)
+def test_what_a_programme_cannot_say_is_named(row, message):
+    with pytest.raises(InputError, match=message):
+        programme(f"name,pattern,prize,within\nTotal blackout,{row}")
+
+
+@pytest.mark.parametrize(
+    ("value", "code", "prize"),
+    [
+        (0.125, "0%", Amount(0.125, True)),
+        (1, '0"%"', Amount(0.01, True)),
+        (0.5, "0.0\\%", Amount(0.005, True)),
+        (2.5, '"$"0', Amount(2.5)),
+        (0, ACCOUNTING, Amount(0)),
+        (1234.5, ACCOUNTING, Amount(1234.5)),
+        (50, '0"p"', Amount(0.5)),
+    ],
+)
+def test_a_workbooks_amount_is_its_number_with_the_sign_that_it_shows(value, code, prize):
+    data = workbook([["pattern", "prize"], ["line", value]], B2=code)
+    assert programme(data)[0].prizes == (prize,)
+
+
+def test_only_head_counts_go_on_in_another_sheet():
+    table, notes = [["pattern", "within", "pays"], ["x", 30, 5]], [["Printed by", "Jo"], [1, 2, 3]]
+    assert pay_rows(workbook(notes, table, notes)) == [(30, 5)]
+    with pytest.raises(InputError, match="has a table on each of the sheets 'Sheet', 'Sheet1'"):
+        pay_rows(workbook(table, table))
+    years = [["day", "players"], ["Mon", 58]], [["players", "day"], [71, "Tue"]]
+    assert head_counts(workbook(*years)) == [58, 71]
+
+
+@pytest.mark.parametrize("form", ["csv", "xlsx"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Attendance\ndate,players\n2026-10-02,58\n2026-10-09,71",
+        "2026\nplayers\n58\n71",
+        "Month,Players\nOct 2,58\nOct 9,71\nOctober total,129\nTotal 2026,129\nAverage,64.5",
+        "date,players\n2026,\nOctober,\nOct 2,58\nSub-total,58\nOct 9,71",
+        "date,players,event\nOct 2,58,Mean Girls night\nOct 9,71,\n,129,Total",
+        "players,notes\n58,total washout\n71,",
+    ],
+)
+def test_titles_and_totals_are_not_nights(text, form):
+    assert head_counts(text, form) == [58, 71]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("players\n58\n71\n44\n71\n244", "line 6 '244' looks like the total"),
+        ("58\n71\n129\n60\n62\n122", "line 3 '129' looks like the total"),
+        ("date,players\nOct 2,58\nOct 9,71\nYhteensä,129", "line 4 .* looks like the total"),
+        ("2026\n58\n71", "line 1 '2026' looks like a year"),
+        ("date,players\nOct 2,58\nOct 9,-", "line 3: players is empty"),
+    ],
+)
+def test_a_count_that_may_be_no_night_is_refused(text, message):
+    with pytest.raises(InputError, match=message):
+        head_counts(text)
+
+
+def test_a_night_may_happen_to_equal_a_sum_or_a_year():
+    assert head_counts("date,players\nMay 1,30\nMay 8,35\nMay 15,65") == [30, 35, 65]
+    assert head_counts("1900\n2026\n2200") == [1900, 2026, 2200]
+    assert head_counts("players\n20\n40\n60", "json") == [20, 40, 60]
