@@ -1,49 +1,85 @@
-"""What people wrote or stored with an earlier release still runs, opens and repeats."""
+"""What people stored with an earlier release opens whole, and a seed still plays its games.
 
-import runpy
+The two are tested apart, since a new random stream changes only the second.
+"""
+
 import shutil
 from pathlib import Path
 
+import pandas as pd
 import pytest
 import xarray as xr
 from helpers import DATA
 
 import pipeline
+from pipeline.results.netcdf import load_results
+
+SWEEPS = ["format_1", "second_release", "third_release/sweep"]
+TABLES = ["third_release/pay", "third_release/night"]
 
 
-def test_a_copy_of_its_example_runs_unchanged():
-    example = runpy.run_path(str(DATA / "first_release" / "missed_diagonal.py"))
-    mean, error = example["with_the_slip"](1, True, "random", 40_000)
-    assert mean == pytest.approx(42.261, abs=5 * error)
-    assert error < 0.06
-    (odds,) = example["exact_odds"](example["game_of"](True, "cyclic"), [1])
-    assert odds.mean == pytest.approx(42.376580)
+def stored_run(name):
+    """Copy it to the folder `stored`, and return its results as plain xarray reads them."""
+    shutil.copytree(DATA / name, "stored")
+    return xr.load_dataset("stored/results.nc")
+
+
+def assert_holds(found, stored, names=None):
+    """`found` has every label of `stored`, and the same values of its variables, or of those."""
+    for name in [*stored.coords, *(stored.data_vars if names is None else names)]:
+        xr.testing.assert_allclose(found.variables[name], stored.variables[name])
+
+
+def repeat(cli, name, *keys):
+    verb = [Path(name).name] if name in TABLES else []
+    assert cli(*verb, "-cd", "stored", "output=again", *keys)[0] == 0
+    return xr.load_dataset("again/results.nc")
+
+
+class TestOpensWhole:
+    @pytest.mark.parametrize("name", SWEEPS + TABLES)
+    def test_its_results_and_its_table_are_all_there(self, name):
+        stored = stored_run(name)
+        opened = load_results(Path("stored/results.nc"))
+        assert_holds(opened, stored)
+        assert opened.stream_version == 1
+        if name in SWEEPS:
+            frame, summary = pipeline.to_frame("stored"), pd.read_csv("stored/summary.csv")
+            figures = summary.select_dtypes("number")
+            assert set(frame) >= set(summary)
+            pd.testing.assert_frame_equal(frame[list(figures)], figures, check_dtype=False)
+
+    @pytest.mark.parametrize(
+        ("name", "labels"),
+        list(zip(SWEEPS, [(1, 0, False), (1, 1, False), (1, 0, True)], strict=True)),
+    )
+    def test_a_sweep_gains_its_labels_and_joins_under_its_own_stream(self, name, labels):
+        stored, joined = stored_run(name), pipeline.combine(["stored"])
+        assert_holds(joined, stored)
+        assert (joined.prizes, joined.my_cards, joined.nested) == labels
+        assert joined.stream_version == 1
+
+    @pytest.mark.parametrize(
+        "name", [SWEEPS[0], *(pytest.param(each, marks=pytest.mark.slow) for each in SWEEPS[1:])]
+    )
+    def test_a_sweep_repeats_from_its_checkpoints(self, cli, name):
+        stored = stored_run(name)
+        again = repeat(cli, name, "checkpoints=stored/checkpoints")
+        games = stored.games_played.sel(stage=1) if "stage" in stored.dims else stored.games_played
+        assert f"reused {games.sum().item():,} from" in Path("again/run.log").read_text()
+        counts = [each for each in stored.data_vars if each.endswith(("histogram", "_calls"))]
+        assert_holds(again, stored, counts)
+
+    @pytest.mark.slow
+    @pytest.mark.parametrize("name", SWEEPS + TABLES)
+    def test_its_report_is_drawn(self, cli, name):
+        stored_run(name)
+        assert cli("report", "stored")[0] == 0
 
 
 @pytest.mark.slow
-def test_a_run_with_stages_and_tickets_repeats_from_its_checkpoints_and_joins(cli):
-    shutil.copytree(DATA / "second_release", "stored")
-    assert cli("-cd", "stored", "output=again", "checkpoints=stored/checkpoints")[0] == 0
-    assert "played 0 games" in Path("again/run.log").read_text()
-    stored = xr.load_dataset("stored/results.nc")
-    fresh = pipeline.sweep(config="stored", checkpoints=None)
-    for found in (xr.load_dataset("again/results.nc"), fresh, pipeline.combine(["stored", fresh])):
-        xr.testing.assert_allclose(stored, found[list(stored.data_vars)])
-    old, new = (Path(run, "summary.csv").read_text().split("\n")[0] for run in ("stored", "again"))
-    assert new.startswith(old)
-    assert cli("report", "stored")[0] == 0
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize("verb", ["sweep", "pay", "night"])
-def test_a_nested_sweep_a_pay_table_and_a_night_repeat_and_are_drawn(cli, verb):
-    shutil.copytree(DATA / "third_release" / verb, "stored")
-    first = "checkpoints=stored/checkpoints" if verb == "sweep" else verb
-    assert cli(first, "-cd", "stored", "output=again")[0] == 0
-    if verb == "sweep":
-        assert "reused 4,000 from checkpoints" in Path("again/run.log").read_text()
-    stored, again = (xr.load_dataset(f"{run}/results.nc") for run in ("stored", "again"))
-    xr.testing.assert_allclose(stored, again[list(stored.data_vars)])
-    old, new = (Path(run, "summary.csv").read_text().split("\n")[0] for run in ("stored", "again"))
-    assert new.startswith(old)
-    assert cli("report", "stored")[0] == 0
+class TestPlaysTheSameGames:
+    @pytest.mark.parametrize("name", SWEEPS + TABLES)
+    def test_its_config_gives_the_same_results_afresh(self, cli, name):
+        stored = stored_run(name)
+        assert_holds(repeat(cli, name, "checkpoints=null"), stored)

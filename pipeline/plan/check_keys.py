@@ -4,9 +4,7 @@ from .key import Key
 
 
 def _as_typed(name: str, help: str) -> Key:
-    return Key(
-        name, "literal", lambda _, value: str(value), help=help, only_if_set=True, verbs=("check",)
-    )
+    return Key(name, "literal", lambda _, value: str(value), help=help, verbs=("check",))
 
 
 CHECK_KEYS = [

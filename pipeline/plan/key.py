@@ -29,7 +29,6 @@ class Key:
     units: str = ""
     phrase: Callable[[Any], str] | None = None  # a value as a player would say it
     words: tuple[str, ...] = ()  # for tab completion
-    only_if_set: bool = False  # else every run's config and dataset name it
     verbs: tuple[str, ...] = ()  # those that take it, if they do not follow from its role
     for_every_verb: bool = False
     help_in: Mapping[str, str] = field(default_factory=dict)  # its line in another verb's --help

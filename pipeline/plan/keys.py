@@ -19,7 +19,7 @@ from ..rules.variant import MAX_BALLS, MAX_SIDE
 from ..support.terminal import counted
 from .check_keys import CHECK_KEYS
 from .key import TABLE_VERBS, Key, Role
-from .money_keys import MONEY_KEYS, TABLE_KEYS
+from .money_keys import MONEY_KEYS, PACE_KEYS, TABLE_KEYS
 
 MAX_CARDS = 10**12  # in play
 MAX_GAMES = 10**12
@@ -59,11 +59,11 @@ def _column(key: str, value: object) -> str:
 
 
 def _column_key(name: str) -> Key:
-    return Key(name, "text", optional(_column), only_if_set=True, for_every_verb=True)
+    return Key(name, "text", optional(_column), for_every_verb=True)
 
 
 def _deal_key(name: str, role: Role, parse: Parser[Any], help: str) -> Key:
-    return Key(name, role, parse, help=help, only_if_set=True, verbs=("deal",))
+    return Key(name, role, parse, help=help, verbs=("deal",))
 
 
 def _words_on_cards(name: str, help: str, for_a_night: str) -> Key:
@@ -72,7 +72,7 @@ def _words_on_cards(name: str, help: str, for_a_night: str) -> Key:
 
 
 def _sub_key(name: str, parse: Parser[Any], label: str, **more: Any) -> Key:
-    return Key(name, "swept", parse, label=label, only_if_set=True, **more)
+    return Key(name, "swept", parse, label=label, **more)
 
 
 _ENCODING_HELP = "of text files that are not Unicode, such as cp1251; else Windows-1252"
@@ -191,7 +191,6 @@ _TABLE = [
         units="cards",
         phrase=partial(counted, noun="prize"),
         words=("all",),
-        only_if_set=True,
     ),
     Key(
         "my_cards",
@@ -203,7 +202,6 @@ _TABLE = [
         label="my cards",
         units="cards",
         phrase="{:,} mine".format,
-        only_if_set=True,
     ),
     Key(
         "nested",
@@ -214,7 +212,6 @@ _TABLE = [
         label="whether the card counts share their games",
         phrase=lambda nested: "nested" if nested else "not nested",
         words=("true", "false"),
-        only_if_set=True,
         verbs=("sweep",),
     ),
     *MONEY_KEYS,
@@ -262,7 +259,6 @@ _TABLE = [
         default=WINNER_BINS,
         help="count a game's winners up to this many",
         verbs=("sweep",),
-        only_if_set=True,
     ),
     *CHECK_KEYS,
     Key("kernel", "setting", values.among(_KERNELS), "auto", "numba, numpy", words=_KERNELS),
@@ -274,14 +270,14 @@ _TABLE = [
         help="{cluster}; cluster.workers=4, cluster.processes=true, "
         "cluster.address=tcp://HOST:8786, cluster.scheduler_file=FILE, cluster.timeout=30",
     ),
-    Key("cluster.workers", "setting", optional(between(1, MAX_WORKERS)), only_if_set=True),
-    Key("cluster.cores", "setting", optional(between(1, MAX_WORKERS)), only_if_set=True),
-    Key("cluster.processes", "setting", flag, only_if_set=True),
-    Key("cluster.dashboard", "setting", flag, only_if_set=True),
-    Key("cluster.timeout", "setting", positive, only_if_set=True),
-    Key("cluster.memory", "text", optional(values.memory), only_if_set=True),
+    Key("cluster.workers", "setting", optional(between(1, MAX_WORKERS))),
+    Key("cluster.cores", "setting", optional(between(1, MAX_WORKERS))),
+    Key("cluster.processes", "setting", flag),
+    Key("cluster.dashboard", "setting", flag),
+    Key("cluster.timeout", "setting", positive),
+    Key("cluster.memory", "text", optional(values.memory)),
     *(
-        Key(f"cluster.{name}", "text", optional(text), only_if_set=True)
+        Key(f"cluster.{name}", "text", optional(text))
         for name in (
             "address",
             "scheduler_file",
@@ -313,11 +309,10 @@ _TABLE = [
         optional(encoding_name),
         help=_ENCODING_HELP,
         help_in={"deal": _ENCODING_HELP},
-        only_if_set=True,
         for_every_verb=True,
     ),
     Key("report", "setting", flag, True, "write report.html and plots/"),
-    Key("note", "text", optional(text), help="words to keep with the run", only_if_set=True),
+    Key("note", "text", optional(text), help="words to keep with the run"),
     _deal_key(
         "strips", "setting", optional(between(1, MAX_CARDS)), "whole strips, in place of cards"
     ),
@@ -328,6 +323,12 @@ _TABLE = [
 ]
 
 KEYS = {key.name: key for key in _TABLE}
+# Every plan has these. A sub-key takes its default from its choice, and a verb gives its own.
+DEFAULTS = {
+    key.name: key.default
+    for key in _TABLE
+    if key.is_for("sweep") and key.name == key.group and key.name not in PACE_KEYS
+}
 BY_COORDINATE = {key.coordinate: key for key in _TABLE if key.role == "swept"}
 ALWAYS_DIMENSIONS = ("cards", "free_space", "pattern", "calling")
 # A value of these is a name in conf/ or the path of a file, and brings sub-keys with it.

@@ -11,6 +11,7 @@ from ..support.terminal import counted
 from .key import TABLE_VERBS, Key
 
 TABLE_KEYS = ("table", "programme", "attendance")  # each names a file of rows
+PACE_KEYS = ("seconds", "pause", "minutes")  # a sweep that sets any of these gives minutes too
 SECONDS_A_CALL = 10
 PAUSE_OF_A_NIGHT = 60
 USUAL_PLAYERS = 80
@@ -29,7 +30,7 @@ def _length(most: int, may_be_zero: bool = True) -> Parser[float]:
 def _swept(
     name: str, verbs: tuple[str, ...], parse: Parser[Any], label: str, help: str = "", **more: Any
 ) -> Key:
-    return Key(name, "swept", parse, help=help, label=label, only_if_set=True, verbs=verbs, **more)
+    return Key(name, "swept", parse, help=help, label=label, verbs=verbs, **more)
 
 
 MONEY_KEYS = [
@@ -84,7 +85,6 @@ MONEY_KEYS = [
         "text",
         optional(time_of_day),
         help="as in 19:00 or 7:30pm; gives times of day",
-        only_if_set=True,
         verbs=("night",),
     ),
     Key(
@@ -92,7 +92,6 @@ MONEY_KEYS = [
         "setting",
         optional(between(1, MAX_PLAYERS)),
         help="also print the programme, so many books, and the caller's sheets; add seed=new",
-        only_if_set=True,
         verbs=("night",),
     ),
     _swept(

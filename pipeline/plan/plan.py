@@ -122,6 +122,11 @@ class Plan:
         return " ".join(f"{name}={spell(point.labels[name])}" for name in names)
 
 
+def keys_named_in(config: Mapping[str, Any]) -> set[str]:
+    """The keys that a saved config sets, for all its points or for some."""
+    return {key for entry in [config, *config.get("points", [])] for key in entry}
+
+
 def config_text(config: Mapping[str, Any]) -> str:
     """A config as YAML that Hydra reads back unchanged."""
     return yaml.dump(dict(config), Dumper=_Dumper, sort_keys=False, allow_unicode=True)

@@ -13,6 +13,7 @@ from ..plan.keys import BY_COORDINATE
 from ..plan.plan import Label
 from ..rules.position import Position
 from ..version import __version__
+from .labels import with_every_label
 
 _LONG_NAMES = {
     "stage": "stage",
@@ -79,7 +80,7 @@ def build_check_dataset(
     for name, label in labels.items():
         if name not in ("games", "stage"):
             dataset.coords[name] = ((), label, {"long_name": BY_COORDINATE[name].label})
-    return dataset if game.earlier else dataset.squeeze("stage", drop=True)
+    return with_every_label(dataset if game.earlier else dataset.squeeze("stage"), "check")
 
 
 def check_csv(dataset: xr.Dataset) -> bytes:

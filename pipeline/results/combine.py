@@ -13,8 +13,8 @@ from ..plan.axes import Axes, check_size, choose_axes, decides
 from ..plan.keys import BY_COORDINATE
 from ..plan.plan import Label
 from ..support.logs import RunLogger
-from .parts import Part
 from .skeleton import Data, Skeleton
+from .source_run import SourceRun
 from .standard_errors import fill_standard_errors
 from .variables import (
     CUMULATIVE,
@@ -25,6 +25,7 @@ from .variables import (
     WITHIN,
     figures_from_counts,
     is_exact,
+    questions_asked,
     z_score,
 )
 from .within import STORED, Figures, fill_best_figures, pool_early_figures
@@ -35,7 +36,7 @@ log = RunLogger(__name__)
 class Source(NamedTuple):
     """A point of a part."""
 
-    part: Part
+    part: SourceRun
     number: int  # among the points of its part
     games: int
     has_exact: bool
@@ -52,17 +53,19 @@ class Source(NamedTuple):
 
     @property
     def merit(self) -> tuple[Any, ...]:
-        """Of two with one seed, that with more games holds the other. The rest only breaks ties."""
+        """Two with one seed may share games, so only the larger is kept. The rest breaks ties."""
         is_numba = self.part.dataset.attrs.get("kernel") == "numba"
         rank = -STATUSES.index(self.status)
-        return self.games, rank, self.has_kinds, is_numba, self.has_exact, self.reason
+        stream = max(self.part.streams)
+        return self.games, rank, self.has_kinds, stream, is_numba, self.has_exact, self.reason
 
     @property
     def exact_merit(self) -> tuple[Any, ...]:
         """An exact figure's last digit depends on the run's other points, hence its config."""
         dataset = self.part.dataset
         config = dataset.attrs.get("config", "")
-        return self.has_exact, "exact_winners_pmf" in dataset, self.merit, config
+        digits = dataset["exact_pmf"].dtype.itemsize
+        return self.has_exact, "exact_winners_pmf" in dataset, digits, self.merit, config
 
 
 class Merged(NamedTuple):
@@ -74,7 +77,7 @@ class Merged(NamedTuple):
     solved: Source  # where its exact figures come from
 
 
-def merge_points(parts: Sequence[Part], pool_seeds: bool) -> list[Merged]:
+def merge_points(parts: Sequence[SourceRun], pool_seeds: bool) -> list[Merged]:
     """Every part's points must have the same keys by now, `games` apart."""
     names = [name for name in coordinate_order(parts) if name != "games"]
     if any("games" in part.dataset.dims for part in parts):
@@ -106,9 +109,11 @@ def merge_points(parts: Sequence[Part], pool_seeds: bool) -> list[Merged]:
     return merged
 
 
-def coordinate_order(parts: Sequence[Part]) -> list[str]:
+def coordinate_order(parts: Sequence[SourceRun]) -> list[str]:
     """That of a sweep: the table of keys, with the sub-keys of a choice as the runs had them."""
-    names = _in_one_order(list(part.points[0]) for part in parts)
+    names = _in_one_order(
+        list({name: None for point in part.points for name in point}) for part in parts
+    )
     heads = list(BY_COORDINATE)
 
     def place(name: str) -> tuple[int, bool]:
@@ -119,15 +124,15 @@ def coordinate_order(parts: Sequence[Part]) -> list[str]:
 
 
 def build_combined(
-    parts: Sequence[Part], points: Sequence[Merged], attrs: Mapping[str, Any]
+    parts: Sequence[SourceRun], points: Sequence[Merged], attrs: Mapping[str, Any]
 ) -> xr.Dataset:
     skeleton = _skeleton(parts, points)
     limits = json.loads(attrs["config"])["within"]
     check_size(skeleton.axes, skeleton.own_axes, has_within=bool(limits))
     held = {name for part in parts for name in part.dataset.data_vars}
     held |= {name for name in ERRORS if name.removeprefix("stderr_") in held}
-    if limits:
-        held |= {name for name in WITHIN if {*points[0].labels, "within"} >= {*WITHIN[name].needs}}
+    asked = questions_asked([point.labels for point in points], limits)
+    held |= {name for name, variable in WITHIN.items() if asked >= {*variable.needs}}
     names = [name for name in VARIABLES if name in held]
     data = skeleton.blank_data(names)
     places = np.array([skeleton.place(point.labels) for point in points]).T
@@ -167,7 +172,7 @@ def build_combined(
 
 
 def _join_early_wins(
-    parts: Sequence[Part], points: Sequence[Merged], skeleton: Skeleton, data: Data
+    parts: Sequence[SourceRun], points: Sequence[Merged], skeleton: Skeleton, data: Data
 ) -> None:
     """These come from every run that has the point, since each may have asked for other limits."""
     stored = {
@@ -183,7 +188,7 @@ def _join_early_wins(
             data[name][skeleton.place(point.labels)] = pooled[name]
 
 
-def _say_what_is_lost(parts: Sequence[Part], points: Sequence[Merged], bins: int) -> None:
+def _say_what_is_lost(parts: Sequence[SourceRun], points: Sequence[Merged], bins: int) -> None:
     if longer := [part for part in parts if part.dataset.sizes["winners"] > bins]:
         log.warning(
             f"{longer[0].name} counts up to {longer[0].dataset.sizes['winners']} winners, but the "
@@ -201,7 +206,7 @@ def _say_what_is_lost(parts: Sequence[Part], points: Sequence[Merged], bins: int
         )
 
 
-def _skeleton(parts: Sequence[Part], points: Sequence[Merged]) -> Skeleton:
+def _skeleton(parts: Sequence[SourceRun], points: Sequence[Merged]) -> Skeleton:
     labels = [point.labels for point in points]
     ties = {tie for part in parts for tie in part.ties}
     names = [name for name in coordinate_order(parts) if name in labels[0]]
@@ -226,9 +231,7 @@ def _skeleton(parts: Sequence[Part], points: Sequence[Merged]) -> Skeleton:
             own_axes[name] = tuple(_in_one_order(each))
     if "gap" in own_axes:
         own_axes["gap"] = tuple(range(len(own_axes["call"])))
-    # As in a sweep, the deck comes first among the coordinates that are not swept.
-    in_order_of_a_sweep = ["deck", *names]
-    labels = [{name: point[name] for name in in_order_of_a_sweep} for point in labels]
+    labels = [{name: point[name] for name in names} for point in labels]
     return Skeleton(labels, axes, followers, own_axes)
 
 
@@ -243,7 +246,7 @@ def _gather(name: str, sources: Sequence[Sequence[Source]], own_axes: Axes) -> N
     variable = VARIABLES[name]
     own_shape = (len(own_axes[variable.along]),) if variable.along else ()
     found = np.zeros((len(sources), *own_shape), np.int64 if variable.is_count else float)
-    by_part: dict[Part, list[tuple[int, int, float]]] = defaultdict(list)
+    by_part: dict[SourceRun, list[tuple[int, int, float]]] = defaultdict(list)
     for number, several in enumerate(sources):
         games = sum(source.games for source in several)
         for source in several if games else several[:1]:
@@ -261,7 +264,7 @@ def _gather(name: str, sources: Sequence[Sequence[Source]], own_axes: Axes) -> N
     return found
 
 
-def _on_axis(name: str, part: Part, values: NDArray[Any], own_axes: Axes) -> NDArray[Any]:
+def _on_axis(name: str, part: SourceRun, values: NDArray[Any], own_axes: Axes) -> NDArray[Any]:
     """A part's values, (point, its own labels), along the combined dataset's labels."""
     variable = VARIABLES[name]
     if variable.along is None:

@@ -14,7 +14,16 @@ import xarray as xr
 from .points import at_points, point_indices
 from .variables import STATUSES
 
-_MAY_BE_ZERO = ("seed", "my_cards", "gap", "games", "variant_size", "variant_balls_per_column")
+_MAY_BE_ZERO = (
+    *("seed", "my_cards", "gap", "games", "pause", "minutes"),
+    *("variant_size", "variant_balls_per_column"),
+)
+
+
+def precision(dataset: xr.Dataset) -> float:
+    """The share by which a sum of its figures may be off. It is more once saved as float32."""
+    kinds = {each.dtype for each in dataset.data_vars.variables.values() if each.dtype.kind == "f"}
+    return max((8 * float(np.finfo(kind).eps) for kind in kinds), default=0)
 
 
 def find_damage(dataset: xr.Dataset) -> str:
@@ -36,7 +45,10 @@ def _checks(dataset: xr.Dataset) -> Iterator[tuple[str, Any]]:
     indices = point_indices(dataset)
 
     def figure(name: str) -> Any:
-        return at_points(dataset, name, indices)
+        return at_points(dataset, name, indices).astype(float)
+
+    def agree(one: Any, other: Any) -> Any:
+        return np.isclose(one, other, rtol=precision(dataset), atol=1e-9, equal_nan=True)
 
     for kind in ("", "exact_"):
         names = [f"{kind}{each}" for each in ("mean_calls", "median_calls", "mean_winners")]
@@ -52,17 +64,16 @@ def _checks(dataset: xr.Dataset) -> Iterator[tuple[str, Any]]:
             ("histogram", shares, figure("cdf")),
             ("exact_pmf", figure("exact_pmf"), figure("exact_cdf")),
         ):
-            yield name, np.isclose(pmf.cumsum(axis=1), cdf, rtol=0, atol=1e-9, equal_nan=True)
+            yield name, agree(pmf.cumsum(axis=1), cdf)
             yield name, np.isnan(pmf) == np.isnan(cdf)
         ended = figure("cdf")[:, -1] == 1
-        if {"stage", "gap_histogram"} <= dataset.variables.keys() and dataset.sizes.get(
-            "gap"
-        ) == dataset.sizes["call"]:
+        has_every_gap = dataset.sizes.get("gap") == dataset.sizes["call"]
+        if has_every_gap and {"stage", "gap_histogram"} <= dataset.variables.keys():
             has_gaps = ended & (figure("stage") > 1)
-            yield "gap_histogram", (figure("gap_histogram").sum(axis=1) == games)[has_gaps]
+            yield "gap_histogram", agree(figure("gap_histogram").sum(axis=1), games)[has_gaps]
     bins = json.loads(dataset.attrs.get("config", "{}")).get("max_winners", 20)
     if "winners_histogram" in dataset and dataset.sizes.get("winners") == bins:
-        yield "winners_histogram", np.nansum(figure("winners_histogram"), axis=1) == games
+        yield "winners_histogram", agree(np.nansum(figure("winners_histogram"), axis=1), games)
 
 
 def counts_up(dataset: xr.Dataset, name: str, first: int) -> bool:

@@ -17,7 +17,7 @@ from ..support.terminal import printable
 from ..version import __version__
 from .skeleton import Data, Skeleton
 from .standard_errors import fill_standard_errors
-from .variables import VARIABLES, exact_figures, simulated_figures, z_score
+from .variables import VARIABLES, exact_figures, questions_asked, simulated_figures, z_score
 from .within import early_figures, fill_best_figures
 
 UNTITLED = "bingo-sweep results"  # a dataset's title if its run had no note
@@ -35,7 +35,7 @@ def build_dataset(plan: Plan, outcome: Outcome, command: str) -> xr.Dataset:
         [point.labels for point in plan.points], dict(plan.axes), plan.followers, own_axes
     )
     limits = plan.config["within"]
-    present = {None, *own_axes, *plan.points[0].labels, *(["within"] if limits else [])}
+    present = {None, *own_axes, *questions_asked([point.labels for point in plan.points], limits)}
     data = skeleton.blank_data(
         name for name, variable in VARIABLES.items() if present >= {variable.along, *variable.needs}
     )

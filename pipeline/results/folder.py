@@ -24,6 +24,8 @@ from ..support.files import (
     write_atomically,
 )
 from ..support.logs import RunLogger
+from .seal import has_seal
+from .upgrade import is_summary_without_receipt
 
 if TYPE_CHECKING:
     from xarray import Dataset
@@ -36,9 +38,6 @@ _CONFIG_HEADER = b"# To repeat this run: python -m pipeline "
 _FROM_THE_FOLDER = "--config-dir THIS_FOLDER --config-name config\n"
 _RECEIPT = b"# The run wrote a file that has the digest "
 _LOG_LINE = re.compile(rb"\d{4}-\d\d-\d\d [\d:.]+ (DEBUG|INFO|WARNING) ")
-# HDF5 has checksums for arrays, but none for single values, or for its lists of where the arrays
-# lie. So a digest of all of results.nc follows this at its end, where other programs do not look.
-SEAL = b"\nbingo-sweep sha256 "
 _REPORT_SIGNATURE = b"Made by bingo-sweep"
 
 
@@ -72,23 +71,21 @@ def _files_of_the_run(folder: Path) -> list[Path]:
         content_of(folder / name)
         for name in ("config.yaml", "run.log", "summary.csv", "results.nc")
     )
-    is_sealed = SEAL in results[-100:]  # which is lost if the user saves the dataset again
     if not config.replace(b"\r", b"").startswith(_CONFIG_HEADER):
         # A run that was killed while it replaced another has left just its results.
-        return [folder / "results.nc"] if is_sealed else []
-    has_receipts = _RECEIPT in config  # the first two releases wrote none, and no seal
+        return [folder / "results.nc"] if has_seal(results) else []
     is_ours = {
         "run.log": bool(_LOG_LINE.match(log)),
         "summary.csv": _receipt("summary.csv", summary) in config
-        if has_receipts
-        else b",status,reason," in summary.partition(b"\n")[0],
+        if _RECEIPT in config
+        else is_summary_without_receipt(summary),
     }
     for path in folder.glob("inputs/*/*"):
         name = path.relative_to(folder).as_posix()
         is_ours[name] = _receipt(name, content_of(path)) in config
     # A config that lies by itself is one that the user has copied, to work on.
     is_ours["config.yaml"] = bool(results) or any(is_ours.values())
-    is_ours["results.nc"] = is_sealed or not has_receipts
+    is_ours["results.nc"] = has_seal(results) or _RECEIPT not in config
     return [folder / name for name in is_ours if is_ours[name]]
 
 

@@ -10,6 +10,7 @@ from ..engines.simulation.single_games import VARIABLES
 from ..plan.keys import BY_COORDINATE
 from ..plan.plan import Point
 from ..version import __version__
+from .labels import with_every_label
 
 _ATTRS = {
     "calls": {"long_name": "call on which the game ended", "units": "calls"},
@@ -50,4 +51,4 @@ def build_games_dataset(point: Point, arrays: Mapping[str, Any]) -> xr.Dataset:
     }
     attrs = {"title": "bingo-sweep single games", "source": f"bingo-sweep {__version__}"}
     dataset = xr.Dataset(variables, coords, attrs)
-    return dataset if game.earlier else dataset.squeeze("stage", drop=True)
+    return with_every_label(dataset if game.earlier else dataset.squeeze("stage"), "sample")

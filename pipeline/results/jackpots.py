@@ -45,25 +45,21 @@ def chances_at(best: BestCdf, games: NDArray[Any], place: int) -> list[Chance]:
     return [*map(Chance, best.value[:, place], best.stderr[:, place], plain_games.tolist())]
 
 
-def jackpot_columns(dataset: xr.Dataset, indices: Indices) -> tuple[Columns, Columns, Columns]:
-    """In three parts, each of which follows the other columns of the release that added it."""
-    first: Columns = {}
-    second: Columns = {}
-    third: Columns = {}
+def jackpot_columns(dataset: xr.Dataset, indices: Indices) -> Columns:
+    columns: Columns = {}
     if not call_limits(dataset):
-        return first, second, third
-    best, places = best_cdf_at(dataset, indices), places_of_limits(dataset, indices)
-    for limit, place in places.items():
-        first[f"within_{limit}"] = at_points(dataset, "cdf", indices)[:, place]
-        first[f"exact_within_{limit}"] = at_points(dataset, "exact_cdf", indices)[:, place]
-    for limit, place in places.items():
+        return columns
+    best = best_cdf_at(dataset, indices)
+    for limit, place in places_of_limits(dataset, indices).items():
         chances = chances_at(best, at_points(dataset, "games_played", indices), place)
-        first[f"within_{limit}_odds"] = np.array([each.in_words() for each in chances], object)
-        third[f"p_within_{limit}"] = best.value[:, place]
-        third[f"stderr_within_{limit}"] = best.stderr[:, place]
+        columns[f"p_within_{limit}"] = best.value[:, place]
+        columns[f"stderr_within_{limit}"] = best.stderr[:, place]
+        columns[f"within_{limit}_odds"] = np.array([each.in_words() for each in chances], object)
+        columns[f"within_{limit}"] = at_points(dataset, "cdf", indices)[:, place]
+        columns[f"exact_within_{limit}"] = at_points(dataset, "exact_cdf", indices)[:, place]
         for name in _BY_LIMIT:
             if name in dataset:
-                third[f"{name}_{limit}"] = at_points(dataset, name, indices)[:, place]
+                columns[f"{name}_{limit}"] = at_points(dataset, name, indices)[:, place]
 
     calls = dataset["call"].values
     cdf, most, least = (_in_order(best, errors) for errors in (0, 2, -2))
@@ -72,10 +68,10 @@ def jackpot_columns(dataset: xr.Dataset, indices: Indices) -> tuple[Columns, Col
             first_call(calls, each > 1 / odds + ROUNDING) - 1 for each in (cdf, most, least)
         )
         is_possible = ((cdf > 0) & (calls <= likeliest[:, None])).any(axis=1)
-        second[f"limit_1_in_{odds}"] = np.where(is_possible, likeliest, np.nan)
-        third[f"lowest_limit_1_in_{odds}"] = np.where(is_possible, lowest, np.nan)
-        third[f"highest_limit_1_in_{odds}"] = np.where(is_possible, highest, np.nan)
-    return first, second, third
+        columns[f"limit_1_in_{odds}"] = np.where(is_possible, likeliest, np.nan)
+        columns[f"lowest_limit_1_in_{odds}"] = np.where(is_possible, lowest, np.nan)
+        columns[f"highest_limit_1_in_{odds}"] = np.where(is_possible, highest, np.nan)
+    return columns
 
 
 def _in_order(best: BestCdf, errors: int) -> Floats:

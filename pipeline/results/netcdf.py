@@ -1,7 +1,6 @@
 """results.nc, written and read."""
 
 import errno
-import hashlib
 import os
 import re
 import tempfile
@@ -18,10 +17,10 @@ import numpy as np
 import xarray as xr
 from numpy.typing import NDArray
 
-from ..plan.plan import RESULTS_FORMAT
 from ..rules import InputError
 from .damage import find_damage
-from .folder import SEAL
+from .seal import has_broken_seal, has_seal, sealed
+from .upgrade import upgraded
 
 # Both write the same format. netCDF4 is the faster, but has no wheels for older Macs.
 ENGINE: Literal["netcdf4", "h5netcdf"] = "netcdf4" if find_spec("netCDF4") else "h5netcdf"
@@ -62,8 +61,7 @@ def to_netcdf(dataset: xr.Dataset) -> bytes:
                         _add_long_text(file, dataset[name])
         except RuntimeError as error:
             raise OSError(errno.EIO, f"{error}; is {tempfile.gettempdir()} full?") from None
-        content = path.read_bytes()
-    return content + SEAL + hashlib.sha256(content).hexdigest().encode()
+        return sealed(path.read_bytes())
 
 
 def _encoding(name: Hashable, variable: xr.Variable) -> dict[str, Any]:
@@ -175,15 +173,14 @@ def load_results(path: Path) -> xr.Dataset:
         whole = path.read_bytes()
     except OSError as error:
         raise InputError(f"{path} cannot be read: {error.strerror}") from None
-    content, sealed, digest = whole.rpartition(SEAL)
-    if not sealed and _has_a_broken_heap(whole):
-        raise InputError(f"{path} is damaged, as part of its index is blank", fix)
-    if sealed and hashlib.sha256(content).hexdigest().encode() != digest:
+    if has_broken_seal(whole):
         raise InputError(f"{path} is damaged, as its checksum is wrong", fix)
+    if not has_seal(whole) and _has_a_broken_heap(whole):
+        raise InputError(f"{path} is damaged, as part of its index is blank", fix)
     try:
         with _netcdf_library, xr.open_dataset(path, engine=ENGINE) as opened:
             dataset = as_results(opened, str(path)).load()
-        damaged = "" if sealed or "verb" in dataset.attrs else find_damage(dataset)
+        damaged = "" if has_seal(whole) or "verb" in dataset.attrs else find_damage(dataset)
     except InputError:
         raise
     except Exception as error:  # wrong bytes can make the libraries fail in any way
@@ -210,12 +207,10 @@ def _number_at(content: bytes, place: int) -> int:
 
 
 def as_results(dataset: object, name: str) -> xr.Dataset:
-    """`dataset`, if it is one that a run of this release or an earlier one made."""
+    """`dataset` in today's form, if a run of this release or an earlier one made it."""
     needed = {"status", "reason"}
     if "verb" not in getattr(dataset, "attrs", ()):  # which only `pay` and `night` record
         needed |= {"histogram", "exact_pmf"}
     if not isinstance(dataset, xr.Dataset) or not needed <= set(dataset.data_vars):
         raise InputError(f"{name} does not hold the results of a bingo-sweep run")
-    if dataset.attrs.get("format_version", RESULTS_FORMAT) > RESULTS_FORMAT:
-        raise InputError(f"{name} was written by a newer bingo-sweep", "upgrade to read it")
-    return dataset
+    return upgraded(dataset, name)

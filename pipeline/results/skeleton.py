@@ -59,7 +59,7 @@ class Skeleton:
             for name, values in data.items()
         }
         coordinates = {
-            name: _coordinate(name, (name,), labels)
+            name: coordinate(name, (name,), labels)
             for name, labels in (self.axes | self.own_axes).items()
         }
         for name, label in self._points[0].items():
@@ -67,9 +67,9 @@ class Skeleton:
                 leader = self._followers[name]
                 by_leader = {point[leader]: point[name] for point in self._points}
                 labels = [by_leader[each] for each in self.axes[leader]]
-                coordinates[name] = _coordinate(name, (leader,), labels)
+                coordinates[name] = coordinate(name, (leader,), labels)
             elif name not in self.axes and name != "games":  # games_played says that
-                coordinates[name] = _coordinate(name, (), [label])
+                coordinates[name] = coordinate(name, (), [label])
         return xr.Dataset(variables, coordinates, attrs)
 
     def dataset_of(
@@ -108,12 +108,12 @@ class Skeleton:
         return [len(self._indices[dim]) for dim in self._dims(name)]
 
 
-def decides_shapes(coordinate: str) -> bool:
+def decides_shapes(name: str) -> bool:
     """A pattern's shapes also depend on the grid, the pattern's own keys and the stage."""
-    return coordinate.startswith(("pattern", "variant", "stage"))
+    return name.startswith(("pattern", "variant", "stage"))
 
 
-def _coordinate(name: str, dims: tuple[str, ...], labels: Sequence[Label]) -> xr.Variable:
+def coordinate(name: str, dims: tuple[str, ...], labels: Sequence[Label]) -> xr.Variable:
     """Text is held as objects: a fixed width would cut longer labels short when runs are joined."""
     values = np.array(labels, object if isinstance(labels[0], str) else None)
     return xr.Variable(dims, values if dims else values.reshape(()), _attrs(COORDINATES[name]))

@@ -7,14 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..engines.exact.binomial import Floats
+from ..engines.uncertainty import share_error, standard_error
 
 _SHARES = ("cdf", "p_tie", "won_by", "p_repeat_winner", "p_my_win")
-
-
-def share_error(share: Any, games: Any) -> Floats:
-    """It is at least one game's worth, so that a share of 0 or 1 does not pass for certain."""
-    games = np.where(games > 0, games, np.nan)
-    return np.asarray(np.maximum(np.sqrt(share * (1 - share) / games), 1 / games))
 
 
 def fill_standard_errors(data: Mapping[str, NDArray[Any]], places: tuple[Any, ...]) -> None:
@@ -39,4 +34,4 @@ def _error_of_mean(counts: NDArray[np.int64]) -> Floats:
     games = np.where(games > 1, games, np.nan)
     squares = (bins - (counts @ bins / games)[:, None]) ** 2
     variance = (counts * squares).sum(axis=1) / (games - 1)
-    return np.asarray(np.maximum(np.sqrt(variance / games), 1 / games))
+    return np.asarray(standard_error(variance, games))

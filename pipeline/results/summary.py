@@ -5,31 +5,22 @@ import xarray as xr
 
 from ..formats.values import spell
 from ..support.terminal import printable
-from .jackpots import Columns, jackpot_columns
+from .jackpots import jackpot_columns
+from .labels import without_unset_labels
 from .points import at_points, point_indices, point_keys, with_a_dimension
-from .variables import ERRORS, LATER_VARIABLES, MINUTES
 
 
 def summarise(dataset: xr.Dataset) -> pd.DataFrame:
     """The keys, every figure that a point has one of, and the chance of a win within each limit."""
-    dataset = with_a_dimension(dataset)
+    dataset = with_a_dimension(without_unset_labels(dataset))
     indices = point_indices(dataset)
     names = [
         str(name)
         for name in dataset.data_vars
         if set(dataset.variables[name].dims) == set(indices) and name != "pattern_definition"
     ]
-    # Each release's columns come after those of the one before.
-    second, third = (
-        [name for name in names if name in added] for added in (LATER_VARIABLES, ERRORS | MINUTES)
-    )
-    first = [*point_keys(dataset), *(name for name in names if name not in second + third)]
-    columns: Columns = {}
-    for part, jackpots in zip(
-        (first, second, third), jackpot_columns(dataset, indices), strict=True
-    ):
-        columns |= {name: at_points(dataset, name, indices) for name in part} | jackpots
-    return pd.DataFrame(columns)
+    columns = {name: at_points(dataset, name, indices) for name in (*point_keys(dataset), *names)}
+    return pd.DataFrame(columns | jackpot_columns(dataset, indices))
 
 
 def to_csv(dataset: xr.Dataset) -> bytes:
@@ -41,7 +32,7 @@ def to_csv(dataset: xr.Dataset) -> bytes:
 
 def _by_row(dataset: xr.Dataset) -> pd.DataFrame:
     """For pay tables, a line for each row of each point, with the point's own figures repeated."""
-    dataset, rows = with_a_dimension(dataset), dataset["row"].values
+    dataset, rows = with_a_dimension(without_unset_labels(dataset)), dataset["row"].values
     points, indices = summarise(dataset), point_indices(dataset)
     frame = points.loc[points.index.repeat(len(rows))].assign(row=list(rows) * len(points))
     for name, variable in dataset.data_vars.items():

@@ -7,6 +7,7 @@ import xarray as xr
 
 from ..plan.plan import Plan
 from .dataset import run_attrs
+from .labels import with_every_label
 from .skeleton import Skeleton
 from .variables import Variable
 
@@ -59,6 +60,10 @@ _NIGHT = {
     "game_shapes": Variable("some of the shapes of each of its stages", "", "game"),
 }
 _OF_VERB = {"pay": (_PAY, "row"), "night": (_NIGHT, "game")}
+_NO_LABELS = {
+    "pay": ("stage", "my_cards"),
+    "night": ("stage", "my_cards", "cards", "pattern", "prizes"),  # each game has its own
+}
 
 
 def build_table_dataset(
@@ -78,4 +83,5 @@ def build_table_dataset(
     rows = max(len(each.get(f"{own}_pattern", "")) for each in figures)
     skeleton = Skeleton(labels, axes, plan.followers, {own: tuple(range(1, max(rows, 1) + 1))})
     run = run_attrs(plan.config, plan.choices, attrs["kernel"], attrs["command"])
-    return skeleton.dataset_of(figures, variables, run | {"verb": plan.verb, **attrs})
+    dataset = skeleton.dataset_of(figures, variables, run | {"verb": plan.verb, **attrs})
+    return with_every_label(dataset, plan.verb, but=_NO_LABELS[plan.verb])

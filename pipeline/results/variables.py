@@ -1,6 +1,6 @@
 """The dataset's variables, and how each follows from a point's answer."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,7 +17,13 @@ class Variable(NamedTuple):
     units: str = "1"  # a label has none
     along: str | None = None  # its own dimension, after the swept ones
     is_count: bool = False  # then it is 0 where there is no figure, and not NaN
-    needs: tuple[str, ...] = ()  # the dataset has it only if it has these coordinates or keys
+    needs: tuple[str, ...] = ()  # the dataset has it only if these are among `questions_asked`
+
+
+def questions_asked(points: Sequence[Mapping[str, Any]], limits: Sequence[int]) -> set[str]:
+    """Those of `stage`, `my_cards` and `within` that bring variables, given the points' labels."""
+    asked = {name for name in ("stage", "my_cards") if any(point.get(name) for point in points)}
+    return asked | {"within"} if limits else asked
 
 
 def is_exact(name: str) -> bool:
@@ -39,6 +45,16 @@ VARIABLES = {
     "cdf": Variable("share of games won by this call", along="call"),
     "mean_winners": Variable("mean cards that have won when the game ends", "cards"),
     "p_tie": Variable("share of games with more winning cards than prizes"),
+    "p99_winners": Variable("winners that 99 games in 100 do not exceed", "cards"),
+    "gap_histogram": Variable(
+        "games with this many calls since the stage before", "games", "gap", is_count=True
+    ),
+    "mean_gap": Variable("mean calls since the stage before", "calls", needs=("stage",)),
+    "p_repeat_winner": Variable(
+        "share of games in which a winner had won an earlier stage", needs=("stage",)
+    ),
+    "p_my_win": Variable("share of games in which one of my cards won", needs=("my_cards",)),
+    "my_share": Variable("my mean share of the prize", needs=("my_cards",)),
     "won_by": Variable("share of games won by this kind of shape", along="shape_kind"),
     "card_wins": Variable("games that this card won or shared", "games", "card_id", is_count=True),
     "exact_mean_calls": Variable("exact mean calls in a game", "calls"),
@@ -49,27 +65,13 @@ VARIABLES = {
     "exact_cdf": Variable("exact chance of a win by this call", along="call"),
     "exact_mean_winners": Variable("exact mean cards that have won when the game ends", "cards"),
     "exact_p_tie": Variable("exact chance of more winning cards than prizes"),
+    "exact_p99_winners": Variable("exact winners that 99 games in 100 do not exceed", "cards"),
+    "exact_winners_pmf": Variable("exact chance of this many winning cards", along="winners"),
+    "exact_p_my_win": Variable("exact chance that one of my cards wins", needs=("my_cards",)),
+    "exact_my_share": Variable("my exact mean share of the prize", needs=("my_cards",)),
     "independent_mean_calls": Variable("mean calls if cards were independent", "calls"),
     "z_score": Variable("simulated minus exact mean calls, in standard errors"),
 }
-# In summary.csv these come last, so that its first columns are those of the first release.
-LATER_VARIABLES = {
-    "p99_winners": Variable("winners that 99 games in 100 do not exceed", "cards"),
-    "exact_p99_winners": Variable("exact winners that 99 games in 100 do not exceed", "cards"),
-    "exact_winners_pmf": Variable("exact chance of this many winning cards", along="winners"),
-    "gap_histogram": Variable(
-        "games with this many calls since the stage before", "games", "gap", is_count=True
-    ),
-    "mean_gap": Variable("mean calls since the stage before", "calls", needs=("stage",)),
-    "p_repeat_winner": Variable(
-        "share of games in which a winner had won an earlier stage", needs=("stage",)
-    ),
-    "p_my_win": Variable("share of games in which one of my cards won", needs=("my_cards",)),
-    "exact_p_my_win": Variable("exact chance that one of my cards wins", needs=("my_cards",)),
-    "my_share": Variable("my mean share of the prize", needs=("my_cards",)),
-    "exact_my_share": Variable("my exact mean share of the prize", needs=("my_cards",)),
-}
-VARIABLES |= LATER_VARIABLES
 
 
 def _error_of(name: str, variable: Variable) -> dict[str, Variable]:

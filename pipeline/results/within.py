@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..engines.exact.binomial import Floats
+from ..engines.uncertainty import share_error
 from ..plan.outcome import Answer
-from .standard_errors import share_error
 
 Figures = dict[str, NDArray[Any]]  # of one point, each along `call`
 _ESTIMATES = {"forced_cdf": "chance", "winners_within": "winners", "p_my_win_within": "my_win"}

@@ -9,9 +9,9 @@ from math import isnan
 
 import numpy as np
 
+from ..engines.uncertainty import share_error
 from ..results.chances import Chance, earned_places
 from ..results.points import Floats
-from ..results.standard_errors import share_error
 from .points import Points
 
 _TINY = 1e-4  # a chance below this has too many zeros to be read as a percentage

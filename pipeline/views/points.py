@@ -10,6 +10,7 @@ import pandas as pd
 import xarray as xr
 from numpy.typing import NDArray
 
+from ..results.labels import without_unset_labels
 from ..results.points import (
     ROUNDING,
     Floats,
@@ -45,7 +46,7 @@ class Points:
     @classmethod
     def of(cls, dataset: xr.Dataset) -> Self:
         """Every point of the dataset, with the columns of summary.csv."""
-        dataset = with_a_dimension(dataset)
+        dataset = with_a_dimension(without_unset_labels(dataset))
         columns = {str(name): each.to_numpy() for name, each in summarise(dataset).items()}
         keys = names_first({key: columns[key] for key in point_keys(dataset)})
         return cls(dataset, Vocabulary.of(dataset), keys, columns, point_indices(dataset))

@@ -16,7 +16,10 @@ from . import wording
 
 Labels = Mapping[str, Any]  # some or all of a point's labels, by coordinate
 
-USUAL = {name: BY_COORDINATE[name].default for name in ("deck", "seed", "variant")}
+USUAL = {
+    name: BY_COORDINATE[name].default
+    for name in ("deck", "seed", "variant", "prizes", "my_cards", "nested")
+}
 _ON_TICKETS = {"blackout": "full_house", "double_line": "two_lines"}
 # These keys ask a question about a game without changing it. So only their own topic tells apart
 # the points that differ in them, and a value of 0 means that the question was not asked.

@@ -5,6 +5,7 @@ from typing import Any
 
 from ..formats.values import spell
 from ..plan.keys import BY_COORDINATE
+from ..results.labels import NOT_SET
 from ..support.terminal import counted
 
 _DECKS = {"random": "random cards", "strips": "in strips"}
@@ -33,6 +34,8 @@ def phrase(name: str, value: Any) -> str:
     """A coordinate's value as a player would say it."""
     if name == "shape_kind":
         return str(value)
+    if value == NOT_SET:  # in one of several runs that were concatenated
+        return f"{heading(name)} {value}"
     if name == "deck":
         return _DECKS.get(value, f"deck “{value}”")
     if is_null(name, value):

@@ -9,7 +9,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from ..formats.values import spell
-from ..plan.keys import BY_COORDINATE
+from ..plan.keys import BY_COORDINATE, DEFAULTS
+from ..results.labels import without_unset_labels
 from ..results.netcdf import load_results
 from ..results.points import point_keys
 from ..results.skeleton import NOT_SWEPT
@@ -75,10 +76,10 @@ def _describe(folder: Path) -> Run:
 def _swept(dataset: "Dataset") -> str:
     """The keys that were swept or set to something unusual, as on the command line."""
     words = [dataset.attrs["verb"]] if "verb" in dataset.attrs else []
-    for name in point_keys(dataset):
+    for name in point_keys(without_unset_labels(dataset)):
         key = BY_COORDINATE.get(name)
         labels = list(dict.fromkeys(dataset[name].values.ravel().tolist()))
-        is_usual = key and not key.only_if_set and key.default in (None, *labels)
+        is_usual = key and key.name in DEFAULTS and key.default in (None, *labels)
         if key is None or (len(labels) == 1 and is_usual and name not in ("cards", "pattern")):
             continue
         spelled = [spell(label) for label in labels]

@@ -33,8 +33,9 @@ log = RunLogger(__name__)
 def _sweep_dataset(plan: Plan, outcome: Outcome, command: str) -> "Dataset":
     from ..derived.minutes import with_minutes
     from ..results.dataset import build_dataset
+    from ..results.labels import with_every_label
 
-    return with_minutes(build_dataset(plan, outcome, command))
+    return with_every_label(with_minutes(build_dataset(plan, outcome, command)), "sweep")
 
 
 def run_and_save(

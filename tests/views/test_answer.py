@@ -259,7 +259,6 @@ def test_jackpot_limits(run):
             assert cdf.sel(cards=cards, call=limit) <= 1 / games
             assert cdf.sel(cards=cards, call=limit + 1) > 1 / games
             assert frame.loc[cards, f"limit_1_in_{games:.0f}"] == limit
-    assert list(frame).index("limit_1_in_100") < list(frame).index("stderr_p_tie")
 
 
 def test_the_chance_within_each_limit_is_said(run):

@@ -121,8 +121,8 @@ def test_pooling_adds_the_counts_and_derives_the_figures_again(run):
         run(seed=1, games=50, **keys),
     ]
     pooled = combine(parts, pool_seeds=True)
-    first, second = (part.drop_vars("seed") for part in parts[:2])
-    assert "seed" not in pooled.coords
+    first, second = (part.assign_coords(seed=pooled.seed) for part in parts[:2])
+    assert pooled.seed == "(not set)"
     for name in ("histogram", "winners_histogram", "card_wins", "games_played"):
         xr.testing.assert_equal(pooled[name], first[name] + second[name])
     xr.testing.assert_allclose(pooled.p_tie, (3 * first.p_tie + second.p_tie) / 4)

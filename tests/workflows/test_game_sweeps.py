@@ -36,9 +36,9 @@ def test_every_rule_at_once_fits_its_exact_answer(sweep, kernel):
     assert 0 < last.p_repeat_winner < 1
 
 
-def test_new_keys_leave_no_trace_unless_they_are_set(sweep):
+def test_new_keys_bring_no_variables_unless_they_are_set(sweep):
     plain = sweep(cards=5, games=1000)
-    assert not {"stage", "gap", "prizes", "my_cards", "p_my_win", "mean_gap"} & set(plain.variables)
+    assert not {"gap", "p_my_win", "mean_gap"} & set(plain.variables)
     assert same_counts(plain, sweep(cards=5, games=1000, prizes=1, my_cards=2))
 
 

@@ -124,14 +124,6 @@ def test_a_join_keeps_nested_and_plain_counts_apart(sweep):
     assert np.array_equal(pooled.sel(nested=True), nested[0].histogram + nested[1].histogram.values)
 
 
-@pytest.mark.parametrize("order", [1, -1])
-def test_nested_and_plain_runs_that_were_concatenated_are_refused(sweep, order):
-    runs = [sweep(cards=[2, 3], **USUAL), sweep(cards=5, games=1000, exact=False)]
-    glued = xr.concat(runs[::order], "cards", data_vars="minimal")
-    with pytest.raises(InputError, match="label nested"):
-        pipeline.combine([glued])
-
-
 def test_a_join_of_nested_runs_can_be_joined_again(sweep):
     joined = pipeline.combine([sweep(cards=cards, **USUAL) for cards in ([2, 3], 5)])
     assert same_counts(pipeline.combine([joined]), joined)

@@ -88,12 +88,6 @@ def test_simulated_ties_are_marked_where_no_exact_figure_stands_beside_them(run)
     assert (one_strip, more[0]) == ("0.00%", "~")
 
 
-def test_runs_that_were_concatenated_under_one_label_are_refused(run):
-    glued = xr.concat([run(cards=4), run(cards=5, prizes=3)], "cards", data_vars="minimal")
-    with pytest.raises(pipeline.InputError, match="has the label prizes, which its run never set"):
-        pipeline.combine([glued])
-
-
 def test_standard_errors_match_the_spread_over_seeds(run):
     found = run(cards=20, my_cards=5, pattern="line+x", seed=range(60), games=400, exact=False)
     for name in ("p_tie", "mean_winners", "p_my_win", "mean_gap", "p_repeat_winner"):

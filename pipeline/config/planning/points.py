@@ -12,7 +12,7 @@ from ...formats.documents import Document
 from ...formats.patterns import MODIFIERS, parse_stages, stages_of, with_settings
 from ...formats.values import blaming, canonical
 from ...formats.variants import parse_variant, usual_free_space
-from ...plan.keys import KEYS, MAX_GAMES
+from ...plan.keys import FILE_KEYS, KEYS, MAX_GAMES
 from ...plan.plan import Label, Point
 from ...rules import Game, Goal, Impossible, InputError, Pattern, Question, Scenario, Shape, Variant
 from ..choices.catalog import STRIPS, Choice
@@ -22,6 +22,7 @@ from .settings import fields_among
 
 MAX_SIMULATED_CARDS = 10**6
 USUAL_GAMES = 10**6
+_PARTS_OF_A_GAME = (*FILE_KEYS, "free_space")  # the game is built from these
 
 # The built-in choice that someone who sets one of these sub-keys most likely means.
 _USUAL_OWNERS = {
@@ -108,7 +109,7 @@ class PointMaker:
             found["cards"] = self.size_of(values["deck"])
             if not found["cards"]:
                 return None
-        if found.get("prizes") == "all":
+        if found["prizes"] == "all":
             found["prizes"] = found["cards"]
         if found["games"] == "auto":
             found["games"] = self.auto_games
@@ -126,8 +127,7 @@ class PointMaker:
 
     def points(self, values: PointValues, labels: dict[str, Label]) -> list[Point]:
         """A point for each stage of the game, with the label `stage` if any game has several."""
-        # The deck comes first among the columns of summary.csv that are not swept.
-        coordinates = {KEYS[key].coordinate: labels[key] for key in ("deck", *labels)}
+        coordinates = {KEYS[key].coordinate: label for key, label in labels.items()}
         stages = range(1, len(stages_of(values["pattern"].document)) + 1)
         labelled = [coordinates | {"stage": n} if self.is_staged else coordinates for n in stages]
         self._values |= {tuple(each.values()): values for each in labelled}
@@ -170,10 +170,10 @@ class PointMaker:
         """The whole game among its cards, and the ids of its deck's cards."""
         cards, deck = int(labels["cards"]), values["deck"]
         # Any other key goes straight to the field of `Game` or `Question` that has its name.
-        others = {key: label for key, label in labels.items() if KEYS[key].only_if_set}
+        others = {key: label for key, label in labels.items() if key not in _PARTS_OF_A_GAME}
         rules = fields_among(Game, others)
         question = replace(self._question, **fields_among(Question, others))
-        if rules.get("prizes") == cards > 1:  # one spelling, so that equal games share their counts
+        if rules["prizes"] == cards > 1:  # one spelling, so that equal games share their counts
             rules["prizes"] = "all"
         variant, pattern, calling = (
             Option.of(group, values) for group in ("variant", "pattern", "calling")

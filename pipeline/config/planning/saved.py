@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from ...plan.keys import ALWAYS_DIMENSIONS, KEYS
+from ...plan.keys import KEYS
 from ...plan.plan import CONFIG_FORMAT
 from ..choices.catalog import Choice
 from ..read.resolve import PointValues
@@ -23,8 +23,7 @@ def saved_config(
     }
     # A sub-key stays beside its choice, since a choice in an entry brings its own sub-keys.
     common = {key: value for key, value in common.items() if KEYS[key].group in common}
-    first = {key: common[key] for key in ALWAYS_DIMENSIONS[:2] if key in common}
-    config = {"format_version": CONFIG_FORMAT, **first, **common}
+    config = {"format_version": CONFIG_FORMAT, **common}
     if len(entries) > 1:
         config["points"] = [{k: v for k, v in each.items() if k not in common} for each in entries]
     if excluded:

@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from ...formats.values import blaming, is_null, one_of, shown
-from ...plan.keys import KEYS
+from ...plan.keys import DEFAULTS, KEYS
 from ...rules import InputError
 from ..choices.catalog import Catalog
 from .compose import compose
@@ -49,11 +49,7 @@ def merge(
     for key in typed.removed:
         _remove(key, layers)
 
-    merged = {
-        name: Given(defaults.get(name, key.default))
-        for name, key in KEYS.items()
-        if not key.only_if_set or name in defaults
-    }
+    merged = {name: Given(value) for name, value in (DEFAULTS | dict(defaults)).items()}
     for number, layer in enumerate([*layers, given], 1):
         merged = overlay(merged, layer, number)
 

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import xarray as xr
 
+from ...results.labels import without_unset_labels
 from ...results.points import at_points
 from ...support.terminal import counted
 from ..points import MissingVariable, Places, Points, is_numeric, names_first, spread
@@ -38,6 +39,7 @@ def to_plot(
     """
     if "status" not in dataset:
         raise MissingVariable("status")
+    dataset = without_unset_labels(dataset)
     winnable = dataset["status"].isin(["done", "partial", "failed"]).variable
     dims = [str(dim) for dim in (*dataset["status"].dims, by) if dim in dataset.dims]
     found = xr.Variable(dims, np.zeros([dataset.sizes[dim] for dim in dims], bool))

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 import xarray as xr
 
+from ...results.labels import without_unset_labels
 from ...support.terminal import counted
 from ..figures import WITH_ERROR, cells, in_words
 from ..plots import style
@@ -97,7 +98,7 @@ def chance_by_call(dataset: xr.Dataset, ax: style.Axes) -> None:
     ax.yaxis.set_major_formatter(style.percent)
     plays_on = "prizes" in dataset.coords and (dataset["prizes"] > 1).any()
     event = "every prize is won" if plays_on else "someone has won"
-    if "stage" in dataset.coords:
+    if "stage" in without_unset_labels(dataset).coords:
         event = "the game or its stage is over"
     curves.finish(ax, f"The chance that {event}", [key])
 

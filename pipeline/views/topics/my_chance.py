@@ -51,7 +51,7 @@ def _columns(points: Points) -> Iterator[Column]:
 
 def my_chance(dataset: xr.Dataset, ax: Axes) -> None:
     advice = "run with, say, cards=200 my_cards=1,6,12"
-    if "my_cards" not in dataset.coords:
+    if "my_cards" not in dataset.coords or not dataset["my_cards"].any():
         raise NothingToPlot(f"this plot needs `my_cards`: {advice}")
     points = to_plot(dataset, "p_my_win", "exact_p_my_win", advice=advice, ignoring=())
     title, label = "My chance of a win", "games that I win or share"

@@ -32,7 +32,7 @@ def _prizes_of_a_game(game: Points) -> str:
 
 
 def prizes(dataset: xr.Dataset, ax: Axes) -> None:
-    if "prizes" not in dataset.coords:
+    if "prizes" not in dataset.coords or (dataset["prizes"] == 1).all():
         raise NothingToPlot("this plot needs `prizes`: run with, say, prizes=1,5,all")
     points = to_plot(dataset, "mean_calls", "exact_mean_calls").last_stages()
     title = "How long it takes until so many cards have won"

@@ -6,6 +6,7 @@ import numpy as np
 import xarray as xr
 
 from ...plan.money_keys import SECONDS_A_CALL
+from ...results.labels import without_unset_labels
 from ..figures import cells, in_words
 from ..plots import style
 from ..plots.selection import NothingToPlot, by_call, small_print, thinned
@@ -59,7 +60,7 @@ def _columns(points: Points) -> Iterator[Column]:
 
 
 def stages(dataset: xr.Dataset, ax: style.Axes) -> None:
-    if "stage" not in dataset.coords:
+    if "stage" not in without_unset_labels(dataset).coords:
         raise NothingToPlot("this plot needs stages: run with, say, pattern=line+blackout")
     points = by_call(dataset)
     shown = thinned(points, points.varying(but=["stage"]), _MOST_GAMES)

@@ -8,14 +8,18 @@ from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 from ...config.planning.records import recover_records
 from ...derived.minutes import with_minutes
+from ...engines.simulation import STREAM_VERSION
 from ...formats.values import blaming, user_path
 from ...results.agreement import disagreements
-from ...results.combine import build_combined, coordinate_order, merge_points
+from ...results.combine import Merged, build_combined, coordinate_order, merge_points
 from ...results.dataset import run_attrs
+from ...results.labels import with_every_label
 from ...results.netcdf import as_results, load_results, results_file
-from ...results.parts import Part
+from ...results.source_run import SourceRun
 from ...rules import InputError
 from ...runner.monitor import Monitor, stopping_on_signals
 from ...support.logs import RunLogger, recorded_log
@@ -57,14 +61,14 @@ def combine_and_save(
     return dataset
 
 
-def _load(runs: Iterable[Any]) -> list[Part]:
+def _load(runs: Iterable[Any]) -> list[SourceRun]:
     parts = []
     for number, run in enumerate(runs, 1):
         if isinstance(run, str | os.PathLike):
             file = results_file(user_path("run", run))
-            part = Part(str(run), file.parent, load_results(file))
+            part = SourceRun(str(run), file.parent, load_results(file))
         else:
-            part = Part(f"run {number}", None, as_results(run, f"run {number}"))
+            part = SourceRun(f"run {number}", None, as_results(run, f"run {number}"))
         part.records = part.records or recover_records(part.config, part.folder)
         if part.points:
             parts.append(part)
@@ -73,7 +77,9 @@ def _load(runs: Iterable[Any]) -> list[Part]:
     return parts
 
 
-def _combine(parts: list[Part], pool_seeds: bool, note: str | None, command: str) -> "Dataset":
+def _combine(parts: list[SourceRun], pool_seeds: bool, note: str | None, command: str) -> "Dataset":
+    if pool_seeds:
+        _check_can_be_pooled(parts)
     records = shared_records(parts)
     names = coordinate_order(parts)
     for part in parts:
@@ -93,25 +99,45 @@ def _combine(parts: list[Part], pool_seeds: bool, note: str | None, command: str
     )
     config = repeating_config(parts, points, records, kernels, note)
     attrs = run_attrs(config, records, ", ".join(kernels) or "none", command)
+    attrs["stream_version"] = _streams(points)
     used = Counter(source.part for point in points for source in {*point.played, point.solved})
     facts = ("title", "created", "command", "kernel", "versions")
     attrs["parts"] = json.dumps(
         [
             {"source": part.name, "points": len(part.points), "points_used": used[part]}
+            | {"stream_versions": part.streams}
             | {name: part.dataset.attrs[name] for name in facts if name in part.dataset.attrs}
             for part in parts
         ]
     )
-    attrs["history"] = "\n".join([*sorted({_history(part) for part in parts}), attrs["history"]])
+    attrs["history"] = "\n".join(
+        [*sorted({part.dataset.attrs["history"] for part in parts}), attrs["history"]]
+    )
     if pool_seeds:
         seeds = {source.labels["seed"] for point in points for source in point.played}
         attrs["pooled_seeds"] = json.dumps(sorted(seeds))
-    dataset = with_minutes(build_combined(parts, points, attrs))
+    dataset = with_every_label(with_minutes(build_combined(parts, points, attrs)), "sweep")
     for warning in disagreements(dataset):
         log.warning(warning)
     return dataset
 
 
-def _history(part: Part) -> str:
-    attrs = part.dataset.attrs
-    return str(attrs.get("history", f"{attrs.get('created', '')}: {attrs.get('command', '')}"))
+def _streams(points: Sequence[Merged]) -> int | list[int]:
+    """The stream of the games that were kept, or a list if they come from several."""
+    runs = {source.part for point in points for source in point.played if source.games}
+    others = {source.part for point in points for source in point.sources}
+    runs |= {run for run in others if np.any(run.dataset.get("within_games", 0))}
+    streams = sorted({stream for run in runs for stream in run.streams}) or [STREAM_VERSION]
+    return streams if len(streams) > 1 else streams[0]
+
+
+def _check_can_be_pooled(parts: Sequence[SourceRun]) -> None:
+    """In the streams that we know, two seeds never share a game. A later one makes no promise."""
+    newest = max(parts, key=lambda part: max(part.streams))
+    streams = {stream for part in parts for stream in part.streams}
+    if len(streams) > 1 and max(streams) > STREAM_VERSION:
+        raise InputError(
+            f"{newest.name} has stream_version {max(streams)}, from a newer bingo-sweep, so its "
+            "games might be those of another seed of an earlier stream",
+            "upgrade, or do not pool the seeds",
+        )

@@ -2,21 +2,20 @@
 
 from collections.abc import Mapping, Sequence
 from functools import cache
-from typing import Any
 
 from ...config.planning.records import own_label
 from ...formats.values import shown
 from ...plan.keys import BY_COORDINATE, FILE_KEYS, KEYS
-from ...plan.plan import ChoiceRecord, Label, Records
-from ...results.parts import Part
+from ...plan.plan import Label, Records
 from ...results.skeleton import decides_shapes
+from ...results.source_run import SourceRun
 from ...rules import InputError
 from ...support.logs import RunLogger
 
 log = RunLogger(__name__)
 
 
-def _two_meanings(what: str, one: Part, other: Part) -> InputError:
+def _two_meanings(what: str, one: SourceRun, other: SourceRun) -> InputError:
     return InputError(
         f"{what} is one thing in {one.name} and another in {other.name}, as if its file had been "
         "edited",
@@ -24,9 +23,9 @@ def _two_meanings(what: str, one: Part, other: Part) -> InputError:
     )
 
 
-def shared_records(parts: Sequence[Part]) -> Records:
+def shared_records(parts: Sequence[SourceRun]) -> Records:
     records: Records = {}
-    first: dict[tuple[str, str], Part] = {}
+    first: dict[tuple[str, str], SourceRun] = {}
     for part in parts:
         for group in (key for key in FILE_KEYS if KEYS[key].is_for("sweep")):
             for label in map(str, part.labels_along(KEYS[group].coordinate)):
@@ -43,7 +42,7 @@ def shared_records(parts: Sequence[Part]) -> Records:
                 earlier = first.setdefault((group, label), part)
                 if known["meaning"] != record["meaning"]:
                     raise _two_meanings(f"{group} {shown(label)!r}", earlier, part)
-                if group == "deck" and (whole := _whole_deck(part, label, record)):
+                if group == "deck" and (whole := record["settings"]):
                     if known["settings"] not in ({}, whole):
                         raise InputError(
                             f"my_cards are the first cards of deck {shown(label)!r} in one run, as "
@@ -54,45 +53,27 @@ def shared_records(parts: Sequence[Part]) -> Records:
     return records
 
 
-def _whole_deck(part: Part, label: str, record: ChoiceRecord) -> dict[str, Any]:
-    """If the run plays the whole deck with my_cards: its size, and whether those are drawn."""
-    cards = part.dataset.sizes.get("card_id", 0)
-    is_whole = (
-        point["deck"] == label and 0 < int(point.get("my_cards", 0)) < cards == point["cards"]
-        for point in part.points
-    )
-    # Runs that have no record of it always gave the player the first cards.
-    unrecorded = record["stored_as"] != label and not record["settings"] and any(is_whole)
-    return {"cards": cards, "draws_my_cards": False} if unrecorded else record["settings"]
-
-
 def by_key(labels: Mapping[str, Label]) -> dict[str, Label]:
     return {BY_COORDINATE[name].name: labels[name] for name in labels if name in BY_COORDINATE}
 
 
-def fill_in_labels(part: Part, names: Sequence[str]) -> None:
+def fill_in_labels(part: SourceRun, names: Sequence[str]) -> None:
     """Give its points the keys that only other runs set, at the values that they really had."""
     asked = part.config.get("games")
     played = part.values("games_played").tolist()
-    missing = [
-        name for name in names if name not in part.points[0] and name not in ("games", "stage")
-    ]
-    for name in missing:
-        if name not in BY_COORDINATE:
-            raise InputError(f"it has no {name}, which another run has")
+    keys = [name for name in names if name not in ("games", "stage")]
 
     @cache
-    def own_labels(rules: tuple[tuple[str, Label], ...]) -> dict[str, Label]:
-        return {
-            name: own_label(BY_COORDINATE[name].name, dict(rules), part.records) for name in missing
-        }
+    def own(name: str, rules: tuple[tuple[str, Label], ...]) -> Label:
+        if name not in BY_COORDINATE:
+            raise InputError(f"it has no {name}, which another run has")
+        return own_label(BY_COORDINATE[name].name, dict(rules), part.records)
 
     for labels, games in zip(part.points, played, strict=True):
         labels.setdefault("games", asked if isinstance(asked, int) else games)
         if "stage" in names:
             labels.setdefault("stage", 1)
-        if missing:
-            labels |= own_labels(rule_labels(labels))
+        labels |= {name: own(name, rule_labels(labels)) for name in keys if name not in labels}
 
 
 def rule_labels(labels: Mapping[str, Label]) -> tuple[tuple[str, Label], ...]:
@@ -101,10 +82,10 @@ def rule_labels(labels: Mapping[str, Label]) -> tuple[tuple[str, Label], ...]:
     return tuple((key, label) for key, label in by_key(labels).items() if KEYS[key].group in groups)
 
 
-def check_definitions(parts: Sequence[Part], names: Sequence[str]) -> None:
+def check_definitions(parts: Sequence[SourceRun], names: Sequence[str]) -> None:
     """The shapes that were played must agree, even where a run has no record of its pattern."""
     deciding = [name for name in names if decides_shapes(name)]
-    first: dict[tuple[Label, ...], tuple[str, Part]] = {}
+    first: dict[tuple[Label, ...], tuple[str, SourceRun]] = {}
     for part in parts:
         for labels, text in zip(part.points, part.values("pattern_definition"), strict=True):
             if text:

@@ -9,13 +9,13 @@ from ...config.planning.records import own_label
 from ...plan.keys import KEYS, READING_KEYS
 from ...plan.plan import CONFIG_FORMAT, Label, Records
 from ...results.combine import Merged
-from ...results.parts import Part
+from ...results.source_run import SourceRun
 from ...rules import InputError
 from .meanings import by_key, rule_labels
 
 
 def repeating_config(
-    parts: Sequence[Part],
+    parts: Sequence[SourceRun],
     points: Sequence[Merged],
     records: Records,
     kernels: list[str],
@@ -69,7 +69,7 @@ def repeating_config(
     return config | {"note": note} if note else config
 
 
-def stored_inputs(parts: Sequence[Part]) -> dict[str, bytes]:
+def stored_inputs(parts: Sequence[SourceRun]) -> dict[str, bytes]:
     """The runs' copies of the user's files. Those with one name have one meaning by now."""
     inputs = {}
     for part in parts:

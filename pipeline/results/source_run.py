@@ -1,4 +1,4 @@
-"""One of the runs to be combined, as a list of points."""
+"""One of the runs to be combined, checked to be whole, and as a list of points."""
 
 import json
 from dataclasses import dataclass
@@ -10,34 +10,39 @@ import xarray as xr
 from numpy.typing import NDArray
 
 from ..plan.keys import BY_COORDINATE
-from ..plan.plan import Label, Records
+from ..plan.plan import Label, Records, keys_named_in
 from ..rules import InputError
-from .damage import counts_up, find_damage
+from .damage import counts_up, find_damage, precision
+from .labels import NOT_SET, has_stages, without_unset_labels
 from .points import point_indices, point_keys
-from .variables import ERRORS, LATER_VARIABLES, NUMBERED_AXES, TEXTS, VARIABLES, WITHIN
+from .upgrade import NOT_IN_THE_FIRST_RELEASE
+from .variables import ERRORS, NUMBERED_AXES, TEXTS, VARIABLES
 
-_OPTIONAL = ("won_by", "card_wins", *LATER_VARIABLES, *ERRORS, *WITHIN)
+_OPTIONAL = ("won_by", "card_wins", "gap_histogram", *NOT_IN_THE_FIRST_RELEASE)
 _GIVE_IT_WHOLE = "give a whole run, or points selected from one without drop=True"
 
 
 @dataclass(eq=False)
-class Part:
-    name: str  # for messages and the record of where each part came from
+class SourceRun:
+    name: str  # for messages and the record of where the points came from
     folder: Path | None  # that holds its inputs/, if it came from disk
     dataset: xr.Dataset
 
     def __post_init__(self) -> None:
         self.config: dict[str, Any] = json.loads(self.dataset.attrs.get("config", "{}"))
         self.records: Records = json.loads(self.dataset.attrs.get("choices", "{}"))
+        self.dataset = without_unset_labels(self.dataset)
         self._check_names()
-        self._check_nested()
+        # A run that was itself joined may hold games of several.
+        self.streams: list[int] = np.ravel(self.dataset.attrs["stream_version"]).tolist()
         self._at = point_indices(self.dataset)
         self._count = len(next(iter(self._at.values()), [None]))
         self._check_sums()
         names = point_keys(self.dataset)
         columns = [self.values(name).tolist() for name in names]
         self.points: list[dict[str, Label]] = [
-            dict(zip(names, labels, strict=True)) for labels in zip(*columns, strict=True)
+            {name: label for name, label in zip(names, labels, strict=True) if label != NOT_SET}
+            for labels in zip(*columns, strict=True)
         ]
 
     def _check_names(self) -> None:
@@ -53,26 +58,22 @@ class Part:
                 f"{self.name} has its seeds pooled, so its games could be counted twice",
                 "combine the runs that it was made from",
             )
-        if not config:
+        if not config or "stream_version" not in dataset.attrs:
             raise InputError(
                 f"{self.name} has lost its attributes, which say what was played", _GIVE_IT_WHOLE
             )
-        keys = {key for entry in [config, *config.get("points", [])] for key in entry} - {"games"}
+        keys = keys_named_in(config) - {"games"}
         labels = [name for name, key in BY_COORDINATE.items() if key.name in keys]
-        for name, key in BY_COORDINATE.items():
-            if key.only_if_set and name in dataset.coords and name not in labels:
-                raise InputError(
-                    f"{self.name} has the label {name}, which its run never set, as if runs that "
-                    "differ in it had been concatenated",
-                    "give combine the runs themselves",
-                )
-        variables = [name for name in VARIABLES if name not in _OPTIONAL]
-        patterns = self.records.get("pattern", {}).values()
-        if any(len(record["settings"].get("stages", [])) > 1 for record in patterns):
+        variables = [
+            name
+            for name, variable in VARIABLES.items()
+            if not (variable.needs or name in _OPTIONAL or name in ERRORS)
+        ]
+        if has_stages(dataset):
             labels.append("stage")
         if "stage" in dataset.coords:
             variables += ["gap_histogram", "mean_gap", "p_repeat_winner"]
-        if "my_cards" in dataset.coords:
+        if any(self.labels_along("my_cards")):
             variables += ["p_my_win", "my_share"]
         for name in (*labels, *TEXTS, *variables):
             if name not in dataset.variables:
@@ -86,23 +87,15 @@ class Part:
         if own := {variable.along for variable in VARIABLES.values()} & {*dataset["status"].dims}:
             raise self._cut(str(own.pop()))
 
-    def _check_nested(self) -> None:
-        """Refuse card counts that xr.concat has put under the label of a nested run."""
-        if not any(self.labels_along("nested")):
-            return
-        entries = [self.config, *self.config.get("points", [])]
-        asked = {str(count) for entry in entries for count in np.ravel(entry.get("cards", []))}
-        others = [count for count in self.labels_along("cards") if str(count) not in asked]
-        if others and "all" not in asked:  # the config does not say which count "all" was
-            raise InputError(
-                f"{self.name} has cards={others[0]}, which its run never played, so its label "
-                "nested may not be true of it",
-                "give combine the runs themselves",
-            )
-
     def _check_sums(self) -> None:
         """Refuse a selection along a variable's own dimension, whose counts no longer add up."""
         dataset, games = self.dataset, self.values("games_played")
+        counts = dataset["histogram"].dtype
+        if counts.kind == "f" and games.max(initial=0) > 2 / np.finfo(counts).eps:
+            raise InputError(
+                f"{self.name} has its counts as {counts}, which rounds ones so large",
+                "give the run's own results.nc",
+            )
         for name, first in NUMBERED_AXES.items():
             if name in dataset.variables and not counts_up(dataset, name, first):
                 raise self._cut(name)
@@ -119,7 +112,7 @@ class Part:
         for name, total in totals.items():
             if name in dataset or (name == "card_wins" and (has_deck & (games > 0)).any()):
                 sums = self.values(name).sum(axis=1) if name in dataset else 0
-                if np.any(abs(sums - total) > 1e-9 + 1e-13 * total):
+                if np.any(abs(sums - total) > 1e-9 + max(1e-13, precision(dataset)) * total):
                     raise self._cut(str(VARIABLES[name].along))
         if damaged := find_damage(dataset):
             raise InputError(
@@ -146,7 +139,8 @@ class Part:
         """The labels of a dimension, or the one label of a scalar coordinate, or none."""
         if name not in self.dataset.coords:
             return []
-        return list(dict.fromkeys(np.ravel(self.dataset[name].values).tolist()))
+        labels = dict.fromkeys(np.ravel(self.dataset[name].values).tolist())
+        return [label for label in labels if label != NOT_SET]
 
     @property
     def ties(self) -> set[frozenset[str]]:
