@@ -109,26 +109,32 @@ def _strays(point: Points, parts: Floats) -> str:
 
 
 def _warnings(point: Points, chances: list[Chance]) -> Iterator[Finding]:
-    patterns, numbers = point["row_pattern"][0], point.dataset["row"].values
-    never = [
-        f"{numbers[at]} ({point.pattern_name(patterns[at])})"
-        for at, chance in enumerate(chances)
-        if chance == Chance(0)
-    ]
-    if never:
-        if len(never) > _MOST_NAMED:
-            never[_MOST_NAMED:] = [f"{len(never) - _MOST_NAMED} more"]
+    if never := [at for at, chance in enumerate(chances) if chance == Chance(0)]:
         why = f"no {point.words.card} can have the pattern so soon"
         if point["rule"][0] == "highest" and len(chances) > 1:
             why += ", unless it also meets a row that is paid in its place"
-        rows = f"Row{'s' if len(never) > 1 else ''} {listed(never)}"
-        yield Finding("Never paid", f"{rows} can never be paid: {why}.")
+        yield Finding("Never paid", f"{_named(point, never)} can never be paid: {why}.")
+    if unseen := [at for at, chance in enumerate(chances) if chance.is_rough]:
+        yield Finding(
+            "Not seen",
+            f"{_named(point, unseen)} paid nothing in the simulated games, but may still do so. "
+            "The standard error of the return allows for that.",
+        )
     returned, error = point["return_to_player"][0], point["stderr_return"][0]
     if returned + 2 * error > 1:
         verb = "is" if returned - 2 * error > 1 else "may be"
         yield Finding(
             "Over 100%", f"The return {verb} over 100%, so that the players gain in the long run."
         )
+
+
+def _named(point: Points, places: list[int]) -> str:
+    """Some rows by number and pattern, to start a sentence."""
+    patterns, numbers = point["row_pattern"][0], point.dataset["row"].values
+    names = [f"{numbers[at]} ({point.pattern_name(patterns[at])})" for at in places]
+    if len(names) > _MOST_NAMED:
+        names[_MOST_NAMED:] = [f"{len(names) - _MOST_NAMED} more"]
+    return f"Row{'s' if len(names) > 1 else ''} {listed(names)}"
 
 
 def _how_sure(point: Points, chances: list[Chance]) -> Finding:
@@ -140,10 +146,11 @@ def _how_sure(point: Points, chances: list[Chance]) -> Finding:
         return Finding(
             "How sure", f"The chances and the return are exact. The rest is from {amount}."
         )
+    error = float(f"{100 * point['stderr_return'][0]:.2g}")
     return Finding(
         "How sure",
         f"The chances of {simulated} of the {counted(len(chances), 'row')} come from {amount}. The "
-        f"standard error of the return is {100 * point['stderr_return'][0]:.2g}% of the price.",
+        f"standard error of the return is {error:,.9g}% of the price.",
     )
 
 

@@ -10,7 +10,7 @@ from helpers import Z_LIMIT, asking, referee, scenario
 
 from pipeline.engines.exact import exact_odds
 from pipeline.engines.within import early_wins, ways
-from pipeline.engines.within.estimates import _Series
+from pipeline.engines.within.estimates import _Series, chance_within
 
 TINY = ["variant=classroom", "variant.size=2", "variant.balls=6", "free_space=false"]
 
@@ -98,6 +98,20 @@ def test_the_exact_winners_of_early_games_agree_with_enumeration(prizes):
         assert odds.winners_within[limit - 1] == pytest.approx(np.mean([*map(len, in_time)]))
         mine = sum(0 in winners for winners in in_time) / len(verdicts)
         assert odds.p_my_win_within[limit - 1] == pytest.approx(mine)
+
+
+@pytest.mark.parametrize(("keys", "limit"), [("calling=cyclic", 16), ("prizes=2", 22)])
+def test_games_that_cannot_be_forced_count_up_to_the_limit_and_no_further(keys, limit):
+    case = scenario("cards=20", "my_cards=4", f"within={limit}", keys)
+    odds, found = odds_of(case), chance_within(case, limit, 0, 20_000)
+    assert [is_near(found, each) for each in odds.cdf[limit - 2 : limit + 1]] == [
+        False,
+        True,
+        False,
+    ]
+    early = early_wins(case, 0, 20_000, 0)[limit]
+    assert is_near(early.my_win, odds.p_my_win_within[limit - 1])
+    assert is_near(early.winners, odds.winners_within[limit - 1])
 
 
 def covered(case, limit, seeds):

@@ -10,9 +10,16 @@ import pandas as pd
 import pytest
 import xarray as xr
 from files import write
+from helpers import Z_LIMIT
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+from scipy import stats
 
 import pipeline
 from pipeline import InputError
+from pipeline.engines.pay import games as table_games
+from pipeline.engines.simulation.random_cards import random_cards
+from pipeline.rules import Variant
 from pipeline.views.reports import report_files, terminal_text
 
 
@@ -57,6 +64,150 @@ def test_four_limits_under_both_rules():
     assert at_one.hit_rate.values == pytest.approx(0.14590589, rel=1e-7)
     assert not found.stderr_std_return.any()
     assert "The return is over 100%" in said(found.sel(rule="all", price=0.5))
+
+
+def test_each_figure_of_two_nested_prizes_by_hand():
+    # Both diagonals hold the corners, so the X takes the place of the smaller prize.
+    found = pipeline.pay(rows(("four_corners", 40, 3), ("x", 40, 50)), price=2.5)
+    corners, x = (stats.hypergeom.pmf(cells, 75, 40, cells) for cells in (4, 8))
+    paid = stats.rv_discrete(values=([0, 3, 50], [1 - corners, corners - x, x]))
+    expected = {
+        "p_paid": [corners - x, x],
+        "row_return": [(corners - x) * 3 / 2.5, x * 50 / 2.5],
+        "return_to_player": paid.mean() / 2.5,
+        "std_return": paid.std() / 2.5,
+        "hit_rate": corners,
+        "row_pays": [3, 50],
+        "games_played": 0,
+    }
+    for name, value in expected.items():
+        assert found[name].values == pytest.approx(value, rel=1e-12), name
+    assert not any(found[name].any() for name in found if name.startswith("stderr_"))
+    assert list(found.row_pattern.values) == ["four_corners", "x"]
+    assert list(found.row_within.values) == ["40", "40"]
+    assert found.row_shapes.values[0] == "1 shape\n\nX...X\n.....\n.....\n.....\nX...X"
+    assert (found.status, found.reason) == ("done", "")
+
+
+def test_the_errors_of_ordinary_games_are_those_of_a_binomial_count(client, monkeypatch):
+    dealt, deal = [], table_games.deal_balls
+    monkeypatch.setattr(table_games, "deal_balls", lambda *all: dealt.append(all[-1]) or deal(*all))
+    found = pipeline.pay(rows(("line", 50, 6)), price=4, exact=False, games=5000, client=client)
+    assert found.games_played == sum(dealt[1:]) == 5000  # the first are a trial
+    error = stats.binom(5000, found.hit_rate.item()).std() / 5000
+    assert found.stderr_hit_rate.item() == found.stderr_p_paid.item() == pytest.approx(error)
+    assert found.stderr_return.item() == pytest.approx(error * 6 / 4)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("rule", ["highest", "all"])
+def test_each_error_is_how_far_its_figure_strays_from_seed_to_seed(client, rule):
+    table, keys = rows(("line", 20, 40), ("line", 30, 9)), {"rule": rule, "price": 0.25}
+    truth = pipeline.pay(table, **keys)
+    found = pipeline.pay(table, exact=False, games=500, seed=[*range(100)], client=client, **keys)
+    for name in ("return_to_player", "std_return", "hit_rate", "p_paid"):
+        error = found[f"stderr_{name.removesuffix('_to_player')}"].mean("seed")
+        strays = np.sqrt(((found[name] - truth[name]) ** 2).mean("seed"))
+        # Of 100 seeds, the ratio has a deviation of 0.07. The deviation's error is a bound.
+        least = 0.5 if name == "std_return" else 0.65
+        assert ((least < strays / error) & (strays / error < 1.35)).all(), name
+
+
+def test_three_limits_are_exact_when_columns_are_called_in_turn():
+    table = rows(("blackout", 50, 20_000), ("x", 30, 5000), ("line", 20, 2))
+    found = pipeline.pay(table, calling="cyclic")
+    assert found.return_to_player.item() == pytest.approx(2.27649122, rel=1e-8)
+    assert (found.stderr_return, found.games_played) == (0, 0)
+
+
+US75 = Variant(rows=5, columns=5, pools=5, pool_size=15)
+
+
+def test_wild_numbers_go_by_the_cards_of_the_deck(client):
+    card = np.arange(1, 6)[:, None] + 15 * np.arange(5)
+    card[4, 0], card[4, 4] = 11, 71  # so that the corners all end in 1, as do 8 of the balls
+    keys = {"deck": card[None], "calling": "wild_digit", "client": client}
+    found = pipeline.pay(rows(("four_corners", 1, 10)), **keys)
+    assert (found.p_paid.item(), found.stderr_p_paid.item()) == (pytest.approx(8 / 75), 0)
+
+
+CELLS = {
+    "blackout": ~np.zeros((5, 5), bool),
+    "x": np.eye(5, dtype=bool) | np.eye(5, dtype=bool)[::-1],
+}
+
+
+def chance_of_cells(cells, card, calling, limit):
+    """That one card has all of these cells by that call, straight from the rules."""
+    numbers = card[cells & (np.arange(25) != 12).reshape(5, 5)].astype(int)
+    if calling == "cyclic":
+        needed = np.bincount((numbers - 1) // 15, minlength=5)
+        called = np.bincount(np.arange(limit) % 5)
+        return stats.hypergeom.pmf(needed, 15, called, needed).prod()
+    balls = np.arange(1, 76)
+    divisor = {"random": 100, "wild_digit": 10, "odd_even": 2}[calling]
+    needed = ((numbers - balls[:, None]) % divisor != 0).sum(axis=1)  # after each first ball
+    left = ((balls - balls[:, None]) % divisor != 0).sum(axis=1)
+    return stats.hypergeom.pmf(needed, left, np.minimum(limit - 1, left), needed).mean()
+
+
+@pytest.mark.slow
+@settings(max_examples=30, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(
+    calling=st.sampled_from(["random", "cyclic", "wild_digit", "odd_even"]),
+    cards=st.integers(1, 6),
+    limits=st.tuples(st.integers(15, 45), st.integers(5, 15)),
+    exact=st.booleans(),
+)
+def test_rare_rows_on_any_deck_have_the_chances_that_the_rules_give(
+    client, calling, cards, limits, exact
+):
+    deck, table = (
+        random_cards(US75, cards, sum(limits)),
+        rows(*zip(CELLS, limits, (10**6, 900), strict=True)),
+    )
+    keys = {"deck": deck, "calling": calling, "exact": exact, "rule": "all", "games": 10_000}
+    found = pipeline.pay(table, client=client, **keys)
+    truth = [
+        np.mean([chance_of_cells(cells, card, calling, limit) for card in deck])
+        for cells, limit in zip(CELLS.values(), limits, strict=True)
+    ]
+    assert (abs(found.p_paid - truth) <= Z_LIMIT * found.stderr_p_paid + 1e-9 * found.p_paid).all()
+    assert np.array_equal(found.p_paid > 0, np.array(truth) > 0)
+    assert not (exact and found.stderr_return)
+
+
+def test_the_columns_that_no_row_uses_are_skipped():
+    corners = rows(("four_corners", 10, 1))
+    found = pipeline.pay(corners, calling="skip_unused")
+    assert found.hit_rate.item() == pytest.approx(stats.hypergeom.pmf(4, 30, 10, 4))
+    with pytest.raises(InputError, match="row 1: within=40 is past the last of the 30 balls"):
+        pipeline.pay(rows(("four_corners", 40, 1)), calling="skip_unused")
+    both = rows(("four_corners", 40, 5), ("line", 10, 1))  # a line uses every column
+    found = pipeline.pay(both, calling=["skip_unused", "random"])
+    assert np.ptp(found.return_to_player.values) == 0
+
+
+def test_a_game_that_a_row_waits_for_decides_which_columns_are_skipped(client):
+    keys = {"calling": "skip_unused", "pattern": "four_corners", "games": 2000, "client": client}
+    found = pipeline.pay(rows(("line", 10, 5), ("corners", "end", 1)), **keys)
+    assert found.p_paid[0].item() == pytest.approx((2 * 53130 - 1) / 30045015)  # column B or O
+
+
+def test_cards_and_pattern_are_said_to_change_nothing_unless_a_deck_brings_them(caplog):
+    pipeline.pay(TWO_ROWS, deck=random_cards(US75, 4, 0), cards=4, pattern="x")
+    assert "change nothing" not in caplog.text
+    pipeline.pay(TWO_ROWS, cards=4)
+    assert "cards and pattern change nothing" in caplog.text
+
+
+def test_a_row_that_was_not_seen_is_named_and_stops_without_a_limit_of_games(client, monkeypatch):
+    monkeypatch.setattr("pipeline.workflows.pay.USUAL_GAMES", 5000)
+    keys = {"calling": "odd_even", "exact": False, "precision": 0.5, "client": client}
+    found = pipeline.pay(rows(("blackout", 1, 100)), **keys)
+    assert 5000 <= found.games_played < 6000
+    assert "Row 1 (blackout) paid nothing in the simulated games" in said(found)
+    assert "can never be paid" not in said(found)
 
 
 @pytest.mark.parametrize(
@@ -135,7 +286,7 @@ def test_bad_keys_are_refused(keys, message):
     [
         ("pattern,within,pays,notes\nx,40,$1,000", "cut in two at its comma"),
         ("pattern;within;pays\nline;30;2,50\nx;40;$1,000", "could be 1000 or about 1"),
-        ("pattern,within,pays\nline,30,50¢\nx,40,$2", r"line 3: pays '\$2' mixes ¢ with \$"),
+        ("pattern,within,pays\nline,30,50p\nx,40,$2", r"line 3: pays '\$2' mixes £ with \$"),
         ("pattern,within,pays\nx,40,2 MIL", "is not an amount"),
     ],
 )

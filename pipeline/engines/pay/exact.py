@@ -6,7 +6,7 @@ from dataclasses import replace
 from fractions import Fraction
 from functools import lru_cache
 from itertools import combinations
-from math import perm
+from math import lcm, perm, prod
 
 import numpy as np
 
@@ -16,10 +16,13 @@ from ..exact import exact_odds, why_not_exact
 from ..exact.binomial import Floats
 from ..exact.one_strip import chances_still_going, shares_no_ball
 from .rows import Figure, Row, is_outdone
+from .urns import Urn, ways_to_start
 
 _MOST_STEPS = 12_000_000  # of inclusion–exclusion, which is a few seconds
+_STEPS_FOR_A_CARD = 100  # of a deck, to find its wild cells
 _FEW_WAYS = 12  # up to here, inclusion–exclusion is quicker than the exact engine
 _MOST_SOLVES = 300  # for the pairs of rows
+_ROUNDING = 1e-14  # of the exact engine's floats, which it gives unless the balls are shuffled
 
 
 class _TooLong(Exception):
@@ -42,13 +45,17 @@ def _highest(rows: Sequence[Row]) -> Iterator[float]:
     """Each row adds its chance of being the highest to that of any row so far."""
     unions, needed = _Unions(len(rows)), list[Row]()
     before: Fraction | None = Fraction()
+    rounding = 0 if shares_no_ball(rows[0].game, 1) else _ROUNDING
     for row in rows:
         if is_outdone(row, needed):
             yield 0
             continue
         needed.append(row)
         after = unions.chance_or_none(needed, among=rows)
-        yield np.nan if before is None or after is None else max(float(after - before), 0)
+        if before is None or after is None:
+            yield np.nan
+        else:
+            yield float(after - before) if after - before > rounding * after else 0
         before = after
 
 
@@ -76,9 +83,12 @@ class _Unions:
             return None
         try:
             few = sum(row.ways.count for row in rows) <= _FEW_WAYS
-            if not (few and shares_no_ball(rows[0].game, 1)) and (one := _as_one_pattern(rows)):
+            if not (few and _has_terms(rows[0].game)) and (one := _as_one_pattern(rows)):
                 return self._solve(*one)
             if self._terms is None or not among:
+                self._steps_left -= _STEPS_FOR_A_CARD * len(rows[0].game.deck or ())
+                if self._steps_left < 0 or not _has_terms(rows[0].game):
+                    raise _TooLong
                 self._terms = _Terms(among or rows)
             for row in rows[self._terms.rows_added :]:
                 self._steps_left = self._terms.add(row, self._steps_left)
@@ -94,8 +104,15 @@ class _Unions:
         return _one_card_cdf(game)[limit]
 
 
+def _has_terms(game: Game) -> bool:
+    """Whether inclusion–exclusion applies. With wild numbers, it must know the cards."""
+    return not game.calling.wild or game.deck is not None
+
+
 def _as_one_pattern(rows: Sequence[Row]) -> tuple[Game, int] | None:
     """If only one limit matters, a game of all the rows' shapes that the exact engine can solve."""
+    if rows[0].game.deck is not None:
+        return None
     limits: dict[Game, int] = defaultdict(int)
     for row in rows:
         limits[row.game] = max(limits[row.game], row.within or 0)
@@ -126,7 +143,7 @@ def _cells_of_ways(row: Row) -> list[tuple[int, ...]]:
 
 
 class _Terms:
-    """Inclusion–exclusion over the ways of some rows, for shuffled balls.
+    """Inclusion–exclusion over the ways of some rows.
 
     A term says which cells must be marked by each limit. It is an integer with a bit for every
     (limit, cell), so that the term for two ways together is their bitwise or.
@@ -134,13 +151,17 @@ class _Terms:
 
     def __init__(self, rows: Sequence[Row]) -> None:
         game = rows[0].game
-        if not shares_no_ball(game, 1):
-            raise _TooLong
         self._limits = sorted({row.within for row in rows if row.within})
-        self._balls, self._width = game.calls, game.variant.rows * game.variant.columns
-        self._cells = min(self._width, self._balls)
+        self._width = game.variant.cells
+        cells = sum(1 << cell for cell in {cell for row in rows for cell in row.game.live_cells})
+        starts = ways_to_start(game, cells, self._limits)
+        # Each start is given the same number of orders in all, so that they add as whole numbers.
+        orders = {urns: prod(self._orders_of_urn(urn, 0) for urn in urns) for urns in starts}
+        common = lcm(*set(orders.values()))
+        self._starts = [(urns, count * common // orders[urns]) for urns, count in starts.items()]
+        self._steps_for_a_term = 2 * len(self._limits) * sum(map(len, starts))
         self._signs = {0: 1}  # how often each term counts in the chance that no way is complete
-        self._orders = {0: perm(self._balls, self._cells)}  # of calls for the cells, that meet it
+        self._orders = {0: common * starts.total()}  # of calls for the cells, that meet each term
         self.rows_added = 0
 
     @property
@@ -154,13 +175,14 @@ class _Terms:
         from_then_on = sum(1 << at * self._width for at in levels)
         for cells in _cells_of_ways(row):
             steps_left -= len(self._signs)
+            way = from_then_on * sum(1 << cell for cell in cells)
+            new = {term | way for term in self._signs}.difference(self._orders)
+            steps_left -= self._steps_for_a_term * len(new)
             if steps_left < 0:
                 raise _TooLong
-            way = from_then_on * sum(1 << cell for cell in cells)
+            self._orders.update({term: self._count_orders(term) for term in new})
             for term, sign in list(self._signs.items()):
-                if (joined := term | way) not in self._orders:
-                    self._orders[joined] = self._count_orders(joined)
-                    steps_left -= 2 * len(self._limits)
+                joined = term | way
                 left = self._signs.pop(joined, 0) - sign
                 if left and self._orders[joined]:
                     self._signs[joined] = left
@@ -168,12 +190,20 @@ class _Terms:
         return steps_left
 
     def _count_orders(self, term: int) -> int:
+        total = 0
+        for urns, orders in self._starts:
+            for urn in urns:
+                orders *= self._orders_of_urn(urn, term)
+            total += orders
+        return total
+
+    def _orders_of_urn(self, urn: Urn, term: int) -> int:
         """The cells with the earliest limit take their calls first, then those with the next."""
-        orders, placed, one_level = 1, 0, (1 << self._width) - 1
-        for limit in self._limits:
-            needed = (term & one_level).bit_count()
-            if needed > limit:
+        orders, placed = 1, 0
+        for called in urn.called:
+            needed = (term & urn.cells).bit_count()
+            if needed > called:
                 return 0
-            orders *= perm(limit - placed, needed - placed)
+            orders *= perm(called - placed, needed - placed)
             term, placed = term >> self._width, needed
-        return orders * perm(self._balls - placed, self._cells - placed)
+        return orders * perm(urn.balls - placed, urn.cells.bit_count() - placed)

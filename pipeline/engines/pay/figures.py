@@ -9,16 +9,15 @@ from ...rules.pay_table import PayTable
 from ..exact.binomial import Floats
 from .exact import exact_figures
 from .rows import Figure, rows_that_can_be_met
-from .simulated import Simulation
+from .simulated import Budget, Simulation
 
 
 def price_table(
-    table: PayTable, scenario: Scenario, exact: bool, seed: int, aim: float, budget: int
+    table: PayTable, scenario: Scenario, exact: bool, seed: int, budget: Budget
 ) -> Mapping[str, Floats]:
     """Each figure as its value and its standard error, which is 0 only if the value is exact.
 
-    `aim` is for the error of the mean prize, and `budget` the most games for one row. With no
-    budget, what is not exact is NaN.
+    If the budget has no games, what is not exact is NaN.
     """
     rows = rows_that_can_be_met(scenario.game, table.rows, table.from_highest)
     found = np.full((2, len(Figure), len(rows)), np.nan)  # (value or error, figure, row)
@@ -27,9 +26,9 @@ def price_table(
         found[1] = 0 * found[0]
     needed = list(Figure) if table.pays_all else [Figure.HIGHEST]
     wanted, games = np.flatnonzero(np.isnan(found[0, needed]).any(axis=0)), 0
-    if budget and len(wanted):
+    if budget.games and len(wanted):
         simulation = Simulation(rows, scenario, table.pays_all, seed)
-        simulated, games = simulation.figures(wanted.tolist(), aim, budget)
+        simulated, games = simulation.figures(wanted.tolist(), budget)
         found[..., wanted] = np.where(np.isnan(found[..., wanted]), simulated, found[..., wanted])
 
     by_place = np.zeros((2, len(Figure), len(table.rows)))
@@ -39,8 +38,11 @@ def price_table(
     paid = by_place[:, Figure.MET if table.pays_all else Figure.HIGHEST]
     mean = _sum(paid, pays)
     square = _sum(by_place[:, Figure.TOTAL], pays) if table.pays_all else _sum(paid, pays**2)
-    deviation = np.sqrt(np.maximum(square[0] - mean[0] ** 2, 0))
-    deviation_error = np.hypot(square[1] / 2, mean[0] * mean[1]) / (deviation or 1)
+    variance = np.maximum(square[0] - mean[0] ** 2, 0)
+    variance_error = np.hypot(square[1], 2 * mean[0] * mean[1])
+    deviation = np.sqrt(variance)
+    # This is how far the variance's error would raise the deviation, even from 0.
+    deviation_error = variance_error / (np.sqrt(variance + variance_error) + deviation or 1)
     return {
         "p_paid": paid,
         "mean": mean,

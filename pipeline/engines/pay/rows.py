@@ -11,6 +11,7 @@ import numpy as np
 from ...rules import Game, Goal
 from ...rules.pay_table import Prize
 from ..within.ways import Ways
+from .urns import wild_groups
 
 
 class Figure(IntEnum):
@@ -26,10 +27,17 @@ class Row(NamedTuple):
     within: int | None
     pays: float
 
+    def may_be_complete_by(self, call: int) -> bool:
+        """False only if so many calls mark fewer balls than any of the row's ways has cells."""
+        wild = max(wild_groups(self.game).values()) - 1 if self.game.calling.wild else 0
+        return self.ways.bound(min(call + wild, self.game.calls)) > 0
+
 
 def rows_that_can_be_met(game: Game, prizes: Sequence[Prize], order: Sequence[int]) -> list[Row]:
     """In the given order. Rows with one pattern share their game."""
-    alone = replace(game, earlier=(), prizes=1, deck=None, strips=False)
+    alone = replace(game, earlier=(), prizes=1)
+    if not game.calling.wild:  # then a card's chances are the same whichever numbers it has
+        alone = replace(alone, deck=None, strips=False)
 
     @cache
     def laid_out(goal: Goal) -> tuple[Game, Ways] | None:
@@ -44,7 +52,7 @@ def rows_that_can_be_met(game: Game, prizes: Sequence[Prize], order: Sequence[in
         if found is None:
             continue
         row = Row(place, *found, within, pays)
-        if game.calling.wild or (row.ways.bound(within) if within else not _is_too_late(row, game)):
+        if row.may_be_complete_by(within) if within else not _is_too_late(row, game):
             rows.append(row)
     return rows
 
@@ -52,6 +60,8 @@ def rows_that_can_be_met(game: Game, prizes: Sequence[Prize], order: Sequence[in
 def _is_too_late(row: Row, game: Game) -> bool:
     """Whether a card that lacks just one cell of any of the row's ways has ended the game."""
     if game.earlier or game.prizes != 1 or row.ways.listed is None:
+        return False
+    if row.may_be_complete_by(1):  # wild numbers can mark a whole way at once
         return False
     way, lacking = np.nonzero(row.ways.listed)
     marked_at = _as_markings(row)[:, way]

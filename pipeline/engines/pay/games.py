@@ -1,0 +1,95 @@
+"""Deal, call and score the games of a pay table. They are ordinary, or forced to meet a row."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+from numpy.random import BitGenerator
+from numpy.typing import NDArray
+
+from ...rules import Goal, Question, Scenario
+from ..exact.binomial import Floats
+from ..exact.one_strip import shares_no_ball
+from ..simulation.numpy_kernel.call import call
+from ..simulation.numpy_kernel.deal import mark
+from ..simulation.numpy_kernel.score import score
+from ..simulation.numpy_kernel.settle import settle_stages
+from ..simulation.program import Bytes, compile_game
+from ..within.games import call_early, deal_balls
+from .forcing import MOST_WAYS, force_calls
+from .rows import Row
+
+
+class Played(NamedTuple):
+    """Some games of our card. Calls are counted from 1."""
+
+    marked_at: Bytes  # (cell, game), counted from 0 as the kernel does
+    ends: NDArray[np.int64]  # (game,) the last call
+    weight: Floats  # (game,) how many ordinary games it stands for
+    heaviest: float = 1.0  # the most that one of them could have weighed
+
+
+class TableGames:
+    """The first card of the scenario is ours. The others only say when the game ends."""
+
+    def __init__(self, rows: Sequence[Row], scenario: Scenario) -> None:
+        game, variant = scenario.game, scenario.game.variant
+        self._rows, self._has_end = rows, any(row.within is None for row in rows)
+        # A first stage that any cell wins makes the kernel deal the whole card.
+        cells = tuple(
+            (cell,)
+            for cell in range(variant.cells)
+            if cell != game.free_cell and variant.pool_of(cell) in game.calling.pools
+        )
+        any_cell = Goal(variant.rows, variant.columns, cells, ("",) * len(cells))
+        if self._has_end:
+            game, cards = replace(game, earlier=(any_cell, *game.earlier)), scenario.cards
+        else:
+            game, cards = replace(rows[0].game, goal=any_cell), 1
+        self.scenario = Scenario(game, cards, Question(draws_my_cards=True))
+        self.is_shuffled = shares_no_ball(game, 1)
+        self._program = compile_game(game)
+        self._cells = [[*map(game.live_cells.index, row.game.live_cells)] for row in rows]
+        self._scorers = [compile_game(row.game).scorer for row in rows]
+
+    def can_force(self, number: int) -> bool:
+        return self.is_shuffled or self._rows[number].ways.count <= MOST_WAYS
+
+    def ordinary(self, rng: BitGenerator, games: int) -> Played:
+        hands = deal_balls(rng, self._program, self.scenario, games)
+        return self._played(hands, call(rng, self._program, games))
+
+    def forced(self, rng: BitGenerator, games: int, number: int, limit: int) -> Played:
+        """Games in which our card has the pattern of the row with that number by call `limit`."""
+        game, ways, cells = self.scenario.game, self._rows[number].ways, self._cells[number]
+        hands = deal_balls(rng, self._program, self.scenario, games)
+        card = hands[0][cells, 0]
+        if self.is_shuffled:
+            way, weight = ways.pick(rng, limit, games)
+            called_at = call_early(rng, card.T, way, game.calls, limit)
+        else:
+            assert ways.listed is not None
+            ordinary = call(rng, self._program, games)
+            called_at, weight = force_calls(rng, game, ordinary, card, ways.listed, limit)
+        played = self._played(hands, called_at)
+        complete = ways.count_complete(played.marked_at[cells], limit)
+        return played._replace(weight=weight / complete.clip(1), heaviest=weight.max())
+
+    def won_at(self, number: int, played: Played) -> Bytes:
+        """The call on which our card has a row's pattern, in each game."""
+        own = played.marked_at[self._cells[number], None]
+        return np.asarray(score(self._scorers[number], 0, 0, own).won_at[0] + 1)
+
+    def meets(self, number: int, played: Played) -> NDArray[np.bool_]:
+        return self.won_at(number, played) <= (self._rows[number].within or played.ends)
+
+    def _played(self, hands: Sequence[Bytes], called_at: Bytes) -> Played:
+        program, game, games = self._program, self.scenario.game, called_at.shape[1]
+        marks = [mark(called_at, hand) for hand in hands]
+        ends = np.full(games, game.calls)
+        if self._has_end:
+            stages = range(1, len(game.goals))
+            scores = [[score(program.scorer, stage, 0, each) for each in marks] for stage in stages]
+            ends = settle_stages(scores, program.prizes)[-1].ended_at.astype(np.int64) + 1
+        return Played(marks[0][:, 0], ends, np.ones(games))
