@@ -54,7 +54,13 @@ def check_slurm(spec: SlurmSpec) -> None:
         )
     for key in ("walltime", "queue", "account", "interface"):
         value = _setting(spec, key)
-        if value is not None and not _PLAIN_WORD.fullmatch(str(value)):
+        if value is not None and not isinstance(value, str):
+            # YAML reads 12:00:00 as 43200, which sbatch would take for minutes, and 0123 as 83.
+            raise InputError(
+                f"Dask read {_origin(spec, key)} as {value!r}, which may not be what was written",
+                "put it in quotes in Dask's config",
+            )
+        if value is not None and not _PLAIN_WORD.fullmatch(value):
             raise InputError(
                 f"{_origin(spec, key)}={value!r} cannot go into a job script",
                 "give one word, without spaces or quotes",

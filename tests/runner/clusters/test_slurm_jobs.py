@@ -11,6 +11,7 @@ import dask
 import psutil
 import pytest
 import stranger
+import yaml
 
 from pipeline.config.planner import make_plan
 from pipeline.rules import InputError
@@ -274,3 +275,11 @@ def test_memory_in_dasks_config_keeps_the_meaning_that_dask_gives_it(start, ours
 def test_memory_that_cannot_run_a_worker_is_refused(typed):
     with pytest.raises(InputError, match="cannot run a worker"):
         check_slurm(make_plan([*SLURM, f"cluster.memory={typed}"]).settings.cluster)
+
+
+@pytest.mark.parametrize(("key", "written"), [("walltime", "12:00:00"), ("account", "0123")])
+def test_text_that_dasks_config_turned_into_a_number_is_refused(key, written):
+    spec = make_plan([*SLURM, f"cluster.{key}=null"]).settings.cluster
+    theirs = {f"jobqueue.slurm.{key}": yaml.safe_load(written)}
+    with dask.config.set(theirs), pytest.raises(InputError, match="put it in quotes"):
+        check_slurm(spec)
