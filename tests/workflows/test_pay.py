@@ -131,6 +131,18 @@ def test_wild_numbers_go_by_the_cards_of_the_deck(client):
     assert (found.p_paid.item(), found.stderr_p_paid.item()) == (pytest.approx(8 / 75), 0)
 
 
+@pytest.mark.parametrize("exact", [True, False])
+def test_wild_numbers_go_by_a_ticket_too_even_if_its_rows_are_unknown(client, exact):
+    ticket = np.array([1, 3, 5, 11, 13, 21, 23, 31, 33, 41, 43, 51, 61, 71, 81])  # all odd
+    write("ticket.csv", ",".join(map(str, ticket)))
+    keys = {"variant": "uk90", "pattern": "full_house", "calling": "odd_even", "exact": exact}
+    table = rows(("full_house", 40, 1))
+    found = pipeline.pay(table, deck="ticket.csv", games=2000, client=client, **keys)
+    truth = 0.5 + 0.5 * stats.hypergeom.pmf(15, 45, 39, 15)
+    assert abs(found.hit_rate - truth) < Z_LIMIT * found.stderr_hit_rate + 1e-12
+    assert (found.stderr_hit_rate == 0) == exact
+
+
 CELLS = {
     "blackout": ~np.zeros((5, 5), bool),
     "x": np.eye(5, dtype=bool) | np.eye(5, dtype=bool)[::-1],
