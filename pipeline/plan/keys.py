@@ -31,7 +31,7 @@ _LONGEST_TITLE = 60
 def _checkpoints(key: str, value: object) -> Path | None:
     if values.canonical(value) in ("true", "yes", "on", "false", "no", "off"):
         return Path(USUAL_CHECKPOINTS) if flag(key, value) else None
-    return optional(user_path)(key, value)
+    return None if values.is_null(value) else Path(text(key, value))  # as typed, even with a ~
 
 
 def _letters(key: str, value: object) -> str:

@@ -6,12 +6,15 @@ no run changes a logger's level or handlers.
 
 import io
 import logging
+import os
+import re
 import sys
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from datetime import datetime
+from pathlib import Path
 
 from tqdm import tqdm
 
@@ -36,7 +39,19 @@ def write_to_run_log(level: int, message: str) -> None:
     text = _run_log.get()
     if text is not None:
         now = datetime.now().isoformat(" ", "milliseconds")
-        text.write(f"{now} {logging.getLevelName(level)} {printable(message)}\n")
+        text.write(f"{now} {logging.getLevelName(level)} {printable(_shortened(message))}\n")
+
+
+def _shortened(message: str) -> str:
+    """run.log gets shared, so its paths do not say where the user, the work or Python lives."""
+    places = {os.path.expanduser("~"): "~", sys.base_prefix: "...", sys.prefix: "..."}
+    places[str(Path(__file__).parents[2])] = "..."
+    with suppress(FileNotFoundError):  # the working directory may have been removed
+        places[str(Path.cwd())] = "."
+    for place in sorted(places, key=len, reverse=True):
+        start = rf"(?<![\w./~]){re.escape(place)}(?={re.escape(os.sep)})"
+        message = re.sub(start, places[place], message) if Path(place).name else message
+    return message
 
 
 class RunLogger:

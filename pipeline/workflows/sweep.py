@@ -19,6 +19,7 @@ from ..runner.clusters.failures import ClusterError
 from ..runner.monitor import Monitor, in_background, stopping_on_signals
 from ..runner.progress import show_progress
 from ..runner.run import check_can_run, run
+from ..support.checkpoint_places import remember
 from ..support.files import check_writable, remove_leftovers
 from ..support.logs import RunLogger, recorded_log
 from .saving import prepare_folder, save_run
@@ -110,6 +111,8 @@ def run_and_save(
                 settings.report,
                 _how_to_go_on(plan),
             )
+            if settings.checkpoints and (plan.simulates or plan.errands):
+                remember(folder, settings.checkpoints)
             if write_more and not (failure or outcome.signal):
                 write_more(folder, dataset)
 

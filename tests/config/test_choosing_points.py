@@ -144,18 +144,23 @@ def test_a_stack_of_arrays_is_a_sweep_of_patterns():
     assert [len(point.scenario.game.goal.shapes[0]) for point in plan.points] == [9, 16]
 
 
-@pytest.mark.parametrize("stored", ["here", "moved", "first release"])
+@pytest.mark.parametrize("stored", ["here", "moved", "copied alone", "other machine", "whole path"])
 def test_a_repeated_run_finds_its_checkpoints_from_anywhere(sweep, monkeypatch, stored):
     write("project/.keep", "")
     monkeypatch.chdir("project")
-    sweep(games=100, output="outputs/day/run", checkpoints="outputs/checkpoints")
+    sweep(games=100, kernel="numpy", output="outputs/day/run", checkpoints="outputs/checkpoints")
     config = Path("outputs/day/run/config.yaml")
-    if stored == "first release":
-        config.write_text(config.read_text().replace(f"{Path.cwd()}/", ""))
+    if stored == "whole path":  # as two releases stored it
+        config.write_text(config.read_text().replace(": outputs/", f": {Path.cwd()}/outputs/"))
+    if stored in ("other machine", "whole path"):
+        monkeypatch.setenv("XDG_STATE_HOME", str(Path("other").absolute()))
     monkeypatch.chdir("..")
-    project = shutil.move("project", "renamed") if stored == "moved" else "project"
-    sweep(config=Path(project, config), output="again")
-    assert "played 0 games" in Path("again/run.log").read_text()
+    run = Path(shutil.move("project", "new") if stored == "moved" else "project", config.parent)
+    sweep(config=shutil.copytree(run, "copy") if stored == "copied alone" else run, output="again")
+    sweep(config="again", output="once more")
+    for repeat in ("again", "once more"):
+        assert "played 0 games" in Path(repeat, "run.log").read_text()
+        assert "checkpoints: outputs/checkpoints\n" in Path(repeat, "config.yaml").read_text()
 
 
 @pytest.mark.parametrize(

@@ -166,3 +166,27 @@ def test_a_join_says_what_it_loses(sweep, caplog):
     assert combine([rich, plain]).won_by.isnull().all()
     assert "won_by is dropped for 1 of the points" in caplog.text
     assert "run 1 counts up to 30 winners, but the join only up to 20" in caplog.text
+
+
+@pytest.mark.parametrize("counts_too", [False, True])
+def test_a_file_that_was_saved_again_as_float32_is_not_damaged(seeds, counts_too):
+    first, second, pooled = seeds
+    kinds = "fi" if counts_too else "f"
+    small = {name: {"dtype": "float32"} for name in first if first[name].dtype.kind in kinds}
+    first.to_netcdf("small.nc", encoding=small)
+    joined = combine(["small.nc", second], pool_seeds=True)
+    xr.testing.assert_equal(joined.histogram, pooled.histogram)
+    xr.testing.assert_allclose(joined, pooled, rtol=1e-6, atol=1e-6)
+
+    first.assign(cdf=first.cdf * 0.9999).to_netcdf("edited.nc", encoding=small)
+    with pytest.raises(InputError, match="histogram cannot be right"):
+        combine(["edited.nc"])
+
+
+def test_counts_that_float32_has_rounded_are_read_but_not_joined(sweep):
+    run = sweep(games=100, kernel="numpy")
+    counts = ["games_played", "histogram", "winners_histogram"]
+    run.assign((run[counts] * 1_234_567).astype("float32")).to_netcdf("rounded.nc")
+    assert pipeline.to_frame("rounded.nc").mean_calls.item() == run.mean_calls.item()
+    with pytest.raises(InputError, match="counts as float32"):
+        combine(["rounded.nc"])

@@ -18,6 +18,8 @@ from hypothesis import strategies as st
 import pipeline
 from pipeline import InputError, combine
 from pipeline.config.planner import make_plan
+from pipeline.engines.simulation import STREAM_VERSION
+from pipeline.results.netcdf import to_netcdf
 from pipeline.workflows.combine.join import combine_and_save
 
 CARDS = DATA / "cards" / "spreadsheet.csv"
@@ -306,3 +308,22 @@ def test_a_word_list_does_not_take_the_label_for_no_file():
     write("own.txt", "\n".join(f"word{number}" for number in range(30)))
     (point,) = make_plan(["variant=classroom", "variant.words=own.txt"]).points
     assert point.labels["variant_words"] == "own_file"
+
+
+def test_a_join_names_the_streams_of_the_games_that_it_keeps(run):
+    def of_stream(stream, **keys):
+        return run(exact=False, **keys).assign_attrs(stream_version=stream)
+
+    old, new = of_stream(0, games=300), of_stream(STREAM_VERSION)
+    assert combine([old]).stream_version == 0
+    for pool_seeds in (False, True):  # they have one seed, so might share games
+        joined = combine([old, new], pool_seeds=pool_seeds)
+        assert (joined.games_played, joined.stream_version) == (300, 0)
+    assert combine([new, of_stream(0)]).stream_version == STREAM_VERSION
+
+    other_seed = of_stream(STREAM_VERSION, seed=1)
+    Path("both.nc").write_bytes(to_netcdf(combine([old, other_seed])))
+    pooled = combine(["both.nc"], pool_seeds=True)
+    assert (pooled.games_played, pooled.stream_version) == (500, [0, STREAM_VERSION])
+    with pytest.raises(InputError, match=r"run 2 has stream_version \d+, from a newer"):
+        combine([old, other_seed.assign_attrs(stream_version=STREAM_VERSION + 1)], pool_seeds=True)

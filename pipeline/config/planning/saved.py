@@ -31,7 +31,8 @@ def saved_config(
             {key: _stored_list(key, values, auto_games) for key, values in entry.items()}
             for entry in excluded
         ]
-    return config | {key: _stored(value) for key, value in settings.items() if key != "output"}
+    kept = (key for key in settings if key in KEYS and key != "output")
+    return config | {key: _stored(settings[key]) for key in kept}
 
 
 def _entry(grid: Grid, auto_games: int, is_alone: bool) -> dict[str, Any]:
@@ -62,4 +63,4 @@ def _stored_list(key: str, values: list[Any], auto_games: int) -> Any:
 def _stored(value: Any) -> Any:
     if isinstance(value, Choice):
         return value.stored_as
-    return str(value.absolute()) if isinstance(value, Path) else value
+    return value.as_posix() if isinstance(value, Path) else value

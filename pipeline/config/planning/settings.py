@@ -6,10 +6,11 @@ from pathlib import Path
 from typing import Any
 
 from ...formats.documents import check_keys
-from ...formats.values import blaming, one_of, shown
+from ...formats.values import blaming, one_of, shown, user_path
 from ...plan.keys import KEYS, USUAL_CHECKPOINTS
 from ...plan.plan import ClusterSpec, LocalSpec, RemoteSpec, Settings, SlurmSpec
 from ...rules import InputError, Question
+from ...support.checkpoint_places import recall
 from ..choices.catalog import Catalog, Choice
 from ..read.resolve import PointValues, Resolver
 from .grid import identity
@@ -37,14 +38,12 @@ def setting_values(resolver: Resolver, swept: PointValues) -> dict[str, Any]:
             raise InputError(
                 f"{name}={given}: {name} is a setting and cannot be swept", "give one value"
             )
-    config = resolver.assignments["checkpoints"].file
-    if found["checkpoints"] and config and _is_a_run(config.parent):
-        found["checkpoints"] = _checkpoints_of_run(config.parent, found["checkpoints"])
-    return found
+    return found | _checkpoints(found["checkpoints"], resolver.assignments["checkpoints"].file)
 
 
 def make_settings(values: PointValues) -> Settings:
-    return Settings(**fields_among(Settings, {**values, "cluster": _cluster(values)}))
+    found = {"cluster": _cluster(values), "checkpoints": values["checkpoints_place"]}
+    return Settings(**fields_among(Settings, {**values, **found}))
 
 
 def make_question(values: PointValues) -> Question:
@@ -56,18 +55,26 @@ def fields_among(kind: Any, values: PointValues) -> dict[str, Any]:
     return {each.name: values[each.name] for each in fields(kind) if each.name in values}
 
 
-def _is_a_run(folder: Path) -> bool:
-    return os.path.exists(folder / "results.nc")
+def _checkpoints(typed: Path | None, config: Path | None) -> dict[str, Path | None]:
+    """The checkpoints as the run's config is to name them, and the place where they are."""
+    place = typed and user_path("checkpoints", typed)
+    if place and config and os.path.exists(config.parent / "results.nc"):
+        if place.match(USUAL_CHECKPOINTS) and place.is_absolute():
+            typed = Path(USUAL_CHECKPOINTS)  # two releases stored this as a whole path
+        place = _checkpoints_of_run(config.parent, place)
+    return {"checkpoints": typed, "checkpoints_place": place}
 
 
 def _checkpoints_of_run(run: Path, stored: Path) -> Path:
     """Where a stored run's checkpoints are now, whatever the working directory.
 
-    The first release stored the path from the run's working directory, which is usually above the
-    run. And a run may have been moved since, with or without its checkpoints.
+    `stored` usually starts from the run's own working directory, which is often above the run.
+    And a run may have been moved or copied since, with or without its checkpoints.
     """
     if stored.is_absolute() and os.path.isdir(stored.parent):
         return stored
+    if (place := recall(run)) and place.name == stored.name:  # or else the config was edited
+        return place
     relative = Path(*stored.parts[-2:]) if stored.is_absolute() else stored
     for folder in run.absolute().parents:
         if os.path.isdir(folder / relative):
