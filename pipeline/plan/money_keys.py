@@ -51,7 +51,7 @@ MONEY_KEYS = [
         "price",
         "[1] of a card",
         phrase="price {:g}".format,
-        help_in={"night": "[0] what a player pays for the night"},
+        help_in={"night": "[0] what each player pays for the whole night"},
     ),
     _swept("programme", ("night",), text, "programme", phrase=str),
     _swept(
@@ -67,7 +67,7 @@ MONEY_KEYS = [
         ("night",),
         text,
         "past nights",
-        "in place of players, a file of past nights' head counts",
+        "a file of past nights' head counts, to use in place of players",
         phrase="crowds as in “{}”".format,
     ),
     _swept(
@@ -79,12 +79,19 @@ MONEY_KEYS = [
         default=1,
         phrase=lambda cards: f"{cards:,} each",
     ),
-    _swept("costs", ("night",), amount, "costs", "of the night, apart from prizes", default=0),
+    _swept(
+        "costs",
+        ("night",),
+        amount,
+        "costs",
+        "what the night costs apart from its prizes, such as the rent",
+        default=0,
+    ),
     Key(
         "start",
         "text",
         optional(time_of_day),
-        help="as in 19:00 or 7:30pm; gives times of day",
+        help="when the first game starts, as in 19:00 or 7:30pm; the sheet then gives times of day",
         verbs=("night",),
     ),
     Key(
@@ -99,8 +106,8 @@ MONEY_KEYS = [
         ("sweep", "night"),
         _length(3600, may_be_zero=False),
         "seconds a call",
-        "the time of a call; adds the minutes that a game takes",
-        help_in={"night": "the time of a call"},
+        "the seconds from one call to the next; also gives each game's length in minutes",
+        help_in={"night": "the seconds from one call to the next"},
         default=SECONDS_A_CALL,
         phrase="{:g} seconds a call".format,
     ),
@@ -118,7 +125,8 @@ MONEY_KEYS = [
         ("sweep",),
         _length(24 * 60),
         "minutes available",
-        "the time that there is; adds the chance of ending in it, and names the best fit",
+        "the minutes available; gives the chance of ending in time, and names the longest game "
+        "that does so 9 times in 10",
         phrase="{:g} minutes".format,
     ),
 ]

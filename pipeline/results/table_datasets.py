@@ -47,6 +47,10 @@ _NIGHT = {
     **_with_error(
         "break_even_players", Variable("fewest whose mean profit is not negative", "players")
     ),
+    **_with_error(
+        "loss_again_players",
+        Variable("fewest above break-even whose mean profit is negative", "players"),
+    ),
     **_with_error("p_any_win", Variable("chance that one player wins or shares a prize")),
     **_with_error("mean_winnings", Variable("mean of what one player wins in the night", _MONEY)),
     "game_name": Variable("name of the game or the break", "", "game"),
