@@ -7,7 +7,7 @@ import re
 import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from functools import lru_cache
+from functools import cache, lru_cache, partial
 from io import BytesIO, StringIO
 from itertools import repeat
 from typing import Any, NamedTuple
@@ -26,6 +26,8 @@ _ZIP, _OLD_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _LOCAL_DATES = {"mm-dd-yy": "yyyy-mm-dd", "m/d/yy h:mm": "yyyy-mm-dd h:mm"}
 _LITERAL = re.compile(r'"[^"]*"|[\\_*].')  # text in a format, where a % scales nothing
 _ODS_ERROR = re.compile(r"#\w|\w+: ?5\d\d")  # as in #REF! and Err:502
+_NOT_CALCULATED = "has a formula that was never calculated"
+_CALCULATE_IT = "open the workbook in a spreadsheet program and save it"
 _STRICT, _USUAL = b"http://purl.oclc.org/ooxml/", b"http://schemas.openxmlformats.org/"
 
 
@@ -127,35 +129,36 @@ def _xlsx_sheets(data: bytes) -> _Sheets:
     from openpyxl import load_workbook
     from openpyxl.utils.datetime import MAC_EPOCH, to_excel
 
-    # openpyxl gives either a cell's formula or its saved value, so the book is opened for each.
-    formulas, values = (
-        load_workbook(BytesIO(data), read_only=True, data_only=data_only, keep_links=False)
-        for data_only in (False, True)
-    )
+    def opened(data_only: bool) -> Any:
+        book = load_workbook(BytesIO(data), read_only=True, data_only=data_only, keep_links=False)
+        for sheet in book.worksheets:
+            sheet.reset_dimensions()  # type: ignore[attr-defined]  # some programs misstate them
+        return book
+
+    # openpyxl gives a cell's formula or its saved value. Only a formula needs the second reading.
+    book, book_of_values = opened(data_only=False), cache(partial(opened, data_only=True))
 
     def cell_of(written: Any, saved: Any) -> Cell:
-        if saved.value is None and written.data_type == "f" and saved.data_type != "str":
-            raise InputError(
-                f"cell {written.coordinate} has a formula that was never calculated",
-                "open the workbook in a spreadsheet program and save it",
-            )
-        if saved.data_type == "d" and saved.value is not None:
-            days = to_excel(saved.value, values.epoch)
-            return _cell(days, saved.number_format, True, values.epoch == MAC_EPOCH)
-        return _cell(saved.value, saved.number_format or "General")
+        value, code = saved.value, saved.number_format or "General"
+        if value is None and written.data_type == "f" and saved.data_type != "str":
+            raise InputError(f"cell {written.coordinate} {_NOT_CALCULATED}", _CALCULATE_IT)
+        if value is not None and saved.data_type == "d":
+            days = to_excel(value, book.epoch)  # type: ignore[no-untyped-call]
+            return _cell(days, code, True, book.epoch == MAC_EPOCH)
+        return _cell(value, code)
 
-    def rows_of(written: Any, saved: Any) -> Iterator[list[Cell]]:
-        written.reset_dimensions()  # some programs state them wrongly
-        saved.reset_dimensions()
-        saved_rows = enumerate(saved.rows)  # which are read only as far as there are formulas
-        for number, row in enumerate(written.rows):
-            has_formula = row and any(cell.data_type == "f" for cell in row)
-            same = next(each for at, each in saved_rows if at == number) if has_formula else row
-            yield list(map(cell_of, row, same))
+    def rows_of(sheet: Any) -> Iterator[list[Cell]]:
+        saved_rows = None
+        for number, row in enumerate(sheet.rows):
+            saved = row
+            if row and any(cell.data_type == "f" for cell in row):
+                saved_rows = saved_rows or enumerate(book_of_values()[sheet.title].rows)
+                saved = next(each for at, each in saved_rows if at == number)
+            yield list(map(cell_of, row, saved))
 
-    for written, saved in zip(formulas.worksheets, values.worksheets, strict=True):
-        if written.sheet_state == "visible":
-            yield written.title, rows_of(written, saved)
+    for sheet in book.worksheets:
+        if sheet.sheet_state == "visible":
+            yield sheet.title, rows_of(sheet)
 
 
 def _not_strict(archive: ZipFile) -> bytes:
@@ -200,10 +203,7 @@ def _ods_sheets(data: bytes) -> _Sheets:
         if cell.type in ("float", "percentage", "currency") and not _ODS_ERROR.match(text):
             return Cell(text or _cell(cell.float).text, cell.float, cell.type == "percentage")
         if cell.formula and not cell.type and not cell.children:
-            raise InputError(
-                f"has the formula {quote(cell.formula)}, which was never calculated",
-                "open the workbook in a spreadsheet program and save it",
-            )
+            raise InputError(f"{_NOT_CALCULATED}, {quote(cell.formula)}", _CALCULATE_IT)
         return Cell(text) if text else _cell(cell.value)
 
     def rows_of(table: Any) -> Iterator[list[Cell]]:
