@@ -21,6 +21,7 @@ _AMOUNT = re.compile(
     rf"(?P<after>\s*(?:{_SIGN}|[%pc]))?\)?",
     re.ASCII,
 )
+_NARROW = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}  # from full-width forms
 _DASH = re.compile(rf"(?:{_SIGN})?\s*[-–—−]+\s*(?:{_SIGN})?")
 _SIGNED_NUMBER = re.compile(rf"{_SYMBOL} ?\d|\d ?(?:{_SYMBOL}|%)")
 _EITHER_WAY = re.compile(r"[1-9]\d{0,2}([.,])\d{3}")  # a thousands mark, or a decimal one
@@ -47,7 +48,7 @@ class AmountReader:
 
     def read(self, what: str, text: str, may_be_share: bool = False) -> Amount:
         match = _match(text)
-        is_share = text.endswith("%")
+        is_share = match is not None and match[0].endswith("%")
         if match is None or (is_share and not may_be_share):
             examples = "25, $1,000, 40% or Hamper" if may_be_share else "25, 2.50 or $1,000"
             raise InputError(f"{what} {quote(text)} is not an amount", f"write it as {examples}")
@@ -90,7 +91,7 @@ class AmountReader:
 
 
 def _match(text: str) -> re.Match[str] | None:
-    return _AMOUNT.fullmatch(" ".join(text.split())) if len(text) < 100 else None
+    return _AMOUNT.fullmatch(" ".join(text.translate(_NARROW).split())) if len(text) < 100 else None
 
 
 def _decimal_mark(number: str) -> str:

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Collection, Sequence
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from ..rules import InputError
-from .amounts import as_plain_number, currency_in, is_dash
+from .amounts import as_plain_number, currency_in, has_amount, is_dash
 from .documents import parse_rows
 from .table import Row, read_rows, sheet_rows
 from .table_columns import LIMIT, MONEY, Columns, check_columns, holds_shares, names_of
@@ -110,20 +111,15 @@ def _filled(rows: list[Row]) -> list[Row]:
 def _from_rows(
     rows: list[Row], columns: Columns, keys: Collection[str], text: str = ""
 ) -> list[Record]:
-    """The headings are in the row that names the most columns. What is above them is a title."""
     if len(columns.known) == 1 and rows and all(row.text.isdecimal() for row in rows):
         bare = [Row(row.place, [row.text]) for row in rows]
         return _records(Row("", [*columns.needed]), bare, columns, keys)
 
-    def likeness(row: Row) -> tuple[int, int, int]:
-        names = {*names_of(row.cells, columns)}
-        return len(names & {*columns.needed}), len(names & {*columns.known}), len(names - {""})
-
-    header = max(rows, key=likeness, default=Row("", []))
-    names = names_of(header.cells, columns)
+    header = _header(rows, columns)
+    names = names_of(header.cells, columns) if header else []
     if "pays" in columns.needed and "within" not in names:
-        _refuse_limits_as_headings(header if likeness(header)[0] else None, rows)
-    if not likeness(header)[0]:
+        _refuse_limits_as_headings(header, rows)
+    if header is None:
         raise InputError(f"has no row of headings, which should name {', '.join(columns.needed)}")
     below = [
         row
@@ -133,6 +129,18 @@ def _from_rows(
     for row in below:
         _check_commas(row, names, columns, text)
     return _records(header, below, columns, keys)
+
+
+def _header(rows: list[Row], columns: Columns) -> Row | None:
+    """The row that names the most columns. Above it are titles, which may name one too."""
+    likeness = {}
+    for at, (row, below) in enumerate(pairwise([*rows, Row("", [])])):
+        names = names_of(row.cells, columns)
+        if needed := {*names} & {*columns.needed}:
+            known = [column for column, name in enumerate(names) if name in columns.known]
+            heads_a_figure = any(has_amount(below.at(column)) for column in known)
+            likeness[at] = len(needed), len({*names} & {*columns.known}), heads_a_figure, row.width
+    return rows[max(likeness, key=likeness.__getitem__)] if likeness else None
 
 
 def _refuse_limits_as_headings(header: Row | None, rows: list[Row]) -> None:

@@ -125,7 +125,8 @@ def test_notes_dates_and_row_numbers_are_passed_over(kind, form):
 
 
 def test_a_data_frame_follows_the_same_rules(caplog):
-    frame = pd.DataFrame({"name": ["Big"], "pattern": "line", "within": 75, "pays": 2, "notes": 5})
+    frame = pd.DataFrame({"name": ["Big"], "pattern": "Ｌine.", "within": 75, "pays": "２"})
+    frame = frame.assign(notes=5, set_on=pd.Timestamp("2026-10-02"))
     assert pipeline.pay(frame).return_to_player == 2
     assert not [record for record in caplog.records if record.levelname == "WARNING"]
     with pytest.raises(InputError, match="the column 'calling' has 'cyclic'"):
@@ -254,6 +255,7 @@ def test_only_head_counts_go_on_in_another_sheet():
     "text",
     [
         "Attendance\ndate,players\n2026-10-02,58\n2026-10-09,71",
+        "Attendance,Fridays,2026\nweek,players\n1,58\n2,71",
         "2026\nplayers\n58\n71",
         "Month,Players\nOct 2,58\nOct 9,71\nOctober total,129\nTotal 2026,129\nAverage,64.5",
         "date,players\n2026,\nOctober,\nOct 2,58\nSub-total,58\nOct 9,71",

@@ -130,7 +130,7 @@ def test_an_ods_file_gives_the_text_that_it_shows():
 
 
 def test_an_ods_formula_without_a_value_is_refused():
-    with pytest.raises(InputError, match="never calculated, .of:=1"):
+    with pytest.raises(InputError, match="never calculated, 'of:=1"):
         read_rows(ods('<table:table-cell table:formula="of:=1+1"/>'))
 
 

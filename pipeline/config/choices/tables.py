@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
+from unicodedata import normalize
 
 from ...formats.documents import as_yaml
 from ...formats.records import Record, may_have_decimal_commas, read_records
@@ -50,6 +51,6 @@ def _as_a_key_takes_it(cell: object, catalog: "Catalog") -> object:
             f"pattern {quote(cell)} not found",
             "for a card that has both, name a pattern file that lists them under all_of",
         )
-    parts = ["_".join(part.split()) for part in cell.split("+")]
+    parts = ["_".join(part.split()) for part in normalize("NFKC", cell).rstrip(".").split("+")]
     is_known = all(canonical(part) in catalog.files("pattern") for part in parts)
     return "+".join(parts) if is_known else cell
