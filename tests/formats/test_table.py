@@ -6,7 +6,9 @@ from io import BytesIO, StringIO
 import openpyxl
 import pytest
 
+from pipeline.formats.cards import read_cards
 from pipeline.formats.table import read_rows
+from pipeline.rules import Variant
 
 TABLE = [["name", "prize"], ["Early, bird", "12,50"], ['The "big" one', "£20"], ["a; b", "40%"]]
 
@@ -45,3 +47,11 @@ def test_a_row_names_its_sheet_if_there_are_several():
     book.save(file := BytesIO())
     places = [row.place for row in filled(file.getvalue())]
     assert places == ["sheet 'Sheet', row 3", "sheet 'May', row 1"]
+
+
+@pytest.mark.parametrize("separator", ",;\t")
+def test_one_card_of_words_below_a_title(separator):
+    words = [f"big {letter}at" for letter in "bcfhmprsv"]
+    text = f"Spring words\n{separator.join(words)}"
+    found = read_cards(text.encode(), "f", Variant(3, 3, 1, 20))
+    assert (len(found.deck), sorted(found.deck.variant.words)) == (1, words)

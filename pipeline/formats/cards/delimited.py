@@ -32,7 +32,7 @@ def _lines_of_cards(lines: list[str], reading: Reading) -> list[str]:
     """The first lines that seem to hold cards. Titles and calls may have another separator."""
     lines = list(islice(filter(str.strip, lines), 200))
     if reading.of_words or not lines:
-        return lines
+        return lines[-1:] if len(lines) <= 2 else lines  # the first of two may be a title
     numbers = [len(DIGITS.findall(line)) for line in lines]
     longest = numbers.index(max(numbers))
     below = [count for count in numbers[longest + 1 :] if count > 1]
