@@ -99,7 +99,7 @@ def _in_full(cell: Cell) -> str:
         return cell.text
     if "%" in cell.text or cell.is_percentage:
         return f"{as_plain_number(cell.number * (100 if cell.is_percentage else 1))}%"
-    if is_dash(cell.text) and not cell.number:
+    if not cell.number:  # which an ods file may show as a dash
         return "0"
     return currency_in([cell.text], as_written=True).format(as_plain_number(cell.number))
 

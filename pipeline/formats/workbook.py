@@ -6,7 +6,7 @@ Each format has its library, which is imported only for such a file.
 import re
 import warnings
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from datetime import datetime, time, timedelta
 from functools import cache, lru_cache, partial
 from io import BytesIO, StringIO
 from itertools import repeat
@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 from zipfile import ZipFile
 
 from ..rules import InputError
+from .cell_text import is_percentage, number_text, time_text
 from .values import quote, too_many
 
 MAX_UNPACKED_BYTES = 256 * 2**20
@@ -22,9 +23,6 @@ MAX_SHEET_CELLS = 30_000_000  # empty ones too
 MAX_ROWS = 2**20  # as in Excel
 _ZIP, _OLD_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 
-# The formats that follow the reader's own country, as openpyxl and xlrd name them.
-_LOCAL_DATES = {"mm-dd-yy": "yyyy-mm-dd", "m/d/yy h:mm": "yyyy-mm-dd h:mm"}
-_LITERAL = re.compile(r'"[^"]*"|[\\_*].')  # text in a format, where a % scales nothing
 _ODS_ERROR = re.compile(r"#\w|\w+: ?5\d\d")  # as in #REF! and Err:502
 _NOT_CALCULATED = "has a formula that was never calculated"
 _CALCULATE_IT = "open the workbook in a spreadsheet program and save it"
@@ -110,24 +108,19 @@ def _bare(cell: Cell) -> Cell:
 
 
 @lru_cache(maxsize=4096, typed=True)
-def _cell(value: object, code: str = "General", is_date: bool = False, mac: bool = False) -> Cell:
-    """A value under the format `code`. A date is a count of days, from 1904 on an old `mac`."""
-    from xlfmt import format_value
-
+def _cell(value: object, code: str = "General") -> Cell:
+    """A value under the number format `code`."""
     if isinstance(value, bool):
         return Cell(str(value).upper())
-    if not isinstance(value, int | float):
-        return Cell("" if value is None else str(value).strip())
-    text = f"{value:.15g}"
-    if code.lower() not in ("general", "@"):  # General would shorten a long id
-        with suppress(ArithmeticError, ValueError):  # a number too large for its format stays
-            text = " ".join(format_value(value, _LOCAL_DATES.get(code, code), mac).split()) or text
-    return Cell(text, None if is_date else value, "%" in _LITERAL.sub("", code))
+    if isinstance(value, int | float):
+        return Cell(number_text(value, code), value, is_percentage(code))
+    if isinstance(value, datetime | time | timedelta):
+        return Cell(time_text(value))
+    return Cell("" if value is None else str(value).strip())
 
 
 def _xlsx_sheets(data: bytes) -> _Sheets:
     from openpyxl import load_workbook
-    from openpyxl.utils.datetime import MAC_EPOCH, to_excel
 
     def opened(data_only: bool) -> Any:
         book = load_workbook(BytesIO(data), read_only=True, data_only=data_only, keep_links=False)
@@ -139,13 +132,9 @@ def _xlsx_sheets(data: bytes) -> _Sheets:
     book, book_of_values = opened(data_only=False), cache(partial(opened, data_only=True))
 
     def cell_of(written: Any, saved: Any) -> Cell:
-        value, code = saved.value, saved.number_format or "General"
-        if value is None and written.data_type == "f" and saved.data_type != "str":
+        if saved.value is None and written.data_type == "f" and saved.data_type != "str":
             raise InputError(f"cell {written.coordinate} {_NOT_CALCULATED}", _CALCULATE_IT)
-        if value is not None and saved.data_type == "d":
-            days = to_excel(value, book.epoch)  # type: ignore[no-untyped-call]
-            return _cell(days, code, True, book.epoch == MAC_EPOCH)
-        return _cell(value, code)
+        return _cell(saved.value, saved.number_format or "General")
 
     def rows_of(sheet: Any) -> Iterator[list[Cell]]:
         saved_rows = None
@@ -184,10 +173,11 @@ def _xls_sheets(data: bytes) -> _Sheets:
     def cell_of(cell: Any) -> Cell:
         if cell.ctype == xlrd.XL_CELL_ERROR:
             return Cell(xlrd.error_text_from_code[cell.value])
-        key = book.xf_list[cell.xf_index].format_key
-        code = "mm-dd-yy" if key == 14 else book.format_map[key].format_str or "General"
-        value = bool(cell.value) if cell.ctype == xlrd.XL_CELL_BOOLEAN else cell.value
-        return _cell(value, code, cell.ctype == xlrd.XL_CELL_DATE, bool(book.datemode))
+        if cell.ctype == xlrd.XL_CELL_DATE:
+            moment = xlrd.xldate_as_datetime(cell.value, book.datemode)
+            return _cell(moment.time() if 0 <= cell.value < 1 else moment)
+        code = book.format_map[book.xf_list[cell.xf_index].format_key].format_str or "General"
+        return _cell(bool(cell.value) if cell.ctype == xlrd.XL_CELL_BOOLEAN else cell.value, code)
 
     for sheet in book.sheets():
         if not sheet.visibility:
