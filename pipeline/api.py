@@ -249,15 +249,16 @@ def deal(
         As for `sweep`, with one value for each key that defines the game, and for `seed`.
         `output` is a folder for cards.csv and cards.html, which `per_page` and `title` shape;
         without it no file is written. `games` is how many fresh games measure the tuning.
-        `strips` deals so many whole strips, `free_text` is the centre's text, and ``seed="new"``
-        picks a seed.
+        `strips` deals so many whole strips, and `free_text` is the centre's text. Each set has
+        a new `seed` unless one is given.
 
     Returns
     -------
     xarray.DataArray
         (card_id, row, column): numbers, with 0 where there is none; or words, with "". Its
-        attributes give its ``seed`` and the ``code`` that is printed on each card. A tuned
-        set also has ``p_tie`` and ``best_over_worst``, each also with ``_before``.
+        attributes give its ``seed`` and the ``code`` that is printed on each card, and its
+        ``record`` holds the rules of its game, which ``deck=`` takes too. A tuned set also has
+        ``p_tie`` and ``best_over_worst``, each also with ``_before``.
 
     Raises
     ------
@@ -271,8 +272,8 @@ def deal(
     overrides = _as_list(overrides)
     keys |= {"tune": tune} if cards is None else {"tune": tune, "cards": cards}
     request = read_request(overrides, keys, *_folder_and_name(config))
-    dealt = deal_cards(request, will_write=request.output is not None)
-    if request.output is not None:
+    dealt = deal_cards(request, will_write=request.folder is not None)
+    if request.folder is not None:
         save_cards(dealt, request)
     return dealt.to_array()
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from ..formats.set_record import name_of
 from ..formats.values import canonical, not_found, one_of, shown
 from ..plan.keys import GROUPS, KEYS
 from ..plan.plan import config_text
@@ -64,10 +65,14 @@ def info(topic: str, overrides: Sequence[str], folder: Path | None, name: str) -
         "plugins": ["Plugins:", "none; Dask runs the points"],
         "config": ["Keys as written, and where:"],
     }
+    of_sets = {key: resolver.of_the_sets(key, {}, given) for key, given in assignments.items()}
     values = {key: f"{key}={shown(given.value)}" for key, given in assignments.items()}
+    for key in filter(of_sets.get, of_sets):
+        values[key] = f"{key}={','.join(shown(name_of(each)) for each in of_sets[key])}"
     width = max(map(len, values.values()))
     for key, given in assignments.items():
         source = given.source or ("command line" if given.layer else "default")
+        source = "the deck" if of_sets[key] else source
         sections["config"].append(f"{values[key]:{width}}  {source}")
     chosen = sections.values() if topic == "all" else [sections.get(topic, sections["config"])]
     return "\n\n".join("\n  ".join(lines) for lines in chosen)

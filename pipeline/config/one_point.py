@@ -1,34 +1,26 @@
 """Plan a single point, for the verbs that do not sweep."""
 
-from collections.abc import Mapping, Sequence
-from pathlib import Path
-from typing import Any
+from typing import NamedTuple
 
+from ..formats.set_record import SetRecord
 from ..plan.plan import Plan, Point
-from ..rules import InputError
-from .planner import make_plan
-from .planning.points import TooManyToPlay
+from ..rules import InputError, Scenario
+from .planner import plan_and_maker
+from .planning.points import PointMaker, TooManyToPlay
+from .read.resolve import Resolver
 
 
-def plan_one_point(
-    verb: str,
-    overrides: Sequence[str],
-    keys: Mapping[str, Any],
-    config_dir: Path | None,
-    config_name: str,
-    defaults: Mapping[str, Any] | None = None,
-) -> tuple[Plan, Point]:
-    """The stages of a game count as one point, and the last stands for them all."""
-    keys = {"games": 1, **keys}  # enough to check the point, whatever a config file asks for
+class OnePoint(NamedTuple):
+    plan: Plan
+    point: Point  # of a game in stages, the last stands for them all
+    scenario: Scenario
+    maker: PointMaker
+    record: SetRecord | None  # that of its deck's set
+
+
+def plan_one_point(resolver: Resolver, as_typed: tuple[str, ...], verb: str) -> OnePoint:
     try:
-        plan = make_plan(
-            overrides,
-            keys,
-            config_dir=config_dir,
-            config_name=config_name,
-            defaults=defaults,
-            verb=verb,
-        )
+        plan, maker = plan_and_maker(resolver, as_typed, verb)
     except TooManyToPlay as error:
         raise InputError(error.cause, "use fewer cards") from None
     for name in plan.points[0].labels:
@@ -38,4 +30,7 @@ def plan_one_point(
                 f"{verb} takes one point, and {name} has {len(values)} values",
                 f"give one value, or call {verb} for each",
             )
-    return plan, plan.points[-1]
+    point = plan.points[-1]
+    assert point.scenario is not None
+    record = resolver.sets.record_of(maker.values_of(point)["deck"])
+    return OnePoint(plan, point, point.scenario, maker, record)

@@ -85,7 +85,7 @@ def plan_and_maker(
     check_size(axes, own_axes, has_within=bool(values["within"]))
     warnings = [*resolver.catalog.warnings, *resolver.warnings, *maker.warnings]
     if verb not in ("deal", *TABLE_VERBS):  # whose points are not the games that they play
-        warnings += _warnings(points, swept["cards"])
+        warnings += _warnings(points)
     plan = Plan(
         points,
         axes,
@@ -185,10 +185,8 @@ def _check_worth_running(points: Sequence[Point], settings: Settings) -> None:
         )
 
 
-def _warnings(points: Sequence[Point], cards: list[Any]) -> list[str]:
+def _warnings(points: Sequence[Point]) -> list[str]:
     warnings = []
-    if set(cards) == {1} and any(len(point.card_ids) > 1 for point in points):
-        warnings.append("each game draws one card from the deck; cards=all plays the lot")
     played = [point.scenario for point in points if point.scenario and point.games]
     if any(point.scenario and point.scenario.question.won_by for point in points):
         if not played:

@@ -1,6 +1,6 @@
 """Plan `pay` and `night`: a sweep of their keys, with a table's patterns laid on each grid."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -19,6 +19,7 @@ from .planning.points import PointMaker
 from .read.key_names import key_of_another_verb
 from .read.layers import Given
 from .read.request import read_request
+from .read.resolve import Resolver
 
 MAX_PLACES = 200_000  # in the dataset, for the rows of all the points
 _TABLE_OF = {"pay": "table", "night": "programme"}
@@ -55,16 +56,18 @@ def plan_table(
     config_dir: Path | None,
     config_name: str,
     defaults: Mapping[str, Any],
+    adjust: Callable[[Resolver], None] = lambda _: None,
 ) -> TablePlan:
     """`defaults` also give the values of the verb's own keys, so that every run names them."""
     keys = {key: as_tables(key, each) if key in TABLE_KEYS else each for key, each in keys.items()}
     resolver, as_typed = read_request(overrides, keys, config_dir, config_name, defaults)
     given = resolver.assignments
     for key in given:
-        if KEYS.get(key) and KEYS[key].group in _NOT_FOR[verb] and given[key].layer:
-            if given[key].file is None:
+        if KEYS.get(key) and KEYS[key].group in _NOT_FOR[verb]:
+            if given[key].layer and given[key].file is None:
                 raise key_of_another_verb(key, verb)
             given[key] = Given(KEYS[key].default)
+    resolver.default_to("within", None)  # the table has the limits, and not the deck's set
     if _TABLE_OF[verb] not in given:
         raise InputError(f"{verb} needs a file, as in {verb} {_TABLE_OF[verb]}.csv")
     if "attendance" in given and "players" in given:
@@ -75,6 +78,7 @@ def plan_table(
         if key != "players" or "attendance" not in given:
             given.setdefault(key, Given(value))
 
+    adjust(resolver)
     plan, maker = plan_and_maker(resolver, as_typed, verb)
     last_stages = {id(maker.values_of(point)): point for point in plan.points}
     axes = {name: labels for name, labels in plan.axes.items() if name != "stage"}

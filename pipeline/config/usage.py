@@ -16,7 +16,7 @@ usage: python -m pipeline [key=value ...] [options] [--version] [--help]
 How long a bingo game lasts and who wins: exact odds beside simulated ones. For example:
   python -m pipeline cards=1,5,10 pattern=line,plus,x --multirun
   python -m pipeline cards=200 pattern=blackout within=50,55,60 games=0
-  python -m pipeline deck=cards.csv cards=all pattern=line_or_corners
+  python -m pipeline deck=cards.csv pattern=line_or_corners
 
 Keys that sweep, as 1,5,10 or 'range(1,101)', 'geomspace(1,1000,7)' or 'glob(*)' [default]:
 {swept}
@@ -125,7 +125,9 @@ def usage(config_dir: Path | None, verb: str = "sweep") -> str:
             key = KEYS[name]
             help = key.help if verb == (*key.verbs, "sweep")[0] else key.help_in.get(verb)
             if help and key.role in roles:
-                has_default = key.default is not None and (verb, name) != ("deal", "cards")
+                has_default = key.default is not None and not (
+                    verb == "deal" and name in ("cards", "seed")
+                )
                 default = f"[{spell(key.default)}] " if has_default else ""
                 line = f"  {name:13}{default}{help.format(**names)}"
                 lines.append(textwrap.fill(line, 98, subsequent_indent=" " * 15))

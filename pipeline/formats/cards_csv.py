@@ -8,8 +8,6 @@ from ..rules import Deck, Variant
 from .cards.check import cell_name
 from .words import guarded
 
-CARDS_CSV = "cards.csv"  # its name in the folder of a deal
-
 
 def cards_csv(deck: Deck, ids: Sequence[str]) -> bytes:
     """A card on each line, row by row, under a header that names the cells."""

@@ -1,13 +1,16 @@
-"""Find cards by their ids, as people type them: 117, a7 for A07, or 1-240,301."""
+"""Find cards by their ids, as people type them: 117, a7 for A07, 1-240,301 or books:1-14."""
 
 import re
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 from ..rules import InputError
+from .set_record import SetRecord, numbered
 from .values import shown, spell
 
 _DASH = re.compile(r"\s*[-–]\s*")
+_UNIT = re.compile(r"(book|strip|card|ticket)s?\s*:\s*", re.IGNORECASE)
+_THOUSANDS = re.compile(r"(?<!\d)(\d{1,3}),(?=(\d{3})(?!\d))")
 
 
 def _prefix_and_number(card_id: str) -> tuple[str, int]:
@@ -19,10 +22,15 @@ def _prefix_and_number(card_id: str) -> tuple[str, int]:
 
 
 class CardIds:
-    """The ids of a deck. A card's place is its index among them."""
+    """The ids of a deck. A card's place is its index among them.
 
-    def __init__(self, ids: Sequence[str]) -> None:
-        self.ids = ids
+    The `record` of its set says which books or strips they belong to.
+    """
+
+    def __init__(
+        self, ids: Sequence[str], record: SetRecord | None = None, noun: str = "card"
+    ) -> None:
+        self.ids, self._record, self._noun = ids, record, noun
         self._places = {card_id: place for place, card_id in enumerate(ids)}
 
     @cached_property
@@ -42,21 +50,61 @@ class CardIds:
         place = self._find(typed.strip())
         if place is None:
             raise InputError(
-                f"there is no card {shown(typed)!r} in the set",
-                f"its first card is {self.ids[0]} and its last is {self.ids[-1]}",
+                f"there is no {self._noun} {shown(typed)!r} in the set",
+                f"its first {self._noun} is {self.ids[0]} and its last is {self.ids[-1]}",
             )
         return place
 
     def places_of(self, sold: object) -> list[int]:
-        """The places, in order, of the ids and ranges in a text or in a list."""
+        """The places, in order, of the ids and ranges in a text or in a list.
+
+        After `books:` or `strips:` the numbers are theirs, until `cards:` or the end.
+        """
         if hasattr(sold, "__array__"):
             sold = sold.__array__().tolist()
         if isinstance(sold, str) or not isinstance(sold, Iterable):
+            self._check_commas(spell(sold))
             sold = re.split(r"[,;\n]", spell(sold))
-        items = dict.fromkeys(filter(None, (spell(item).strip() for item in sold)))
-        if not items:
+        by_unit: dict[str, dict[str, None]] = {}
+        unit = "card"
+        for item in (spell(each).strip() for each in sold):
+            if item not in self._places and (named := _UNIT.match(item)):
+                unit, item = named[1].lower(), item[named.end() :]
+            if item:
+                by_unit.setdefault(unit, {})[item] = None
+        if not by_unit:
             raise InputError("no card is named as sold", "write their ids, as in 1-240,301")
-        return sorted({place for item in items for place in self._id_or_range(item)})
+        return sorted({place for each in by_unit.items() for place in self._in_units(*each)})
+
+    def _check_commas(self, text: str) -> None:
+        """Refuse 1-1,200, where the comma may stand within a number of thousands."""
+        has_other_commas = len(re.findall(r"\d,\d", text)) > len(_THOUSANDS.findall(text))
+        for comma in _THOUSANDS.finditer(text):
+            before, after = comma.groups()
+            is_an_id = self._find(before + after) is not None and not has_other_commas
+            ends_empty_range = re.search(rf"(?<!\d){before}{_DASH.pattern}$", text[: comma.start()])
+            if is_an_id or ends_empty_range:
+                raise InputError(
+                    f"{before},{after} could be one number or two",
+                    f"write {before}{after} for one, or put a space after the comma for two",
+                )
+
+    def _in_units(self, unit: str, items: Iterable[str]) -> list[int]:
+        if unit not in ("book", "strip"):
+            return [place for item in items for place in self._id_or_range(item)]
+        record = self._record
+        size = record and (record.book_size if unit == "book" else record.strip_size)
+        if record is None or not size or (unit, size) == ("strip", 1):
+            raise InputError(f"these cards were not dealt in {unit}s", "name them by their own ids")
+        printed = record.ids or self.ids
+        units = CardIds(numbered(-(-len(printed) // size)), noun=unit)
+        return [
+            self._places[card_id]
+            for item in items
+            for place in units._id_or_range(item)
+            for card_id in printed[place * size : (place + 1) * size]
+            if card_id in self._places  # a card may have been taken out of the file since
+        ]
 
     def _id_or_range(self, item: str) -> Iterable[int]:
         dashes = list(_DASH.finditer(item)) if self._find(item) is None else []
@@ -68,7 +116,9 @@ class CardIds:
         # Ids of one series run by their numbers, whatever their order in the file.
         is_series = prefix == other and min(low, high) >= 0
         if (low > high) if is_series else (first > last):
-            raise InputError(f"the range {shown(item)} runs backwards", "put its first card first")
+            raise InputError(
+                f"the range {shown(item)} runs backwards", f"put its first {self._noun} first"
+            )
         if not is_series:
             return range(first, last + 1)
         return [

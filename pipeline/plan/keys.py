@@ -49,9 +49,9 @@ def _short_text(key: str, value: object) -> str:
 
 
 def _seed(key: str, value: object) -> int:
-    """A new seed is short, since people copy it from paper."""
+    """A new seed is too long to be found by trying them all against a printed card."""
     seed = or_word("new", between(0, 2**63 - 1))(key, value)
-    return 1 + secrets.randbelow(999_999) if isinstance(seed, str) else seed
+    return secrets.randbits(63) if isinstance(seed, str) else seed
 
 
 def _column(key: str, value: object) -> str:
@@ -153,7 +153,7 @@ _TABLE = [
         "swept",
         or_word("all", between(1, MAX_CARDS)),
         default=1,
-        help="cards in play; with a deck, also all",
+        help="cards in play; with deck=FILE, all of its cards unless set",
         help_in={"deal": "how many to deal; with deck=FILE, the first so many, or else all"},
         label="cards in play",
         units="cards",
@@ -177,7 +177,7 @@ _TABLE = [
         _seed,
         default=0,
         help="a whole number, or new to pick one",
-        help_in={"deal": "the same seed gives the same cards and calls; new picks another"},
+        help_in={"deal": "a new one unless set; the same seed gives the same cards and calls"},
         label="random seed",
     ),
     Key(

@@ -98,7 +98,7 @@ MONEY_KEYS = [
         "books",
         "setting",
         optional(between(1, MAX_PLAYERS)),
-        help="also print the programme, so many books, and the caller's sheets; add seed=new",
+        help="also print the programme, so many books, and the caller's sheets",
         verbs=("night",),
     ),
     _swept(

@@ -1,5 +1,6 @@
 """Find the points of a dataset, or of any selection from one, and read their figures."""
 
+import json
 from collections.abc import Mapping
 from typing import Any
 
@@ -21,6 +22,11 @@ def point_keys(dataset: xr.Dataset) -> list[str]:
     dims = dataset["status"].dims
     others = [name for name, each in dataset.coords.items() if set(each.dims) <= set(dims)]
     return [str(name) for name in dict.fromkeys([*dims, *others])]
+
+
+def secret_keys(dataset: xr.Dataset) -> list[str]:
+    """Those that no report shows. The seed of a night's books would give away all their calls."""
+    return ["seed"] if json.loads(dataset.attrs.get("config", "{}")).get("books") else []
 
 
 def point_indices(dataset: xr.Dataset) -> dict[str, NDArray[np.intp]]:

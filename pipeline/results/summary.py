@@ -7,7 +7,7 @@ from ..formats.values import spell
 from ..support.terminal import printable
 from .jackpots import jackpot_columns
 from .labels import without_unset_labels
-from .points import at_points, point_indices, point_keys, with_a_dimension
+from .points import at_points, point_indices, point_keys, secret_keys, with_a_dimension
 
 
 def summarise(dataset: xr.Dataset) -> pd.DataFrame:
@@ -25,6 +25,7 @@ def summarise(dataset: xr.Dataset) -> pd.DataFrame:
 
 def to_csv(dataset: xr.Dataset) -> bytes:
     frame = _by_row(dataset) if "row" in dataset.dims else summarise(dataset)
+    frame = frame.assign(**dict.fromkeys(secret_keys(dataset), ""))
     for name in frame.select_dtypes(exclude="number"):
         frame[name] = frame[name].map(_as_text)
     return frame.to_csv(index=False, lineterminator="\n").encode()

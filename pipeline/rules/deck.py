@@ -1,5 +1,7 @@
 """A fixed set of real cards."""
 
+import hashlib
+import json
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -8,6 +10,8 @@ from numpy.typing import NDArray
 
 from .bad_input import InputError
 from .variant import Variant
+
+_CODE_SIGNS, _CODE_LENGTH = "23456789BCDFGHJKMNPQRTVWXY", 5  # none is like another, or a vowel
 
 
 @dataclass(frozen=True)
@@ -36,6 +40,17 @@ class Deck:
             return True
         columns = self.variant.ticket.column_of(self.cards.reshape(-1, self.variant.columns))
         return bool((np.diff(columns) > 0).all())
+
+    @cached_property
+    def code(self) -> str:
+        """A few signs that follow from what is on the cards, to tell one set from another."""
+        # A word's ball depends on its place in the list, so balls are renumbered by their names.
+        names = {int(ball): self.variant.name_of(ball) for ball in np.unique(self.cards)}
+        ranks = np.zeros(self.variant.balls + 1, np.uint8)
+        ranks[sorted(names, key=names.__getitem__)] = range(len(names))
+        content = json.dumps(sorted(names.values())).encode() + ranks[self.cards].tobytes()
+        digest = hashlib.sha256(content).digest()
+        return "".join(_CODE_SIGNS[byte % len(_CODE_SIGNS)] for byte in digest[:_CODE_LENGTH])
 
     def __len__(self) -> int:
         return len(self.numbers) // self.variant.cells

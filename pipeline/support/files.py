@@ -3,7 +3,7 @@
 import os
 import secrets
 import tempfile
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
 
@@ -20,6 +20,24 @@ class FileInUse(PermissionError):
 def content_of(path: Path) -> bytes:
     """A file's content, or nothing if there is no such file."""
     return path.read_bytes() if os.path.isfile(path) else b""
+
+
+def refuse_to_overwrite(
+    folder: Path, files: Mapping[str, bytes | None], ours: Collection[Path], why: str
+) -> None:
+    """Refuse to write these files if that would lose any other than `ours`.
+
+    Nothing is lost where the content stays the same. It is None where it is not known yet.
+    """
+    for name, content in files.items():
+        path = folder / name
+        if os.path.isdir(path):
+            raise InputError(f"output={folder}: its {name} is a folder", "choose another place")
+        if path not in ours and content_of(path) not in (b"", content):
+            raise InputError(
+                f"this would overwrite {path}, {why}",
+                "choose another output, or move that file away",
+            )
 
 
 def temporary_beside(path: Path) -> Path:

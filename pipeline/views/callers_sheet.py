@@ -5,8 +5,8 @@ import unicodedata
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ..engines.simulation.single_games import SingleGames
-from ..rules import Scenario, Variant
+from ..rules import Game, Variant
+from ..rules.position import Position
 
 _NUMBER = re.compile(r"((?:^-)?\d+(?:\.\d+)?)")
 _LETTERS_ON_A_LINE = 100  # across the whole page
@@ -40,16 +40,13 @@ class CallersSheet(NamedTuple):
         return min(columns, 3) if self.has_clues else columns
 
 
-def callers_sheet(scenario: Scenario, seed: int) -> CallersSheet:
-    """The order of calls keeps to the game's calling scheme, and follows from the seed."""
-    game = scenario.game
-    variant, calling = game.variant, game.calling
-    one_game = SingleGames(scenario, seed).play(["ball"], 0, 1)
-    order = [ball for ball in one_game["ball"][0].tolist() if ball]
-    balls, wild = range(1, variant.balls + 1), []
-    if calling.wild:
-        group = calling.wild_group(order[0])
-        wild = [ball for ball in balls if calling.wild_group(ball) == group and ball != order[0]]
+def callers_sheet(game: Game, calls: Sequence[str]) -> CallersSheet:
+    """`calls` are the names of the balls, in order."""
+    variant = game.variant
+    balls = range(1, variant.balls + 1)
+    ball_named = {variant.name_of(ball): ball for ball in balls}
+    order = [ball_named[name] for name in calls]
+    wild = Position(game, (order[0],)).wild
     checklist = sorted(map(variant.name_of, balls), key=reading_order) if variant.words else []
     return CallersSheet(checklist, _board(variant), [_call(ball, variant) for ball in order], wild)
 

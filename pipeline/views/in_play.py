@@ -8,6 +8,7 @@ import numpy as np
 
 from ..engines.rest_of_game import Rest
 from ..engines.standing import Standing
+from ..formats.set_record import GameOfANight
 from ..plan.plan import Plan, Point
 from ..results.chances import percent
 from ..rules.position import Position
@@ -89,6 +90,27 @@ def verdict(standing: Standing, names: Names, card: int, announced_at: int = 0) 
     if ended_at and won_at > (due := max(ended_at, announced_at)):
         text += f" Another {names.card} could have claimed the prize sooner, on call {due}."
     return Finding("Good claim, but late" if since else "Good claim", text)
+
+
+def prize(standing: Standing, game: GameOfANight, card: int | None) -> Iterator[Finding]:
+    """What a good claim is for; or, without a claim, what a game that is over has paid."""
+    if not (standing.is_over if card is None else standing.is_good(card)):
+        return
+    last = len(standing.ended_at) - 1
+    stage = last if card is None else standing.stage_claimed(card)
+    won_at = standing.ended_at[stage] if card is None else standing.won_at[stage, card]
+    call = max(int(won_at), standing.opened_at(stage))
+    prizes = [*[""] * (last + 1 - len(game.prizes)), *game.prizes]  # a single one is the last's
+    if stage == last and game.within and call > game.within:
+        paid = f"the consolation, {game.consolation}" if game.consolation else "no prize"
+        text = f"A win on call {call} is past the limit of {game.within} calls, so it pays {paid}."
+        yield Finding("Prize", text)
+    elif prizes[stage]:
+        in_time = f" is within the limit of {game.within} calls, and" * bool(
+            stage == last and game.within
+        )
+        text = f"A win on call {call}{in_time} pays {prizes[stage]}, which any tied winners share."
+        yield Finding("Prize", text)
 
 
 def winners(standing: Standing, names: Names) -> Iterator[Finding]:

@@ -1,20 +1,16 @@
 """Cards laid out on pages, for the macros of paper.html.jinja. All lengths are in millimetres."""
 
-import hashlib
-import json
 from collections.abc import Sequence
 from io import BytesIO
 from math import ceil
 from typing import NamedTuple
 
-import numpy as np
-
+from ..formats.set_record import PAGE_SIGNATURE
 from ..rules import Deck, Variant
 from .callers_sheet import CallersSheet, printed_letters
 from .lettering import type_size
 from .templates import TEMPLATES
 
-SIGNATURE = '<meta name="generator" content="bingo-sweep deal">'
 FREE = "FREE"
 
 # What A4 and Letter both have room for, inside margins of 12 mm.
@@ -29,7 +25,6 @@ _WIDEST_CELL = 1.6
 _WIDEST_NUMBER_CELL = 1.15
 _MOST_LEFT_EMPTY = 0.2  # the share of a page's places that may have no card
 _LONGEST_STRIP = 12  # cards that fit on one page
-_CODE_SIGNS, _CODE_LENGTH = "23456789BCDFGHJKMNPQRTVWXY", 5  # none is like another, or a vowel
 
 
 class PrintedCard(NamedTuple):
@@ -69,18 +64,6 @@ class _Spacing(NamedTuple):
     across: int
     cell_width: float
     cell_height: float
-
-
-def set_code(deck: Deck) -> str:
-    """A few signs that follow from what is printed on the cards, to tell one set from another."""
-    variant = deck.variant
-    # A word's ball depends on its place in the list, so balls are renumbered by their names.
-    names = {int(ball): variant.name_of(ball) for ball in np.unique(deck.cards)}
-    ranks = np.zeros(variant.balls + 1, np.uint8)
-    ranks[sorted(names, key=names.__getitem__)] = range(len(names))
-    content = json.dumps(sorted(names.values())).encode() + ranks[deck.cards].tobytes()
-    digest = hashlib.sha256(content).digest()
-    return "".join(_CODE_SIGNS[byte % len(_CODE_SIGNS)] for byte in digest[:_CODE_LENGTH])
 
 
 def printed_cards(
@@ -141,7 +124,7 @@ def cards_page(
 ) -> bytes:
     """cards.html: the cards, and then the caller's sheet."""
     pieces = TEMPLATES.get_template("cards.html.jinja").generate(
-        signature=SIGNATURE,
+        signature=PAGE_SIGNATURE,
         layout=layout,
         cards=cards,
         per_page=per_page,

@@ -1,5 +1,6 @@
 """The answer of `pay` or `night`: parts of sentences and a table, for a terminal or a page."""
 
+import re
 import textwrap
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -8,6 +9,7 @@ from typing import NamedTuple
 import xarray as xr
 
 from ..results.dataset import UNTITLED
+from ..results.points import secret_keys
 from ..support.terminal import printable
 from .figures import KEY_TO_SIMULATED, SIMULATED
 from .points import Points, spread
@@ -57,12 +59,15 @@ class Sheet:
 
     def as_html(self) -> str:
         attrs = self.dataset.attrs
+        command = str(attrs.get("command", ""))
+        for key in secret_keys(self.dataset):
+            command = re.sub(rf"(?i)\b({key}[=:]\W*)\d[\w.+]*", rf"\1{key.upper()}", command)
         return TEMPLATES.get_template("sheet.html.jinja").render(
             title=self.title,
             setting=self.setting,
             parts=self.parts,
             verb=attrs["verb"],
-            command=str(attrs.get("command", "")),
+            command=command,
             created=str(attrs.get("created", "")),
         )
 
@@ -77,7 +82,7 @@ def make_sheet(
     """`in_full` takes one point. The other two take all those of a sweep, for its first part."""
     points = Points.of(dataset)
     varying, usual = points.varying(), points.words.unsaid | {"calling": "random"}
-    unsaid = varying or _SAID_IN_SENTENCES
+    unsaid = [*(varying or _SAID_IN_SENTENCES), *secret_keys(dataset)]
     common = [key for key in points.keys if key not in unsaid]
     said = [key for key in common if key == "variant" or points[key][0] != usual.get(key)]
     note = str(dataset.attrs.get("title", ""))

@@ -12,7 +12,6 @@ from ..runner.monitor import Monitor
 from ..views.sentences import Finding
 from ..views.sheet import Sheet
 from ..views.table import Table
-from .card_sets import CardSet
 from .form import Form
 
 RUN = "run"  # the folder, within an answer's, that a verb writes
@@ -58,7 +57,6 @@ class Answer:
     to_print: Mapping[str, str] = field(default_factory=dict)  # likewise, of each page to print
     figures: Sequence[Figures] = ()
     notes: Sequence[str] = ()  # to go below them
-    card_sets: Sequence[CardSet] = ()  # that it made
     more: Mapping[str, Any] = field(default_factory=dict)  # for the screen's own template
 
 

@@ -9,6 +9,7 @@ from tornado.web import HTTPError
 
 from . import shelf
 from .answer import PLOT, Screen
+from .card_sets import sets_of
 from .form import WHOLE_FORM, Form, Invalid
 from .handler import Handler, wait_for
 from .jobs import Jobs
@@ -61,7 +62,8 @@ class Answering(ScreenHandler):
         form = Form(values, notes=job.form.notes if job else {})
         if answer is None:
             form.errors = job.form.errors if job else {WHOLE_FORM: "That work was not finished."}
-        return await self.show(form, answer=answer, address=address)
+        sets = await to_thread(dict, sets_of(folder, answer["title"])) if answer else {}
+        return await self.show(form, answer=answer, address=address, sets=sets)
 
     async def post(self, name: str) -> None:
         """Cancel the work."""

@@ -1,11 +1,15 @@
 """What a game can be called for: a set that was made here, a night's books, or just the balls."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from .. import api
+from ..config.choices.sets import records_in
+from ..rules import InputError
 from . import shelf
+from .answer import RUN
 from .grids import NUMBER_GRIDS
 
 _SAMPLE_CARDS = 30
@@ -27,28 +31,49 @@ class CardSet(NamedTuple):
         """The sample is dealt for each game that asks for it. Returns the keys that this adds."""
         if not self.is_sample:
             return {}
-        api.deal(_SAMPLE_CARDS, output=folder)
+        api.deal(_SAMPLE_CARDS, seed=0, output=folder)  # its balls are drawn afresh on the page
         return {"deck": str(folder / "cards.csv")}
 
 
-def _saved() -> Iterator[tuple[str, CardSet]]:
-    answers = [
-        *shelf.newest_first("cards", "answer.json"),
-        *shelf.newest_first("night", "answer.json"),
-    ]
-    for folder, answer in sorted(answers, key=lambda each: each[0].name, reverse=True):
-        for number, fields in enumerate(answer["card_sets"], 1):
+def sets_of(folder: Path, title: str) -> Iterator[tuple[str, CardSet]]:
+    """The sets of one answer, each named by the answer's folder and its own number."""
+    place = folder / RUN if (folder / RUN).is_dir() else folder
+    with suppress(InputError):  # a damaged record hides only its own sets
+        for number, record in enumerate(records_in(place), 1):
+            variant, game = record.variant, record.game
+            if game:
+                title = f"Game {game.number}" + (f": {game.name}" if game.name else "")
             yield (
                 f"{folder.name}-{number}",
-                CardSet(*fields)._replace(made_on=shelf.made_on(folder)),
+                CardSet(
+                    title,
+                    f"words{variant.rows}" if variant.words else record.rules["variant"]["name"],
+                    {"deck": str(place / record.file)},
+                    record.rules.get("pattern", "line").partition("+")[0],
+                    shelf.made_on(folder),
+                ),
             )
 
 
+def answers_with_sets(kind: str) -> list[tuple[str, str, str]]:
+    """The address, the title and the date of each answer that has cards to keep."""
+    return [
+        (f"/{kind}/{folder.name}", answer["title"], shelf.made_on(folder))
+        for folder, answer in shelf.newest_first(kind, "answer.json")
+        if any(sets_of(folder, ""))
+    ]
+
+
 def card_sets() -> dict[str, CardSet]:
-    """The newest come first. One of an answer's sets is named by its folder and its number."""
+    """The newest come first."""
+    answers = [
+        each for kind in ("cards", "night") for each in shelf.newest_first(kind, "answer.json")
+    ]
+    answers.sort(key=lambda each: each[0].name, reverse=True)
+    saved = dict(each for folder, answer in answers for each in sets_of(folder, answer["title"]))
     sample = CardSet(f"A sample of {_SAMPLE_CARDS} cards, 75-ball", "us75", {}, is_sample=True)
     no_cards = {
         name: CardSet(f"Just the balls, {grid.label}", name, dict(grid.keys))
         for name, grid in NUMBER_GRIDS.items()
     }
-    return {**dict(_saved()), "sample": sample, **no_cards}
+    return {**saved, "sample": sample, **no_cards}

@@ -44,12 +44,3 @@ def newest_first(kind: str, name: str) -> Iterator[tuple[Path, Any]]:
     for path in sorted((ROOT / kind).glob(f"[0-9]*-*-*/{name}"), reverse=True):
         if (content := load(path)) is not None:
             yield path.parent, content
-
-
-def answers(kind: str) -> list[tuple[str, str, str]]:
-    """The address, the title and the date of each answer that has cards to keep."""
-    return [
-        (f"/{kind}/{folder.name}", answer["title"], made_on(folder))
-        for folder, answer in newest_first(kind, "answer.json")
-        if answer["card_sets"]
-    ]

@@ -2,7 +2,6 @@
 
 import textwrap
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -11,11 +10,11 @@ from typing import TYPE_CHECKING, Any, Self
 from ..config.one_point import plan_one_point
 from ..config.read.key_names import key_of
 from ..config.read.request import read_request as request_of
-from ..config.read.resolve import Resolver
 from ..engines.rest_of_game import Rest, rest_among, rest_among_random
 from ..engines.simulation.program import Bytes
 from ..engines.standing import Standing, ways_to_win
 from ..formats.calls import read_calls
+from ..formats.set_record import GameOfANight
 from ..formats.sold import CardIds
 from ..formats.values import between, blaming, or_word, spell
 from ..plan.plan import Point
@@ -27,7 +26,6 @@ from ..views import in_play
 from ..views.callers_sheet import printed_letters
 from ..views.marked_card import KEY, as_text, marked_card
 from ..views.sentences import Finding
-from .deal_request import earlier_deal
 
 if TYPE_CHECKING:
     from xarray import Dataset
@@ -48,6 +46,7 @@ class CheckRequest:
     games: int | None  # how often to simulate the rest of the game; None leaves that to the engine
     deck_ids: CardIds
     cards: Bytes | None  # (card, cell) the numbers on those in play; None for random cards
+    played_for: GameOfANight | None
     claim: int | None = None  # a place among them
 
     def at(self, called: Iterable[int]) -> Self:
@@ -94,6 +93,8 @@ class CheckRequest:
                 letters = printed_letters(position.game.variant)
                 yield f"{as_text(marked_card(standing, self.claim), letters)}\n{KEY}\n"
                 yield from _wrapped([in_play.verdict(standing, names, self.claim)])
+            if self.played_for:
+                yield from _wrapped(in_play.prize(standing, self.played_for, self.claim))
             yield from _wrapped(in_play.winners(standing, names))
             yield from _wrapped([in_play.nearest(standing, names)])
         rest = self.rest()
@@ -120,15 +121,15 @@ def read_request(
     own = {key: keys[key] for key in _OWN_KEYS if key in keys}
     keys = {key: value for key, value in keys.items() if key not in (*own, "games")}
     overrides = [each for each in overrides if key_of(each) != "games"]
-    defaults = _defaults(request_of(overrides, keys, config_dir, config_name)[0])
-    plan, point = plan_one_point("check", overrides, keys, config_dir, config_name, defaults)
+    resolver, as_typed = request_of(overrides, {"games": 1, **keys}, config_dir, config_name)
+    plan, point, _, _, record = plan_one_point(resolver, as_typed, "check")
     own |= {key: plan.config[key] for key in _OWN_KEYS if key in plan.config}
     _check_fits(point, own, has_cards="cards" in given)
     for warning in plan.warnings:
         log.warning(warning)
 
     assert point.scenario is not None
-    game, deck_ids = point.scenario.game, CardIds(point.card_ids)
+    game, deck_ids = point.scenario.game, CardIds(point.card_ids, record)
     with blaming("sold"):
         sold = deck_ids.places_of(own["sold"]) if "sold" in own else range(len(point.card_ids))
     if game.deck is not None and game.prizes_among(len(sold)) > len(sold):
@@ -140,19 +141,9 @@ def read_request(
         None if isinstance(games, str) else games,
         deck_ids,
         None if game.deck is None else game.deck.cards[sold],
+        record.game if record and record.is_for(point.labels["pattern"]) else None,
     )
     return request.claiming(own["card"]) if "card" in own else request
-
-
-def _defaults(resolver: Resolver) -> dict[str, Any]:
-    """All the cards of a file are in play, and a set that `deal` made keeps its grid and words."""
-    defaults: dict[str, Any] = {}
-    with suppress(InputError):  # the planner will say what is wrong with the deck
-        if resolver.values("deck", {})[0].copy is not None:
-            defaults["cards"] = "all"
-    if dealt := earlier_deal(resolver):
-        defaults |= {key: dealt.keys.get(key) for key in ("variant", "free_space")}
-    return defaults
 
 
 def _check_fits(point: Point, own: Mapping[str, Any], has_cards: bool) -> None:

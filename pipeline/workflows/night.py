@@ -19,12 +19,13 @@ from ..engines.tasks import Errand
 from ..formats.amounts import Amount
 from ..formats.patterns import stages_of
 from ..formats.programmes import MAX_PLAYERS, Item, parse_head_counts, parse_items
+from ..formats.set_record import GameOfANight
 from ..formats.values import blaming
 from ..plan.money_keys import PAUSE_OF_A_NIGHT, SECONDS_A_CALL, USUAL_PLAYERS
 from ..plan.plan import MAX_POINTS, Point
 from ..rules import Impossible, InputError, Scenario
 from ..views.money import written
-from .books import deal_books
+from .books import deal_books, set_defaults_of_books
 from .night_games import GameWork
 from .tables import Found, Prepared, Recipe, prepare_work, some_shapes
 
@@ -43,7 +44,9 @@ def prepare(
     defaults: Mapping[str, Any] | None = None,
 ) -> Prepared:
     defaults = {**_DEFAULTS, **_PACE, "games": USUAL_NIGHTS, **(defaults or {})}
-    planned = plan_table("night", overrides, keys, config_dir, config_name, defaults)
+    planned = plan_table(
+        "night", overrides, keys, config_dir, config_name, defaults, set_defaults_of_books
+    )
     items_of, crowds_of = cache(_items), cache(_crowds)
     games = 0
 
@@ -69,21 +72,24 @@ def _with_books(prepared: Prepared, planned: TablePlan) -> Prepared:
     plan, (point, *others) = prepared.plan, planned.plan.points
     if others:
         raise InputError("books are for one night", "give each key one value")
-    night = _Night(planned, point, _items(planned.table(point, "programme")), {})
-    cards_each = int(point.labels["cards_each"])
-    books = deal_books(night.games, plan.config["books"], cards_each, point.seed, point.card_ids)
-    if plan.settings.output:
-        books.check_nothing_is_lost(plan.settings.output)
+    items = _items(planned.table(point, "programme"))
+    games = _Night(planned, point, items, {}).games
+    played_for = {
+        row: _played_for(number, items[row], planned.currency)
+        for number, row in enumerate(games, 1)
+    }
+    books = deal_books(planned, games, played_for)
     warnings = list(plan.warnings)
-    if not point.seed:
-        warnings.append(
-            "seed=0 gives the same books and calls every night; add seed=new for others"
-        )
     if plan.config["books"] < (players := int(point.labels.get("players", 0))):
         warnings.append(f"the times are for {players:,} players, who need more books than these")
-    words = {key: plan.config[key] for key in ("title", "free_text") if plan.config.get(key)}
-    save = replace(books, **words).save
-    return prepared._replace(plan=replace(plan, warnings=tuple(warnings)), write_more=save)
+    return prepared._replace(plan=replace(plan, warnings=tuple(warnings)), write_more=books.save)
+
+
+def _played_for(number: int, item: Item, currency: str) -> GameOfANight:
+    *prizes, consolation = (
+        _in_words(Item("", "", (amount,)), currency) for amount in (*item.prizes, item.consolation)
+    )
+    return GameOfANight(number, item.name, tuple(prizes), item.within, consolation)
 
 
 def _items(programme: Choice) -> list[Item]:

@@ -12,7 +12,7 @@ from ..formats.values import spell
 from ..plan.keys import BY_COORDINATE, DEFAULTS
 from ..results.labels import without_unset_labels
 from ..results.netcdf import load_results
-from ..results.points import point_keys
+from ..results.points import point_keys, secret_keys
 from ..results.skeleton import NOT_SWEPT
 from ..rules import InputError
 from ..support.terminal import counted, printable
@@ -80,7 +80,8 @@ def _swept(dataset: "Dataset") -> str:
         key = BY_COORDINATE.get(name)
         labels = list(dict.fromkeys(dataset[name].values.ravel().tolist()))
         is_usual = key and key.name in DEFAULTS and key.default in (None, *labels)
-        if key is None or (len(labels) == 1 and is_usual and name not in ("cards", "pattern")):
+        is_usual = len(labels) == 1 and is_usual and name not in ("cards", "pattern")
+        if key is None or is_usual or name in secret_keys(dataset):
             continue
         spelled = [spell(label) for label in labels]
         if len(labels) > _MOST_LABELS:

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ..config.one_point import plan_one_point
+from ..config.read.request import read_request
 from ..engines.simulation.single_games import SingleGames
 from ..formats.values import canonical, shown, whole_number
 from ..plan.keys import MAX_GAMES
@@ -27,7 +28,8 @@ def plan_point(
     overrides: Sequence[str], keys: Mapping[str, Any], config_dir: Path | None, config_name: str
 ) -> Point:
     """The point that these keys define, checked as for a sweep."""
-    plan, point = plan_one_point("sample", overrides, keys, config_dir, config_name)
+    request = read_request(overrides, {"games": 1, **keys}, config_dir, config_name)
+    plan, point, *_ = plan_one_point(*request, "sample")
     for warning in plan.warnings:
         log.warning(warning)
     return point

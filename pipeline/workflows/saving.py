@@ -2,15 +2,17 @@
 
 import threading
 import traceback
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from datetime import datetime
 from io import StringIO
 from math import inf
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from ..config.choices.upgrade import records_of_books
 from ..errors import SweepError
 from ..results import folder as files
+from ..results.set_folder import SetFolder
 from ..rules import InputError
 from ..runner.monitor import Monitor, Stopped, in_background
 from ..support.files import FileInUse, write_atomically
@@ -47,10 +49,17 @@ def save_run(
     monitor: Monitor,
     with_report: bool = True,
     how_to_go_on: str = "",
+    write_first: Callable[[Path, "Dataset"], None] | None = None,
 ) -> Path:
-    """Write `output`, or else a new folder under outputs/, and return which it was."""
+    """Write `output`, or else a new folder under outputs/, and return which it was.
+
+    If `write_first` refuses the folder, as when another run has taken it, nothing is written.
+    """
     try:
         folder = output or files.new_folder(started)
+        if write_first:
+            write_first(folder, dataset)
+        SetFolder(folder, records_of_books(folder)).keep_records()
         stamp = files.write_results(folder, dataset, inputs, run_log.getvalue())
     except OSError as error:
         if output and isinstance(error, FileInUse):

@@ -110,11 +110,10 @@ def run_and_save(
                 watched,
                 settings.report,
                 _how_to_go_on(plan),
+                None if failure or outcome.signal else write_more,
             )
             if settings.checkpoints and (plan.simulates or plan.errands):
                 remember(folder, settings.checkpoints)
-            if write_more and not (failure or outcome.signal):
-                write_more(folder, dataset)
 
     if watched.signal:
         advice = _how_to_go_on(plan)

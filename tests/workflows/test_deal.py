@@ -38,7 +38,7 @@ def test_cards_follow_from_the_seed():
 
 def test_a_seed_keeps_its_cards():
     """People reprint a lost card from the seed."""
-    assert pipeline.deal(1)[0, 0].values.tolist() == [8, 28, 35, 49, 65]
+    assert pipeline.deal(1, seed=0)[0, 0].values.tolist() == [8, 28, 35, 49, 65]
 
 
 def test_every_number_is_as_likely_in_every_cell():
@@ -69,9 +69,9 @@ def test_every_card_that_exists_can_be_dealt_and_no_more():
 )
 def test_the_file_and_the_array_read_back(cli, keys):
     keys = word_keys() if keys == "words" else keys.split()
-    status, out, _ = cli("deal", "cards=12", "output=set", *keys)
+    status, out, _ = cli("deal", "cards=12", "seed=0", "output=set", *keys)
     assert (status, out[:8]) == (0, "12 cards")
-    dealt = pipeline.deal(12, overrides=keys)
+    dealt = pipeline.deal(12, seed=0, overrides=keys)
     assert pipeline.deal(deck="set/cards.csv", overrides=keys).equals(dealt)
     assert pipeline.deal(deck=dealt, overrides=keys).equals(dealt)
 
@@ -95,7 +95,7 @@ def test_the_number_of_tickets_is_the_published_one():
 
 
 def test_words_stay_text(cli):
-    cli("deal", "cards=20", "output=set", *word_keys())
+    cli("deal", "cards=20", "seed=0", "output=set", *word_keys())
     with Path("set/cards.csv").open(encoding="utf-8-sig") as file:
         cells = {cell for row in csv.reader(file) for cell in row}
     assert {"<b>crème</b>", "'=1+1", "'-ing", "'@home"} <= cells
@@ -103,8 +103,9 @@ def test_words_stay_text(cli):
     page = Path("set/cards.html").read_text(encoding="utf-8")
     assert "&lt;b&gt;crème&lt;/b&gt;" in page
     assert "<b>crème" not in page
+    Path("set/deal.json").unlink()
     without_list = pipeline.deal(deck="set/cards.csv", overrides=word_keys()[:2])
-    assert without_list.equals(pipeline.deal(20, overrides=word_keys()))
+    assert without_list.equals(pipeline.deal(20, seed=0, overrides=word_keys()))
     assert set(without_list.values.flat) == {"", *WORDS}
 
 
@@ -218,17 +219,21 @@ def page_in(folder):
     return Path(folder, "cards.html").read_text(encoding="utf-8")
 
 
-def test_the_same_game_again_is_told_and_a_new_seed_is_recorded(caplog):
-    caplog.set_level("INFO", "pipeline")
-    pipeline.deal(3, seed=0, output="chosen")
-    assert "seed=new" not in caplog.text
-    pipeline.deal(3, output="usual")
-    assert "the same winner; add seed=new" in caplog.text
-    # All three seeds are the same once in a million million runs.
-    sets = [pipeline.deal(3, seed="new", output=folder) for folder in "abc"]
-    assert len({each.attrs["seed"] for each in sets}) > 1
-    assert sets[0].equals(pipeline.deal(3, seed=sets[0].attrs["seed"]))
-    assert f"seed={sets[0].attrs['seed']}<" in page_in("a")
+def test_each_set_has_a_long_new_seed_that_nothing_printed_shows(cli):
+    sets = [pipeline.deal(3, output=folder) for folder in "abc"]
+    seeds = [each.attrs["seed"] for each in sets]
+    # Three seeds of 63 bits are all below 2**50 once in 5e11 runs.
+    assert len(set(seeds)) == 3
+    assert max(seeds) > 2**50
+    assert sets[0].equals(pipeline.deal(3, seed=seeds[0]))
+    assert str(seeds[0]) not in page_in("a") + Path("a/cards.csv").read_text(encoding="utf-8")
+    assert "seed" not in "".join(cli("deal", "cards=3")[1:])
+
+
+def test_a_command_that_is_run_again_keeps_the_set_in_its_folder():
+    first = pipeline.deal(3, output="set")
+    assert pipeline.deal(3, output="set", title="Corrected").equals(first)
+    assert "Corrected" in page_in("set")
 
 
 def test_a_code_tells_sets_apart_on_every_card_and_sheet():
@@ -240,9 +245,11 @@ def test_a_code_tells_sets_apart_on_every_card_and_sheet():
 
 
 def test_strips_are_whole_and_numbered_and_a_partial_one_is_told(caplog):
-    pipeline.deal(strips=2, variant="uk90", output="two")
+    pipeline.deal(strips=2, variant="uk90", seed=0, output="two")
     assert "last strip" not in caplog.text
-    assert pipeline.deal(deck="two").equals(pipeline.deal(12, variant="uk90", deck="strips"))
+    assert pipeline.deal(deck="two").equals(
+        pipeline.deal(12, variant="uk90", seed=0, deck="strips")
+    )
     pipeline.deal(8, variant="uk90", deck="strips", output="part")
     assert "last strip with 2 of its 6 cards" in caplog.text
     pipeline.deal(deck="part", output="again")
@@ -270,7 +277,7 @@ def test_keys_win_over_what_the_folder_keeps():
     pipeline.deal(2, title="Friday", output="set")
     pipeline.deal(deck="set", title="Monday", seed=1, output="again")
     assert "Friday" not in page_in("again")
-    assert "Monday: 2 cards, deck=cards seed=1" in page_in("again")
+    assert "Monday: 2 cards, deck=set<" in page_in("again")
 
 
 def test_a_damaged_record_is_named_and_a_file_of_its_name_is_left_alone():

@@ -6,11 +6,11 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 
 from ...formats import cards
-from ...formats.cards_csv import CARDS_CSV
 from ...formats.documents import MAX_BYTES, Document, as_yaml, parse_document
 from ...formats.pattern_names import unknown_pattern
 from ...formats.patterns import with_stages
 from ...formats.python_values import as_file, is_written_out
+from ...formats.set_record import CARDS_CSV, GAME_CSV
 from ...formats.table import reading_warnings
 from ...formats.text import decode, read_bytes
 from ...formats.values import blaming, canonical, is_null, not_found, shown, text
@@ -42,6 +42,7 @@ class Choice:
     encoding: str | None = None  # that of `copy`, if it is text but not Unicode
     suffix: str = ""  # that of `copy`, if it is another kind of file than the original
     rows: Rows = field(default_factory=Rows)  # if it is a table
+    record: str | None = None  # what an array of cards says of its set; None for a file
 
     def __str__(self) -> str:
         """How to name it in a message."""
@@ -81,6 +82,18 @@ def file_label(group: str, path: Path) -> str:
 def is_file(path: Path) -> bool:
     """A broken link counts, so that reading it says what is wrong."""
     return os.path.lexists(path) and not os.path.isdir(path)
+
+
+def _cards_of_folder(folder: Path) -> Path:
+    """The file of cards in the folder of a deal, or in that of books for one game."""
+    first, second = (folder / GAME_CSV.format(number) for number in (1, 2))
+    if is_file(folder / CARDS_CSV) or not is_file(first):
+        return folder / CARDS_CSV
+    if is_file(second):
+        raise InputError(
+            f"deck={folder} holds the cards of several games", f"name one, as in deck={first}"
+        )
+    return first
 
 
 def files_in(folder: Path, suffixes: tuple[str, ...]) -> dict[str, Path]:
@@ -162,8 +175,10 @@ class Catalog:
         if is_written_out(group, value):
             path, content = as_file(group, value)
             label = file_label(group, path)
+            record = str(getattr(value, "attrs", {}).get("record", ""))
             with blaming(f"{group} {path.stem}"):
-                return self._read(Choice(group, label, {}, path, content, label), chain)
+                unread = Choice(group, label, {}, path, content, label, record=record)
+                return self._read(unread, chain)
 
         if group == "deck" and (is_null(value) or canonical(value) == "random"):
             return RANDOM_DECK
@@ -229,8 +244,8 @@ class Catalog:
             raise not_found(group, name, here or self.files(group))
         if beside is not None and (is_file(beside / path) or not is_file(path)):
             path = beside / path
-        if group == "deck" and is_file(path / CARDS_CSV):  # the folder of a deal
-            path /= CARDS_CSV
+        if group == "deck" and os.path.isdir(path):
+            return file_label(group, Path(f"{path.resolve()}.csv")), name, _cards_of_folder(path)
         if group == "variant.words" and not path.suffix and not os.path.lexists(path):
             raise InputError(
                 f"variant.words takes a file, and there is none named {shown(name)!r}",

@@ -1,21 +1,21 @@
 """From the values of the keys to a point, with the reason if that combination cannot exist."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache
 from typing import Any
 
 from ...engines.simulation import why_not_simulated
 from ...formats.callings import parse_calling
 from ...formats.cards import CardSet, read_cards
-from ...formats.documents import Document
-from ...formats.patterns import MODIFIERS, parse_stages, stages_of, with_settings
+from ...formats.patterns import MODIFIERS, parse_stages, stages_of
 from ...formats.values import blaming, canonical
-from ...formats.variants import parse_variant, usual_free_space
+from ...formats.variants import parse_variant, usual_free_space, variant_document
 from ...plan.keys import FILE_KEYS, KEYS, MAX_GAMES
 from ...plan.plan import Label, Point
 from ...rules import Game, Goal, Impossible, InputError, Pattern, Question, Scenario, Shape, Variant
 from ..choices.catalog import STRIPS, Choice
+from ..choices.option import Option
 from ..choices.own_values import own_value
 from ..read.resolve import PointValues
 from .settings import fields_among
@@ -24,54 +24,9 @@ MAX_SIMULATED_CARDS = 10**6
 USUAL_GAMES = 10**6
 _PARTS_OF_A_GAME = (*FILE_KEYS, "free_space")  # the game is built from these
 
-# The built-in choice that someone who sets one of these sub-keys most likely means.
-_USUAL_OWNERS = {
-    "calling.order": "cyclic",
-    "calling.column": "single_column",
-    "variant.balls": "classroom",
-}
-
 
 class TooManyToPlay(InputError):
     """More cards than can be dealt, though a sweep could still give their exact answers."""
-
-
-@dataclass(frozen=True)
-class Option:
-    """A choice of a group, with the sub-keys that were set for it."""
-
-    choice: Choice
-    settings: tuple[tuple[str, Any], ...]
-
-    @classmethod
-    def of(cls, group: str, values: PointValues) -> "Option":
-        prefix = f"{group}."
-        settings = [
-            (key.removeprefix(prefix), values[key]) for key in values if key.startswith(prefix)
-        ]
-        return cls(values[group], tuple(settings))
-
-    def without(self, name: str) -> "Option":
-        return Option(self.choice, tuple(each for each in self.settings if each[0] != name))
-
-    @property
-    def document(self) -> Document:
-        choice = self.choice
-        settings = dict(self.settings)
-        words = settings.pop("words").document if "words" in settings else {}
-        for name in settings:
-            if name not in choice.sub_keys:
-                key, keys = f"{choice.group}.{name}", ", ".join(choice.sub_keys)
-                switch = (
-                    f"use {choice.group}={_USUAL_OWNERS[key]}, " if key in _USUAL_OWNERS else ""
-                )
-                raise InputError(
-                    f"{key} does not apply to {choice}, whose keys are {keys}",
-                    f"{switch}drop it, or give it to just the choices that have it with points=",
-                )
-        if choice.group == "pattern":
-            return with_settings(choice.document, settings)
-        return choice.document | settings | words
 
 
 class PointMaker:
@@ -155,6 +110,19 @@ class PointMaker:
 
     def values_of(self, point: Point) -> PointValues:
         return self._values[tuple(point.labels.values())]
+
+    def rules_of(self, point: Point, pattern: Choice | None = None) -> dict[str, Any]:
+        """The keys of the point's game, or of that game with another pattern, for a record."""
+        assert point.scenario is not None
+        values, game = self.values_of(point), point.scenario.game
+        own_pattern = Option(pattern, ()) if pattern else Option.of("pattern", values)
+        return {
+            "variant": {"name": values["variant"].label, **variant_document(game.variant)},
+            "free_space": game.free_space,
+            "calling": Option.of("calling", values).standing_alone,
+            "pattern": own_pattern.standing_alone,
+            "prizes": values.get("prizes", 1),
+        }
 
     def with_pattern(self, point: Point, pattern: Choice, **others: int) -> Point:
         """The last stage of another game, which has the rest of the point's keys."""

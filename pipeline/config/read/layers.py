@@ -19,6 +19,7 @@ class Given:
     typed: bool = False  # whether it is command-line text, which may still have quotes around it
     is_used: bool = False  # whether an interpolation or alias uses it, which excuses an unknown key
     meant_for: "Given | None" = None  # for calling.order, say: the calling when it was set
+    from_set: bool = False  # whether it is a default that gives way to the record of a deck's set
 
     @property
     def source(self) -> str:

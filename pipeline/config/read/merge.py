@@ -11,6 +11,7 @@ from ...formats.values import blaming, is_null, one_of, shown
 from ...plan.keys import DEFAULTS, KEYS
 from ...rules import InputError
 from ..choices.catalog import Catalog
+from ..choices.sets import SET_KEYS
 from .compose import compose
 from .config_files import ConfigFiles
 from .key_names import is_among, is_harmless, own_spelling, references
@@ -49,7 +50,10 @@ def merge(
     for key in typed.removed:
         _remove(key, layers)
 
-    merged = {name: Given(value) for name, value in (DEFAULTS | dict(defaults)).items()}
+    merged = {
+        name: Given(value, from_set=name in SET_KEYS - defaults.keys())
+        for name, value in (DEFAULTS | dict(defaults)).items()
+    }
     for number, layer in enumerate([*layers, given], 1):
         merged = overlay(merged, layer, number)
 

@@ -16,8 +16,9 @@ from ...formats.values import blaming, canonical, not_found, shown, spell
 from ...plan.keys import FILE_KEYS, GROUPS, KEYS
 from ...rules import InputError
 from ..choices.catalog import Catalog, Choice
+from ..choices.sets import Sets
 from .grammar import listed, split, unquote
-from .key_names import JOB_DEFAULTS, full_name, own_spelling
+from .key_names import JOB_DEFAULTS, full_name, own_spelling, references
 from .layers import Assignments, Given
 
 PointValues = Mapping[str, Any]  # the one checked value of each key at a point
@@ -34,12 +35,14 @@ class Resolver:
 
     def __init__(self, assignments: Assignments, catalog: Catalog, job: PointValues) -> None:
         self.assignments, self.catalog = assignments, catalog
+        self.sets = Sets()
         self.warnings: list[str] = []
         self.used: set[str] = set()  # every key that an interpolation has asked for
         self.asked: set[str] = set()  # those asked for since the caller last cleared this set
         self._job, self._started = job, datetime.now()
         self._under_way: list[str] = []
         self._looked_up: dict[str, Any] = {}  # a cache that lasts while one value is filled in
+        self._decks: dict[Given, list[Choice]] = {}  # a cache, since an array is slow to read
 
     def over(self, assignments: Assignments) -> "Resolver":
         """A resolver for the same run, with other assignments."""
@@ -51,10 +54,47 @@ class Resolver:
         """The checked values of a key. Its interpolations take other keys' values from `point`."""
         given = given or self.assignments[key]
         with blaming(given.source):
-            written = self.written(key, point, given)
+            written = self.of_the_sets(key, point, given) or self.written(key, point, given)
             if not written and (key not in KEYS or KEYS[key].role != "list"):
                 raise InputError(f"{key}=[] has no values", "give at least one")
             return [self._check(key, each, given) for each in written]
+
+    def default_to(self, key: str, value: Any) -> None:
+        """Change a key's default, for a verb whose defaults depend on its other keys."""
+        if not self.is_given(key):
+            self.assignments[key] = Given(value)
+
+    def is_given(self, key: str) -> bool:
+        return key in self.assignments and self.assignments[key].layer > 0
+
+    def decks(self, point: PointValues) -> list[Choice]:
+        given = self.assignments["deck"]
+        if any(references("deck", given.value)):
+            return self.values("deck", point)
+        if given not in self._decks:
+            self._decks[given] = self.values("deck", {})
+        return self._decks[given]
+
+    def of_the_sets(self, key: str, point: PointValues, given: Given) -> list[Any]:
+        """What the decks' sets say of a key that the user left to them; else nothing.
+
+        If they differ, the key follows `deck`, as it would by an interpolation.
+        """
+        # To name a set's variant again is not to ask for it without its words.
+        is_left_to_them = given.from_set or (key == "variant" and isinstance(given.value, str))
+        if not is_left_to_them or not self.is_given("deck") or "deck" in self._under_way:
+            return []
+        if key == "within" and self.is_given("pattern"):  # a limit belongs to its pattern
+            return []
+        decks = self.decks(point)
+        values = self.sets.values_of(key, decks, given.value, only_if_named=not given.from_set)
+        if all(value == values[0] for value in values):
+            return [] if values[0] == given.value else values[:1]
+        self.asked.add("deck")
+        if isinstance(deck := point.get("deck"), Choice):
+            value = values[[each.label for each in decks].index(deck.label)]
+            return [] if value == given.value else [value]
+        return values
 
     def written(self, key: str, point: PointValues, given: Given) -> list[Any]:
         """The values of a key, interpolated and taken apart, but not yet checked."""

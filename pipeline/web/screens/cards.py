@@ -15,7 +15,7 @@ from ...views.callers_sheet import printed_letters
 from ...views.sentences import Finding
 from .. import shelf, word_list
 from ..answer import Answer, Result, Screen, Task, command
-from ..card_sets import CardSet
+from ..card_sets import answers_with_sets
 from ..form import Form, Invalid
 from ..grids import GRIDS, chosen_grid, grid_keys, offer
 from ..plain_words import in_plain_words
@@ -38,7 +38,7 @@ def _show(form: Form) -> dict[str, Any]:
         "read": words,
         "columns": {at: f"column {at} ({shown(cell)})" for at, cell in columns.items()},
         "per_page": PER_PAGE,
-        "saved": shelf.answers("cards"),
+        "saved": answers_with_sets("cards"),
     }
 
 
@@ -72,7 +72,7 @@ def _prepare(form: Form, folder: Path) -> Task:
 
 def _deal(form: Form, folder: Path, keys: dict[str, Any], _monitor: Monitor) -> Result:
     with form.blaming("cards"):
-        cards = api.deal(output=folder, seed="new", **keys)
+        cards = api.deal(output=folder, **keys)
     grid = chosen_grid(form)
     variant = offer(grid).variant
     noun = "ticket" if variant.ticket else "card"
@@ -85,14 +85,13 @@ def _deal(form: Form, folder: Path, keys: dict[str, Any], _monitor: Monitor) -> 
     title = f"{keys.get('title') or GRIDS[grid].label}: {amount}, set {cards.attrs['code']}"
     answer = Answer(
         title=title,
-        command=command("deal", keys | {"seed": cards.attrs["seed"]}),
+        command=command("deal", {"deck": folder / "cards.csv"}),
         findings=[
             Finding("Ready", text),
             Finding("Saved", "The set is kept on this computer, so that you can check its claims."),
         ],
         downloads={"cards.csv": "CSV"},
         to_print={"cards.html": f"Print the {noun}s"},
-        card_sets=[CardSet(title, grid, {"deck": folder / "cards.csv"})],
         more={
             "first": cards[:_SHOWN].values.tolist(),
             "letters": printed_letters(variant),

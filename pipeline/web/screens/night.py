@@ -9,16 +9,16 @@ from typing import Any
 from ... import api
 from ...formats.programmes import parse_items, time_of_day
 from ...formats.records import Record
+from ...formats.set_record import BOOKS_PAGE
 from ...rules import InputError
 from ...runner.monitor import Monitor
 from ...support.terminal import counted
 from ...views.night_sheet import night_sheet
-from ...workflows.books import PAGE as BOOKS
 from .. import shelf
 from ..answer import RUN, Result, Screen, Task, command, from_sheet
-from ..card_sets import CardSet
+from ..card_sets import answers_with_sets
 from ..form import Form
-from ..grids import NUMBER_GRIDS, chosen_grid, grid_keys
+from ..grids import NUMBER_GRIDS, grid_keys
 from ..rows import Cells, Rows, pattern_options
 
 MAX_PLAYERS = 2000
@@ -45,7 +45,7 @@ ROWS = Rows("programme", _COLUMNS, _check_upload)
 def _show(form: Form) -> dict[str, Any]:
     return ROWS.for_template(form) | {
         "patterns": {"": "A break"} | pattern_options(form, in_stages=True),
-        "saved": shelf.answers("night"),
+        "saved": answers_with_sets("night"),
     }
 
 
@@ -65,7 +65,7 @@ def _prepare(form: Form, folder: Path) -> Task:
     rows = ROWS.checked(form)
     cards_in_a_book = keys["cards_each"] * max(sum(bool(row["pattern"]) for row in rows), 1)
     if books := form.number_if_given("books", 0, MAX_PRINTED // cards_in_a_book):
-        keys |= {"books": books, "seed": "new"}
+        keys["books"] = books
     form.check()
     shelf.save(folder, {"programme.json": ROWS.as_json(rows), "programme.csv": ROWS.as_csv(rows)})
     return partial(_plan, form, folder, keys, rows)
@@ -77,25 +77,15 @@ def _plan(
     programme, saved = folder / "programme.json", {"programme.csv": "Your programme"}
     with ROWS.blaming(form):
         dataset = api.night(programme, monitor=monitor, output=folder / RUN, **keys)
-    keys = keys | {"seed": dataset["seed"].item()} if "seed" in keys else keys
+    if "books" in keys:  # their folder keeps their seed, which no screen shows
+        keys = keys | {"output": folder / RUN}
     answer = from_sheet(night_sheet(dataset), command("night", keys, programme), saved, "The games")
     if "books" not in keys:
         return Result(answer, {})
 
-    grid = {key: keys[key] for key in ("variant", "free_space") if key in keys}
-    games = [row for row in rows if row["pattern"]]
-    card_sets = [
-        CardSet(
-            f"Game {number}" + (f": {game['name']}" if game["name"] else ""),
-            chosen_grid(form),
-            grid | {"deck": folder / RUN / f"game_{number}.csv"},
-            pattern=game["pattern"].partition("+")[0],
-        )
-        for number, game in enumerate(games, 1)
-    ]
-    to_print = {f"{RUN}/{BOOKS}": "Print the programme and the books", **answer.to_print}
+    to_print = {f"{RUN}/{BOOKS_PAGE}": "Print the programme and the books", **answer.to_print}
     title = f"{answer.title}, with {counted(keys['books'], 'book')}"
-    return Result(replace(answer, title=title, to_print=to_print, card_sets=card_sets), {})
+    return Result(replace(answer, title=title, to_print=to_print), {})
 
 
 _PROGRAMME = [

@@ -1,0 +1,108 @@
+"""deal.json: what a file of cards cannot say about its set, such as the rules of its game."""
+
+import json
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import asdict, dataclass, field
+from typing import Any, NamedTuple
+
+from ..rules import Deck, InputError, Variant
+from .cards import read_cards
+from .variants import parse_variant
+
+RECORD = "deal.json"
+CARDS_CSV, CARDS_PAGE = "cards.csv", "cards.html"  # of a deal
+GAME_CSV, BOOKS_PAGE = "game_{}.csv", "books.html"  # of a night's books
+PAGE_SIGNATURE = '<meta name="generator" content="bingo-sweep deal">'
+FORMAT = 2
+_GENERATOR = "bingo-sweep deal"
+
+
+class GameOfANight(NamedTuple):
+    """What a set of a night's books is played for. Prizes are as printed, or "" for none."""
+
+    number: int  # among the night's games, from 1
+    name: str
+    prizes: tuple[str, ...]  # of each stage
+    within: int | None = None  # the last prize is paid only for a win by this call
+    consolation: str = ""
+
+
+@dataclass(frozen=True)
+class SetRecord:
+    """A set of cards that was printed to be played. A folder of books has one for each game."""
+
+    file: str  # of its cards, in the same folder
+    code: str
+    ids: tuple[str, ...]  # in the order printed; empty if they are just those of the file
+    rules: Mapping[str, Any]  # the values of variant, free_space, calling, pattern and prizes
+    seed: int
+    calls: tuple[str, ...]  # the names of the balls, in the order of the caller's sheet
+    strip_size: int = 1  # so many ids in a row make a strip
+    book_size: int = 0  # and so many a book, if there are books
+    layout: Mapping[str, Any] = field(default_factory=dict)  # title, free_text and per_page
+    game: GameOfANight | None = None
+
+    @property
+    def variant(self) -> Variant:
+        return parse_variant({k: v for k, v in self.rules["variant"].items() if k != "name"})
+
+    def is_for(self, pattern: object) -> bool:
+        """Whether the pattern with this label is the set's own, for which its prizes are meant."""
+        return bool(pattern == name_of(self.rules.get("pattern")))
+
+    def cards_in(self, content: bytes, encoding: str | None = None) -> Deck | None:
+        """The cards of a file, if it holds cards of this set's kind."""
+        with suppress(InputError):
+            return read_cards(content, self.file, self.variant, encoding).deck
+        return None
+
+
+def name_of(rule: Any) -> Any:
+    """A rule is the name of a built-in choice, or is written out with a name of its own."""
+    return rule["name"] if isinstance(rule, dict) else rule
+
+
+def numbered(cards: int) -> tuple[str, ...]:
+    """The ids of new cards."""
+    return tuple(str(number) for number in range(1, cards + 1))
+
+
+def records_as_json(records: Sequence[SetRecord]) -> bytes:
+    """Ids that run from 1 are written as their number."""
+    sets = [
+        asdict(record)
+        | {
+            "ids": len(record.ids) if record.ids == numbered(len(record.ids)) else record.ids,
+            "game": record.game and record.game._asdict(),
+        }
+        for record in records
+    ]
+    document = {"generator": _GENERATOR, "format": FORMAT, "sets": sets}
+    return json.dumps(document, ensure_ascii=False, indent=1).encode(errors="replace")
+
+
+def is_record(content: bytes) -> bool:
+    """Whether a file is ours, and not something else of that name."""
+    return f'"{_GENERATOR}"'.encode() in content
+
+
+def records_from_json(document: Mapping[str, Any]) -> list[SetRecord]:
+    """If the document is damaged, this raises a KeyError, a TypeError or a ValueError."""
+    if document["format"] > FORMAT:
+        raise InputError("was written by a later release", "upgrade bingo-sweep")
+    records = []
+    for fields in document["sets"]:
+        ids, game = fields["ids"], fields["game"]
+        checked = {
+            "ids": numbered(ids) if isinstance(ids, int) else tuple(map(str, ids)),
+            "rules": {**fields["rules"], "variant": dict(fields["rules"]["variant"])},
+            "seed": int(fields["seed"]),
+            "calls": tuple(map(str, fields["calls"])),
+            "strip_size": max(int(fields["strip_size"]), 1),
+            "book_size": max(int(fields["book_size"]), 0),
+            "layout": dict(fields["layout"]),
+            "game": game and GameOfANight(**game | {"prizes": tuple(game["prizes"])}),
+        }
+        records.append(SetRecord(**fields | checked))
+    return records
