@@ -12,10 +12,10 @@ from ..engines.new_deck import deal_deck
 from ..errors import SweepError
 from ..formats.cards.limits import MAX_CARDS_IN_FILE
 from ..formats.cards_csv import cards_csv
-from ..formats.set_record import BOOKS_PAGE, GAME_CSV, GameOfANight, SetRecord, numbered
+from ..formats.set_record import BOOKS_PAGE, GAME_CSV, GameOfANight, SetRecord, name_of, numbered
 from ..formats.variants import parse_variant
 from ..results.set_folder import SetFolder
-from ..rules import Deck, Game, InputError
+from ..rules import Deck, Game, InputError, Scenario
 from ..support.logs import RunLogger
 from ..views.callers_sheet import callers_sheet
 from .sets import calls_of, choose_seed, set_folder
@@ -83,7 +83,8 @@ def deal_books(
         file, deck = GAME_CSV.format(number + 1), decks[row]
         rules = planned.maker.rules_of(point, patterns.rows.patterns[row])
         # Each game has a seed of its own, so that the same pattern twice is not the same calls.
-        calls = calls_of(game, rules, seed, (seed * 1000 + number) % 2**63, earlier.get(file))
+        own_seed, calling = (seed * 1000 + number) % 2**63, name_of(rules["calling"])
+        calls = calls_of(Scenario(game, 1), calling, seed, own_seed, earlier.get(file))
         records[row] = SetRecord(
             file=file,
             code=deck.code,

@@ -8,7 +8,14 @@ from ..engines.new_deck import deal_deck
 from ..engines.tuning import check_tunable
 from ..errors import SweepError
 from ..formats.cards_csv import cards_csv
-from ..formats.set_record import CARDS_CSV, CARDS_PAGE, SetRecord, numbered, records_as_json
+from ..formats.set_record import (
+    CARDS_CSV,
+    CARDS_PAGE,
+    SetRecord,
+    name_of,
+    numbered,
+    records_as_json,
+)
 from ..plan.keys import KEYS
 from ..results.cards_array import build_cards_array
 from ..results.folder import OUTPUTS, new_folder
@@ -137,7 +144,7 @@ def _record(request: DealRequest, code: str, ids: tuple[str, ...]) -> SetRecord:
     rules, seed = maker.rules_of(point), point.seed
     in_folder = request.folder.earlier if request.folder else ()
     same_set = [earlier, *(each for each in in_folder if each.file == CARDS_CSV)]
-    calls = calls_of(scenario.game, rules, seed, seed, *same_set)
+    calls = calls_of(scenario, name_of(rules["calling"]), seed, seed, *same_set)
     layout = {"title": request.title, "free_text": request.free_text, "per_page": request.per_page}
     layout = {key: value for key, value in layout.items() if value}
     return SetRecord(CARDS_CSV, code, ids, rules, seed, calls, layout=layout)

@@ -1,9 +1,7 @@
 """What `deal` and a night's books have in common: a set's seed, its calls and its folder."""
 
-from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
 
 from ..config.choices.sets import records_in
 from ..config.read.resolve import Resolver
@@ -11,7 +9,7 @@ from ..engines.simulation.single_games import SingleGames
 from ..formats.set_record import SetRecord, name_of
 from ..plan.keys import KEYS
 from ..results.set_folder import SetFolder
-from ..rules import Game, InputError, Scenario
+from ..rules import InputError, Scenario
 from ..rules.position import Position
 from ..support.logs import RunLogger
 
@@ -44,18 +42,15 @@ def choose_seed(resolver: Resolver, file: str, reprinted: SetRecord | None = Non
 
 
 def calls_of(
-    game: Game, rules: Mapping[str, Any], seed: int, calls_seed: int, *earlier: SetRecord | None
+    scenario: Scenario, calling: str, seed: int, game_seed: int, *earlier: SetRecord | None
 ) -> tuple[str, ...]:
     """The order of calls: that of an `earlier` record with this seed and calling, or a new one."""
+    game = scenario.game
     balls = {game.variant.name_of(ball): ball for ball in Position(game).balls}
     for record in earlier:
-        if (
-            record
-            and record.seed == seed
-            and name_of(record.rules.get("calling")) == name_of(rules["calling"])
-        ):
+        if record and (record.seed, name_of(record.rules.get("calling"))) == (seed, calling):
             with suppress(InputError, KeyError):  # its balls may not be those of this game
                 if not Position(game, tuple(balls[name] for name in record.calls)).could_come_next:
                     return record.calls
-    one_game = SingleGames(Scenario(game, 1), calls_seed).play(["ball"], 0, 1)
+    one_game = SingleGames(scenario, game_seed).play(["ball"], 0, 1)
     return tuple(game.variant.name_of(ball) for ball in one_game["ball"][0].tolist() if ball)

@@ -387,7 +387,8 @@ def test_a_comma_that_may_mark_thousands_is_refused(cards, sold, in_play):
     ],
 )
 def test_sets_of_the_third_release_have_their_rules_and_their_calls(deck, page, rules):
-    assert scenarios(deck=RELEASED / deck) == scenarios(deck=RELEASED / deck, **rules)
+    (found,), (told,) = (scenarios(deck=RELEASED / deck, **keys) for keys in ({}, rules))
+    assert found.game == told.game
     pipeline.deal(deck=RELEASED / deck, output="again")
     assert printed_calls("again/cards.html") == printed_calls(RELEASED / page)[-1:]
 
