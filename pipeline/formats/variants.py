@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from ..rules import Impossible, InputError, Ticket, Variant
 from ..rules.variant import MAX_BALLS, MAX_SIDE, Clues
@@ -38,16 +39,35 @@ def listed_words(words: Sequence[str], clues: Clues) -> list[object]:
 
 def variant_document(variant: Variant) -> Document:
     """What `parse_variant` would read as this variant."""
+    document: Document
     if ticket := variant.ticket:
         ranges = [f"{balls[0]}-{balls[-1]}" for balls in ticket.ranges]
-        return {"rows": ticket.rows, "numbers_per_row": ticket.per_row, "ranges": ranges}
-    rows, columns = variant.rows, variant.columns
-    document: Document = {"size": rows} if rows == columns else {"rows": rows, "columns": columns}
-    document["balls" if variant.pools == 1 else "balls_per_column"] = variant.pool_size
-    document["letters"] = variant.letters
-    if variant.words:
-        document["words"] = listed_words(variant.words, variant.clues)
+        document = {"rows": ticket.rows, "numbers_per_row": ticket.per_row, "ranges": ranges}
+    else:
+        rows, columns = variant.rows, variant.columns
+        document = {"size": rows} if rows == columns else {"rows": rows, "columns": columns}
+        document["balls" if variant.pools == 1 else "balls_per_column"] = variant.pool_size
+        document["letters"] = variant.letters
+    if variant.words or variant.clues:
+        document["words"] = listed_words(variant.words or _numbers(variant), variant.clues)
     return document
+
+
+def _numbers(variant: Variant) -> list[str]:
+    return [str(ball + 1) for ball in range(variant.balls)]
+
+
+def _with_names(variant: Variant, listed: object) -> Variant:
+    """Where columns have ranges, the balls stay numbers. A list can only give what is called."""
+    words, clues = _words(listed)
+    if not clues or not set(words) <= set(_numbers(variant)):
+        raise Impossible(
+            "its columns hold ranges of numbers",
+            "for words, use variant=classroom; to give the balls names, choose their numbers "
+            f"from 1 to {variant.balls} with variant.show= and the names with variant.say=",
+        )
+    names = dict(zip(words, clues, strict=True))
+    return replace(variant, clues=tuple(names.get(ball, ()) for ball in _numbers(variant)))
 
 
 def _grid(document: Document) -> tuple[int, int]:
@@ -89,16 +109,15 @@ def usual_free_space(document: Document) -> bool:
 
 
 def parse_variant(document: Document) -> Variant:
+    if "words" in document and (_is_ticket(document) or "balls_per_column" in document):
+        numbered = parse_variant({key: document[key] for key in document if key != "words"})
+        return numbered if document["words"] is None else _with_names(numbered, document["words"])
     if _is_ticket(document):
         return Variant.of_ticket(_ticket(document))
     check_keys(document, _KEYS)
     rows, columns = _grid(document)
     letters = text("letters", document["letters"]) if "letters" in document else ""
     if document.get("words") is not None:  # they take the place of `balls`
-        if "balls_per_column" in document:
-            raise Impossible(
-                "its columns hold ranges of numbers", "for words, use variant=classroom"
-            )
         words, clues = _words(document["words"])
         return Variant(rows, columns, 1, len(words), letters, words, clues=clues)
     if ("balls" in document) == ("balls_per_column" in document):
