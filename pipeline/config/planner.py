@@ -12,6 +12,7 @@ from ..plan.key import TABLE_VERBS
 from ..plan.keys import FILE_KEYS, GROUPS, KEYS
 from ..plan.plan import Plan, Point, Settings
 from ..rules import InputError
+from ..support.logs import RunLogger
 from .choices.catalog import Choice
 from .planning.exclusions import Exclusions
 from .planning.grid import check_point_count, make_grids, points_of
@@ -23,6 +24,8 @@ from .read.key_names import JOB_DEFAULTS, is_among, key_of_another_verb, unknown
 from .read.request import read_request
 from .read.resolve import PointValues, Resolver
 from .read.sub_keys import with_fitting_sub_keys
+
+log = RunLogger(__name__)
 
 
 def make_plan(
@@ -53,6 +56,8 @@ def plan_and_maker(
         values = setting_values(with_fitting_sub_keys(resolver), swept)
     finally:  # a misspelt key is the likelier cause of whatever else went wrong
         _check_names(resolver, verb)
+        for doubt in resolver.catalog.doubts.values():  # and so is a misread file
+            raise doubt
     check_point_count(sum(len(stages_of(each["pattern"].document)) for each in wanted))
     has_columns = values.get("variant.show") or values.get("variant.say")
     if has_columns and not resolver.catalog.has_read_words:
@@ -76,6 +81,12 @@ def plan_and_maker(
         raise maker.impossible[0]
     if verb not in TABLE_VERBS:
         _check_worth_running(points, settings)
+    # A sweep needs no ids, but a claim does. A stored night prints its books as it did before.
+    is_repeat = all(each["deck"].is_stored for each in wanted)
+    if maker.id_doubts and (verb in ("check", "deal") or (values.get("books") and not is_repeat)):
+        raise maker.id_doubts[0]
+    for note in dict.fromkeys(resolver.catalog.notes):
+        log.info(f"note: {note}")
     ties = {frozenset(_coordinates(axis.keys)) for grid in grids for axis in grid}
     if "all" in swept.get("prizes", ()):
         ties.add(frozenset({"cards", "prizes"}))

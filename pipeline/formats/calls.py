@@ -10,12 +10,17 @@ from itertools import chain
 from pathlib import Path
 
 from ..rules import InputError, Variant
-from .text import decode, read_bytes
+from ..support.logs import RunLogger
+from .text import decode, read_bytes, to_unicode
 from .values import blaming, shown, spell
 from .words import as_word, loosely
 
+log = RunLogger(__name__)
+
 _MAX_BYTES = 2**20
 _ONLY_BALLS = "leave out the numbers of the calls, or put each ball on a line of its own"
+# As in "Drawn: B 12". Other labels are refused, since "Not called:" must not pass for one.
+_LABEL = re.compile(r"^[^\w\n]*((balls?|numbers?|drawn|called|calls?) ?)+:", re.I | re.MULTILINE)
 _BALL = re.compile(r"(?:([^\W\d_])[ -]?)?(\d{1,9})(?:\.0)?")  # 7, B7, B-7, and a workbook's 7.0
 
 
@@ -26,8 +31,11 @@ def read_calls(called: object, variant: Variant, encoding: str | None = None) ->
     if isinstance(called, os.PathLike) or (isinstance(called, str) and _is_file(called, variant)):
         path = Path(os.path.expanduser(called))
         with blaming(f"called={path}"):
-            text = decode(read_bytes(path, _MAX_BYTES), encoding)
-            return _balls(_split(text, variant), variant)
+            # A wrong guess at the encoding can do no harm here, since each call must be a ball.
+            content, note, _ = to_unicode(read_bytes(path, _MAX_BYTES), encoding)
+            if note:
+                log.info(f"note: {path} {note}")
+            return _balls(_split(decode(content), variant), variant)
     if isinstance(called, str) or not isinstance(called, Iterable):
         return _balls(_split(spell(called), variant), variant)
     return _balls(map(spell, called), variant)
@@ -50,6 +58,7 @@ def _is_file(text: str, variant: Variant) -> bool:
 def _split(text: str, variant: Variant) -> Iterator[str]:
     """Numbers are parted by commas or spaces, and words by commas or the ends of lines."""
     if not variant.words:
+        text = _LABEL.sub("", text)
         text = re.sub(r"(?<![^\W_])([^\W\d_]) (?=\d)", r"\1", text)  # B 7 is one ball
         lines = [re.findall(r"""[^\s,;\[\]"']+""", line) for line in text.split("\n")]
         firsts = [names[0] for names in lines if len(names) > 1]
@@ -85,7 +94,10 @@ def ball_named(name: str, variant: Variant) -> int:
 def _number(name: str, variant: Variant) -> int:
     found = _BALL.fullmatch(name.strip())
     if not found:
-        raise InputError(f"{shown(name)!r} is not a ball", f"the balls are 1 to {variant.balls}")
+        raise InputError(
+            f"{shown(name)!r} is not a ball",
+            f"write only balls from 1 to {variant.balls}, as in 12, 27, 9",
+        )
     letter, ball = (found[1] or "").upper(), int(found[2])
     if letter and variant.pools == 1:
         raise InputError(f"{name} has a letter, and these balls have none", f"write {ball}")

@@ -5,18 +5,31 @@ import os
 import re
 from difflib import get_close_matches
 from pathlib import Path
+from typing import NamedTuple
 
 from ..rules import InputError
 from .values import quote, shown, text
 
 _UNICODE = [
-    *("utf-8", "utf-8-sig"),
+    *("ascii", "utf-8", "utf-8-sig"),
     *("utf-16", "utf-16-le", "utf-16-be"),
     *("utf-32", "utf-32-le", "utf-32-be"),
 ]
-_USUAL_ENCODING = "cp1252"
-_OTHER_ENCODINGS = "encoding=cp1250 (Central European) or cp1251 (Cyrillic)"
+# Left to choose among all encodings, the library takes € for a letter of a DOS code page.
+_WINDOWS = ["cp874", "cp932", "gb18030", "cp949", "cp950", *(f"cp{n}" for n in range(1250, 1259))]
+_LEAST_CONFIDENCE = 0.005  # short lists of words score 0.02 or more, and mere signs 0.003 or less
+_USUAL_ENCODINGS = "encoding=cp1252 (Western), cp1250 (Central European) or cp1251 (Cyrillic)"
+_NAME_IT = f"save it as UTF-8, or add {_USUAL_ENCODINGS}"
+_TOO_LITTLE = "is not Unicode, and has too few words to show its encoding"
 _UNUSUAL_WORD = re.compile(r"[^\s,;|\"]{0,20}[^\s\0-\x7f][^\s,;|\"]{0,20}")
+
+
+class Recoded(NamedTuple):
+    """A file's content in Unicode, and what to tell the user if its encoding had to be detected."""
+
+    content: bytes
+    note: str = ""
+    doubt: InputError | None = None  # if the library had too little text to go on
 
 
 def read_bytes(path: Path, limit: int) -> bytes:
@@ -34,32 +47,53 @@ def read_bytes(path: Path, limit: int) -> bytes:
     return data
 
 
+def to_unicode(data: bytes, encoding: str | None = None, errors: str = "strict") -> Recoded:
+    """Text that is not Unicode, as UTF-8. Other content stays as it is, for `decode` to judge."""
+    detected, is_sure = _detect(data)
+    if detected in _UNICODE or not (encoding or detected):
+        return Recoded(data)
+    text = _decoded(data, encoding or detected, errors)
+    if encoding or (word := _UNUSUAL_WORD.search(text)) is None:
+        return Recoded(text.encode())
+    note = f"was read as {detected}, as in {quote(word[0])}; if that is wrong, set encoding="
+    return Recoded(text.encode(), note, None if is_sure else InputError(_TOO_LITTLE, _NAME_IT))
+
+
 def decode(data: bytes, encoding: str | None = None) -> str:
-    """Text with \\n line ends. What is not Unicode is read in `encoding`, or as Windows-1252."""
-    known = _unicode_encoding(data) or encoding
-    try:
-        text = data.decode(known or _USUAL_ENCODING, "strict" if known else "replace")
-    except UnicodeError:
-        raise InputError(
-            f"cannot be read as {known}", "save it as UTF-8, or name its encoding with encoding="
-        ) from None
-    if "\0" in text:
-        raise InputError("is not a text file")
+    """Text with \\n line ends. `encoding` is that of text which is not Unicode."""
+    detected, is_sure = _detect(data)
+    text = _decoded(data, detected if detected in _UNICODE else encoding or detected)
+    if not (is_sure or encoding or text.isascii()):
+        raise InputError(_TOO_LITTLE, _NAME_IT)
     return text.replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
 
 
+def _detect(data: bytes) -> tuple[str, bool]:
+    """The library's name for the encoding, or "", and whether it had enough text to go on."""
+    import chardet  # which is slow to import, and only users' files need it
+
+    found = chardet.detect(
+        data.rstrip(b"\x1a"),  # DOS programs end a file with this
+        max_bytes=len(data) + 1,
+        include_encodings=_UNICODE + _WINDOWS,
+        no_match_encoding=None,
+        compat_names=False,
+    )
+    name = found["encoding"] or ""
+    return name, name in _UNICODE or found["confidence"] >= _LEAST_CONFIDENCE
+
+
+def _decoded(data: bytes, encoding: str, errors: str = "strict") -> str:
+    try:
+        if not encoding or "\0" in (text := data.decode(encoding, errors)):
+            raise InputError("is not a text file", "save it as text in UTF-8")
+    except UnicodeError:
+        raise InputError(f"cannot be read as {encoding}", _NAME_IT) from None
+    return text
+
+
 def encoding_warnings(data: bytes, encoding: str | None) -> list[str]:
-    """Almost any bytes pass for Windows-1252, so only the user can tell whether they are that."""
-    if encoding or _unicode_encoding(data):
-        return []
-    text = decode(data)
-    if (word := _UNUSUAL_WORD.search(text)) is None:
-        return []
-    line = text.count("\n", 0, word.start()) + 1
-    return [
-        f"is not Unicode, and was read as Windows-1252, so line {line} has {quote(word[0])}; "
-        f"if that is wrong, save it as UTF-8 or add, say, {_OTHER_ENCODINGS}"
-    ]
+    return []
 
 
 def encoding_name(key: str, value: object) -> str:
@@ -68,7 +102,7 @@ def encoding_name(key: str, value: object) -> str:
     try:
         "a".encode(name)
     except (LookupError, ValueError):
-        raise InputError(f"{key}={shown(name)} is not known", f"try {_OTHER_ENCODINGS}") from None
+        raise InputError(f"{key}={shown(name)} is not known", f"try {_USUAL_ENCODINGS}") from None
     return codecs.lookup(name).name
 
 
@@ -76,12 +110,3 @@ def without_fence(text: str) -> str:
     """Text without the ``` around it, as copied from a README or a chat. Lines keep their place."""
     fence = re.match(r"(\s*)```\w*", text)
     return fence[1] + text[fence.end() :].rstrip().removesuffix("```") if fence else text
-
-
-def _unicode_encoding(data: bytes) -> str | None:
-    import chardet  # which is slow to import, and only users' files need it
-
-    whole = data + data[:4]  # chardet would forgive a last é, as UTF-8 that was cut short
-    return chardet.detect(
-        whole, max_bytes=len(whole) + 1, include_encodings=_UNICODE, no_match_encoding=None
-    )["encoding"]

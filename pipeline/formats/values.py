@@ -54,6 +54,13 @@ def first_few(items: Sequence[str]) -> str:
     return ", ".join(items[:3]) + more
 
 
+def settled(doubts: Sequence[InputError], is_stored: bool) -> list[str]:
+    """Refuse an ambiguous file. A run's own copy must repeat that run, so it only gets warnings."""
+    if doubts and not is_stored:
+        raise doubts[0]
+    return [f"{doubt.cause}; it is read as it was for the stored run" for doubt in doubts]
+
+
 def too_many(what: str, limit: int) -> InputError:
     return InputError(f"has more than the limit of {limit:,} {what}", "use a part of the file")
 

@@ -8,7 +8,7 @@ from ..rules import InputError
 from ..rules.variant import Clues
 from .table import Row
 from .values import first_few, quote
-from .words import as_word, checked_words, is_printable, loosely
+from .words import KEYS_OF_OBJECTS, Remarks, as_word, checked_words, is_printable, loosely
 
 _NUMBER = re.compile(r"[-+]?\d+([.,]\d+)?%?")
 _USUAL_HEADING = re.compile(
@@ -16,7 +16,12 @@ _USUAL_HEADING = re.compile(
     r"|\w+ (name|title)(\(s\))?|word ?list",
     re.IGNORECASE,
 )
+_TITLE = r"((song|track) )?(name|title)|song|track"
+# The headings of the columns to suggest, with the likeliest first.
+_FOR_THE_CARDS = ("answers?", "(word|term|item|phrase)s?", "ball", _TITLE)
+_FOR_THE_CALLER = ("(question|clue|definition)s?", "call|nickname")
 _WEIGHT_HEADING = re.compile(r"weight|count|freq|prob|chance", re.IGNORECASE)
+_NUMBERED_BALLS = [[str(ball + 1) for ball in range(balls)] for balls in (75, 80, 90)]
 _TOTAL = re.compile(r"(totals?|sum):?", re.IGNORECASE)
 _MOST_NAMED = 12  # columns in a message
 
@@ -44,23 +49,46 @@ def several_columns(rows: list[Row]) -> InputError:
             f"keep only the words, with variant.show={min(names)}; or if the numbers are answers, "
             f"use variant.show={max(names)} variant.say={min(names)}",
         )
-    fix = "choose the one for the cards with variant.show=, by its heading or number"
-    if len(names) == 2:
-        say, show = map(_as_typed, names.values()) if _is_heading(top, below) else map(str, names)
-        fix = f"for questions and answers, add variant.show={show} variant.say={say}"
-    else:
-        fix += ", and any that the caller reads with variant.say="
-    return InputError(f"has several columns, and {top.place} has {_listed(top)}", fix)
+    cause = f"has several columns, and {top.place} has {_listed(top)}"
+    if len(names) == 2 and [row.cells[0] for row in below] in _NUMBERED_BALLS:
+        show, say = map(_as_typed, names.values())
+        return InputError(
+            cause, f"for the names of balls, add variant.show={show} variant.say={say}"
+        )
+    return InputError(cause, _how_to_choose(names, _is_heading(top, below)))
+
+
+def _how_to_choose(names: dict[int, str], are_headings: bool) -> str:
+    """The keys that suit the first row of a table, whose cells are given by their numbers."""
+    show, say = (
+        next((at for kind in kinds for at in names if re.fullmatch(kind, loosely(names[at]))), 0)
+        for kinds in (_FOR_THE_CARDS, _FOR_THE_CALLER)
+    )
+    if show and say and show != say:
+        return f"add variant.show={_as_typed(names[show])} variant.say={_as_typed(names[say])}"
+    if show or len(names) > 2:
+        example = _as_typed(names[show]) if show else min(names)
+        return (
+            f"choose the one for the cards by its heading or number, as in variant.show={example}, "
+            "and any that the caller reads with variant.say="
+        )
+    first, second = sorted(names, key=lambda at: at != say)
+    named = f"variant.show={_as_typed(names[second])} variant.say={_as_typed(names[first])}"
+    if are_headings or say:
+        return f"for questions and answers, add {named}"
+    if any(map(_NUMBER.fullmatch, names.values())):
+        return f"for questions and answers, add variant.show={second} variant.say={first}"
+    return f"if those are headings, add {named}; if not, put question and answer above them"
 
 
 def read_columns(
-    rows: list[Row], columns: Columns, warnings: list[str]
+    rows: list[Row], columns: Columns, is_sheet: bool, remarks: Remarks
 ) -> tuple[tuple[str, ...], Clues]:
     """Rows with the same word are one ball, which has the clues of them all."""
     rows = [row for row in rows if row.text]
     if not rows:
         raise InputError("has no words", "write one on each line")
-    top, body = _top_and_body(rows, columns, warnings)
+    top, body = _top_and_body(rows, columns, is_sheet, remarks)
     say = None if columns.say is None else _column("variant.say", columns.say, top)
     others = [at for at, cell in enumerate(top.cells) if cell and at != say]
     if columns.show is not None:
@@ -88,16 +116,19 @@ def read_columns(
         said = clues.setdefault(_cell(row, show, "variant.show"), {})
         if say is not None:
             said[_cell(row, say, "variant.say")] = None
-    _note_shared_clues(clues, warnings)
+    _note_shared_clues(clues, remarks.warnings)
+    _doubt_shared_words(top, body, show, say, remarks)
     return checked_words(clues), () if say is None else tuple(map(tuple, clues.values()))
 
 
-def _top_and_body(rows: list[Row], columns: Columns, warnings: list[str]) -> tuple[Row, list[Row]]:
+def _top_and_body(
+    rows: list[Row], columns: Columns, is_sheet: bool, remarks: Remarks
+) -> tuple[Row, list[Row]]:
     """The first row below any titles, and the rows that are not titles or headings."""
     names = {loosely(name) for name in columns if name and not name.isdecimal()}
     sheets = {_sheet(row) for row in rows if names <= set(map(_as_heading, row.cells))}
     if sheets and (others := sorted(set(map(_sheet, rows)) - sheets)):
-        warnings.append(f"skipped, for lack of those headings: {first_few(others)}")
+        remarks.warnings.append(f"skipped, for lack of those headings: {first_few(others)}")
         rows = [row for row in rows if _sheet(row) in sheets]
     least = min(mode(map(_filled, rows)), 2)  # a title has one cell
     first = next(at for at, row in enumerate(rows) if _filled(row) >= least)
@@ -107,11 +138,13 @@ def _top_and_body(rows: list[Row], columns: Columns, warnings: list[str]) -> tup
     if names or _is_heading(top, below):
         return top, [row for row in below if row.cells != top.cells]
     if start:
-        warnings.append(f"skipped, as titles: {first_few(list(map(str, rows[:start])))}")
-    if not any(map(_NUMBER.fullmatch, top.cells)):
-        warnings.append(
-            f"{top} was read as part of the list; if it holds headings, choose columns by those"
-        )
+        remarks.warnings.append(f"skipped, as titles: {first_few(list(map(str, rows[:start])))}")
+    is_all_text = not any(map(_NUMBER.fullmatch, top.cells))
+    if is_all_text and is_sheet:  # a spreadsheet has headings as often as not; typed lines do not
+        fix = "if it is headings, choose columns by those; if not, put question and answer above it"
+        remarks.doubts.append(InputError(f"{top} may be headings, or part of the list", fix))
+    elif is_all_text:
+        remarks.warnings.append(f"{top} was read as part of the list; delete it if it is headings")
     return top, [top, *below]
 
 
@@ -137,6 +170,22 @@ def _cell(row: Row, column: int, key: str) -> str:
     return text
 
 
+def _doubt_shared_words(
+    top: Row, body: list[Row], show: int, say: int | None, remarks: Remarks
+) -> None:
+    """Two questions may share an answer, and two songs an artist. Two songs are not one ball."""
+    heading = _as_heading(top.at(show))
+    if re.match("answer|artist", heading) or not (say is None or re.fullmatch(_TITLE, heading)):
+        return
+    first: dict[str, Row] = {}
+    for row in body:
+        other = first.setdefault(word := as_word(row.at(show)), row)
+        if other.cells != row.cells:
+            cause = f"{other} and {row} would be one ball, {quote(word)}"
+            fix = "add words to one of those cells to tell them apart, or delete one row"
+            remarks.doubts.append(InputError(cause, fix))
+
+
 def _note_shared_clues(clues: dict[str, dict[str, None]], warnings: list[str]) -> None:
     first: dict[str, str] = {}
     shared = [
@@ -152,7 +201,8 @@ def _note_shared_clues(clues: dict[str, dict[str, None]], warnings: list[str]) -
 def _is_heading(top: Row, below: list[Row]) -> bool:
     """Whether it has the usual names of columns, or text over a column of numbers."""
     names = {at: cell for at, cell in enumerate(top.cells) if cell}
-    return all(map(_USUAL_HEADING.fullmatch, names.values())) or any(
+    is_usual = top.place == KEYS_OF_OBJECTS or all(map(_USUAL_HEADING.fullmatch, names.values()))
+    return is_usual or any(
         not re.search(r"\d", name) and _is_numbers(below, at) for at, name in names.items()
     )
 
@@ -189,7 +239,10 @@ def _as_heading(cell: str) -> str:
 
 
 def _as_typed(heading: str) -> str:
-    return heading if heading.isalnum() else quote(heading)
+    """In double quotes if it needs any, since cmd.exe keeps single ones."""
+    if heading.isalnum():
+        return heading
+    return f'"{heading}"' if re.fullmatch(r"[\w ()./-]{1,40}", heading) else quote(heading)
 
 
 def _listed(top: Row) -> str:

@@ -7,10 +7,10 @@ from typing import NamedTuple
 from ..rules import InputError
 from ..rules.variant import MAX_BALLS, Clues
 from .table import Row, read_rows, read_text
-from .values import first_few, quote
+from .values import first_few, quote, settled
 from .word_columns import Columns, read_columns, several_columns
-from .word_rows import json_rows, list_rows, table_rows
-from .words import as_word, checked_words
+from .word_rows import is_json, json_rows, list_rows, table_rows
+from .words import KEYS_OF_OBJECTS, Remarks, as_word, checked_words
 from .workbook import is_workbook
 
 _HEADER = re.compile(r"(word|term|item|phrase)s?|word ?list", re.IGNORECASE)
@@ -29,46 +29,64 @@ class WordList(NamedTuple):
 
 
 def read_word_list(
-    data: bytes, suffix: str, encoding: str | None = None, columns: Columns | None = None
+    data: bytes, suffix: str, columns: Columns | None = None, is_stored: bool = False
 ) -> WordList:
-    """The words of a file: one on each line or row, all on one line, in JSON, or in a column."""
-    warnings: list[str] = []
-    is_json = suffix.lower() == ".json" and not is_workbook(data)
-    if is_json:
-        rows, has_keys = json_rows(read_text(data, encoding))
+    """The words of a file: one on each line or row, all on one line, in JSON, or in a column.
+
+    A list that can be read in two ways is refused, unless it `is_stored` with a run that read it.
+    """
+    remarks, is_csv = Remarks(), suffix.lower() in (".csv", ".tsv")
+    text = None if is_workbook(data) else read_text(data, None)
+    if in_json := text is not None and is_json(text, suffix):
+        rows = json_rows(text or "")
     elif columns:
-        rows = table_rows(read_rows(data, encoding))
-    elif is_workbook(data):
+        rows = table_rows(read_rows(data))
+    elif text is None:
         rows = read_rows(data)
         rows = rows[_count_titles(["\t".join(row.cells) for row in rows]) :]
     else:
-        text, is_csv = read_text(data, encoding), suffix.lower() in (".csv", ".tsv")
-        rows = list_rows(text, _count_titles(text.split("\n")), is_csv, warnings)
-    if columns:
-        return _with_errors_noted(WordList(*read_columns(rows, columns, warnings), warnings))
+        rows = list_rows(text, _count_titles(text.split("\n")), is_csv, remarks)
 
+    if columns:
+        words, clues = read_columns(rows, columns, is_csv or text is None, remarks)
+    else:
+        words, clues = checked_words(_words(rows, in_json, remarks)), ()
+    _doubt_what_is_no_word(words, clues, remarks)
+    return WordList(words, clues, remarks.warnings + settled(remarks.doubts, is_stored))
+
+
+def _words(rows: list[Row], in_json: bool, remarks: Remarks) -> list[str]:
     filled = [cells for row in rows if (cells := list(filter(None, map(as_word, row.cells))))]
     if len(filled) == 1:
-        words = filled[0]
-    elif any(len(cells) > 1 for cells in filled):
+        return filled[0]
+    if any(len(cells) > 1 for cells in filled):
         raise several_columns(rows)
-    elif is_json:
-        if has_keys and (empty := next((row for row in rows if not row.text), None)):
-            raise InputError(f"{empty.place} has no word", "correct it, or delete it")
-        words = [cells[0] for cells in filled[has_keys:]]
-    else:
-        words = _words_of_column(rows, warnings)
-    return _with_errors_noted(WordList(checked_words(words), (), warnings))
+    if not in_json:
+        return _words_of_column(rows, remarks)
+    has_keys = bool(rows) and rows[0].place == KEYS_OF_OBJECTS
+    if has_keys and (empty := next((row for row in rows if not row.text), None)):
+        raise InputError(f"{empty.place} has no word", "correct it, or delete it")
+    return [cells[0] for cells in filled[has_keys:]]
 
 
-def _with_errors_noted(found: WordList) -> WordList:
-    errors = list(filter(_SHEET_ERROR.fullmatch, chain(found.words, *found.clues)))
-    if errors:
-        found.warnings.append(f"a spreadsheet's errors were read as words: {first_few(errors)}")
-    return found
+def _doubt_what_is_no_word(words: tuple[str, ...], clues: Clues, remarks: Remarks) -> None:
+    """Such as a spreadsheet's errors, or the brackets of a program around the list."""
+    if errors := list(filter(_SHEET_ERROR.fullmatch, chain(words, *clues))):
+        cause = f"has a spreadsheet's errors: {first_few(errors)}"
+        remarks.doubts.append(InputError(cause, "correct those cells, or delete their rows"))
+    opening = [word for word in words[:3] if _open_brackets(word) > 0]
+    closing = [word for word in words[-3:] if _open_brackets(word) < 0]
+    if opening and closing and any(map(str.isalpha, "".join(words))):
+        cause = f"has {quote(opening[0])} and {quote(closing[0])} around it, which look like code"
+        fix = "delete all but the words, which may keep their quotes"
+        remarks.doubts.insert(0, InputError(cause, fix))  # it also explains any indents
 
 
-def _words_of_column(rows: list[Row], warnings: list[str]) -> list[str]:
+def _open_brackets(word: str) -> int:
+    return sum(map(word.count, "([{")) - sum(map(word.count, ")]}"))
+
+
+def _words_of_column(rows: list[Row], remarks: Remarks) -> list[str]:
     """Without the headings, notes and bullets that stand among them."""
     items = [row for row in rows if row.text]
     if len(items) > 2 * MAX_BALLS:  # too many, even if half are headings
@@ -80,21 +98,36 @@ def _words_of_column(rows: list[Row], warnings: list[str]) -> list[str]:
         "notes": [row for row in items if _NOTE.fullmatch(row.text)],
     }
     if len(listed) > len(items) / 2 and _has_markers([as_word(row.text) for row in listed]):
-        kinds = {"they have no bullet or number": [row for row in items if row not in listed]}
+        unmarked = [row for row in items if row not in listed]
+        plain = [*chain(*kinds.values()), *_above_a_new_list(rows)]
+        if strays := [str(row) for row in unmarked if row not in plain]:
+            cause = f"has lines without a bullet or number among the others: {first_few(strays)}"
+            remarks.doubts.append(InputError(cause, "give each one, or delete it"))
+        kinds = {"headings or notes": unmarked}
     for kind, found in kinds.items():
         if 0 < len(found) <= len(items) / 2:  # if most lines look like that, they are the words
-            warnings.append(f"skipped, as {kind}: {first_few(list(map(str, found)))}")
+            remarks.warnings.append(f"skipped, as {kind}: {first_few(list(map(str, found)))}")
             items = [row for row in items if row not in found]
 
     words = [as_word(row.text) for row in items]
     if _has_markers(words):
         return [as_word(_MARKER.sub("", word, count=1)) for word in words]
     if doubtful := _second_lines(rows, items):
-        warnings.append(
-            "read as words of their own, though they may belong to the line above: "
-            f"{first_few(list(map(str, doubtful)))}; delete any that is a note or a heading"
-        )
+        lines = first_few(list(map(str, doubtful)))
+        cause = f"has lines that may be words, or belong to the line above: {lines}"
+        fix = "write each word on one line, with no indent, notes or empty lines"
+        remarks.doubts.append(InputError(cause, fix))
     return words
+
+
+def _above_a_new_list(rows: list[Row]) -> list[Row]:
+    """The rows that stand where headings do: below an empty line, or above an item numbered 1."""
+    edge = Row("", [])
+    return [
+        row
+        for above, row, below in zip([edge, *rows], rows, [*rows[1:], edge], strict=False)
+        if not above.text or re.match(r"1[.)] ", below.text)
+    ]
 
 
 def _second_lines(rows: list[Row], items: list[Row]) -> list[Row]:

@@ -10,10 +10,13 @@ from ..rules import InputError
 from .documents import invalid_json, json_object
 from .table import Row, find_separator, lines_of, split_rows
 from .values import quote
+from .words import KEYS_OF_OBJECTS, Remarks
 
 _MARKS = (", ", " - ", " – ", " — ", " = ", ": ", " -> ", " → ")  # may divide a line, or may not
+_ANSWER_MARKS = (" = ", " -> ", " → ")
 _QUOTED = re.compile("(['\u2018\u201c\u201e«])(.+)['\u2019\u201d\u201c»]")
 _LIST_IN_CODE = re.compile(r"\A(\s*(?:[\w ]+= *)?)\[(\s*['\"].*['\"],?\s*)\];?\s*\Z", re.DOTALL)
+_OBJECT_FIRST = re.compile(r'[\s\[]*\{\s*"[^"]*"\s*:')
 _NUMBERED = re.compile(r"\d+[.)]|[-*•–]")
 
 
@@ -26,7 +29,7 @@ def table_rows(rows: list[Row]) -> list[Row]:
     return [Row(row.place, [each.strip() for each in row.text.split(mark, 1)]) for row in rows]
 
 
-def list_rows(text: str, titles: int, is_csv: bool, warnings: list[str]) -> list[Row]:
+def list_rows(text: str, titles: int, is_csv: bool, remarks: Remarks) -> list[Row]:
     """The rows below so many lines of titles. Only a table gives rows with several cells."""
     lines = lines_of(_without_code(text), "word")
     lines[:titles] = [""] * titles
@@ -44,16 +47,24 @@ def list_rows(text: str, titles: int, is_csv: bool, warnings: list[str]) -> list
         return rows
     else:
         rows = _whole_lines(lines, is_csv)
-        words = [row.text for row in rows if row.text]
-        if mark := _shared_mark(words):
-            example = next(word for word in words if mark in word)
-            warnings.append(
-                f"lines such as {quote(example)} go on the cards whole, and are not divided at "
-                f"{mark.strip()!r}; for questions and answers, add variant.show=2 variant.say=1"
-            )
+        _note_shared_mark(body, remarks)
     if all(_QUOTED.fullmatch(row.text) for row in rows if row.text):
         return [Row(row.place, [row.text[1:-1]]) for row in rows]
     return rows
+
+
+def _note_shared_mark(lines: list[str], remarks: Remarks) -> None:
+    """A line in double quotes is plainly one phrase. A sum with its answer is hardly ever one."""
+    bare = ["" if line.startswith('"') else line.rstrip(",; ") for line in lines]
+    if mark := _shared_mark(bare):
+        example = quote(next(line for line in bare if mark in line))
+        fix = "for questions and answers, add variant.show=2 variant.say=1"
+        if mark in _ANSWER_MARKS:
+            cause = f"has lines such as {example}, which would put the answers beside the questions"
+            fix += "; to keep each line whole, put it in double quotes"
+            remarks.doubts.append(InputError(cause, fix))
+        else:
+            remarks.warnings.append(f"lines such as {example} go on the cards whole; {fix}")
 
 
 def _without_code(text: str) -> str:
@@ -97,8 +108,13 @@ def _shared_mark(lines: list[str]) -> str | None:
     return next(marks, None)
 
 
-def json_rows(text: str) -> tuple[list[Row], bool]:
-    """The rows, and whether the first holds the keys of objects."""
+def is_json(text: str, suffix: str) -> bool:
+    """By its suffix, or by beginning with an object, which no other list does."""
+    return suffix.lower() == ".json" or bool(_OBJECT_FIRST.match(text))
+
+
+def json_rows(text: str) -> list[Row]:
+    """A row for each item. If the items are objects, their keys come first, as headings."""
     try:
         items = json.loads(text, parse_int=str, parse_float=str, object_pairs_hook=json_object)
     except json.JSONDecodeError as error:
@@ -110,13 +126,15 @@ def json_rows(text: str) -> tuple[list[Row], bool]:
         items = lists[0] if len(lists) == 1 else None if lists else list(map(list, items.items()))
     if not isinstance(items, list) or len(set(map(type, items))) > 1:
         raise InputError("is not a JSON list of words", 'write ["otter", "heron", ...]')
+    if all(isinstance(tier, list) and set(map(type, tier)) == {dict} for tier in items):
+        items = [item for tier in items for item in tier]
     head = []
     if items and isinstance(items[0], dict):
         keys = list(dict.fromkeys(key for item in items for key in item))
-        head, items = [Row("each item", keys)], [list(map(item.get, keys)) for item in items]
+        head, items = [Row(KEYS_OF_OBJECTS, keys)], [list(map(item.get, keys)) for item in items]
     lines = (item if isinstance(item, list) else [item] for item in items)
     rows = [Row(f"item {at}", list(map(_text, line))) for at, line in enumerate(lines, 1)]
-    return head + rows, bool(head)
+    return head + rows
 
 
 def _text(value: object) -> str:

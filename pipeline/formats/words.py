@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable
+from dataclasses import dataclass, field
 from functools import lru_cache
 
 from ..rules import InputError
@@ -11,10 +12,19 @@ from ..rules.variant import MAX_BALLS
 from .values import shown
 
 MAX_WORD_LENGTH = 200
+KEYS_OF_OBJECTS = "each item"  # the place of the row that holds the keys of a list in JSON
 
 _GUARD = re.compile(r"^'(?='*[=+\-@])")  # keeps a spreadsheet from taking text for a formula
 _LIKE_A_FORMULA = re.compile(r"^(?='*[=+\-@])")
 _STRAIGHT_QUOTES = str.maketrans("\u2018\u2019\u201c\u201d", "''\"\"")
+
+
+@dataclass
+class Remarks:
+    """What the user should hear of a list of words."""
+
+    warnings: list[str] = field(default_factory=list)
+    doubts: list[InputError] = field(default_factory=list)  # other ways to read it
 
 
 def guarded(text: str) -> str:

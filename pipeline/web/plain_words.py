@@ -3,6 +3,7 @@
 import re
 
 from ..formats.table import reading_warnings
+from ..formats.text import to_unicode
 from ..formats.workbook import is_workbook
 
 # What a message may say, and what the page says in its place. They are applied in this order.
@@ -15,18 +16,15 @@ _REWORDED = {
     r"`within`|\bwithin(?= is |$)": "call limit",
 }
 _FOR_A_TERMINAL = re.compile(r"\w=|(^|\s)--\w|pattern file")
-_UNKNOWN_ALPHABET = (
-    "The file does not say what alphabet it is in. If its words look wrong here, paste them in "
-    "instead, or save it as UTF-8."
-)
 
 
 def in_plain_words(cause: str, fix: str = "", subject: str = "") -> str:
     """A `Problem` as sentences. `subject` opens a cause that has none, such as "has no words"."""
     for said, instead in _REWORDED.items():
         cause = re.sub(said, instead, cause)
-    if subject and re.match(r"(has|is|begins|cannot|should) ", cause):
+    if subject and re.match(r"(has|is|was|begins|cannot|should) ", cause):
         cause = f"{subject} {cause}"
+    fix = fix.partition(", or add encoding=")[0]
     parts = [cause] if not fix or _FOR_A_TERMINAL.search(fix) else [cause, fix]
     return " ".join(part[0].upper() + part[1:] + "." * (part[-1] not in ".?") for part in parts)
 
@@ -36,14 +34,11 @@ def as_note(warning: str) -> str:
     cause, _, fix = warning.rpartition("; ")
     if cause and _FOR_A_TERMINAL.search(fix):
         warning = cause
-    elif cause and "columns by those" in fix:  # the page chooses columns by their numbers
-        warning = f"{cause}; if it holds headings, delete it"
     return in_plain_words(warning, subject="The file")
 
 
 def notes_on_upload(content: bytes, warnings: list[str]) -> str:
     """What to check in a file that was read with these warnings."""
-    doubts = reading_warnings(content)
-    if doubts and not is_workbook(content):
-        doubts = [_UNKNOWN_ALPHABET]
-    return " ".join(map(as_note, dict.fromkeys([*warnings, *doubts])))
+    note = "" if is_workbook(content) else to_unicode(content).note
+    said = [*warnings, *reading_warnings(content), *filter(None, [note])]
+    return " ".join(map(as_note, dict.fromkeys(said)))

@@ -8,7 +8,8 @@ from io import StringIO
 from ..formats.table import Row, read_rows, read_text
 from ..formats.word_columns import Columns
 from ..formats.word_lists import WordList, read_word_list
-from ..formats.word_rows import json_rows, table_rows
+from ..formats.word_rows import is_json, json_rows, table_rows
+from ..formats.workbook import is_workbook
 from ..rules import InputError
 from .form import Form, Invalid, Upload
 from .plain_words import as_note, notes_on_upload
@@ -31,11 +32,11 @@ def _as_text(upload: Upload) -> tuple[str, list[str]]:
     """A word on each line; or a table, with tabs between its cells, as a spreadsheet pastes it."""
     try:
         found = read_word_list(upload.content, upload.suffix)
-    except InputError:
-        is_json = upload.suffix == ".json"
-        rows = (
-            json_rows(read_text(upload.content, None))[0] if is_json else read_rows(upload.content)
-        )
+    except InputError as error:
+        written = "" if is_workbook(upload.content) else read_text(upload.content, None)
+        rows = json_rows(written) if is_json(written, upload.suffix) else read_rows(upload.content)
+        if "variant.show" in error.fix:
+            rows = table_rows(rows)
         if not _top_of_table(rows):
             raise
         text = StringIO()

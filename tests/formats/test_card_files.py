@@ -238,7 +238,28 @@ def test_repeated_and_missing_ids_never_merge_cards():
     ids = ["a", "a", "a (2)", "", "4", "b"]
     found = cards("\n".join(f"{id_},{line}" for id_, line in zip(ids, LINES, strict=True)))
     assert found.ids == ("a", "a (3)", "a (2)", "4", "4 (2)", "b")
-    assert len(found.warnings) == 2
+    missing, repeated = map(str, found.id_doubts)
+    assert "none for card 4" in missing
+    assert "card 2 has 'a' again, card 5 has '4' again" in repeated
+
+
+@cases(
+    "content doubt",
+    {
+        "unknown key": (
+            json.dumps([{"carton": n, "grid": grid} for n, grid in enumerate(GRIDS)]),
+            "the key 'carton' differs on every card",
+        ),
+        "repeated code": (
+            json.dumps([{"code": n or 1, "grid": grid} for n, grid in enumerate(GRIDS)]),
+            "not a different one on every card",
+        ),
+    },
+)
+def test_positions_do_not_pass_for_ids_that_the_cards_may_have(content, doubt):
+    found = cards(content)
+    assert (found.deck.numbers, found.ids) == (NUMBERS, tuple("123456"))
+    assert doubt in str(found.id_doubts[0])
 
 
 def test_thousands_of_duplicates_give_one_short_warning():
@@ -256,15 +277,7 @@ def test_thousands_of_duplicates_give_one_short_warning():
         "block of words": ("v w x y z\n" * 5 + BLOCKS, "line 1 'v w x y z'"),
         "sheet of notes": (workbook("Read me", CSV), "'Read me'"),
         "calls": ("Calls: " + " ".join(map(str, range(75, 9, -1))) + "\n" + CSV, "list of calls"),
-        "possible ids": (
-            json.dumps([{"carton": n, "grid": grid} for n, grid in enumerate(GRIDS)]),
-            "key 'carton' was ignored; if it holds ids",
-        ),
-        "stray byte": (
-            labelled("é{},{}").encode().replace(b"\xa93", b"\xa9\xff3"),
-            "line 1 has 'Ã©1'",
-        ),
-        "other JSON key": (json.dumps({"cards": GRIDS, "spare": GRIDS}), "key 'spare'"),
+        "other JSON key": (json.dumps({"cards": GRIDS, "calls": [*range(1, 76)]}), "key 'calls'"),
     },
 )
 def test_what_is_skipped_is_reported(content, warning):
@@ -281,15 +294,19 @@ def test_without_ranges_the_header_decides_the_order():
 
 
 def test_without_ranges_a_colon_could_be_part_of_an_id():
-    found = cards("Round 1:9,8,7,6,5,4,3,2,1", CLASSROOM)
+    with pytest.raises(InputError, match="has a colon, which may be part of an id"):
+        cards("Round 1:9,8,7,6,5,4,3,2,1", CLASSROOM)
+    found = cards("Round 1,9,8,7,6,5,4,3,2,1", CLASSROOM)
     assert (list(found.deck.numbers), found.ids) == ([9, 8, 7, 6, 5, 4, 3, 2, 1], ("Round 1",))
-    assert "what follows the colon was read as a cell" in found.warnings[0]
+    assert cards("id,B1,I1,N1,B2,N2,B3,I3,N3\nA:9,8,7,6,5,4,3,2,1", CLASSROOM).ids == ("A:9",)
+    assert cards("Round 1:9,8,7,6,*,4,3,2,1", CLASSROOM).deck.numbers[0] == 9
 
 
-def test_a_card_that_could_be_a_header_is_kept_with_a_warning():
-    found = cards("1,2,3,4,5,6,7,8,9\n9,8,7,6,5,4,3,2,1", CLASSROOM)
-    assert len(found.deck) == 2
-    assert "was read as a card" in found.warnings[0]
+def test_a_card_that_could_be_a_header_needs_one_above_it():
+    text = "1,2,3,4,5,6,7,8,9\n9,8,7,6,5,4,3,2,1"
+    with pytest.raises(InputError, match=r"line 1 .* may be a header or a card"):
+        cards(text, CLASSROOM)
+    assert len(cards(f"B1,I1,N1,B2,I2,N2,B3,I3,N3\n{text}", CLASSROOM).deck) == 2
 
 
 @cases(
@@ -340,10 +357,11 @@ def test_a_damaged_first_card_is_not_a_title(first):
         "a slip in the centre": (CSV.replace("FREE", "4o", 1), "mixes a number and text"),
         "stray byte": (
             CSV.replace(",", "\xa0,").encode() + b"\xff",
-            "is not Unicode, and was read as Windows-1252",
+            "is not Unicode, and has too few words to show its encoding",
         ),
         "only an id": ("A-0\n" + labelled("A-{},{}"), "card 1 (line 1) has 1 cell"),
         "two grids in one": (json.dumps({"card": GRIDS[0], "b": GRIDS[1]}), "both 'card' and 'b'"),
+        "two lists": (json.dumps({"cards": GRIDS, "spare": GRIDS}), "maybe more under 'spare'"),
         "null card": (json.dumps([None, *GRIDS]), "card 1 is not a card"),
         "repeated key": (f'{{"a": {GRIDS[0]}, "a": 1}}'.replace("None", "0"), "key 'a' twice"),
         "bad JSON": ("[[1, 2,]]", "not valid JSON at line 1, column 8"),

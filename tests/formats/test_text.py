@@ -1,8 +1,12 @@
 """Text files read alike in every encoding, however short they are."""
 
-import pytest
+from pathlib import Path
 
-from pipeline.formats.text import decode, encoding_warnings, read_bytes
+import pytest
+from files import write
+
+from pipeline.config.planner import make_plan
+from pipeline.formats.text import decode, read_bytes, to_unicode
 from pipeline.rules import InputError
 
 WESTERN = [
@@ -10,6 +14,7 @@ WESTERN = [
     *("cards: 3", "note: café", "é\n", "€5", "ÉÈÀ,1", "# coding: cp1252\nnote: Größe\n"),
     "1,2,3\n" * 2000 + "Œuvre – Noël\n" + "4,5,6\n" * 3000,
 ]
+WORDS = ["variant=classroom", "variant.size=2", "variant.words=words.txt"]
 OTHER = ["■□■\n□■□\n", "❌⬜\n⬜❌\n", "title: 宾果\n", "Карта 1\n1 2 3", "🎉,1"]
 MARKED = ["utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"]
 
@@ -19,44 +24,101 @@ def test_every_encoding_gives_the_same_text(text):
     saved = {f"marked {name}": f"\ufeff{text}".encode(name) for name in MARKED}
     saved["utf-8"] = text.encode()
     if text in WESTERN:
-        saved["cp1252"] = text.encode("cp1252")
+        assert decode(text.encode("cp1252"), "cp1252") == text
     if text in WESTERN and len(text.encode("ascii", "ignore")) > 4:  # less could be anything
         saved |= {name: text.encode(name) for name in ("utf-16-le", "utf-16-be")}
     assert {name: decode(data) for name, data in saved.items()} == dict.fromkeys(saved, text)
 
 
 @pytest.mark.parametrize(
-    ("text", "encoding", "as_read"),
+    ("text", "encoding"),
     [
-        ("cat\nкот\n", "cp1251", "êîò"),
-        ("pes\nkočka, myš", "cp1250", "koèka"),
-        ("Haus\n„Gruß“\n", "cp1252", "„Gruß“"),
-        ("tea\ncafé", "cp1252", "café"),
+        ("élève fenêtre école garçon hôpital forêt", "cp1252"),
+        ("otter heron café badger wren", "cp1252"),
+        ("kočka pes myš kůň žába pták", "cp1250"),
+        ("кот пёс дом лес мир", "cp1251"),
+        ("γάτα σκύλος σπίτι νερό", "cp1253"),
+        ("ねこ いぬ 魚 学校 りんご", "cp932"),
     ],
+    ids=lambda value: ascii(value[:6]),
 )
-def test_text_that_is_not_unicode_is_shown_as_read_until_its_encoding_is_named(
-    text, encoding, as_read
-):
-    data = text.encode(encoding)
-    [warning] = encoding_warnings(data, None)
-    assert f"line 2 has {as_read!r}" in warning
-    assert "encoding=" in warning
-    assert (decode(data, encoding), encoding_warnings(data, encoding)) == (text, [])
-    assert (decode(text.encode(), encoding), encoding_warnings(text.encode(), None)) == (text, [])
+def test_the_encoding_is_detected_and_named(text, encoding):
+    content, note, doubt = to_unicode(text.encode(encoding))
+    assert (content, doubt, decode(text.encode(encoding))) == (text.encode(), None, text)
+    assert f"was read as {encoding}" in note
+    assert to_unicode(text.encode(encoding), encoding) == (content, "", None)
+    assert to_unicode(content, encoding) == (content, "", None)
 
 
-def test_a_stray_byte_in_utf_8_shows_what_it_garbles():
-    [warning] = encoding_warnings("crème\n".encode() + b"caf\xe9\n", None)
-    assert "line 1 has 'crÃ¨me'" in warning
+def words_in(plan):
+    return plan.points[0].scenario.game.variant.words
+
+
+def test_signs_alone_do_not_show_their_encoding():
+    write("words.txt", "½\n¼\n¾\n1\n".encode("cp1252"))
+    with pytest.raises(InputError, match=r"words\.txt: is not Unicode.*add encoding=cp1252"):
+        make_plan(WORDS)
+    assert words_in(make_plan([*WORDS, "encoding=cp1252"])) == ("½", "¼", "¾", "1")
+
+
+@pytest.mark.parametrize("verb", ["sweep", "deal"])
+def test_a_named_encoding_reaches_lists_decks_and_the_config_that_names_it(verb):
+    write("words.txt", "кот\nдом\nлес\nсад".encode("koi8-r"))
+    write("deck.csv", "B1,I1,B2,I2\nсад,лес,дом,кот".encode("koi8-r"))
+    write("own/config.yaml", "note: урок\nencoding: KOI8-R".encode("koi8-r"))
+    plan = make_plan([*WORDS, "deck=deck.csv"], config_dir=Path("own"), verb=verb)
+    assert words_in(plan) == ("кот", "дом", "лес", "сад")
+    assert (plan.warnings, plan.settings.note, plan.config["encoding"]) == ((), "урок", "koi8-r")
+    with pytest.raises(InputError, match="encoding=hex is not known"):
+        make_plan(["encoding=hex"], verb=verb)
+
+
+def test_a_deck_of_numbers_needs_its_encoding_only_for_its_ids():
+    keys = ["variant=classroom", "variant.size=2", "deck=deck.csv"]
+    rows = "\n".join(f"{{0}}{n},{21 - n},30,31,32" for n in range(1, 20))
+    write("deck.csv", ("½ ×\n" + rows.format("#")).encode("cp1252"))
+    assert make_plan(keys).points[0].card_ids[0] == "#1"
+    write("deck.csv", rows.format("½").encode("cp1252"))
+    with pytest.raises(InputError, match="too few words to show its encoding"):
+        make_plan(keys)
+
+
+def test_a_run_repeats_whatever_the_library_guesses_later(cli, caplog):
+    caplog.set_level("INFO", "pipeline")
+    write("words.txt", "кот\nпёс\nдом\nлес".encode("cp1251"))
+    cli(*WORDS, "games=0", "report=false", "output=run")
+    [note] = [record for record in caplog.records if "cp1251, as in 'кот'" in record.message]
+    assert note.levelname == "INFO"
+    assert Path("run/inputs/variant.words/words.txt").read_bytes() == "кот\nпёс\nдом\nлес".encode()
+    assert words_in(make_plan(config_dir=Path("run"))) == ("кот", "пёс", "дом", "лес")
+
+
+@pytest.mark.parametrize(
+    ("stored", "words"),
+    [
+        ("½\n¼\n¾\n1".encode("cp1252"), ("½", "¼", "¾", "1")),
+        ("кот\nдом\nлес\nсад".encode("cp1251"), ("êîò", "äîì", "ëåñ", "ñàä")),
+        (b"a\nb\nc\nGr\x81n", ("a", "b", "c", "Gr\ufffdn")),
+        (b"c(\nelm\noak\n)", ("c(", "elm", "oak", ")")),
+    ],
+    ids=["signs", "misread", "stray byte", "now refused"],
+)
+def test_a_released_run_repeats_with_the_words_that_it_had(stored, words):
+    write("run/inputs/variant.words/words.txt", stored)
+    keys = [
+        "variant: classroom",
+        "variant.size: 2",
+        "variant.words: inputs/variant.words/words.txt",
+    ]
+    write("run/config.yaml", "\n".join(["# To repeat this run", "format_version: 1", *keys]))
+    assert words_in(make_plan(config_dir=Path("run"))) == words
+    write("words.txt", "кот\nдом\nлес\nсад".encode("cp1251"))
+    assert words_in(make_plan(WORDS, config_dir=Path("run")))[0] == "кот"
 
 
 def test_a_named_encoding_that_does_not_fit_is_refused():
     with pytest.raises(InputError, match="cannot be read as ascii"):
         decode(b"caf\xe9\n", "ascii")
-
-
-def test_a_byte_that_windows_1252_lacks_spoils_nothing_else():
-    assert decode(b"Gr\x81n\n1,2,3\n").endswith("n\n1,2,3\n")
 
 
 def test_line_ends_and_marks_inside_joined_files():

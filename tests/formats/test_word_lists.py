@@ -2,6 +2,8 @@
 
 import csv
 import json
+import re
+import shlex
 from io import BytesIO, StringIO
 from pathlib import Path
 
@@ -10,6 +12,7 @@ import pytest
 from files import write
 
 from pipeline.config.planner import make_plan
+from pipeline.formats.variants import parse_variant, variant_document
 from pipeline.formats.word_columns import Columns
 from pipeline.formats.word_lists import read_word_list
 from pipeline.rules import InputError
@@ -82,18 +85,79 @@ def test_headings_and_notes_are_skipped_and_named(text, named):
 
 
 @pytest.mark.parametrize(
-    ("text", "named"),
+    ("text", "named", "mended"),
     [
-        ("otter\n  swims\nelm\nwren", "line 2 'swims'"),
-        ("otter\nswims\n\nelm\n\nwren\n\nvole", "line 2 'swims'"),
-        ("7 x 8 = 56\n3 x 3 = 9", "variant.show=2 variant.say=1"),
-        ("Paris, France\nLima, Peru", "variant.show=2 variant.say=1"),
+        ("otter\n  swims\nelm\nwren", "line 2 'swims'", "otter\nswims\nelm\nwren"),
+        ("otter\nswims\n\nelm\n\nwren\n\nvole", "line 2 'swims'", "otter\nswims\nelm\nwren\nvole"),
+        ("- otter\nelm\n- wren\n- vole", "line 2 'elm'", "- otter\n- elm\n- wren\n- vole"),
+        ("7 x 8 = 56\n3 x 3 = 9", "put it in double quotes", '"7 x 8 = 56"\n"3 x 3 = 9"'),
+        ('c(\n  "elm",\n  "oak"\n)', "'c(' and ')' around it", '  "elm",\n  "oak"'),
+        ("x = [elm, oak, ash]", "'x = [elm' and 'ash]' around it", "elm,\noak,\nash"),
+        ("const x = {\n'elm',\n'oak'\n};", "look like code", "'elm',\n'oak'"),
+        ("elm\n#REF!\noak", "errors: #REF!", "elm\noak"),
     ],
 )
-def test_a_line_that_may_not_be_one_word_is_kept_with_a_warning(text, named):
-    words, _, [warning] = read_word_list(text.encode(), ".txt")
-    assert words == tuple(line.strip() for line in text.split("\n") if line)
-    assert named in warning
+def test_a_line_that_may_not_be_a_word_is_refused_until_the_advice_is_taken(text, named, mended):
+    with pytest.raises(InputError, match=re.escape(named)):
+        read_word_list(text.encode(), ".txt")
+    words = tuple(line.strip("-,'\" ") for line in mended.split("\n"))
+    assert read_word_list(mended.encode(), ".txt") == (words, (), [])
+
+
+def test_phrases_with_a_comma_stay_whole():
+    words, _, [warning] = read_word_list(b"Paris, France\nLima, Peru", ".txt")
+    assert words == ("Paris, France", "Lima, Peru")
+    assert "variant.show=2 variant.say=1" in warning
+
+
+GOALS = [{"name": word, "types": ["wet" if len(word) > 3 else "dry"]} for word in WORDS]
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("goals.json", json.dumps(GOALS)),
+        ("goals.txt", json.dumps(GOALS, indent=1)),
+        ("tiers.json", json.dumps([GOALS[:2], GOALS[2:]])),
+        ("songs.csv", "Track Name,Artist Name(s)\n" + ",Jo\n".join(WORDS) + ",Jo"),
+        ("songs.csv", "Uri,Track Name,ms\nx," + ",1\nx,".join(WORDS) + ",1"),
+        ("quiz.csv", "answer,question\n" + "\n".join(f"{word},{word}?" for word in WORDS)),
+        ("terms.csv", "term,definition\n" + "\n".join(f"{word},a {word}" for word in WORDS)),
+        ("noms.csv", "nom,anglais\n" + "\n".join(f"le {word},{word}" for word in WORDS)),
+        ("sums.txt", "\n".join(f"{at} x 1 = {word}" for at, word in enumerate(WORDS))),
+    ],
+    ids=lambda value: value[:9],
+)
+def test_the_keys_that_a_refusal_suggests_give_the_words(name, text):
+    write(name, text)
+    keys = ["variant=classroom", "variant.size=2", f"variant.words={name}"]
+    with pytest.raises(InputError) as refusal:
+        make_plan(keys)
+    advice = " ".join(re.findall(r'variant\.\w+=(?:\w+|".*?")', refusal.value.fix))
+    assert make_plan(keys + shlex.split(advice)).points[0].scenario.game.variant.words == WORDS
+
+
+@pytest.mark.parametrize("say", [None, "Artist"])
+def test_songs_with_one_title_are_not_one_ball(say):
+    songs, columns = "Title,Artist\nRain,Jo\nSun,Jo\nRain{},Al", Columns("Title", say)
+    with pytest.raises(InputError, match="line 2 'Rain Jo' and line 4 'Rain Al' would be one ball"):
+        read_word_list(songs.format("").encode(), ".csv", columns)
+    mended = songs.format(" (Al)").encode()
+    assert read_word_list(mended, ".csv", columns).words == ("Rain", "Sun", "Rain (Al)")
+    assert read_word_list(mended, ".csv", Columns("Artist")).words == ("Jo", "Al")
+
+
+@pytest.mark.parametrize(("name", "balls"), [("uk90", 90), ("us75", 75)])
+def test_numbered_balls_may_have_names_for_the_caller(name, balls):
+    write("names.csv", "number,name\n" + "".join(f"{n + 1},call {n + 1}\n" for n in range(balls)))
+    keys = [f"variant={name}", "variant.words=names.csv"]
+    with pytest.raises(InputError, match=r"add variant\.show=number variant\.say=name"):
+        make_plan(keys)
+    named = make_plan([*keys, "variant.show=number", "variant.say=name"])
+    variant = named.points[0].scenario.game.variant
+    assert variant == make_plan(keys[:1]).points[0].scenario.game.variant
+    assert (variant.words, variant.clues[10]) == ((), ("call 11",))
+    assert parse_variant(variant_document(variant)).clues == variant.clues
 
 
 @pytest.mark.parametrize("items", [[{"name": word} for word in WORDS], {"title": "a", "b": WORDS}])
@@ -131,8 +195,8 @@ def test_columns_are_named_until_they_are_chosen(data, suffix):
     with pytest.raises(InputError, match=r"add variant\.show=answer variant\.say=question$"):
         read_word_list(data, suffix)
     for columns in ("Answer", "question"), ("2", "1"), (None, "question"):
-        assert read_word_list(data, suffix, None, Columns(*columns)) == (ANSWERS, CLUES, [])
-    assert read_word_list(data, suffix, None, Columns("answer")) == (ANSWERS, (), [])
+        assert read_word_list(data, suffix, Columns(*columns)) == (ANSWERS, CLUES, [])
+    assert read_word_list(data, suffix, Columns("answer")) == (ANSWERS, (), [])
 
 
 def test_only_the_sheets_with_the_headings_are_read():
@@ -142,26 +206,25 @@ def test_only_the_sheets_with_the_headings_are_read():
     for row in SUMS[0], *SUMS[3:]:
         more.append(row)
     book.save(file := BytesIO())
-    found = read_word_list(file.getvalue(), ".xlsx", None, Columns("answer", "question"))
+    found = read_word_list(file.getvalue(), ".xlsx", Columns("answer", "question"))
     assert found == (ANSWERS, CLUES, ["skipped, for lack of those headings: sheet 'Notes'"])
 
 
 @pytest.mark.parametrize("mark", [" = ", ": ", " - ", "\t"])
 def test_lines_without_headings_are_divided_at_their_mark(mark):
     text = "\n".join(map(mark.join, SUMS[1:]))
-    assert read_word_list(text.encode(), ".txt", None, Columns("2", "1")) == (ANSWERS, CLUES, [])
+    assert read_word_list(text.encode(), ".txt", Columns("2", "1")) == (ANSWERS, CLUES, [])
 
 
 @pytest.mark.parametrize(
     ("text", "warning"),
     [
         ("pays,capitale\nFrance,Paris", "line 1 'pays capitale' was read as part of the list"),
-        ("question,answer\n1 / 0,#DIV/0!", "errors were read as words: #DIV/0!"),
         ("artist,song\nJo,Rain\nJo,Sun", "'Jo' means both 'Rain' and 'Sun'"),
     ],
 )
 def test_doubts_about_a_table_are_told(text, warning):
-    [found] = read_word_list(text.encode(), ".csv", None, Columns("2", "1")).warnings
+    [found] = read_word_list(text.encode(), ".txt", Columns("2", "1")).warnings
     assert warning in found
 
 
@@ -171,6 +234,7 @@ def test_doubts_about_a_table_are_told(text, warning):
         ("uri,Track Name,ms\na,b,1", None, r"'uri' \(1\), 'Track Name' \(2\), .*variant\.show="),
         ("otter\nelm\ta tree\nwren\nvole", None, "on some lines, and line 2 has 'elm'"),
         ("q,a\nx,1", Columns("answer"), r"'answer' names no column, as line 1 has 'q' \(1\)"),
+        ("question,answer\n1 / 0,#DIV/0!", Columns("2", "1"), "errors: #DIV/0!"),
         ("q,a\nx,1", Columns("3"), "'3' names no column"),
         ("a,a\nx,1", Columns("a"), "names several columns"),
         ("q,a\nx,1", Columns("a", "2"), "are the same column"),
@@ -183,7 +247,16 @@ def test_doubts_about_a_table_are_told(text, warning):
 )
 def test_a_bad_table_is_refused_with_its_line(text, columns, message):
     with pytest.raises(InputError, match=message):
-        read_word_list(text.encode(), ".txt", None, columns)
+        read_word_list(text.encode(), ".txt", columns)
+
+
+def test_a_spreadsheet_must_show_whether_its_first_row_is_headings():
+    rows = [["pays", "capitale"], ["France", "Paris"]]
+    with pytest.raises(InputError, match="line 1 'pays capitale' may be headings"):
+        read_word_list(table(rows), ".csv", Columns("2", "1"))
+    assert read_word_list(table(rows), ".csv", Columns("capitale", "pays")).words == ("Paris",)
+    headed = table([["question", "answer"], *rows])
+    assert read_word_list(headed, ".csv", Columns("2", "1")).words == ("capitale", "Paris")
 
 
 def test_runs_keep_their_columns_when_repeated_or_combined(cli):

@@ -169,10 +169,21 @@ def test_one_centre_may_spell_free_another_way(mark):
 
 
 @pytest.mark.parametrize(("odd", "usual"), [("FRE", "FREE"), ("★", "FREE"), ("Libr", "Libre")])
-def test_a_centre_unlike_the_others_is_a_word_only_with_a_warning(odd, usual):
+def test_a_centre_unlike_the_others_is_a_word_only_if_the_list_has_it(odd, usual):
     text = table(GRIDS).replace("FREE", odd, 1).replace("FREE", usual)
-    [warning] = read_cards(text.encode(), "cards", CLASSROOM).warnings
-    assert f"{odd!r} stands only in the centre" in warning
+    with pytest.raises(InputError, match=f"has {odd!r} only in the centre"):
+        read_cards(text.encode(), "cards", CLASSROOM)
+    listed = Variant(5, 5, 1, len(POOL) + 2, words=(*POOL, odd, usual))
+    assert words_of(read_cards(text.encode(), "cards", listed).deck)[0][12] == odd
+
+
+def test_words_that_differ_only_in_capitals_are_two_balls_only_if_the_list_has_both():
+    data = table(GRIDS).replace("none", "None", 1).encode()
+    with pytest.raises(InputError, match="'None' and 'none', which may be one ball or two"):
+        read_cards(data, "cards", CLASSROOM)
+    for words, read in (tuple(POOL), "none"), ((*POOL, "None"), "None"):
+        deck = read_cards(data, "cards", Variant(5, 5, 1, len(words), words=words)).deck
+        assert words_of(deck)[0][8] == read
 
 
 def test_a_centre_that_is_not_in_the_list_is_refused_beside_one_that_is():

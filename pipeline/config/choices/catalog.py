@@ -5,27 +5,31 @@ from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
 from pathlib import Path
 
-from ...formats import cards
+from ...formats.cards import MAX_BYTES as MAX_DECK_BYTES
+from ...formats.cards import CardSet, read_cards
 from ...formats.documents import MAX_BYTES, Document, as_yaml, parse_document
 from ...formats.pattern_names import unknown_pattern
 from ...formats.patterns import with_stages
 from ...formats.python_values import as_file, is_written_out
 from ...formats.set_record import CARDS_CSV, GAME_CSV
 from ...formats.table import reading_warnings
-from ...formats.text import decode, read_bytes
+from ...formats.text import decode, read_bytes, to_unicode
 from ...formats.values import blaming, canonical, is_null, not_found, shown, text
 from ...formats.variants import listed_words
 from ...formats.word_columns import Columns
 from ...formats.word_lists import read_word_list
+from ...formats.workbook import is_workbook
 from ...plan.keys import KEYS
 from ...plan.money_keys import TABLE_KEYS
-from ...rules import InputError
+from ...rules import InputError, Variant
+from ...support.files import content_of
 from .references import written_out
 from .tables import Rows, with_rows
 
 _PACKAGE = Path(__file__).parents[2]
 BUILT_IN = _PACKAGE / "conf" if (_PACKAGE / "conf").is_dir() else _PACKAGE.parent / "conf"
 YAML_SUFFIXES = (".yaml", ".yml")
+_RELEASED_ENCODING = "cp1252"  # in which releases read text that is not Unicode
 _MAX_CHAIN = 50  # the most files that may refer to one another in a chain
 
 
@@ -39,7 +43,8 @@ class Choice:
     path: Path
     copy: bytes | None  # the content of a self-contained file that defines it; None if built in
     spelling: str  # the label, or the path as it was given
-    encoding: str | None = None  # that of `copy`, if it is text but not Unicode
+    is_stored: bool = False  # whether the file is a copy in the folder of the run being repeated
+    encoding_doubt: InputError | None = None  # a deck's, which matters only if its letters do
     suffix: str = ""  # that of `copy`, if it is another kind of file than the original
     rows: Rows = field(default_factory=Rows)  # if it is a table
     record: str | None = None  # what an array of cards says of its set; None for a file
@@ -63,6 +68,14 @@ class Choice:
         if self.copy is None:
             return self.label
         return f"inputs/{self.group}/{self.label}{self.suffix or self.path.suffix}"
+
+    def cards(self, variant: Variant) -> CardSet:
+        """A deck's cards on this grid."""
+        assert self.copy is not None
+        found = read_cards(self.copy, str(self.path), variant, self.is_stored)
+        if self.encoding_doubt and not "".join((*found.ids, *found.deck.variant.words)).isascii():
+            raise self.encoding_doubt
+        return found
 
 
 RANDOM_DECK = Choice("deck", "random", {}, Path(), None, "random")
@@ -116,23 +129,39 @@ class Catalog:
         self.columns = columns  # those to take from each list of words
         self.has_read_words = False
         self.warnings: list[str] = []
+        self.notes: list[str] = []  # the encodings that were detected
+        # Files of unknown encoding. They are refused later, since a config may yet name it.
+        self.doubts: dict[Path, InputError] = {}
         self.folders = [BUILT_IN] if user_folder is None else [user_folder, BUILT_IN]
         self._listed: dict[str, dict[str, Path]] = {}
         self._chosen: dict[tuple[str, str, Path | None], Choice] = {}
 
-    def read_file(self, path: Path) -> bytes:
-        """The content of any file but a deck, with a warning if it may be misread."""
-        content = read_bytes(path, MAX_BYTES)
-        if not path.is_relative_to(BUILT_IN):
-            warnings = reading_warnings(content, self.encoding)
-            self.warnings += [f"{path}: {each}" for each in warnings]
+    def read_file(self, path: Path, limit: int = MAX_BYTES) -> bytes:
+        """A file's content. Text becomes Unicode here, so a run's copy of it needs no guess."""
+        content = read_bytes(path, limit)
+        if path.is_relative_to(BUILT_IN) or is_workbook(content):
+            return content
+        if self._is_stored(path):  # only a release can have stored text that is not Unicode
+            return to_unicode(content, self.encoding or _RELEASED_ENCODING, "replace").content
+        content, note, doubt = to_unicode(content, self.encoding)
+        if doubt:
+            self.doubts[path] = doubt.after(f"{path}: ")
+        elif note:
+            self.notes.append(f"{path} {note}")
         return content
+
+    def _is_stored(self, path: Path) -> bool:
+        """Whether this is a copy in the inputs/ of a run that is being repeated."""
+        run = self.user_folder
+        if run is None or path.parent.parent.resolve() != (run / "inputs").resolve():
+            return False
+        return b"\nformat_version:" in content_of(run / "config.yaml")
 
     def as_text(self, path: Path, content: bytes) -> str:
         """Our own files are UTF-8, so a run that reads no others need not detect an encoding."""
         if path.is_relative_to(BUILT_IN):
             return content.decode().replace("\r\n", "\n")
-        return decode(content, self.encoding)
+        return decode(content)
 
     def files(self, group: str) -> dict[str, Path]:
         """The files in a group's folders, by name."""
@@ -202,8 +231,11 @@ class Catalog:
         if (group, spelling, path) not in self._chosen:
             with blaming(f"{group} {path}"):
                 is_deck = group == "deck"
-                content = read_bytes(path, cards.MAX_BYTES) if is_deck else self.read_file(path)
-                unread = Choice(group, label, {}, path, content, spelling, self.encoding)
+                content = self.read_file(path, MAX_DECK_BYTES if is_deck else MAX_BYTES)
+                doubt = self.doubts.pop(path, None) if is_deck else None
+                unread = Choice(
+                    group, label, {}, path, content, spelling, self._is_stored(path), doubt
+                )
                 self._chosen[group, spelling, path] = self._read(unread, (*chain, real_path))
         return self._chosen[group, spelling, path]
 
@@ -259,11 +291,13 @@ class Catalog:
         if group == "deck":  # a deck is parsed later, once the variant is known
             return unread
         assert unread.copy is not None
+        if group in (*TABLE_KEYS, "variant.words"):
+            self.warnings += [f"{path}: {each}" for each in reading_warnings(unread.copy)]
         if group in TABLE_KEYS:
             return with_rows(unread, unread.copy, self)
         if group == "variant.words":
             words, clues, warnings = read_word_list(
-                unread.copy, path.suffix, self.encoding, self.columns
+                unread.copy, path.suffix, self.columns, unread.is_stored
             )
             self.warnings += [f"{path}: {warning}" for warning in warnings]
             self.has_read_words = True

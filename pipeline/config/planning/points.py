@@ -7,7 +7,7 @@ from typing import Any
 
 from ...engines.simulation import why_not_simulated
 from ...formats.callings import parse_calling
-from ...formats.cards import CardSet, read_cards
+from ...formats.cards import CardSet
 from ...formats.patterns import MODIFIERS, parse_stages, stages_of
 from ...formats.values import blaming, canonical
 from ...formats.variants import parse_variant, usual_free_space, variant_document
@@ -45,6 +45,7 @@ class PointMaker:
         self._games: dict[object, tuple[Game, tuple[str, ...]] | Impossible] = {}
         self._values: dict[tuple[Label, ...], PointValues] = {}  # by a point's labels
         self.warnings: list[str] = []
+        self.id_doubts: list[InputError] = []  # why a deck's ids may not name its cards
         self.impossible: list[Impossible] = []  # why each point without a scenario has none
         patterns = {values["pattern"] for values in wanted if "pattern" in values}
         self.is_staged = any(len(stages_of(choice.document)) > 1 for choice in patterns)
@@ -243,11 +244,12 @@ class PointMaker:
             except Impossible:
                 continue
             try:
-                card_set = read_cards(deck.copy, str(deck.path), variant, deck.encoding)
+                card_set = deck.cards(variant)
                 if "balls" in dict(option.settings):
                     card_set = _with_balls(card_set, variant.balls, deck)
                 read[option] = card_set
                 self.warnings += card_set.warnings
+                self.id_doubts += card_set.id_doubts
             except InputError as error:
                 read[option] = error
         errors = [each for each in read.values() if isinstance(each, InputError)]

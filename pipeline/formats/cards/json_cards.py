@@ -16,6 +16,7 @@ from ..table import Row
 from ..values import quote, too_many
 from .check import card_sizes, count_wrong
 from .header import Header, id_column, letter_columns, line_header, plain, row_column, title_column
+from .ids import are_titles_ids
 from .limits import MAX_CARDS_IN_FILE
 from .rows import Entry, Reading
 from .tables import is_whole_card, table_entries
@@ -91,11 +92,13 @@ def _title_key(cards: list[Any], reading: Reading) -> str | None:
     keys = [key for key, value in cards[0].items() if not isinstance(value, list | dict)]
     if len(keys) == len(cards[0]) or id_column(keys) is not None:
         return None
-    keys = [key for key in keys if len({_text(c.get(key)) for c in cards} - {""}) == len(cards)]
-    if (title := title_column(keys)) is not None:
-        return str(keys[title])
-    if keys:
-        reading.warnings.append(f"key {quote(keys[0])} was ignored; if it holds ids, rename it id")
+    values = {key: [_text(card.get(key)) for card in cards] for key in keys}
+    titled = [key for key in keys if title_column([key]) is not None]
+    if title := next((key for key in titled if are_titles_ids(values[key], reading)), None):
+        return str(title)
+    if other := next((key for key in keys if len(set(values[key]) - {""}) == len(cards)), None):
+        cause = f"has no ids, but the key {quote(other)} differs on every card"
+        reading.id_doubts.append(InputError(cause, "rename it id, or add a key of that name"))
     return None
 
 
@@ -107,7 +110,11 @@ def _cards(document: Any, reading: Reading) -> Keyed:
         is_list = len(keys) == 1 and plain(keys[0]) in _LIST_KEYS
         if not is_list and (len(keys) != 1 or _is_card(document[keys[0]], variant)):
             return list(document.items())
-        reading.skipped += [f"key {quote(key)}" for key in nested if key != keys[0]]
+        for key in (key for key in nested if key != keys[0]):
+            reading.skipped.append(f"key {quote(key)}")
+            if any(_is_numbers(item, variant) for item in document[key]):
+                cause = f"has cards under {quote(keys[0])}, and maybe more under {quote(key)}"
+                reading.doubts.append(InputError(cause, "join the two lists, or delete one"))
         document = document[keys[0]]
     if document in ([], {}):
         return []

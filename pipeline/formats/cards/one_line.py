@@ -12,6 +12,7 @@ from ..values import quote
 from .cells import BLANK
 from .check import card_sizes, count_wrong
 from .header import Header, id_column, line_header
+from .ids import are_titles_ids
 from .rows import Entry, Reading, margin
 
 
@@ -23,12 +24,14 @@ def line_entries(head: list[Row], rest: Iterator[Row], reading: Reading) -> Iter
         return
     rows: Iterator[Row] = chain(body, rest)
     if header is None and (column := _labelled_column(sample, reading)) is not None:
-        if not reading.variant.has_column_ranges:  # it may be an id with a colon, and no centre
-            reading.warnings.append(f"{sample[0]}: what follows the colon was read as a cell")
-        sample = [_split_label(row, column) for row in sample]
+        sample, first = [_split_label(row, column) for row in sample], sample[0]
+        if _may_lack_centres(sample, column + 2, reading):
+            cause = f"{first} has a colon, which may be part of an id or come before the first cell"
+            fix = "add a header that names the cells, or put a separator in place of the colon"
+            reading.doubts.append(InputError(cause, fix))
         rows = (_split_label(row, column) for row in rows)
     header = header or _guess(sample, names, reading)
-    if len({row.at(header.title) for row in sample}) < len(sample):
+    if not are_titles_ids([row.at(header.title) for row in sample], reading):
         header = header._replace(title=None)
     # A line that stops short of the others' numbers may have lost a cell anywhere.
     needed = max(header.cells) + 1
@@ -64,7 +67,8 @@ def _pass_titles(head: list[Row], reading: Reading) -> tuple[Header | None, Row 
             raise error.after(f"the header ({row.place}) ") from None
         is_in_doubt = id_column(row.cells) is None and not reading.of_words
         if header and is_in_doubt and not _misfits([row], header.cells, reading):
-            reading.warnings.append(f"{row} was read as a card; if it is a header, delete it")
+            fix = "delete it if it is a header, or else put one above it, such as B1,I1,N1,…"
+            reading.doubts.append(InputError(f"{row} may be a header or a card", fix))
         elif header:
             return header._replace(width=row.width), row, head[index + 1 :]
         if reading.holds_balls(row) or _starts_like_a_card(row, head[index + 1 :], reading):
@@ -99,6 +103,14 @@ def _labelled_column(sample: list[Row], reading: Reading) -> int | None:
     wrong = _misfits(split, range(column + 1, column + 1 + size), reading)
     may_be_an_id = size - 1 in card_sizes(reading.variant)  # of a card without its centre
     return None if may_be_an_id and wrong > len(sample) / 2 else column
+
+
+def _may_lack_centres(sample: list[Row], start: int, reading: Reading) -> bool:
+    """Whether the cells from this column on would pass for cards that leave out their centres."""
+    variant = reading.variant
+    if variant.has_column_ranges or not variant.centre:
+        return False
+    return len(reading.balls(sample[0].cells[start:])) == variant.cells - 1
 
 
 def _split_label(row: Row, column: int) -> Row:

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 
 from ...rules import Deck, InputError, Variant
 from ..table import read_text, reading_warnings, sheet_rows
-from ..values import first_few, quote, too_many
+from ..values import first_few, quote, settled, too_many
 from ..words import unguarded
 from ..workbook import is_workbook, read_sheets
 from .check import check
 from .delimited import text_rows
 from .hints import fitting_settings
-from .ids import distinct_ids, is_id
+from .ids import are_titles_ids, distinct_ids, is_id
 from .json_cards import json_entries, read_json
 from .limits import MAX_BYTES, MAX_CARDS_IN_FILE, MAX_ID_LENGTH
 from .rows import Entries, Entry, Reading
@@ -29,16 +29,19 @@ class CardSet:
     deck: Deck
     ids: tuple[str, ...]
     warnings: tuple[str, ...]
+    id_doubts: tuple[InputError, ...]  # why those ids may not be the ones that players see
 
 
-def read_cards(data: bytes, name: str, variant: Variant, encoding: str | None = None) -> CardSet:
+def read_cards(data: bytes, name: str, variant: Variant, is_stored: bool = False) -> CardSet:
     """Read a file's content, or raise InputError. Errors and warnings begin with its `name`.
 
     Unless the variant lists its words, a deck of words has its own variant, with just those balls.
+    A file that can be read in two ways is refused, unless it `is_stored` with a run that read it.
     """
     shown = name if name.isprintable() else repr(name)
     try:
-        cards, ids, reading = _read(data, name, variant, encoding)
+        cards, ids, reading = _read(data, name, variant)
+        reading.warnings += settled(reading.doubts, is_stored)
     except InputError as error:
         raise error.after(f"{shown}: ") from None
     except RecursionError:
@@ -48,22 +51,19 @@ def read_cards(data: bytes, name: str, variant: Variant, encoding: str | None = 
     ids = distinct_ids(ids, reading)
     _note_duplicates(cards, ids, reading)
     warnings = tuple(f"{shown}: {warning}" for warning in dict.fromkeys(reading.warnings))
-    return CardSet(Deck(reading.variant, b"".join(cards)), tuple(ids), warnings)
+    id_doubts = tuple(doubt.after(f"{shown}: ") for doubt in reading.id_doubts)
+    return CardSet(Deck(reading.variant, b"".join(cards)), tuple(ids), warnings, id_doubts)
 
 
-def _read(
-    data: bytes, name: str, variant: Variant, encoding: str | None
-) -> tuple[list[bytes], list[str], Reading]:
-    entries, doubts = _open(data, name, variant, encoding), reading_warnings(data, encoding)
-    reading = Reading(variant, warnings=list(doubts))
+def _read(data: bytes, name: str, variant: Variant) -> tuple[list[bytes], list[str], Reading]:
+    entries = _open(data, name, variant)
+    reading = Reading(variant, warnings=reading_warnings(data))
     try:
         return *_numbers_or_words(entries, reading), reading
     except InputError as error:
         settings = fitting_settings(lambda other: _numbers_or_words(entries, other)[0], reading)
         if settings:
             raise InputError(error.cause, f"the whole file reads with {settings}") from None
-        if doubts:
-            raise InputError(f"{error}. Also, it {doubts[0]}") from None
         raise
 
 
@@ -74,12 +74,13 @@ def _numbers_or_words(entries: Entries, reading: Reading) -> tuple[list[bytes], 
     try:
         return _collect(entries(reading), reading)
     except InputError:
+        reading.doubts.clear()  # they were about a reading as numbers
         if reading.variant.has_column_ranges or (found := word_entries(entries, reading)) is None:
             raise
     return _collect(found, reading)
 
 
-def _open(data: bytes, name: str, variant: Variant, encoding: str | None) -> Entries:
+def _open(data: bytes, name: str, variant: Variant) -> Entries:
     """Parse the file once, for any number of readings. Its content decides the format."""
     if len(data) > MAX_BYTES:
         raise too_many("MB", MAX_BYTES // 2**20)
@@ -90,7 +91,7 @@ def _open(data: bytes, name: str, variant: Variant, encoding: str | None) -> Ent
             for sheet in sheets
             for entry in table_entries(sheet_rows(sheet, len(sheets) > 1), reading)
         )
-    text = read_text(data, encoding)
+    text = read_text(data, None)
     if _JSON.match(text) or name.lower().endswith((".json", ".jsonl", ".ndjson")):
         document = read_json(text, variant)
         return lambda reading: json_entries(document, reading)
@@ -134,8 +135,12 @@ def _collect(entries: Iterable[Entry], reading: Reading) -> tuple[list[bytes], l
             f"has no cards{found}",
             f"write each card's {variant.cells} cells on a line, or as a {variant.size} block",
         )
-    if not any(ids) and len(set(titles)) > 1 and all(map(is_id, titles)):
+    if all(ids):  # then titles do not matter
+        reading.id_doubts.clear()
+    elif not any(ids) and len(set(titles)) > 1 and all(map(is_id, titles)):
         ids = titles
+    elif not any(ids):
+        are_titles_ids(titles, reading)
     return cards, ids
 
 

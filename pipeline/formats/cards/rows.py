@@ -34,6 +34,8 @@ class Reading:
     variant: Variant
     ball: Callable[[str], int] = numbered_ball  # what the text of a cell means
     warnings: list[str] = field(default_factory=list)
+    doubts: list[InputError] = field(default_factory=list)  # other ways to read the cards
+    id_doubts: list[InputError] = field(default_factory=list)  # other cards that an id may mean
     skipped: list[str] = field(default_factory=list)
     doubts_ranges: bool = False  # whether a card had several numbers outside their columns' ranges
 

@@ -14,6 +14,7 @@ from .limits import MAX_CARDS_IN_FILE
 from .rows import DIGITS, Entries, Entry, Reading
 
 _LABEL = re.compile(r"[^\W\d]\d\d?|r(ow)?\d+c(ol)?\d+|(card|ticket|cell)\W*\d+", re.IGNORECASE)
+_OR_THE_LIST = "or give the list of words with variant.words=FILE"
 _NUMBERS = re.compile(r"\W*\d+\W*|.*?\d[,;|\s]+\d+[,;|\s]+\d.*")  # one, or several not split apart
 
 
@@ -36,16 +37,19 @@ def word_entries(entries: Entries, reading: Reading) -> list[Entry] | None:
     found += rest
     reading.skipped = search.skipped
     reading.warnings += search.warnings
+    reading.doubts += search.doubts
+    reading.id_doubts += search.id_doubts
     if not variant.words:
         words = _words_on(found, reading)
         balls = max(len(words), variant.fewest_balls)  # if too few, `check` names the card at fault
         reading.variant = replace(variant, pool_size=balls, words=words)
         if mostly_numbers(words):
             reading.warnings.append(f"cells such as {words[0]!r} were read as words, not numbers")
-        if len(set(map(loosely, words))) < len(words):
-            reading.warnings.append(
-                "words that differ only in their capitals or quotes are different balls"
-            )
+        first_spelling = {loosely(word): word for word in reversed(words)}
+        for word in words:
+            if (other := first_spelling[loosely(word)]) != word:
+                cause = f"has {quote(other)} and {quote(word)}, which may be one ball or two"
+                reading.doubts.append(InputError(cause, f"spell them alike, {_OR_THE_LIST}"))
     reading.ball = _ball_finder(reading.variant.words)
     return found
 
@@ -102,10 +106,8 @@ def _words_on(entries: list[Entry], reading: Reading) -> tuple[str, ...]:
         words.update(only_central)
         are_mostly_alike = max(centres.values()) > len(entries) / 2
         if only_central and (are_mostly_alike or any(map(_marks_free, centres))):
-            reading.warnings.append(
-                f"{quote(only_central[0])} stands only in the centre, but not on every card, and "
-                "was read as a word; if it marks a free space, write FREE"
-            )
+            cause = f"has {quote(only_central[0])} only in the centre, but not on every card"
+            reading.doubts.append(InputError(cause, f"write FREE if it is free, {_OR_THE_LIST}"))
     return checked_words(sorted(words, key=lambda word: (word.casefold(), word)))
 
 
