@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from ..rules import InputError
-from .text import decode, encoding_warnings, without_fence
+from .text import decode, without_fence
 from .values import quote, too_many
 from .workbook import Cell, Sheet, is_workbook, read_sheets
 
@@ -60,8 +60,7 @@ class Row(NamedTuple):
 def read_rows(data: bytes, encoding: str | None = None) -> list[Row]:
     """Every row, titles and blank ones too. A workbook's cells are as it shows them, as in 40%.
 
-    `encoding` is for text that is not Unicode. Errors leave the file's name to the caller, who
-    should also pass on `reading_warnings`.
+    `encoding` is for text that is not Unicode. Errors leave the file's name to the caller.
     """
     if is_workbook(data):
         sheets = [sheet for sheet in read_sheets(data) if sheet.rows]
@@ -70,11 +69,6 @@ def read_rows(data: bytes, encoding: str | None = None) -> list[Row]:
     if declared := _DECLARED.match(text):
         return list(split_rows(lines_of(text), declared[1]))[1:]
     return list(split_rows(lines_of(text), find_separator(text)))
-
-
-def reading_warnings(data: bytes, encoding: str | None = None) -> list[str]:
-    """What the user should check, because the file does not say how it is to be read."""
-    return [] if is_workbook(data) else encoding_warnings(data, encoding)
 
 
 def sheet_rows(

@@ -92,10 +92,6 @@ def _decoded(data: bytes, encoding: str, errors: str = "strict") -> str:
     return text
 
 
-def encoding_warnings(data: bytes, encoding: str | None) -> list[str]:
-    return []
-
-
 def encoding_name(key: str, value: object) -> str:
     """Python's name for an encoding of text."""
     name = text(key, value)

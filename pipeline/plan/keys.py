@@ -75,7 +75,7 @@ def _sub_key(name: str, parse: Parser[Any], label: str, **more: Any) -> Key:
     return Key(name, "swept", parse, label=label, **more)
 
 
-_ENCODING_HELP = "of text files that are not Unicode, such as cp1251; else Windows-1252"
+_ENCODING_HELP = "of text files that are not Unicode, such as cp1251; else it is detected"
 _KERNELS = ("auto", *get_args(KernelName))
 
 # The order is that of the dataset's dimensions, after those in ALWAYS_DIMENSIONS.

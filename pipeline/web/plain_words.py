@@ -2,7 +2,6 @@
 
 import re
 
-from ..formats.table import reading_warnings
 from ..formats.text import to_unicode
 from ..formats.workbook import is_workbook
 
@@ -40,5 +39,4 @@ def as_note(warning: str) -> str:
 def notes_on_upload(content: bytes, warnings: list[str]) -> str:
     """What to check in a file that was read with these warnings."""
     note = "" if is_workbook(content) else to_unicode(content).note
-    said = [*warnings, *reading_warnings(content), *filter(None, [note])]
-    return " ".join(map(as_note, dict.fromkeys(said)))
+    return " ".join(map(as_note, dict.fromkeys(filter(None, [*warnings, note]))))

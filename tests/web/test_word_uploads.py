@@ -14,7 +14,7 @@ def test_sums_with_their_answers_become_a_table(server):
 
 
 def test_the_encoding_of_an_upload_is_named_without_a_key():
-    said = notes_on_upload("кот\nпёс\nдом\nлес".encode("cp1251"), [])
+    said = notes_on_upload("\n".join(["кот", "пёс", "дом", "лес"]).encode("cp1251"), [])
     assert said == "The file was read as cp1251, as in 'кот'."
 
 

@@ -12,7 +12,6 @@ from ...formats.pattern_names import unknown_pattern
 from ...formats.patterns import with_stages
 from ...formats.python_values import as_file, is_written_out
 from ...formats.set_record import CARDS_CSV, GAME_CSV
-from ...formats.table import reading_warnings
 from ...formats.text import decode, read_bytes, to_unicode
 from ...formats.values import blaming, canonical, is_null, not_found, shown, text
 from ...formats.variants import listed_words
@@ -291,8 +290,6 @@ class Catalog:
         if group == "deck":  # a deck is parsed later, once the variant is known
             return unread
         assert unread.copy is not None
-        if group in (*TABLE_KEYS, "variant.words"):
-            self.warnings += [f"{path}: {each}" for each in reading_warnings(unread.copy)]
         if group in TABLE_KEYS:
             return with_rows(unread, unread.copy, self)
         if group == "variant.words":

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from ...rules import Deck, InputError, Variant
-from ..table import read_text, reading_warnings, sheet_rows
+from ..table import read_text, sheet_rows
 from ..values import first_few, quote, settled, too_many
 from ..words import unguarded
 from ..workbook import is_workbook, read_sheets
@@ -57,7 +57,7 @@ def read_cards(data: bytes, name: str, variant: Variant, is_stored: bool = False
 
 def _read(data: bytes, name: str, variant: Variant) -> tuple[list[bytes], list[str], Reading]:
     entries = _open(data, name, variant)
-    reading = Reading(variant, warnings=reading_warnings(data))
+    reading = Reading(variant)
     try:
         return *_numbers_or_words(entries, reading), reading
     except InputError as error:
