@@ -262,6 +262,11 @@ def test_positions_do_not_pass_for_ids_that_the_cards_may_have(content, doubt):
     assert doubt in str(found.id_doubts[0])
 
 
+def test_a_key_that_counts_the_cards_or_holds_no_number_leaves_no_doubt():
+    keyed = [{"carton": n, "by": "x" * n, "grid": grid} for n, grid in enumerate(GRIDS, 1)]
+    assert cards(json.dumps(keyed)).id_doubts == ()
+
+
 def test_thousands_of_duplicates_give_one_short_warning():
     found = cards("\n".join(LINES * 500))
     [warning] = found.warnings

@@ -18,7 +18,7 @@ from .check import card_sizes, count_wrong
 from .header import Header, id_column, letter_columns, line_header, plain, row_column, title_column
 from .ids import are_titles_ids
 from .limits import MAX_CARDS_IN_FILE
-from .rows import Entry, Reading
+from .rows import DIGITS, Entry, Reading
 from .tables import is_whole_card, table_entries
 
 _GRID_KEYS = {"grid", "numbers", "cells", "rows", "columns", "cols", "squares"}
@@ -96,7 +96,9 @@ def _title_key(cards: list[Any], reading: Reading) -> str | None:
     titled = [key for key in keys if title_column([key]) is not None]
     if title := next((key for key in titled if are_titles_ids(values[key], reading)), None):
         return str(title)
-    if other := next((key for key in keys if len(set(values[key]) - {""}) == len(cards)), None):
+    positions = [str(number + 1) for number in range(len(cards))]
+    distinct = [key for key in keys if len(set(filter(DIGITS.search, values[key]))) == len(cards)]
+    if other := next((key for key in distinct if values[key] != positions), None):
         cause = f"has no ids, but the key {quote(other)} differs on every card"
         reading.id_doubts.append(InputError(cause, "rename it id, or add a key of that name"))
     return None
