@@ -51,10 +51,10 @@ class SetRecord:
         """Whether the pattern with this label is the set's own, for which its prizes are meant."""
         return bool(pattern == name_of(self.rules.get("pattern")))
 
-    def cards_in(self, content: bytes, encoding: str | None = None) -> Deck | None:
+    def cards_in(self, content: bytes) -> Deck | None:
         """The cards of a file, if it holds cards of this set's kind."""
         with suppress(InputError):
-            return read_cards(content, self.file, self.variant, encoding).deck
+            return read_cards(content, self.file, self.variant).deck
         return None
 
 

@@ -58,9 +58,10 @@ def printed_letters(variant: Variant) -> str:
 
 
 def _call(ball: int, variant: Variant) -> Call:
+    clues = variant.clues[ball - 1] if variant.clues else ()
     if letters := printed_letters(variant):
-        return Call(f"{letters[(ball - 1) // variant.pool_size]} {ball}", ())
-    return Call(variant.name_of(ball), variant.clues[ball - 1] if variant.clues else ())
+        return Call(f"{letters[(ball - 1) // variant.pool_size]} {ball}", clues)
+    return Call(variant.name_of(ball), clues)
 
 
 def reading_order(word: str) -> list[str | float]:

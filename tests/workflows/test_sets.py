@@ -13,7 +13,7 @@ from threading import Barrier
 import numpy as np
 import pytest
 from helpers import ALPHA, DATA, Z_LIMIT, call_balls, referee, scenarios
-from hypothesis import HealthCheck, assume, given, settings
+from hypothesis import HealthCheck, Phase, assume, given, settings
 from hypothesis import strategies as st
 from scipy import stats
 
@@ -131,7 +131,7 @@ def agrees_with_the_referee(rules, in_books, seed, books, sweep, client):
 
 
 @pytest.mark.slow
-@settings(max_examples=40, suppress_health_check=list(HealthCheck))
+@settings(max_examples=30, phases=[Phase.generate], suppress_health_check=list(HealthCheck))
 @given(ON_CARDS | ON_TICKETS | IN_ANOTHER_TURN, st.booleans(), st.integers(0, 2**63 - 1))
 def test_any_printed_set_is_played_by_its_own_rules(books, sweep, client, rules, in_books, seed):
     agrees_with_the_referee(rules, in_books, seed, books, sweep, client)

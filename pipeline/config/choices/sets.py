@@ -102,11 +102,7 @@ def _find(deck: Choice, content: bytes) -> SetRecord | None:
     for record in records:
         if record.file == deck.path.name:
             return record
-    holding = [
-        record
-        for record in records
-        if _holds(record, folder, record.cards_in(content, deck.encoding))
-    ]
+    holding = [record for record in records if _holds(record, folder, record.cards_in(content))]
     if len(holding) > 1:
         raise InputError(
             f"{deck} has the cards of several games",
