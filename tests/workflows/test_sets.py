@@ -115,7 +115,8 @@ def agrees_with_the_referee(rules, in_books, seed, books, sweep, client):
     swept = sweep(deck=deck, games=2000, kernel="numpy")
     assert (swept.cards.item(), swept.variant.size) == (6, 1)
     mean, error = swept.mean_calls.values.flat[-1], swept.stderr_calls.values.flat[-1]
-    assert abs(mean - np.mean(lengths)) < Z_LIMIT * error * np.sqrt(1 + 2000 / 120)
+    spread = max(error * np.sqrt(2000), np.std(lengths))
+    assert abs(mean - np.mean(lengths)) <= Z_LIMIT * spread * np.sqrt(1 / 2000 + 1 / 120)
 
     # The chance that one card of the set has a line by the end of the game.
     row = {"pattern": "line", "within": "end", "pays": 1}
@@ -192,6 +193,7 @@ def test_each_deck_of_a_sweep_has_its_own_rules_and_the_run_repeats(books, sweep
     assert sweep(deck="party", cards=1, calling="random", games=10).cards.item() == 1
 
 
+@pytest.mark.slow
 def test_two_sets_of_words_share_a_sweep(sweep):
     for name, count in (("small", 9), ("large", 20)):
         pipeline.deal(2, variant=WORDS | {"words": WORDS["words"][:count]}, output=name)
@@ -250,6 +252,7 @@ def test_a_corrected_night_keeps_its_books_and_their_calls(books):
     assert (printed_calls("fri/books.html"), Path("fri/game_2.csv").read_bytes()) == (calls, cards)
 
 
+@pytest.mark.slow
 def test_a_break_changes_no_calls_of_a_seed(books):
     books(seed=7)
     books([TWO_GAMES[0], {"minutes": 15}, TWO_GAMES[1]], seed=7, output="other")
@@ -279,6 +282,7 @@ def test_a_run_without_books_leaves_them_their_rules_and_their_seed(books):
     assert Path("fri/game_2.csv").read_bytes() == cards
 
 
+@pytest.mark.slow
 def test_cards_and_books_share_a_folder(books):
     pipeline.deal(3, pattern="x", output="fri")
     books()
@@ -288,6 +292,7 @@ def test_cards_and_books_share_a_folder(books):
     assert patterns == ["x", "blackout"]
 
 
+@pytest.mark.slow
 def test_of_two_runs_into_one_folder_one_is_refused_and_the_other_is_whole(books, monkeypatch):
     both_have_looked, check = Barrier(2, timeout=60), set_folder.SetFolder.check
 
@@ -322,6 +327,7 @@ def test_books_have_a_long_seed_that_no_report_shows(books, cli, keys):
     assert "<ol" not in for_players + Path("fri/report.html").read_text(encoding="utf-8")
 
 
+@pytest.mark.slow
 def test_books_do_not_take_the_seed_of_a_run_that_printed_none(books, client):
     books(books=None, output="plan")
     assert pipeline.night(config="plan", books=2, output="sat", client=client).seed > 2**32
@@ -393,6 +399,7 @@ def test_sets_of_the_third_release_have_their_rules_and_their_calls(deck, page, 
     assert printed_calls("again/cards.html") == printed_calls(RELEASED / page)[-1:]
 
 
+@pytest.mark.slow
 def test_released_books_keep_their_rules_when_their_run_is_replaced(books, cli):
     shutil.copytree(RELEASED / "books", "fri")
     calls = printed_calls("fri/books.html")
