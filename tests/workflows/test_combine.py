@@ -192,13 +192,18 @@ def test_lists_of_words_are_checked_and_kept(run, monkeypatch):
 
 
 @pytest.mark.parametrize("stored", ["stored", "alone.nc"])
-def test_a_first_releases_run_joins_and_is_checked(run, caplog, stored):
+def test_a_first_releases_run_joins_and_is_checked(run, stored):
     shutil.copytree(DATA / "format_1", "stored")
     shutil.copy("stored/results.nc", "alone.nc")
     old = xr.load_dataset("alone.nc")
     joined = combine([stored, run(cards=9, pattern="row")])
     assert same_counts(joined.sel(cards=[2], pattern=old.pattern, deck=old.deck), old)
-    assert ("does not say what deck spreadsheet was" in caplog.text) == (stored == "alone.nc")
+    with_its_deck = [stored, run(cards=3, deck=CARDS)]
+    if stored == "alone.nc":
+        with pytest.raises(InputError, match="does not say what deck 'spreadsheet' was"):
+            combine(with_its_deck)
+    else:
+        assert combine(with_its_deck).cards.values.tolist() == [2, 3]
     write("two_shapes.txt", "XXXXX\n" * 5)
     with pytest.raises(InputError, match="pattern 'two_shapes' is one thing"):
         combine([stored, run(pattern="two_shapes.txt")])

@@ -10,9 +10,6 @@ from ...plan.plan import Label, Records
 from ...results.skeleton import decides_shapes
 from ...results.source_run import SourceRun
 from ...rules import InputError
-from ...support.logs import RunLogger
-
-log = RunLogger(__name__)
 
 
 def _two_meanings(what: str, one: SourceRun, other: SourceRun) -> InputError:
@@ -33,10 +30,7 @@ def shared_records(parts: Sequence[SourceRun]) -> Records:
                 if record is None and group == "variant.words" and label in ("null", "own"):
                     continue  # there was no list, or it is part of the variant
                 if record is None:
-                    log.warning(
-                        f"{part.name} does not say what {group} {label} was, so it is taken to be "
-                        "the same in every run; give the run's whole folder to have that checked"
-                    )
+                    _check_is_not_shared(group, label, part, parts)
                     continue
                 known = records.setdefault(group, {}).setdefault(label, record)
                 earlier = first.setdefault((group, label), part)
@@ -51,6 +45,19 @@ def shared_records(parts: Sequence[SourceRun]) -> Records:
                         )
                     known["settings"] = whole
     return records
+
+
+def _check_is_not_shared(
+    group: str, label: str, part: SourceRun, parts: Sequence[SourceRun]
+) -> None:
+    """A label with no record might mean another thing in another run. Shapes are checked apart."""
+    for other in parts if group != "pattern" else ():
+        if other is not part and label in other.labels_along(KEYS[group].coordinate):
+            raise InputError(
+                f"{part.name} does not say what {group} {shown(label)!r} was, so it may not be "
+                f"the one in {other.name}",
+                "give each run's whole folder",
+            )
 
 
 def by_key(labels: Mapping[str, Label]) -> dict[str, Label]:
