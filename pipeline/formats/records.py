@@ -21,21 +21,17 @@ class Record(NamedTuple):
     cells: dict[str, Any]  # by column, without the empty ones; text, or a pattern written out
 
 
-def read_records(
-    data: bytes, suffix: str, columns: Columns, keys: Collection[str], encoding: str | None = None
-) -> list[Record]:
+def read_records(data: bytes, suffix: str, columns: Columns, keys: Collection[str]) -> list[Record]:
     """The entries of a table. A column named as one of the `keys` is used or refused."""
     if suffix.lower() in (".yaml", ".yml", ".json"):
-        text = decode(data, encoding)
+        text = decode(data)
         if suffix.lower() == ".json":  # where the point in a number is always a decimal one
             text = re.sub(r'("\s*:\s*\d+\.\d{3})\b', r"\g<1>0", text)
         records = _from_mappings(parse_rows(text), columns, keys)
     elif is_workbook(data):
         records = _from_sheets(data, columns, keys)
     else:
-        records = _from_rows(
-            _filled(read_rows(data, encoding)), columns, keys, decode(data, encoding)
-        )
+        records = _from_rows(_filled(read_rows(data)), columns, keys, decode(data))
     if not records:
         raise InputError("has no rows below its headings")
     if len(records) > columns.most_rows:

@@ -57,15 +57,15 @@ class Row(NamedTuple):
         return f"{self.place} {quote(self.text)}"
 
 
-def read_rows(data: bytes, encoding: str | None = None) -> list[Row]:
+def read_rows(data: bytes) -> list[Row]:
     """Every row, titles and blank ones too. A workbook's cells are as it shows them, as in 40%.
 
-    `encoding` is for text that is not Unicode. Errors leave the file's name to the caller.
+    Errors leave the file's name to the caller.
     """
     if is_workbook(data):
         sheets = [sheet for sheet in read_sheets(data) if sheet.rows]
         return [row for sheet in sheets for row in sheet_rows(sheet, len(sheets) > 1)]
-    text = read_text(data, encoding)
+    text = read_text(data)
     if declared := _DECLARED.match(text):
         return list(split_rows(lines_of(text), declared[1]))[1:]
     return list(split_rows(lines_of(text), find_separator(text)))
@@ -79,11 +79,11 @@ def sheet_rows(
         yield Row(f"{prefix}row {number}", list(map(text_of, cells)))
 
 
-def read_text(data: bytes, encoding: str | None) -> str:
+def read_text(data: bytes) -> str:
     for start, kind in _OTHER_FORMATS.items():
         if data.startswith(start):
             raise InputError(f"is {kind}", "save it as CSV, xlsx or plain text")
-    return without_fence(decode(data, encoding))
+    return without_fence(decode(data))
 
 
 def lines_of(text: str, record: str = "entry") -> list[str]:

@@ -36,7 +36,7 @@ def read_word_list(
     A list that can be read in two ways is refused, unless it `is_stored` with a run that read it.
     """
     remarks, is_csv = Remarks(), suffix.lower() in (".csv", ".tsv")
-    text = None if is_workbook(data) else read_text(data, None)
+    text = None if is_workbook(data) else read_text(data)
     if in_json := text is not None and is_json(text, suffix):
         rows = json_rows(text or "")
     elif columns:

@@ -125,7 +125,7 @@ def _xlsx_sheets(data: bytes) -> _Sheets:
     def opened(data_only: bool) -> Any:
         book = load_workbook(BytesIO(data), read_only=True, data_only=data_only, keep_links=False)
         for sheet in book.worksheets:
-            sheet.reset_dimensions()  # type: ignore[attr-defined]  # some programs misstate them
+            sheet.reset_dimensions()  # some programs misstate them
         return book
 
     # openpyxl gives a cell's formula or its saved value. Only a formula needs the second reading.

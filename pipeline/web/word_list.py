@@ -33,7 +33,7 @@ def _as_text(upload: Upload) -> tuple[str, list[str]]:
     try:
         found = read_word_list(upload.content, upload.suffix)
     except InputError as error:
-        written = "" if is_workbook(upload.content) else read_text(upload.content, None)
+        written = "" if is_workbook(upload.content) else read_text(upload.content)
         rows = json_rows(written) if is_json(written, upload.suffix) else read_rows(upload.content)
         if "variant.show" in error.fix:
             rows = table_rows(rows)

@@ -26,7 +26,7 @@ class Rows(NamedTuple):
 
 def with_rows(unread: "Choice", content: bytes, catalog: "Catalog") -> "Choice":
     path, patterns = unread.path, list["Choice | None"]()
-    records = read_records(content, path.suffix, COLUMNS[unread.group], KEYS, catalog.encoding)
+    records = read_records(content, path.suffix, COLUMNS[unread.group], KEYS)
     for place, cells in records:
         with blaming(place):
             name = _as_a_key_takes_it(cells.get("pattern"), catalog)

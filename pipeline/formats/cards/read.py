@@ -91,7 +91,7 @@ def _open(data: bytes, name: str, variant: Variant) -> Entries:
             for sheet in sheets
             for entry in table_entries(sheet_rows(sheet, len(sheets) > 1), reading)
         )
-    text = read_text(data, None)
+    text = read_text(data)
     if _JSON.match(text) or name.lower().endswith((".json", ".jsonl", ".ndjson")):
         document = read_json(text, variant)
         return lambda reading: json_entries(document, reading)
