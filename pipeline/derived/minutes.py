@@ -2,8 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-import numpy as np
-
+from ..engines.uncertainty import share_error
 from ..plan.money_keys import SECONDS_A_CALL
 from ..results.variables import MINUTES
 
@@ -30,8 +29,7 @@ def with_minutes(dataset: "Dataset") -> "Dataset":
     if "minutes" in dataset.coords:
         in_time = dataset["call"] * a_call + pauses <= dataset["minutes"] + 1e-9
         chance = (best("cdf") * in_time).max("call", skipna=False).where(dataset["minutes"] > 0)
-        games = dataset["games_played"].clip(min=1)
-        error = np.sqrt(chance * (1 - chance) / games).clip(min=1 / games)
+        error = share_error(chance, dataset["games_played"].clip(min=1))
         figures |= {"p_in_time": chance, "stderr_p_in_time": error * is_simulated}
     for name, values in figures.items():
         long_name, units, *_ = MINUTES[name]

@@ -8,12 +8,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..engines.night import MONEY_ROUNDING
+from ..engines.break_even import MONEY_ROUNDING
 from ..engines.within import Estimate
 from ..formats.amounts import Amount
-from ..formats.programmes import Item
+from ..formats.programmes import MAX_PLAYERS, Item
 from ..results.points import ROUNDING, Floats
 
+_MOST_CARDS_TO_BREAK_EVEN = 10**6  # since a jackpot among so many may have to be simulated
 CERTAIN, NEVER = Estimate(1, 0), Estimate(0, 0)
 
 
@@ -85,6 +86,11 @@ def night_figures(items: Sequence[Item], crowds: Sequence[Crowd], terms: Terms) 
     for name, (value, error) in with_errors.items():
         figures |= {name: value, f"stderr_{name}": error}
     return figures
+
+
+def largest_crowd(cards_each: int) -> int:
+    """The most players among whom the break-even is looked for, unless a deck limits them."""
+    return min(MAX_PLAYERS, _MOST_CARDS_TO_BREAK_EVEN // cards_each)
 
 
 def prize_money(item: Item, takings: float) -> tuple[float, float]:

@@ -1,23 +1,20 @@
 """What a night needs of its games besides their lengths. Each answer is a value and its error."""
 
 from collections.abc import Mapping, Sequence
-from math import ceil, hypot, inf
-from typing import NamedTuple
 
 import numpy as np
 
-from ..rules import Game, Question, Scenario
-from .exact import exact_odds, why_not_exact
+from ..rules import Question, Scenario
 from .exact.binomial import Floats
 from .simulation.numpy_kernel.call import call
 from .simulation.numpy_kernel.deal import mark
 from .simulation.program import compile_game
 from .standing import settle_hands
-from .within.estimates import Estimate, chance_within
+from .uncertainty import standard_error
+from .within.estimates import chance_within
 from .within.games import deal_balls, named_stream
 
 _BLOCK = 2**19  # card-games at a time
-MONEY_ROUNDING = 1e-9  # by which a profit that is just 0 may seem negative
 
 
 def jackpot_chance(scenario: Scenario, limit: int, seed: int, games: int) -> Mapping[str, Floats]:
@@ -41,66 +38,8 @@ def share_of_winners(
         called_at = call(rng, program, count)
         marks = [mark(called_at, hand) for hand in deal_balls(rng, program, scenario, count)]
         endings = zip(settle_hands(game, marks, cards)[1], limits, strict=True)
+        # `ended_at` counts the calls from 0, and a limit from 1.
         paid = np.any([ending.won & (ending.ended_at < limit) for ending, limit in endings], axis=0)
         shares += [*paid.reshape(-1, cards_each, count).any(axis=1).mean(axis=0)]
-    one_player = cards_each / cards / games
-    return {"figure": np.array([np.mean(shares), max(np.std(shares) / games**0.5, one_player)])}
-
-
-class Jackpot(NamedTuple):
-    """What a win by the limit costs the house, over and above the consolation."""
-
-    game: Game
-    limit: int
-    amount: float
-    for_each_player: float
-
-
-class Method(NamedTuple):
-    """How to find a jackpot's chance."""
-
-    exact: bool  # where that is possible
-    seed: int
-    games: int
-
-
-def break_even(
-    margin: float,
-    fixed: float,
-    jackpots: Sequence[Jackpot],
-    cards_each: int,
-    most_players: int,
-    how: Method,
-) -> Mapping[str, Floats]:
-    """The fewest players whose mean profit, margin × players − fixed − jackpots, is not negative.
-
-    A jackpot only grows likelier with the crowd. So the crowd that would pay for the jackpots at
-    their present chances is never too large, and a few such steps reach the answer.
-    """
-    exact, seed, games = how
-
-    def chance(jackpot: Jackpot, players: int) -> Estimate:
-        cards = players * cards_each
-        if exact and not why_not_exact(jackpot.game, cards):
-            return Estimate(exact_odds(jackpot.game, [cards])[0].cdf[jackpot.limit - 1], 0)
-        if not games:
-            return Estimate()
-        return chance_within(Scenario(jackpot.game, cards), jackpot.limit, seed, games)
-
-    players, left, owed = 0, margin, fixed
-    pairs: list[tuple[Jackpot, Estimate]] = []  # each with its chance among those players
-    while players < (enough := _enough(left, owed)) <= most_players:
-        players = int(enough)
-        pairs = [(jackpot, chance(jackpot, players)) for jackpot in jackpots]
-        left = margin - sum(each.for_each_player * p.value for each, p in pairs)
-        owed = fixed + sum(each.amount * p.value for each, p in pairs)
-    if not enough <= most_players:
-        return {"figure": np.array([np.nan, np.nan])}
-    errors = ((each.amount + each.for_each_player * players) * p.stderr for each, p in pairs)
-    return {"figure": np.array([players, hypot(*errors) / (left or 1)])}
-
-
-def _enough(from_each_player: float, owed: float) -> float:
-    if from_each_player - owed >= -MONEY_ROUNDING:
-        return 1
-    return ceil(owed / from_each_player - MONEY_ROUNDING) if from_each_player > 0 else inf
+    error = standard_error(np.var(shares), games, one_game=cards_each / cards)
+    return {"figure": np.array([np.mean(shares), error])}

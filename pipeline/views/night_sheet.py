@@ -7,6 +7,7 @@ from math import ceil, isnan
 import numpy as np
 import xarray as xr
 
+from ..derived.night import largest_crowd
 from ..results.chances import Chance
 from ..support.terminal import counted
 from .figures import ABOUT, SIMULATED, chance_cells, marked
@@ -15,6 +16,8 @@ from .points import Points
 from .sentences import Finding
 from .sheet import Part, Sheet, make_sheet
 from .wording import duration, listed
+
+_ERRORS_OF_BREAK_EVEN = ("stderr_break_even_players", "stderr_loss_again_players")
 
 
 def night_sheet(dataset: xr.Dataset) -> Sheet:
@@ -80,15 +83,17 @@ def _money(point: Points) -> Iterator[Finding]:
     currency, error = point.dataset.attrs["currency"], point["stderr_profit"][0]
     price, costs, profit = (point[name][0] for name in ("price", "costs", "mean_profit"))
     prizes = money(point["mean_payout"][0], error, currency, ABOUT)
-    if not price:
-        if point["mean_payout"][0]:
-            yield Finding("Money", f"The prizes come to {prizes} on average.")
-        return
     players = f"{point['mean_players'][0]:,.1f}".removesuffix(".0")
     spent = f"the prizes come to {prizes}" + (
         f" and the costs to {written(costs, currency)}" if costs else ""
     )
     size = money(abs(profit), error, currency, ABOUT)
+    if not price:
+        if costs or point["mean_payout"][0]:
+            text = f"With a price of 0 there are no takings. On average {spent}, so there is "
+            text += f"a loss of {size}."
+            yield Finding("Money", text)
+        return
     result = f"a profit of {size}" if profit >= 0 else f"a loss of {size}"
     loss = Chance(point["p_loss"][0], point["stderr_p_loss"][0])
     if loss.stderr or 0 < loss.value < 1 - 1e-12:
@@ -101,14 +106,27 @@ def _money(point: Points) -> Iterator[Finding]:
         f"On average {players} {'player pays' if players == '1' else 'players pay'} {takings}, "
         f"{spent}, and there is {result}. {risk}",
     )
-    enough, error = point["break_even_players"][0], point["stderr_break_even_players"][0]
-    if isnan(enough):
-        limit = "" if point["deck"][0] in ("random", "strips") else " that the deck has cards for"
-        yield Finding("Break-even", f"No crowd{limit} would cover the prizes and the costs.")
-    else:
-        about = ABOUT if error else ""
-        text = f"It takes {about}{counted(int(enough), 'player')} to break even on average."
-        yield Finding("Break-even", text)
+    yield Finding("Break-even", _break_even(point))
+
+
+def _break_even(point: Points) -> str:
+    def players(name: str) -> str:
+        about = ABOUT if point[f"stderr_{name}"][0] else ""
+        return about + counted(int(point[name][0]), "player")
+
+    if isnan(point["break_even_players"][0]):
+        if point["deck"][0] in ("random", "strips"):
+            limit = f"of up to {largest_crowd(int(point['cards_each'][0])):,} players"
+        else:
+            limit = "that the deck has cards for"
+        return f"No crowd {limit} would cover the prizes and the costs on average."
+    text = f"It takes {players('break_even_players')} to break even on average"
+    if isnan(point.get("loss_again_players")[0]):
+        return f"{text}."
+    return (
+        f"{text}, but not every larger crowd does. The loss comes back at "
+        f"{players('loss_again_players')}, as more cards win a jackpot more often."
+    )
 
 
 def _player(point: Points) -> Iterator[Finding]:
@@ -138,6 +156,8 @@ def _how_sure(point: Points) -> Finding:
         text = (
             f"{which} simulated. The standard error of the night's length is {error:.1f} seconds."
         )
+    elif point["price"][0] and any(point.get(name)[0] > 0 for name in _ERRORS_OF_BREAK_EVEN):
+        text = "This night's times and money are exact. Those of other crowds were simulated."
     elif point["stderr_p_any_win"][0] > 0:
         text = "The times and the money are exact. Only a player's chance of a win is simulated."
     else:
@@ -156,12 +176,17 @@ def _in_brief(points: Points) -> dict[str, list[str]]:
         "9 in 10": [marked(*each, ".1f") for each in pairs("p90_minutes", "stderr_minutes")],
         "prizes": [money(*each, currency) for each in pairs("mean_payout", "stderr_profit")],
     }
-    if points["price"].any():
+    if points["price"].any() or np.nan_to_num(points["mean_profit"]).any():
         columns["profit"] = [
             money(*each, currency) for each in pairs("mean_profit", "stderr_profit")
         ]
+    if points["price"].any():
         columns["loss"] = chance_cells([Chance(*each) for each in pairs("p_loss")])
         columns["break-even"] = [marked(*each, ",.0f") for each in pairs("break_even_players")]
+        if "loss_again_players" in points:  # earlier releases did not store it
+            columns["loss again at"] = [
+                marked(*each, ",.0f") for each in pairs("loss_again_players")
+            ]
     return columns | {"a player wins": chance_cells([Chance(*each) for each in pairs("p_any_win")])}
 
 
@@ -179,7 +204,7 @@ def _range_of_nights(points: Points) -> list[Finding]:
         else "".join(minutes)
     )
     findings = [Finding("How long", f"On average the night takes {text}.")]
-    if points["price"].any() and np.ptp(points["mean_profit"]):
+    if np.ptp(points["mean_profit"]):
         low, high = (
             money(points["mean_profit"][at], points["stderr_profit"][at], currency, ABOUT) + name
             for at, name in ends("mean_profit")

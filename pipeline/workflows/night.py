@@ -11,14 +11,15 @@ from typing import Any
 import numpy as np
 
 from ..config.choices.catalog import Choice
+from ..config.planning.points import MAX_SIMULATED_CARDS
 from ..config.table_plans import TablePlan, plan_table
-from ..derived.night import BREAK, Crowd, Terms, night_figures, prize_money
+from ..derived.night import BREAK, Crowd, Terms, largest_crowd, night_figures, prize_money
+from ..engines.break_even import Accounts, Jackpot, Method, break_even
 from ..engines.exact import why_not_exact
-from ..engines.night import Jackpot, Method, break_even
 from ..engines.tasks import Errand
 from ..formats.amounts import Amount
 from ..formats.patterns import stages_of
-from ..formats.programmes import MAX_PLAYERS, Item, parse_head_counts, parse_items
+from ..formats.programmes import Item, parse_head_counts, parse_items
 from ..formats.set_record import GameOfANight
 from ..formats.values import blaming
 from ..plan.money_keys import PAUSE_OF_A_NIGHT, SECONDS_A_CALL, USUAL_PLAYERS
@@ -26,7 +27,7 @@ from ..plan.plan import MAX_POINTS, Point
 from ..rules import Impossible, InputError, Scenario
 from ..views.money import written
 from .books import deal_books, set_defaults_of_books
-from .night_games import GameWork
+from .night_games import GameWork, has_early_prizes
 from .tables import Found, Prepared, Recipe, prepare_work, some_shapes
 
 USUAL_NIGHTS = 5000
@@ -152,9 +153,10 @@ class _Night:
                 )
                 for players, chance in self._crowds.items()
             ]
-            players, error = found.errands[0]["figure"]
             night = night_figures(self._items, crowds, self._terms)
-            return night | {"break_even_players": players, "stderr_break_even_players": error}
+            for name, (players, error) in found.errands[0].items():
+                night |= {name: players, f"stderr_{name}": error}
+            return night
 
         return Recipe(figures, self._texts(), errands, [own.length for own in work.values()])
 
@@ -169,6 +171,16 @@ class _Night:
                 f"{players:,} players need {cards:,} cards, and the deck has {len(game.deck):,}",
                 "lower players or cards_each",
             )
+        # Even an exact game is simulated for a player's chance, if it has several prizes.
+        is_simulated = why_not or (nights and has_early_prizes(item))
+        if is_simulated and cards > MAX_SIMULATED_CARDS:
+            raise InputError(
+                f"{self._programme}: {item.place} is simulated, and {players:,} players with "
+                f"{self._cards_each:,} cards each are past the limit of {MAX_SIMULATED_CARDS:,} "
+                "cards for that",
+                "lower players or cards_each"
+                + ("" if why_not else ", or add games=0 for the exact figures alone"),
+            )
         # As many games as those nights would hold, since a game that comes twice shares its error.
         repeats = sum(other.digest == game.digest for other in self.games.values())
         games = max(ceil(nights * repeats * chance), min(nights, _FEWEST_GAMES))
@@ -177,7 +189,8 @@ class _Night:
 
     def _break_even(self) -> Errand:
         """Every prize is an amount plus so much for each player, so two crowds tell both parts."""
-        price, jackpots = self._terms.price, []
+        price = self._terms.price
+        jackpots: dict[tuple[str, int], Jackpot] = {}
         margin, fixed = price, self._terms.costs
         for row, game in self.games.items():
             item = self._items[row]
@@ -185,11 +198,19 @@ class _Night:
             least_with_one, extra_with_one = prize_money(item, takings=price)
             margin, fixed = margin - (least_with_one - least), fixed + least
             if item.within:
-                jackpots.append(Jackpot(game, item.within, extra, extra_with_one - extra))
+                # Jackpots of the same game and limit share one chance, and so its error.
+                key = game.digest, item.within
+                same = jackpots.get(key, Jackpot(game, item.within, 0, 0))
+                jackpots[key] = same._replace(
+                    amount=same.amount + extra,
+                    for_each_player=same.for_each_player + extra_with_one - extra,
+                )
         deck = next(iter(self.games.values())).deck
-        most = MAX_PLAYERS if deck is None else len(deck) // self._cards_each
-        how = Method(self._exact, self._point.seed, min(self._point.games, _GAMES_TO_BREAK_EVEN))
-        arguments = margin, fixed, tuple(jackpots), self._cards_each, most, how
+        most = largest_crowd(self._cards_each) if deck is None else len(deck) // self._cards_each
+        # With games=0 this night is exact, but one with another crowd may not be.
+        games = min(self._point.games or _GAMES_TO_BREAK_EVEN, _GAMES_TO_BREAK_EVEN)
+        accounts = Accounts(margin, fixed, tuple(jackpots.values()), self._cards_each)
+        arguments = accounts, most, Method(self._exact, self._point.seed, games)
         return Errand(break_even, arguments, effort=0.15 * len(jackpots) + 1e-4)
 
     def _texts(self) -> dict[str, list[str]]:

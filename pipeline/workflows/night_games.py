@@ -9,6 +9,7 @@ import numpy as np
 from ..derived.night import CERTAIN, Played
 from ..engines.night import jackpot_chance, share_of_winners
 from ..engines.tasks import Errand, Figures
+from ..engines.uncertainty import standard_error
 from ..engines.within import Estimate, first_games
 from ..formats.programmes import Item
 from ..plan.outcome import Answer
@@ -38,7 +39,7 @@ class GameWork:
             self._jackpot = Errand(jackpot_chance, arguments, forced * effort)
 
         self._player: Errand | None = None
-        if is_exact and not any(limits[:-1]):
+        if is_exact and not has_early_prizes(item):
             within = (limits[-1],) if limits[-1] == item.within else ()
             asked = replace(
                 asked, question=replace(_NO_WINNERS, my_cards=cards_each, within=within)
@@ -63,7 +64,7 @@ class GameWork:
         else:
             assert tally is not None
             pmf = tally["histogram"] / tally.games
-            error = max((tally.variance / tally.games) ** 0.5, 1 / tally.games)
+            error = standard_error(tally.variance, tally.games)
 
         in_time, player_wins = CERTAIN, Estimate()
         if self._jackpot:
@@ -80,10 +81,20 @@ class GameWork:
         return Played(pmf, error, in_time, player_wins)
 
 
+def has_early_prizes(item: Item) -> bool:
+    """Whether a player can win before the last stage, so that the chance of a win is simulated."""
+    return any(_counts_as_a_win(item)[:-1])
+
+
+def _counts_as_a_win(item: Item) -> list[bool]:
+    """For each stage. Those with a prize do, or all of them in a game that is played for fun."""
+    has_prize = [bool(prize.value) for prize in item.prizes]
+    return has_prize if any(has_prize) else [True] * len(has_prize)
+
+
 def _limits(item: Item, game: Game) -> tuple[int, ...]:
     """The call by which each stage must be won to count as a win; 0 if it has no prize."""
-    has_prizes = any(prize.value for prize in item.prizes)
-    limits = [game.calls if prize.value or not has_prizes else 0 for prize in item.prizes]
+    limits = [game.calls if counts else 0 for counts in _counts_as_a_win(item)]
     if item.within and not item.consolation.value:
         limits[-1] = min(limits[-1], item.within)
     return tuple(limits)

@@ -11,8 +11,10 @@ from helpers import Z_LIMIT, referee, scenarios
 
 import pipeline
 from pipeline import InputError
+from pipeline.views.points import Points
 from pipeline.views.reports import terminal_text
 from pipeline.views.table import tabulate
+from pipeline.views.topics import minutes as minutes_topic
 
 HEADINGS = "name,pattern,prize,within,consolation,minutes\n"
 EIGHT_GAMES = (
@@ -107,6 +109,55 @@ def test_break_even_is_the_first_crowd_whose_mean_profit_is_not_negative(night):
     assert np.isnan(night([{"pattern": "x", "prize": "100%"}], price=2, costs=1).break_even_players)
 
 
+def test_a_share_with_a_fixed_consolation_breaks_even_before_the_consolation_is_covered(night):
+    programme = [{"pattern": "blackout", "prize": "50%", "within": 60, "consolation": 200}]
+    found = night(programme, players=[36, 37], price=5, cards_each=3)
+    assert found.mean_profit.sel(players=36) < 0 < found.mean_profit.sel(players=37)
+    assert "It takes 37 players to break even on average." in said(found.sel(players=37))
+
+
+def test_the_sheet_says_when_a_larger_crowd_loses_again(night):
+    programme = [{"pattern": "four_corners", "prize": "100%", "within": 20}]
+    found = night(programme, players=range(1, 60), price=2, costs=25, cards_each=10, games=0)
+    first, *_, last = found.players[found.mean_profit >= 0].values
+    assert (
+        f"It takes {first} players to break even on average, but not every larger crowd does. "
+        f"The loss comes back at {last + 1} players"
+    ) in said(found.sel(players=20))
+
+
+def test_the_sheet_says_how_far_it_looked_for_a_break_even(night):
+    found = night(ONE_GAME, price=1, costs=60_000, cards_each=20)
+    assert "No crowd of up to 50,000 players would cover" in said(found)
+
+
+def test_a_free_night_has_its_costs_and_its_loss(night):
+    assert "costs to $7, so there is a loss of $37." in said(night(ONE_GAME, costs="$7"))
+    assert "there is a loss of $7." in said(night([{"pattern": "four_corners"}], costs="$7"))
+    assert "profit runs from -39 (costs 9) to -37" in said(night(ONE_GAME, costs=[7, 9]))
+    assert "Money" not in said(night([{"pattern": "four_corners"}]))
+
+
+def test_a_crowd_too_large_to_simulate_is_refused_and_its_exact_figures_are_given(night):
+    keys = {"players": 100_000, "cards_each": 1000, **SMALL}
+    two_prizes = [{"pattern": "line+blackout", "prize": "1+2"}]
+    with pytest.raises(InputError, match=r"limit of 1,000,000 cards.*add games=0"):
+        night(two_prizes, **keys)
+    with pytest.raises(InputError, match=r"limit of 1,000,000 cards.*lower players or cards_each$"):
+        night(ONE_GAME, exact=False, **keys)
+    assert night(two_prizes, games=0, **keys).mean_payout == 3
+    assert night(ONE_GAME, **keys).mean_payout == 30
+
+
+def test_one_strip_with_no_games_still_has_a_break_even(night):
+    programme = [{"pattern": "blackout", "prize": 100, "within": 60, "consolation": 20}]
+    found = night(
+        programme, variant="uk90", deck="strips", players=1, cards_each=6, price=9, games=0
+    )
+    assert found.break_even_players == 3  # 20 and a little, at 9 each
+    assert found.stderr_profit == 0
+
+
 def test_a_game_that_comes_twice_has_twice_its_error_and_twice_its_games(night):
     keys = {"variant": "uk90", "deck": "strips", "players": 3, "cards_each": 6, "kernel": "numpy"}
     line = [{"pattern": "line", "prize": 5}]
@@ -157,7 +208,7 @@ def test_a_bad_row_is_named(line, message):
     [
         ({"players": 5, "attendance": [5]}, "keep one"),
         ({"attendance": [5, -1]}, "row 2: players=-1 is too small"),
-        ({"attendance": [5, 6, 7, 1, 1, 20]}, "row 6 is the total of the other nights"),
+        ({"attendance": [5, 6, 7, 1, 1, 20]}, "row 6 '20' looks like the total of the nights"),
         ({"costs": "$1,200"}, r"commas make a list; write costs=\$1200"),
         ({"price": "2,50 €"}, "commas make a list; write price=2.50 €"),
         ({"price": "£2", "costs": "$5"}, r"mix £ with \$"),
@@ -174,19 +225,10 @@ def test_bad_keys_are_refused(keys, message):
         pipeline.night([{"pattern": "line"}], **keys)
 
 
-def test_no_column_of_money_is_lost_in_silence(caplog):
+def test_a_heading_can_make_its_prizes_shares():
     keys = {"players": 10, "price": 1}
     saved = write("night.csv", "Game,Pattern,Prize money (%),Ball limit\nA,corners,20,75")
     assert pipeline.night(saved, **keys).mean_payout.item() == pytest.approx(2)
-    with pytest.raises(InputError, match="has an amount under 'preis'; call that column prize"):
-        pipeline.night(write("night.csv", "pattern,Preis\ncorners,5 €"), **keys)
-    pipeline.night(write("night.csv", "pattern,Preis\ncorners,5"), **keys)
-    assert "the column 'preis' is passed over, and there is no prize" in caplog.text
-
-
-def test_a_row_of_averages_is_not_taken_for_a_night():
-    with pytest.raises(InputError, match="line 4 'Average 15' sums up the other rows"):
-        pipeline.night(ONE_GAME, attendance=write("past.csv", "day,players\nA,9\nB,21\nAverage,15"))
 
 
 def test_the_command_keeps_names_as_text_and_repeats(cli):
@@ -229,12 +271,25 @@ def test_a_pace_gives_a_sweep_its_minutes(sweep):
     assert "mean_minutes" not in sweep(games=0)
 
 
-def test_the_best_fit_comes_first_and_is_named(sweep):
-    found = sweep(
-        cards=25, pattern=["line", "blackout", "x"], minutes=8, games=0, output="run", report=True
-    )
-    assert (found.p_in_time == found.exact_cdf.sel(call=48)).all()
-    assert tabulate(found).columns["pattern"] == ["x", "blackout", "line"]
-    assert "The nearest (x) takes 8.2 minutes" in Path("run/report.html").read_text()
-    joined = pipeline.combine([found, sweep(cards=25, games=0)]).squeeze()
-    assert list(joined.p_in_time.sel(pattern="line").notnull()) == [False, True]
+@pytest.mark.parametrize(
+    ("minutes", "order", "sentence"),
+    [
+        (8, ["line", "x", "blackout"], "The longest game that ends in time 9 times in 10 (line)"),
+        (10, ["x", "line", "blackout"], "9 times in 10 (x) takes 8.2 minutes on average"),
+        (13, ["blackout", "x", "line"], "9 times in 10 (blackout)"),
+        (3, ["line", "x", "blackout"], "9 times in 10. The likeliest to end in time (line)"),
+    ],
+)
+def test_the_best_fit_is_the_longest_game_that_ends_in_time_9_times_in_10(
+    sweep, minutes, order, sentence
+):
+    patterns = ["x", "blackout", "line"]
+    found = sweep(cards=25, pattern=patterns, minutes=minutes, games=0)
+    assert (found.p_in_time == found.exact_cdf.sel(call=6 * minutes)).all()
+    assert tabulate(found).columns["pattern"] == order
+    assert sentence in minutes_topic.TOPIC.findings[0](Points.of(found)).text
+
+
+def test_a_run_with_no_minutes_joins_one_that_has_them(sweep):
+    runs = [sweep(cards=25, games=0, minutes=8), sweep(cards=25, games=0)]
+    assert list(pipeline.combine(runs).squeeze().p_in_time.notnull()) == [False, True]

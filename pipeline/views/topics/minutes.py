@@ -1,4 +1,4 @@
-"""How many minutes a game takes at the user's pace, and which game best fits the time there is."""
+"""How many minutes a game takes at the user's pace, and which game best fits the time available."""
 
 from collections.abc import Iterator
 
@@ -6,20 +6,28 @@ import numpy as np
 
 from ...plan.money_keys import SECONDS_A_CALL
 from ...results.chances import Chance
+from ...results.points import ROUNDING
 from ..figures import ABOUT, chance_cells, marked
 from ..points import Places, Points
 from ..sentences import Finding, itemise, where
 from ..topic import Column, Topic
 
 _SECTION = "Minutes"
+_OFTEN_ENOUGH = 0.9 - ROUNDING  # a game fits if it ends in time with this chance
 
 
 def best_fit_first(points: Points) -> Places:
-    """By how near the mean comes to the time that there is. Earlier stages stay with their game."""
-    gaps = np.abs(points["mean_minutes"] - points["minutes"])
+    """The games that fit, from the longest, and then the others, from the likeliest to end in time.
+
+    Earlier stages stay with their game.
+    """
+    chance, mean = points["p_in_time"], points["mean_minutes"]
+    fits = chance >= _OFTEN_ENOUGH
+    order = np.lexsort([np.where(fits, -mean, mean), -np.where(fits, 1, chance)])
+    ranks = np.where(points.is_last_stage(), order.argsort(), len(points))
     games = points.group_numbers([key for key in points.keys if key != "stage"])
-    of_game = np.full(len(points), np.inf)
-    np.fmin.at(of_game, games, np.where(points.is_last_stage(), gaps, np.inf))
+    of_game = np.full(len(points), len(points))
+    np.minimum.at(of_game, games, ranks)
     return np.lexsort([games, of_game[games], points["minutes"]])
 
 
@@ -60,11 +68,16 @@ def _best_fit(points: Points) -> Finding | None:
         chance = Chance(best["p_in_time"][0], best["stderr_p_in_time"][0])
         share = chance.as_share(places=0)
         mean = marked(best["mean_minutes"][0], best["stderr_minutes"][0], ".1f", ABOUT)
-        which = f"The nearest{where(best, 0, keys)}" if len(candidates) > 1 else "The game"
-        return (
-            f"{which} takes {mean} minutes on average, and is over within "
+        figures = (
+            f"takes {mean} minutes on average, and is over within "
             f"{best['minutes'][0]:g} minutes in {share} of games."
         )
+        if len(candidates) == 1:
+            return f"The game {figures}"
+        name = where(best, 0, keys)
+        if chance.value >= _OFTEN_ENOUGH:
+            return f"The longest game that ends in time 9 times in 10{name} {figures}"
+        return f"No game ends in time 9 times in 10. The likeliest to end in time{name} {figures}"
 
     if not len(games):
         return None
@@ -88,7 +101,7 @@ def _columns(points: Points) -> Iterator[Column]:
         points.get("stderr_p_in_time"),
         points["games_played"].astype(int),
     )
-    meaning = "the chance that the game is over within the minutes that there are."
+    meaning = "the chance that the game is over within the minutes available."
     yield Column(_SECTION, "in time", chance_cells([*chances]), meaning)
 
 
