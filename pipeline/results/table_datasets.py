@@ -56,6 +56,7 @@ _NIGHT = {
     "game_name": Variable("name of the game or the break", "", "game"),
     "game_pattern": Variable("its pattern; empty for a break", "", "game"),
     "game_prize": Variable("its prizes, in words", "", "game"),
+    "game_gifts": Variable("those of its prizes that are not money", "", "game"),
     "median_start": Variable("it has started by then on half of the nights", "minutes", "game"),
     "p90_start": Variable("it has started by then on 9 nights in 10", "minutes", "game"),
     **_with_error("game_minutes", Variable("its mean length, with its pauses", "minutes", "game")),

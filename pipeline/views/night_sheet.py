@@ -9,7 +9,7 @@ import xarray as xr
 
 from ..derived.night import largest_crowd
 from ..results.chances import Chance
-from ..support.terminal import counted
+from ..support.terminal import counted, printable
 from .figures import ABOUT, SIMULATED, chance_cells, marked
 from .money import money, written
 from .points import Points
@@ -60,7 +60,7 @@ def night_in_full(point: Points) -> Part:
         ],
         "won in time": chance_cells([Chance(*each) for each in pairs("p_jackpot")]),
     }
-    findings = [_how_long(point), *_money(point), *_player(point), _how_sure(point)]
+    findings = [_how_long(point), *_money(point), *_gifts(point), *_player(point), _how_sure(point)]
     return Part("", findings, columns, 3, list(point["game_shapes"][0, :count]))
 
 
@@ -107,6 +107,14 @@ def _money(point: Points) -> Iterator[Finding]:
         f"{spent}, and there is {result}. {risk}",
     )
     yield Finding("Break-even", _break_even(point))
+
+
+def _gifts(point: Points) -> Iterator[Finding]:
+    if "game_gifts" not in point:  # earlier releases did not store it
+        return
+    games = zip(point["game_gifts"][0], point["game_name"][0], strict=True)
+    if gifts := [printable(f"{words} ({name})") for words, name in games if words]:
+        yield Finding("Other prizes", f"Not counted in the money: {listed(gifts)}.")
 
 
 def _break_even(point: Points) -> str:

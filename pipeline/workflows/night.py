@@ -27,7 +27,7 @@ from ..plan.plan import MAX_POINTS, Point
 from ..rules import Impossible, InputError, Scenario
 from ..views.money import written
 from .books import deal_books, set_defaults_of_books
-from .night_games import GameWork, has_early_prizes
+from .night_games import GameWork, has_early_prizes, is_a_prize
 from .tables import Found, Prepared, Recipe, prepare_work, some_shapes
 
 USUAL_NIGHTS = 5000
@@ -222,6 +222,10 @@ class _Night:
             ],
             "game_pattern": [pattern.label if pattern else "" for pattern in patterns],
             "game_prize": [_in_words(item, self._planned.currency) for item in self._items],
+            "game_gifts": [
+                ", ".join(each.words for each in (*item.prizes, item.consolation) if each.words)
+                for item in self._items
+            ],
             "game_shapes": [
                 "\n\n\n".join(map(some_shapes, self.games[row].goals)) if item.prizes else ""
                 for row, item in enumerate(self._items)
@@ -231,11 +235,13 @@ class _Night:
 
 def _in_words(item: Item, currency: str) -> str:
     def one(amount: Amount) -> str:
+        if amount.words:
+            return amount.words
         return f"{100 * amount.value:g}%" if amount.is_share else written(amount.value, currency)
 
-    shown = item.prizes if any(each.value for each in item.prizes[:-1]) else item.prizes[-1:]
-    prizes = " + ".join(map(one, shown)) if any(each.value for each in shown) else ""
+    shown = item.prizes if any(map(is_a_prize, item.prizes[:-1])) else item.prizes[-1:]
+    prizes = " + ".join(map(one, shown)) if any(map(is_a_prize, shown)) else ""
     if not item.within:
         return prizes
-    otherwise = f", or else {one(item.consolation)}" if item.consolation.value else ""
+    otherwise = f", or else {one(item.consolation)}" if is_a_prize(item.consolation) else ""
     return f"{prizes} within {item.within} calls{otherwise}".strip()

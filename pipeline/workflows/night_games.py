@@ -11,6 +11,7 @@ from ..engines.night import jackpot_chance, share_of_winners
 from ..engines.tasks import Errand, Figures
 from ..engines.uncertainty import standard_error
 from ..engines.within import Estimate, first_games
+from ..formats.amounts import Amount
 from ..formats.programmes import Item
 from ..plan.outcome import Answer
 from ..plan.plan import Point
@@ -81,6 +82,10 @@ class GameWork:
         return Played(pmf, error, in_time, player_wins)
 
 
+def is_a_prize(amount: Amount) -> bool:
+    return bool(amount.value or amount.words)
+
+
 def has_early_prizes(item: Item) -> bool:
     """Whether a player can win before the last stage, so that the chance of a win is simulated."""
     return any(_counts_as_a_win(item)[:-1])
@@ -88,13 +93,13 @@ def has_early_prizes(item: Item) -> bool:
 
 def _counts_as_a_win(item: Item) -> list[bool]:
     """For each stage. Those with a prize do, or all of them in a game that is played for fun."""
-    has_prize = [bool(prize.value) for prize in item.prizes]
+    has_prize = [is_a_prize(prize) for prize in item.prizes]
     return has_prize if any(has_prize) else [True] * len(has_prize)
 
 
 def _limits(item: Item, game: Game) -> tuple[int, ...]:
     """The call by which each stage must be won to count as a win; 0 if it has no prize."""
     limits = [game.calls if counts else 0 for counts in _counts_as_a_win(item)]
-    if item.within and not item.consolation.value:
+    if item.within and not is_a_prize(item.consolation):
         limits[-1] = min(limits[-1], item.within)
     return tuple(limits)

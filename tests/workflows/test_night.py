@@ -117,8 +117,8 @@ def test_a_share_with_a_fixed_consolation_breaks_even_before_the_consolation_is_
 
 
 def test_the_sheet_says_when_a_larger_crowd_loses_again(night):
-    programme = [{"pattern": "four_corners", "prize": "100%", "within": 20}]
-    found = night(programme, players=range(1, 60), price=2, costs=25, cards_each=10, games=0)
+    programme = [{"pattern": "four_corners", "prize": "100%", "within": 5}]
+    found = night(programme, players=range(1, 60), price=2, costs=10, cards_each=10, **SMALL)
     first, *_, last = found.players[found.mean_profit >= 0].values
     assert (
         f"It takes {first} players to break even on average, but not every larger crowd does. "
@@ -129,6 +129,18 @@ def test_the_sheet_says_when_a_larger_crowd_loses_again(night):
 def test_the_sheet_says_how_far_it_looked_for_a_break_even(night):
     found = night(ONE_GAME, price=1, costs=60_000, cards_each=20)
     assert "No crowd of up to 50,000 players would cover" in said(found)
+
+
+def test_a_prize_in_words_is_won_and_listed_and_costs_nothing(night):
+    programme = [{"name": "Raffle", "pattern": "blackout", "prize": "Hamper", "within": 10}]
+    hamper = night(programme, price=1, players=2, **SMALL)
+    cash = night([programme[0] | {"prize": 5}], price=1, players=2, **SMALL)
+    assert (hamper.mean_payout, hamper.p_any_win) == (0, cash.p_any_win)
+    assert "Not counted in the money: Hamper (Raffle)." in said(hamper)
+
+    mug = night([programme[0] | {"prize": 5, "consolation": "Mug"}], players=2, **SMALL)
+    assert mug.game_prize.item() == "5 within 10 calls, or else Mug"
+    assert mug.p_any_win > 0.5 > cash.p_any_win
 
 
 def test_a_free_night_has_its_costs_and_its_loss(night):
@@ -276,7 +288,7 @@ def test_a_pace_gives_a_sweep_its_minutes(sweep):
     [
         (8, ["line", "x", "blackout"], "The longest game that ends in time 9 times in 10 (line)"),
         (10, ["x", "line", "blackout"], "9 times in 10 (x) takes 8.2 minutes on average"),
-        (13, ["blackout", "x", "line"], "9 times in 10 (blackout)"),
+        (12, ["blackout", "x", "line"], "9 times in 10 (blackout)"),
         (3, ["line", "x", "blackout"], "9 times in 10. The likeliest to end in time (line)"),
     ],
 )

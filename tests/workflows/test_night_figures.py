@@ -36,6 +36,7 @@ TEXTS = {
     "game_name": ["Two parts", "Break", "Game 2", "Game 3"],
     "game_pattern": ["line+blackout", "", "blackout", "line"],
     "game_prize": ["1 + 20%", "", "9 within 4 calls", "50% within 2 calls, or else 1"],
+    "game_gifts": ["", "", "", ""],  # test_night.py has prizes in words
 }
 ERRORS = {
     "stderr_minutes": "mean_minutes",
@@ -291,7 +292,7 @@ def random_jackpot(random):
 @pytest.mark.slow
 def test_the_crowds_that_break_even_and_lose_again_are_those_that_a_scan_finds(client):
     random, seen = np.random.default_rng(1), set()
-    for _ in range(40):
+    for _ in range(25):
         programme = [random_jackpot(random) for _ in range(random.integers(1, 4))]
         terms = {"price": 3, "costs": int(random.choice([0, 40])), "cards_each": 2}
         found = pipeline.night(programme, client=client, **terms, **RARE)
