@@ -11,6 +11,19 @@ from urllib.parse import urlencode, urlsplit
 
 from processes import PATIENCE
 
+# A small form for each screen, which is right as it stands.
+FORMS = {
+    "/odds": {"grid": "words3", "pattern": "line", "cards": "5", "words": "9"}
+    | dict.fromkeys(["cards_2", "cards_3", "my_cards", "within"], ""),
+    "/pay": {"grid": "speed30", "price": "1", "rule": "all", "pattern": "line", "cards": "2"}
+    | {"row_pattern": "x", "row_within": "end", "row_pays": "5"},
+    "/night": {"grid": "speed30", "players": "5", "cards_each": "1", "seconds": "9", "pause": "0"}
+    | dict.fromkeys(["price", "costs", "start", "books", "row_prize", "row_within"], "")
+    | {"row_consolation": "", "row_minutes": "", "row_pattern": "line"},
+    "/cards": {"grid": "us75", "cards": "2", "per_page": ""},
+    "/call": {"set": "sample", "pattern": "line", "sold": "1"},
+}
+
 
 class Reply(NamedTuple):
     status: int
@@ -21,6 +34,14 @@ class Reply(NamedTuple):
     def text(self):
         """What a reader sees, on one line."""
         return " ".join(html.unescape(re.sub(r"<[^>]*>", "", self.body.decode())).split())
+
+    @property
+    def complaints(self):
+        """The text of each error, by the id of its field, and that of any notes, as "note"."""
+        found = re.findall(
+            r'<p class="(?:error" id="([\w-]*)-error|note)"[^>]*>(.*?)</p>', self.body.decode()
+        )
+        return {field or "note": html.unescape(text) for field, text in found}
 
 
 class Server:
@@ -61,9 +82,12 @@ class Server:
         headers = {"Cookie": cookie, "Content_Type": "application/x-www-form-urlencoded", **headers}
         return self.request("POST", path, body, **headers)
 
-    def upload(self, path, field, text):
+    def upload(self, path, field, text, name="a.csv", **others):
+        """Each character of the text is sent as one byte."""
         cookie, token = self.cookie_and_token()
-        parts = [f'name="_xsrf"\r\n\r\n{token}', f'name="{field}"; filename="a.csv"\r\n\r\n{text}']
+        values = {"_xsrf": token, **others}
+        parts = [f'name="{key}"\r\n\r\n{value}' for key, value in values.items()]
+        parts.append(f'name="{field}"; filename="{name}"\r\n\r\n{text}')
         body = "".join(f"--x\r\nContent-Disposition: form-data; {part}\r\n" for part in parts)
         kind = "multipart/form-data; boundary=x"
         return self.request("POST", path, f"{body}--x--", Cookie=cookie, Content_Type=kind)

@@ -39,13 +39,15 @@ class TablePlan:
     def game_of_row(self, point: Point, table: Choice, row: int, **keys: int) -> Scenario:
         """The point's game with the row's pattern and these keys. It may raise Impossible."""
         record, pattern = table.rows.records[row], table.rows.patterns[row]
-        with blaming(f"{table}: {record.place}"):
+        with blaming(str(table)), blaming(record.place):
             found = self.maker.with_pattern(point, pattern, **keys)
             if found.scenario is None:
-                raise Impossible(found.why_not)
+                raise self.maker.impossible[-1]
             within, calls = record.cells.get("within", ""), found.scenario.game.calls
             if within.lower() not in ("", "end") and float(within) > calls:
-                raise Impossible(f"within={within} is past the last of the {calls} balls")
+                raise Impossible(
+                    f"{within} is past the last of the {calls} balls", where="within=", key="within"
+                )
         return found.scenario
 
 
@@ -101,6 +103,8 @@ def _currency(tables: Iterable[Choice], given: Mapping[str, Given]) -> str:
         amounts = amounts_in(table.rows.records)
         forms.add(currency_in([*amounts, *typed]))
         if len(signs := signs_in([currency_in(amounts).format(1), *typed])) > 1:
-            raise InputError(f"{table} and the keys mix {signs[0]} with {signs[1]}", "use one")
+            mix = f"mix {signs[0]} with {signs[1]}"
+            plain = f"the table and the other amounts {mix}"
+            raise InputError(f"{table} and the keys {mix}", "use one", plain_fault=plain)
     forms.discard("{}")
     return forms.pop() if len(forms) == 1 else "{}"

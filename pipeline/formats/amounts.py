@@ -46,26 +46,30 @@ class AmountReader:
         marks = {_decimal_mark(each) for each in numbers if not _EITHER_WAY.fullmatch(each)}
         self._marks, self._may_have_decimal_commas = marks - {""}, may_have_decimal_commas
 
-    def read(self, what: str, text: str, may_be_share: bool = False) -> Amount:
+    def read(self, key: str, text: str, may_be_share: bool = False) -> Amount:
+        try:
+            return self._read(text, may_be_share)
+        except InputError as error:
+            raise error.after(f"{key} ", key) from None
+
+    def _read(self, text: str, may_be_share: bool) -> Amount:
         match = _match(text)
         is_share = match is not None and match[0].endswith("%")
         if match is None or (is_share and not may_be_share):
             examples = "25, $1,000, 40% or Hamper" if may_be_share else "25, 2.50 or $1,000"
-            raise InputError(f"{what} {quote(text)} is not an amount", f"write it as {examples}")
+            raise InputError(f"{quote(text)} is not an amount", f"write it as {examples}")
         if len(signs := dict.fromkeys([*self._first_sign, *signs_in([text])])) > 1:
-            raise InputError(
-                f"{what} {quote(text)} mixes {' with '.join(signs)}", "use one of them"
-            )
-        value = self._number(f"{what} {quote(text)}", match["number"], match["before"])
+            raise InputError(f"{quote(text)} mixes {' with '.join(signs)}", "use one of them")
+        value = self._number(quote(text), match["number"], match["before"])
         if (match["after"] or "").strip() in _HUNDREDTHS:
             if match["before"] or value % 1:  # £1.50p is a way to write £1.50
-                raise InputError(f"{what} {quote(text)} could be read two ways", "write it as 1.50")
+                raise InputError(f"{quote(text)} could be read two ways", "write it as 1.50")
             value /= 100
         if value and (match["minus"] or match["late_minus"]):
-            raise InputError(f"{what} {quote(text)} is negative", "use 0 or more")
+            raise InputError(f"{quote(text)} is negative", "use 0 or more")
         if value > (100 if is_share else MAX_AMOUNT):
             most = "100%" if is_share else f"{MAX_AMOUNT:,}"
-            raise InputError(f"{what} {quote(text)} is past the limit of {most}")
+            raise InputError(f"{quote(text)} is past the limit of {most}")
         return Amount(float(value / 100 if is_share else value), is_share)
 
     def _number(self, named: str, number: str, sign: str | None) -> Decimal:

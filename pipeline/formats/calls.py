@@ -124,4 +124,5 @@ def _word(name: str, variant: Variant) -> int:
         f"did you mean {nearest[0]!r}?"
         if nearest
         else "if it is on no card, give the caller's whole list as variant.words=FILE",
+        plain_fix=None if nearest else "",
     )

@@ -11,7 +11,7 @@ from typing import Any
 
 import yaml
 
-from ..rules import InputError
+from ..rules import BadFile, InputError
 from .values import canonical, not_found, quote
 
 Document = dict[str, Any]
@@ -108,7 +108,7 @@ def _load(text: str, loader: type[_TextLoader], list_key: str = "") -> Document:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         raise InputError(f"line {line} is not valid YAML: {error.problem}") from None
     except yaml.YAMLError:
-        raise InputError("is not valid YAML") from None
+        raise BadFile("is not valid YAML") from None
     except RecursionError:
         raise _too_deep() from None
     if document is None and loader is _ConfigLoader:
@@ -116,7 +116,7 @@ def _load(text: str, loader: type[_TextLoader], list_key: str = "") -> Document:
     if list_key and isinstance(document, list):
         return {list_key: document}
     if not isinstance(document, dict):
-        raise InputError("should hold lines of the form key: value")
+        raise BadFile("should hold lines of the form key: value")
     return document
 
 
@@ -136,7 +136,7 @@ def _expanded_size(node: yaml.Node, sizes: dict[yaml.Node, int], around: list[ya
 
 
 def _too_deep() -> InputError:
-    return InputError(f"is nested more deeply than the limit of {_MAX_DEPTH} levels")
+    return BadFile(f"is nested more deeply than the limit of {_MAX_DEPTH} levels")
 
 
 def json_object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -144,12 +144,12 @@ def json_object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     found = dict(pairs)
     if len(found) < len(pairs):
         [(key, _)] = Counter(key for key, _ in pairs).most_common(1)
-        raise InputError(f"has the key {quote(key)} twice in one object", "rename one of them")
+        raise BadFile(f"has the key {quote(key)} twice in one object", "rename one of them")
     return found
 
 
 def invalid_json(error: JSONDecodeError) -> InputError:
-    return InputError(
+    return BadFile(
         f"is not valid JSON at line {error.lineno}, column {error.colno} ({error.msg})",
         "look there for a comment, a stray comma or a missing bracket",
     )

@@ -4,12 +4,12 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from ..rules import InputError
+from ..rules import BadFile, InputError
 from ..rules.variant import MAX_BALLS
 from .amounts import Amount, AmountReader
 from .prize_words import is_in_words
 from .records import Record
-from .values import blaming, quote, shown, whole_number
+from .values import Place, bad_value, blaming, quote, whole_number
 
 MAX_PLAYERS = 100_000
 MAX_JACKPOTS = 12
@@ -23,7 +23,7 @@ _TIME = re.compile(r"(\d{1,2})(?:[:.h](\d\d)(?::00)?)? ?(?:([ap])\.?m\.?)?", re.
 class Item(NamedTuple):
     """A game of the programme, or a break."""
 
-    place: str
+    place: Place
     name: str
     prizes: tuple[Amount, ...] = ()  # one for each stage; a break has none
     within: int | None = None  # the last prize is paid only for a win by this call
@@ -41,13 +41,15 @@ def parse_items(
         with blaming(place):
             name = " ".join(cells.get("name", "").split())
             if len(name) > _LONGEST_NAME:
-                raise InputError(f"the name is longer than the limit of {_LONGEST_NAME} characters")
+                fault = f"is longer than the limit of {_LONGEST_NAME} characters"
+                raise InputError(f"the name {fault}", key="name", plain_fault=f"it {fault}")
             item = Item(place, name)
             items.append(_game(item, cells, count, amounts) if count else _break(item, cells))
     if not any(item.prizes for item in items):
-        raise InputError("has only breaks", "give a row a pattern")
+        raise BadFile("has only breaks", "give a row a pattern")
     if sum(item.within is not None for item in items) > MAX_JACKPOTS:
-        raise InputError(f"has more than the limit of {MAX_JACKPOTS} games with a `within`")
+        fault = f"has more than the limit of {MAX_JACKPOTS}"
+        raise BadFile(f"{fault} games with a `within`", plain_fault=f"{fault} jackpots")
     return items
 
 
@@ -59,33 +61,45 @@ def amounts_in(records: Sequence[Record]) -> list[str]:
 
 def _game(item: Item, cells: Mapping[str, Any], stages: int, amounts: AmountReader) -> Item:
     if cells.get("minutes", "0") != "0":
-        raise InputError("a game has no minutes of its own", "put a break in a row with no pattern")
+        raise InputError(
+            "a game has no minutes of its own",
+            "put a break in a row with no pattern",
+            key="minutes",
+        )
 
     def read(what: str, text: str) -> Amount:
         text = " ".join(text.split())
         if is_in_words(text) and len(text) <= _LONGEST_NAME:
             return Amount(0, words=text)
         if re.search(r"%.*\b(min|max)", text, re.IGNORECASE):
-            raise InputError(
-                f"{what} {quote(text)} has a floor or a cap, which is not supported",
+            raise _bad_cell(
+                what,
+                text,
+                "has a floor or a cap, which is not supported",
                 "give a share or an amount",
             )
         if re.search(r"\d.* [^\W\d]{4}|[^\W\d]{4} .*\d", text):
-            raise InputError(
-                f"{what} {quote(text)} is not an amount",
+            raise _bad_cell(
+                what,
+                text,
+                "is not an amount",
                 "write what it costs, as in $25, or name a prize in words with no figure",
             )
         found = amounts.read(what, text, may_be_share=True)
         if 0 < found.value < 1 and re.fullmatch(r"[\d.,]+", text):
-            raise InputError(
-                f"{what} {quote(text)} could be an amount or a share of the takings",
+            raise _bad_cell(
+                what,
+                text,
+                "could be an amount or a share of the takings",
                 f"write {100 * found.value:g}%, or add a currency sign",
             )
         return found
 
     if "/" in cells.get("within", ""):
-        raise InputError(
-            f"within {quote(cells['within'])} is a ladder of limits, which is not supported",
+        raise _bad_cell(
+            "within",
+            cells["within"],
+            "is a ladder of limits, which is not supported",
             "give one limit and one prize, and a consolation for a later win",
         )
     prizes = [read("prize", part) for part in cells.get("prize", "0").split("+")]
@@ -93,16 +107,21 @@ def _game(item: Item, cells: Mapping[str, Any], stages: int, amounts: AmountRead
         raise InputError(
             f"it has {len(prizes)} prizes for {stages} stages",
             "give one for each stage, or one for the last",
+            key="prize",
         )
     item = item._replace(prizes=(*[Amount(0)] * (stages - len(prizes)), *prizes))
     consolation = read("consolation", cells.get("consolation", "0"))
     if "within" not in cells:
         if consolation.value or consolation.words:
-            raise InputError("a consolation needs a `within`, the call after which it is paid")
+            raise InputError(
+                "a consolation needs a `within`, the call after which it is paid",
+                key="within",
+                plain_fault="a consolation needs the call after which it is paid",
+            )
         return item
     are_alike = consolation.is_share == prizes[-1].is_share and not prizes[-1].words
     if are_alike and consolation.value > prizes[-1].value:
-        raise InputError("the consolation is more than the prize", "swap them")
+        raise InputError("the consolation is more than the prize", "swap them", key="consolation")
     within = whole_number("within", cells["within"], 1, MAX_BALLS)
     return item._replace(within=within, consolation=consolation)
 
@@ -111,13 +130,19 @@ def _break(item: Item, cells: Mapping[str, Any]) -> Item:
     if "minutes" not in cells:
         raise InputError("it has neither a pattern nor minutes", "give one, or remove the row")
     if not all(_NOTHING.fullmatch(cells.get(name, "0")) for name in _OF_A_GAME):
-        raise InputError("it has a prize or a limit, but no pattern", "add the pattern")
+        raise InputError(
+            "it has a prize or a limit, but no pattern", "add the pattern", key="pattern"
+        )
     length = _BREAK.fullmatch(cells["minutes"])
     if length is None or (minutes := float(length[1].replace(",", "."))) > 24 * 60:
-        raise InputError(
-            f"minutes {quote(cells['minutes'])} is not the length of a break", "write it as 15"
+        raise _bad_cell(
+            "minutes", cells["minutes"], "is not the length of a break", "write it as 15"
         )
     return item._replace(minutes=minutes)
+
+
+def _bad_cell(column: str, text: str, fault: str, fix: str) -> InputError:
+    return InputError(f"{quote(text)} {fault}", fix, where=f"{column} ", key=column)
 
 
 def parse_head_counts(records: Sequence[Record]) -> list[int]:
@@ -139,4 +164,4 @@ def time_of_day(key: str, value: object) -> str:
         hour, minute, half = int(match[1]), int(match[2] or 0), (match[3] or "").lower()
         if minute < 60 and (1 <= hour <= 12 if half else hour < 24):
             return f"{hour % 12 + 12 * (half == 'p') if half else hour:02}:{minute:02}"
-    raise InputError(f"{key}={shown(value)} is not a time of day", "write it as 19:00 or 7:30pm")
+    raise bad_value(key, value, "is not a time of day", "write it as 19:00 or 7:30pm")

@@ -5,19 +5,19 @@ from collections.abc import Collection, Sequence
 from itertools import pairwise
 from typing import Any, NamedTuple
 
-from ..rules import InputError
+from ..rules import BadFile, InputError
 from .amounts import as_plain_number, currency_in, has_amount, is_dash
 from .documents import parse_rows
 from .table import Row, read_rows, sheet_rows
 from .table_columns import LIMIT, MONEY, Columns, check_columns, holds_shares, names_of
 from .text import decode
 from .totals import check_head_counts, is_no_entry
-from .values import blaming, first_few, is_null, quote, too_many
+from .values import Place, blaming, first_few, is_null, quote, too_many
 from .workbook import Cell, is_workbook, read_sheets
 
 
 class Record(NamedTuple):
-    place: str  # for a message, such as "line 5"
+    place: Place
     cells: dict[str, Any]  # by column, without the empty ones; text, or a pattern written out
 
 
@@ -33,7 +33,7 @@ def read_records(data: bytes, suffix: str, columns: Columns, keys: Collection[st
     else:
         records = _from_rows(_filled(read_rows(data)), columns, keys, decode(data))
     if not records:
-        raise InputError("has no rows below its headings")
+        raise BadFile("has no rows below its headings")
     if len(records) > columns.most_rows:
         raise too_many("rows", columns.most_rows)
     return records
@@ -46,14 +46,18 @@ def may_have_decimal_commas(data: bytes) -> bool:
 
 def _from_mappings(entries: object, columns: Columns, keys: Collection[str]) -> list[Record]:
     if not isinstance(entries, list):
-        raise InputError("should be a list with an entry for each row")
+        raise BadFile("should be a list with an entry for each row")
     if len(entries) > columns.most_rows:
         raise too_many("rows", columns.most_rows)
     is_a_list = len(columns.known) == 1
     entries = [{columns.needed[0]: e} if isinstance(e, str) and is_a_list else e for e in entries]
     for number, entry in enumerate(entries, 1):
         if not isinstance(entry, dict):
-            raise InputError(f"row {number} should have the keys {', '.join(columns.needed)}")
+            raise InputError(
+                f"row {number} should have the keys {', '.join(columns.needed)}",
+                row=number,
+                plain_fault="its values have no headings",
+            )
     headings = list(dict.fromkeys(heading for entry in entries for heading in entry))
     names, rows, drawn = names_of(headings, columns), [], {}
     for number, entry in enumerate(entries, 1):
@@ -62,13 +66,15 @@ def _from_mappings(entries: object, columns: Columns, keys: Collection[str]) -> 
             if isinstance(cell, dict) and name == "pattern":
                 drawn[row.place] = {name: {"name": f"pattern {number}"} | cell}
             elif isinstance(cell, dict | list) and name in columns.known:
-                raise InputError(f"{row.place}: {name} should be one value")
+                raise InputError(
+                    "should be one value", where=f"{row.place}: {name} ", key=name, row=number
+                )
             text = "" if is_null(cell) or not cell else str(cell)
             row.cells.append(text if "\n" in text else text.strip())  # a drawing keeps its margin
         rows.append(row)
     # Values that were typed are seldom a total, and [20, 40, 60] is a likely list of crowds.
     records = _records(Row("", headings), rows, columns, keys, fewest_summed=3) if rows else []
-    return [Record(place, cells | drawn.get(place, {})) for place, cells in records]
+    return [Record(place, cells | drawn.get(place.words, {})) for place, cells in records]
 
 
 def _from_sheets(data: bytes, columns: Columns, keys: Collection[str]) -> list[Record]:
@@ -81,7 +87,7 @@ def _from_sheets(data: bytes, columns: Columns, keys: Collection[str]) -> list[R
         if any({*columns.needed} <= {*names_of(row.cells, columns)} for row in own)
     ]
     if len(headed) > 1 and "players" not in columns.needed:
-        raise InputError(
+        raise BadFile(
             f"has a table on each of the sheets {first_few([quote(name) for name in headed])}",
             "hide all but one, or put their rows on one sheet",
         )
@@ -116,7 +122,8 @@ def _from_rows(
     if "pays" in columns.needed and "within" not in names:
         _refuse_limits_as_headings(header, rows)
     if header is None:
-        raise InputError(f"has no row of headings, which should name {', '.join(columns.needed)}")
+        fault = "has no row of headings"
+        raise BadFile(f"{fault}, which should name {', '.join(columns.needed)}", plain_fault=fault)
     below = [
         row
         for row in rows[rows.index(header) + 1 :]
@@ -147,6 +154,7 @@ def _refuse_limits_as_headings(header: Row | None, rows: list[Row]) -> None:
             raise InputError(
                 f"{row.place} has the limits in its headings, as in {quote(limits[0])}",
                 "give each pattern and limit a row of its own, under pattern, within and pays",
+                plain_fix="give each pattern and limit a row of its own",
             )
 
 
@@ -176,19 +184,26 @@ def _records(
     fewest_summed: int = 2,
 ) -> list[Record]:
     names = names_of(header.cells, columns)
-    rows = [row for row in rows if not is_no_entry(row, names)]
+    entries = {number: row for number, row in enumerate(rows, 1) if not is_no_entry(row, names)}
+    rows = list(entries.values())
     below = [[row.at(at) for row in rows if not _is_blank(row.at(at))] for at in range(len(names))]
     with blaming(header.place):
         check_columns(header.cells, below, columns, keys)
     if missing := [name for name in columns.needed if name not in names]:
-        raise InputError(f"{header if header.place else 'it'} has no column {missing[0]}", "add it")
+        raise InputError(
+            f"{header if header.place else 'it'} has no column {missing[0]}",
+            "add it",
+            key=missing[0],
+            plain_fault="the file has no such column",
+        )
     if rows and "players" in columns.needed:
         check_head_counts(rows, names, fewest_summed)
     used = {name: at for at, name in enumerate(names) if name in columns.known}
     records = []
-    for row in rows:
+    for number, row in entries.items():
         cells = {name: _usual_form(name, header.at(at), row.at(at)) for name, at in used.items()}
-        records.append(Record(row.place, {name: cell for name, cell in cells.items() if cell}))
+        filled = {name: cell for name, cell in cells.items() if cell}
+        records.append(Record(Place(row.place, number), filled))
     return records
 
 

@@ -9,7 +9,7 @@ import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from ..rules import InputError
+from ..rules import BadFile, InputError
 from .text import decode, without_fence
 from .values import quote, too_many
 from .workbook import Cell, Sheet, is_workbook, read_sheets
@@ -82,7 +82,7 @@ def sheet_rows(
 def read_text(data: bytes) -> str:
     for start, kind in _OTHER_FORMATS.items():
         if data.startswith(start):
-            raise InputError(f"is {kind}", "save it as CSV, xlsx or plain text")
+            raise BadFile(f"is {kind}", "save it as CSV, xlsx or plain text")
     return without_fence(decode(data))
 
 

@@ -102,11 +102,13 @@ def check_columns(
         if name in columns.known:
             if names.count(name) > 1:
                 same = [quote(headings[at]) for at, each in enumerate(names) if each == name]
-                raise InputError(f"{' and '.join(same)} are two columns for {name}", "keep one")
+                fault = f"{' and '.join(same)} are two columns for"
+                raise InputError(f"{fault} {name}", "keep one", key=name, plain_fault=f"{fault} it")
             if name in MONEY and _SCALE.search(heading):
                 raise InputError(
                     f"{column} has a unit or a limit in its heading",
                     "write each amount in full, and a limit in the column within",
+                    plain_fix="write each amount in full, and a limit in a column of its own",
                 )
         elif cells and not is_note(name) and (signs_in(cells) or not _LABEL.fullmatch(name)):
             meant = get_close_matches(name, missing, n=1, cutoff=0.8)
@@ -120,6 +122,7 @@ def _not_used(
 ) -> InputError:
     could_be = [name for name in missing if name not in ("name", "minutes")][:2]
     fix = "head it note to pass it over"
+    plain_fix = f"give it one of the headings above if it is that, or {fix}"
     if meant:
         fix = f"did you mean {meant[0]!r}? If not, {fix}"
     elif "jackpot" in column.lower() and "consolation" in missing:
@@ -127,7 +130,9 @@ def _not_used(
     elif could_be and not is_a_key:
         fix = f"head it {' or '.join(could_be)} if it is that, or {fix}"
     reason = ": its value is set for the whole table, not row by row" if is_a_key else ""
-    return InputError(f"{column} has {quote(cell)}, which would not be used{reason}", fix)
+    return InputError(
+        f"{column} has {quote(cell)}, which would not be used{reason}", fix, plain_fix=plain_fix
+    )
 
 
 def _counts_rows(cells: Sequence[str], column: int) -> bool:

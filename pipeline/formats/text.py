@@ -7,7 +7,7 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import NamedTuple
 
-from ..rules import InputError
+from ..rules import BadFile, InputError, Problem
 from .values import quote, shown, text
 
 _UNICODE = [
@@ -19,7 +19,6 @@ _UNICODE = [
 _WINDOWS = ["cp874", "cp932", "gb18030", "cp949", "cp950", *(f"cp{n}" for n in range(1250, 1259))]
 _LEAST_CONFIDENCE = 0.005  # short lists of words score 0.02 or more, and mere signs 0.003 or less
 _USUAL_ENCODINGS = "encoding=cp1252 (Western), cp1250 (Central European) or cp1251 (Cyrillic)"
-_NAME_IT = f"save it as UTF-8, or add {_USUAL_ENCODINGS}"
 _TOO_LITTLE = "is not Unicode, and has too few words to show its encoding"
 _UNUSUAL_WORD = re.compile(r"[^\s,;|\"]{0,20}[^\s\0-\x7f][^\s,;|\"]{0,20}")
 
@@ -28,7 +27,7 @@ class Recoded(NamedTuple):
     """A file's content in Unicode, and what to tell the user if its encoding had to be detected."""
 
     content: bytes
-    note: str = ""
+    note: Problem | None = None
     doubt: InputError | None = None  # if the library had too little text to go on
 
 
@@ -41,9 +40,9 @@ def read_bytes(path: Path, limit: int) -> bytes:
         beside = [each.name for each in path.parent.glob("*")] if os.path.isdir(path.parent) else []
         nearest = [] if path.name in beside else get_close_matches(path.name, beside, n=1)
         hint = f"did you mean {str(path.with_name(nearest[0]))!r}?" if nearest else ""
-        raise InputError(f"cannot be read: {error.strerror}", hint) from None
+        raise BadFile(f"cannot be read: {error.strerror}", hint) from None
     if len(data) > limit:
-        raise InputError(f"is larger than the limit of {limit // 2**20} MB")
+        raise BadFile(f"is larger than the limit of {limit // 2**20} MB")
     return data
 
 
@@ -55,8 +54,9 @@ def to_unicode(data: bytes, encoding: str | None = None, errors: str = "strict")
     text = _decoded(data, encoding or detected, errors)
     if encoding or (word := _UNUSUAL_WORD.search(text)) is None:
         return Recoded(text.encode())
-    note = f"was read as {detected}, as in {quote(word[0])}; if that is wrong, set encoding="
-    return Recoded(text.encode(), note, None if is_sure else InputError(_TOO_LITTLE, _NAME_IT))
+    read_as = f"was read as {detected}, as in {quote(word[0])}"
+    note = BadFile(read_as, "if that is wrong, set encoding=", plain_fix="")
+    return Recoded(text.encode(), note, None if is_sure else _unknown_encoding(_TOO_LITTLE))
 
 
 def decode(data: bytes, encoding: str | None = None) -> str:
@@ -64,7 +64,7 @@ def decode(data: bytes, encoding: str | None = None) -> str:
     detected, is_sure = _detect(data)
     text = _decoded(data, detected if detected in _UNICODE else encoding or detected)
     if not (is_sure or encoding or text.isascii()):
-        raise InputError(_TOO_LITTLE, _NAME_IT)
+        raise _unknown_encoding(_TOO_LITTLE)
     return text.replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
 
 
@@ -86,10 +86,15 @@ def _detect(data: bytes) -> tuple[str, bool]:
 def _decoded(data: bytes, encoding: str, errors: str = "strict") -> str:
     try:
         if not encoding or "\0" in (text := data.decode(encoding, errors)):
-            raise InputError("is not a text file", "save it as text in UTF-8")
+            raise BadFile("is not a text file", "save it as text in UTF-8")
     except UnicodeError:
-        raise InputError(f"cannot be read as {encoding}", _NAME_IT) from None
+        raise _unknown_encoding(f"cannot be read as {encoding}") from None
     return text
+
+
+def _unknown_encoding(fault: str) -> BadFile:
+    fix = "save it as UTF-8"
+    return BadFile(fault, f"{fix}, or add {_USUAL_ENCODINGS}", plain_fix=fix)
 
 
 def encoding_name(key: str, value: object) -> str:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass, replace
 from decimal import Decimal, InvalidOperation
 from difflib import get_close_matches
 from numbers import Real
@@ -11,12 +12,23 @@ from os.path import expanduser
 from pathlib import Path
 from typing import Any, TypeVar
 
-from ..rules import InputError
+from ..rules import BadFile, InputError, Problem
 
 T = TypeVar("T")
 Parser = Callable[[str, Any], T]  # takes the key, for its messages, and the value
 
 _LEAST_WORKER_BYTES = 10**8
+
+
+@dataclass(frozen=True)
+class Place:
+    """Where an entry of a table stands."""
+
+    words: str  # as its file has it, such as "line 5"
+    row: int  # counted from 1 below the headings
+
+    def __str__(self) -> str:
+        return self.words
 
 
 def canonical(name: object) -> str:
@@ -54,15 +66,15 @@ def first_few(items: Sequence[str]) -> str:
     return ", ".join(items[:3]) + more
 
 
-def settled(doubts: Sequence[InputError], is_stored: bool) -> list[str]:
+def settled(doubts: Sequence[InputError], is_stored: bool) -> list[Problem]:
     """Refuse an ambiguous file. A run's own copy must repeat that run, so it only gets warnings."""
     if doubts and not is_stored:
         raise doubts[0]
-    return [f"{doubt.cause}; it is read as it was for the stored run" for doubt in doubts]
+    return [Problem(doubt.cause, "it is read as it was for the stored run") for doubt in doubts]
 
 
 def too_many(what: str, limit: int) -> InputError:
-    return InputError(f"has more than the limit of {limit:,} {what}", "use a part of the file")
+    return BadFile(f"has more than the limit of {limit:,} {what}", "use a part of the file")
 
 
 def is_null(value: object) -> bool:
@@ -71,21 +83,29 @@ def is_null(value: object) -> bool:
 
 def not_found(what: str, name: object, known: Collection[str]) -> InputError:
     nearest = get_close_matches(canonical(name), known, n=1)
+    error = InputError(f"{shown(name)!r} not found", where=f"{what} ")
     if nearest:
-        return InputError(f"{what} {shown(name)!r} not found", f"did you mean {nearest[0]!r}?")
-    fix = f"choose from {', '.join(known)}" if 0 < len(known) <= 16 else "--help lists them all"
-    return InputError(f"{what} {shown(name)!r} not found", f"{fix}")
+        plain = f"did you mean {nearest[0].replace('_', ' ')!r}?"
+        return replace(error, fix=f"did you mean {nearest[0]!r}?", plain_fix=plain)
+    if 0 < len(known) <= 16:
+        return replace(error, fix=f"choose from {', '.join(known)}")
+    return replace(error, fix="--help lists them all", plain_fix="")
+
+
+def bad_value(key: str, value: object, fault: str, fix: str = "") -> InputError:
+    """Such as "cards=0 is too small"."""
+    return InputError(f"{shown(value)} {fault}", fix, where=f"{key}=", key=key)
 
 
 @contextmanager
-def blaming(source: str) -> Iterator[None]:
-    """Put the name of the file or choice that is at fault, if any, before any input error."""
+def blaming(source: str | Place, key: str | None = None) -> Iterator[None]:
+    """Put the file, choice or row that is at fault, if any, before any input error."""
     try:
         yield
     except InputError as error:
-        if not source or error.cause.startswith(f"{source}: "):
-            raise
-        raise error.after(f"{source}: ") from None
+        is_news = source and not error.cause.startswith(f"{source}: ")
+        row = source.row if isinstance(source, Place) else None
+        raise error.after(f"{source}: " if is_news else "", key, row) from None
 
 
 def one_of(key: str, value: object, choices: Collection[str]) -> str:
@@ -101,13 +121,11 @@ def whole_number(key: str, value: object, least: int, most: int) -> int:
     except (InvalidOperation, ValueError):
         number = Decimal("NaN")
     if not number.is_finite() or number != number.to_integral_value():
-        raise InputError(
-            f"{key}={shown(value)} is not a whole number", f"use one from {least} to {most:,}"
-        )
+        raise bad_value(key, value, "is not a whole number", f"use one from {least} to {most:,}")
     if number < least:
-        raise InputError(f"{key}={shown(value)} is too small", f"use {least} or more")
+        raise bad_value(key, value, "is too small", f"use {least} or more")
     if number > most:
-        raise InputError(f"{key}={shown(value)} is past the limit", f"use at most {most:,}")
+        raise bad_value(key, value, "is past the limit", f"use at most {most:,}")
     return int(number)
 
 
@@ -117,22 +135,20 @@ def positive(key: str, value: object) -> float:
     except ValueError:
         number = math.nan
     if not 0 < number < math.inf:
-        raise InputError(f"{key}={shown(value)} is not a positive number")
+        raise bad_value(key, value, "is not a positive number")
     return number
 
 
 def flag(key: str, value: object) -> bool:
     word = canonical(value)
     if word not in ("true", "yes", "on", "1", "false", "no", "off", "0"):
-        raise InputError(
-            f"{key}={shown(value)} is neither true nor false", "use true/false or yes/no"
-        )
+        raise bad_value(key, value, "is neither true nor false", "use true/false or yes/no")
     return word in ("true", "yes", "on", "1")
 
 
 def text(key: str, value: object) -> str:
     if not isinstance(value, str | Real | PathLike) or isinstance(value, bool):
-        raise InputError(f"{key}={shown(value)} should be a name or a path")
+        raise bad_value(key, value, "should be a name or a path")
     if not str(value).strip() or "\0" in str(value):
         raise InputError(f"{key}={shown(value)!r} needs a value")
     return str(value)
@@ -176,6 +192,6 @@ def or_word(word: str, parse: Parser[T]) -> Parser[T | str]:
         try:
             return parse(key, value)
         except InputError as error:
-            raise InputError(error.cause, f"{error.fix}, or {word}") from None
+            raise replace(error, fix=f"{error.fix}, or {word}") from None
 
     return parse_either

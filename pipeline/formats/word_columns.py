@@ -4,11 +4,11 @@ import re
 from statistics import mode
 from typing import NamedTuple
 
-from ..rules import InputError
+from ..rules import BadFile, InputError, Problem
 from ..rules.variant import Clues
 from .table import Row
 from .values import first_few, quote
-from .words import KEYS_OF_OBJECTS, Remarks, as_word, checked_words, is_printable, loosely
+from .words import KEYS_OF_OBJECTS, Remarks, as_word, checked_words, is_printable, loosely, skipped
 
 _NUMBER = re.compile(r"[-+]?\d+([.,]\d+)?%?")
 _USUAL_HEADING = re.compile(
@@ -38,12 +38,12 @@ def several_columns(rows: list[Row]) -> InputError:
     top, *below = [row for row in rows if _filled(row) > 1]
     names = {at + 1: cell for at, cell in enumerate(top.cells) if cell}
     if 2 * (len(below) + 1) < sum(bool(row.text) for row in rows):
-        return InputError(
+        return _needs_a_column(
             f"has several columns on some lines, and {top.place} has {_listed(top)}",
             "keep only the words, or choose their column with variant.show=",
         )
     if len(names) == 2 and below and _are_weights(top, below):
-        return InputError(
+        return _needs_a_column(
             f"has a number beside each word, as in {below[0]}, but weights are not supported: "
             "every word is as likely as any other",
             f"keep only the words, with variant.show={min(names)}; or if the numbers are answers, "
@@ -52,10 +52,14 @@ def several_columns(rows: list[Row]) -> InputError:
     cause = f"has several columns, and {top.place} has {_listed(top)}"
     if len(names) == 2 and [row.cells[0] for row in below] in _NUMBERED_BALLS:
         show, say = map(_as_typed, names.values())
-        return InputError(
+        return _needs_a_column(
             cause, f"for the names of balls, add variant.show={show} variant.say={say}"
         )
-    return InputError(cause, _how_to_choose(names, _is_heading(top, below)))
+    return _needs_a_column(cause, _how_to_choose(names, _is_heading(top, below)))
+
+
+def _needs_a_column(fault: str, fix: str) -> BadFile:
+    return BadFile(fault, fix, key="variant.show", plain_fix="keep only the words")
 
 
 def _how_to_choose(names: dict[int, str], are_headings: bool) -> str:
@@ -87,7 +91,7 @@ def read_columns(
     """Rows with the same word are one ball, which has the clues of them all."""
     rows = [row for row in rows if row.text]
     if not rows:
-        raise InputError("has no words", "write one on each line")
+        raise BadFile("has no words", "write one on each line")
     top, body = _top_and_body(rows, columns, is_sheet, remarks)
     say = None if columns.say is None else _column("variant.say", columns.say, top)
     others = [at for at, cell in enumerate(top.cells) if cell and at != say]
@@ -128,7 +132,7 @@ def _top_and_body(
     names = {loosely(name) for name in columns if name and not name.isdecimal()}
     sheets = {_sheet(row) for row in rows if names <= set(map(_as_heading, row.cells))}
     if sheets and (others := sorted(set(map(_sheet, rows)) - sheets)):
-        remarks.warnings.append(f"skipped, for lack of those headings: {first_few(others)}")
+        remarks.warnings.append(skipped("for lack of those headings", others))
         rows = [row for row in rows if _sheet(row) in sheets]
     least = min(mode(map(_filled, rows)), 2)  # a title has one cell
     first = next(at for at, row in enumerate(rows) if _filled(row) >= least)
@@ -138,13 +142,14 @@ def _top_and_body(
     if names or _is_heading(top, below):
         return top, [row for row in below if row.cells != top.cells]
     if start:
-        remarks.warnings.append(f"skipped, as titles: {first_few(list(map(str, rows[:start])))}")
+        remarks.warnings.append(skipped("as titles", rows[:start]))
     is_all_text = not any(map(_NUMBER.fullmatch, top.cells))
     if is_all_text and is_sheet:  # a spreadsheet has headings as often as not; typed lines do not
         fix = "if it is headings, choose columns by those; if not, put question and answer above it"
         remarks.doubts.append(InputError(f"{top} may be headings, or part of the list", fix))
     elif is_all_text:
-        remarks.warnings.append(f"{top} was read as part of the list; delete it if it is headings")
+        cause = f"{top} was read as part of the list"
+        remarks.warnings.append(Problem(cause, "delete it if it is headings"))
     return top, [top, *below]
 
 
@@ -166,7 +171,12 @@ def _cell(row: Row, column: int, key: str) -> str:
     text = as_word(row.at(column))
     if not text or not is_printable(text):
         found = "text that is too long or cannot be printed" if text else "nothing"
-        raise InputError(f"{row} has {found} in the column of {key}", "correct it, or delete it")
+        raise InputError(
+            f"{row} has {found} in the column of {key}",
+            "correct it, or delete it",
+            key=key,
+            plain_fault=f"{row} has {found} in that column",
+        )
     return text
 
 
@@ -186,7 +196,7 @@ def _doubt_shared_words(
             remarks.doubts.append(InputError(cause, fix))
 
 
-def _note_shared_clues(clues: dict[str, dict[str, None]], warnings: list[str]) -> None:
+def _note_shared_clues(clues: dict[str, dict[str, None]], warnings: list[Problem]) -> None:
     first: dict[str, str] = {}
     shared = [
         f"{quote(clue)} means both {quote(first[clue])} and {quote(word)}"
@@ -195,7 +205,7 @@ def _note_shared_clues(clues: dict[str, dict[str, None]], warnings: list[str]) -
         if first.setdefault(clue, word) != word
     ]
     if shared:
-        warnings.append(f"players cannot tell which word is called: {first_few(shared)}")
+        warnings.append(Problem(f"players cannot tell which word is called: {first_few(shared)}"))
 
 
 def _is_heading(top: Row, below: list[Row]) -> bool:

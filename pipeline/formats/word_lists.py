@@ -4,13 +4,13 @@ import re
 from itertools import chain, dropwhile, groupby, pairwise
 from typing import NamedTuple
 
-from ..rules import InputError
+from ..rules import BadFile, InputError, Problem
 from ..rules.variant import MAX_BALLS, Clues
 from .table import Row, read_rows, read_text
 from .values import first_few, quote, settled
 from .word_columns import Columns, read_columns, several_columns
 from .word_rows import is_json, json_rows, list_rows, table_rows
-from .words import KEYS_OF_OBJECTS, Remarks, as_word, checked_words
+from .words import KEYS_OF_OBJECTS, Remarks, as_word, checked_words, skipped
 from .workbook import is_workbook
 
 _HEADER = re.compile(r"(word|term|item|phrase)s?|word ?list", re.IGNORECASE)
@@ -25,7 +25,7 @@ _MARKER = re.compile(r"(?:[-*•–]|(\d{1,3})[.)]) (?=.)")
 class WordList(NamedTuple):
     words: tuple[str, ...]
     clues: Clues
-    warnings: list[str]
+    warnings: list[Problem]
 
 
 def read_word_list(
@@ -73,13 +73,13 @@ def _doubt_what_is_no_word(words: tuple[str, ...], clues: Clues, remarks: Remark
     """Such as a spreadsheet's errors, or the brackets of a program around the list."""
     if errors := list(filter(_SHEET_ERROR.fullmatch, chain(words, *clues))):
         cause = f"has a spreadsheet's errors: {first_few(errors)}"
-        remarks.doubts.append(InputError(cause, "correct those cells, or delete their rows"))
+        remarks.doubts.append(BadFile(cause, "correct those cells, or delete their rows"))
     opening = [word for word in words[:3] if _open_brackets(word) > 0]
     closing = [word for word in words[-3:] if _open_brackets(word) < 0]
     if opening and closing and any(map(str.isalpha, "".join(words))):
         cause = f"has {quote(opening[0])} and {quote(closing[0])} around it, which look like code"
         fix = "delete all but the words, which may keep their quotes"
-        remarks.doubts.insert(0, InputError(cause, fix))  # it also explains any indents
+        remarks.doubts.insert(0, BadFile(cause, fix))  # it also explains any indents
 
 
 def _open_brackets(word: str) -> int:
@@ -102,11 +102,11 @@ def _words_of_column(rows: list[Row], remarks: Remarks) -> list[str]:
         plain = [*chain(*kinds.values()), *_above_a_new_list(rows)]
         if strays := [str(row) for row in unmarked if row not in plain]:
             cause = f"has lines without a bullet or number among the others: {first_few(strays)}"
-            remarks.doubts.append(InputError(cause, "give each one, or delete it"))
+            remarks.doubts.append(BadFile(cause, "give each one, or delete it"))
         kinds = {"headings or notes": unmarked}
     for kind, found in kinds.items():
         if 0 < len(found) <= len(items) / 2:  # if most lines look like that, they are the words
-            remarks.warnings.append(f"skipped, as {kind}: {first_few(list(map(str, found)))}")
+            remarks.warnings.append(skipped(f"as {kind}", found))
             items = [row for row in items if row not in found]
 
     words = [as_word(row.text) for row in items]
@@ -116,7 +116,7 @@ def _words_of_column(rows: list[Row], remarks: Remarks) -> list[str]:
         lines = first_few(list(map(str, doubtful)))
         cause = f"has lines that may be words, or belong to the line above: {lines}"
         fix = "write each word on one line, with no indent, notes or empty lines"
-        remarks.doubts.append(InputError(cause, fix))
+        remarks.doubts.append(BadFile(cause, fix))
     return words
 
 
@@ -161,7 +161,7 @@ def _count_titles(lines: list[str]) -> int:
     if stands_apart and (_HEADER.fullmatch(below[0]) or _is_over_a_table(lines[first:])):
         return second
     if stands_apart and not (_HEADER.fullmatch(title) or _has_markers([title, *below])):
-        raise InputError(
+        raise BadFile(
             f"begins with {quote(title)} and an empty line, so that may be a title or a word",
             "delete the title, or else the empty line",
         )

@@ -6,7 +6,7 @@ A comma may end a line, divide it or be part of a phrase. Only the whole list ca
 import json
 import re
 
-from ..rules import InputError
+from ..rules import BadFile, Problem
 from .documents import invalid_json, json_object
 from .table import Row, find_separator, lines_of, split_rows
 from .values import quote
@@ -61,10 +61,12 @@ def _note_shared_mark(lines: list[str], remarks: Remarks) -> None:
         fix = "for questions and answers, add variant.show=2 variant.say=1"
         if mark in _ANSWER_MARKS:
             cause = f"has lines such as {example}, which would put the answers beside the questions"
-            fix += "; to keep each line whole, put it in double quotes"
-            remarks.doubts.append(InputError(cause, fix))
+            whole = "to keep each line whole, put it in double quotes"
+            doubt = BadFile(cause, f"{fix}; {whole}", key="variant.show", plain_fix=whole)
+            remarks.doubts.append(doubt)
         else:
-            remarks.warnings.append(f"lines such as {example} go on the cards whole; {fix}")
+            cause = f"lines such as {example} go on the cards whole"
+            remarks.warnings.append(Problem(cause, fix, plain_fix=""))
 
 
 def _without_code(text: str) -> str:
@@ -125,7 +127,7 @@ def json_rows(text: str) -> list[Row]:
         lists = [value for value in items.values() if isinstance(value, list)]
         items = lists[0] if len(lists) == 1 else None if lists else list(map(list, items.items()))
     if not isinstance(items, list) or len(set(map(type, items))) > 1:
-        raise InputError("is not a JSON list of words", 'write ["otter", "heron", ...]')
+        raise BadFile("is not a JSON list of words", 'write ["otter", "heron", ...]')
     if all(isinstance(tier, list) and set(map(type, tier)) == {dict} for tier in items):
         items = [item for tier in items for item in tier]
     head = []

@@ -7,9 +7,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from ..rules import InputError
+from ..rules import BadFile, InputError, Problem
 from ..rules.variant import MAX_BALLS
-from .values import shown
+from .values import first_few, shown
 
 MAX_WORD_LENGTH = 200
 KEYS_OF_OBJECTS = "each item"  # the place of the row that holds the keys of a list in JSON
@@ -23,8 +23,12 @@ _STRAIGHT_QUOTES = str.maketrans("\u2018\u2019\u201c\u201d", "''\"\"")
 class Remarks:
     """What the user should hear of a list of words."""
 
-    warnings: list[str] = field(default_factory=list)
+    warnings: list[Problem] = field(default_factory=list)
     doubts: list[InputError] = field(default_factory=list)  # other ways to read it
+
+
+def skipped(why: str, parts: Iterable[object]) -> Problem:
+    return Problem(f"skipped, {why}: {first_few(list(map(str, parts)))}")
 
 
 def guarded(text: str) -> str:
@@ -55,14 +59,14 @@ def checked_words(words: Iterable[str]) -> tuple[str, ...]:
     """The words, if they can name the balls of a game."""
     counts = Counter(filter(None, words))
     if not counts:
-        raise InputError("has no words", "write one on each line")
+        raise BadFile("has no words", "write one on each line")
     if len(counts) > MAX_BALLS:
-        raise InputError(f"has {len(counts):,} words", f"the limit is {MAX_BALLS}, so use fewer")
+        raise BadFile(f"has {len(counts):,} words", f"the limit is {MAX_BALLS}, so use fewer")
     for word, count in counts.items():
         if count > 1:
-            raise InputError(f"has {shown(word)!r} {count} times, but all balls differ", "keep one")
+            raise BadFile(f"has {shown(word)!r} {count} times, but all balls differ", "keep one")
         if not is_printable(word):
-            raise InputError(
+            raise BadFile(
                 f"has {shown(word)!r}, but a word is printable text of up to {MAX_WORD_LENGTH} "
                 "characters",
                 "write one on each line",

@@ -13,7 +13,7 @@ from itertools import repeat
 from typing import Any, NamedTuple
 from zipfile import ZipFile
 
-from ..rules import InputError
+from ..rules import BadFile, InputError
 from .cell_text import is_percentage, number_text, time_text
 from .values import quote, too_many
 
@@ -53,7 +53,7 @@ def read_sheets(data: bytes, bare_numbers: bool = False) -> list[Sheet]:
     except InputError:
         raise
     except Exception as error:  # the libraries raise many kinds for a damaged file
-        raise InputError(
+        raise BadFile(
             f"is not a readable workbook ({quote(str(error), 60)})",
             "save it again as xlsx or CSV, without a password",
         ) from None
@@ -89,7 +89,7 @@ def _sheet(name: str, rows: Iterable[list[Cell]], bare_numbers: bool) -> Sheet:
             width = max(width, filled[-1] + 1)
         seen += len(row)
         if number > MAX_ROWS or max(seen, number * width if filled else 0) > MAX_SHEET_CELLS:
-            raise InputError(
+            raise BadFile(
                 f"has a sheet that reaches row {number:,} and column {max(width, len(row)):,}, "
                 f"past the limit of {MAX_ROWS:,} rows or {MAX_SHEET_CELLS:,} cells",
                 "delete what lies far from the rest",
@@ -193,7 +193,7 @@ def _ods_sheets(data: bytes) -> _Sheets:
         if cell.type in ("float", "percentage", "currency") and not _ODS_ERROR.match(text):
             return Cell(text or _cell(cell.float).text, cell.float, cell.type == "percentage")
         if cell.formula and not cell.type and not cell.children:
-            raise InputError(f"{_NOT_CALCULATED}, {quote(cell.formula)}", _CALCULATE_IT)
+            raise BadFile(f"{_NOT_CALCULATED}, {quote(cell.formula)}", _CALCULATE_IT)
         return Cell(text) if text else _cell(cell.value)
 
     def rows_of(table: Any) -> Iterator[list[Cell]]:

@@ -1,6 +1,6 @@
 """The game as frozen values. Imports nothing else of the package."""
 
-from .bad_input import Impossible, InputError, Problem
+from .bad_input import BadFile, Impossible, InputError, Problem
 from .calling import Calling
 from .deck import Deck
 from .game import Game
@@ -12,6 +12,7 @@ from .variant import Variant
 
 __all__ = [
     "USUAL_QUESTION",
+    "BadFile",
     "Calling",
     "Deck",
     "Drawing",

@@ -1,22 +1,44 @@
 """What is raised when something is wrong that the user can put right."""
 
+from dataclasses import KW_ONLY, dataclass, replace
 from typing import Self
 
 
+@dataclass(eq=False, repr=False)
 class Problem(Exception):
-    """`cause` says what is wrong, and `fix` what to do about it, if that is not plain."""
+    """`fault` says what is wrong, and `fix` what to do about it, if that is not plain.
 
-    def __init__(self, cause: str, fix: str = "") -> None:
-        super().__init__(f"{cause}; {fix}" if fix else cause)
-        self.cause, self.fix = cause, fix
+    The page has no keys, flags or paths. So it leaves out `where`, and points to the field of
+    `key` and `row`. A fault or a fix that speaks of those needs a plain form for it.
+    """
 
-    def after(self, words: str) -> Self:
-        """The same problem, with `words`, which say where it lies, put before its cause."""
-        return type(self)(words + self.cause, self.fix)
+    fault: str
+    fix: str = ""
+    _: KW_ONLY
+    where: str = ""  # goes before the fault, as in "night.csv: line 3: within="
+    key: str | None = None  # that has the bad value; for a cell of a table, its column
+    row: int | None = None  # of a table, counted from 1 below its headings
+    plain_fault: str | None = None
+    plain_fix: str | None = None  # "" if the page has nothing of the kind to offer
+
+    def __post_init__(self) -> None:
+        super().__init__(f"{self.cause}; {self.fix}" if self.fix else self.cause)
+
+    @property
+    def cause(self) -> str:
+        return self.where + self.fault
+
+    def after(self, words: str, key: str | None = None, row: int | None = None) -> Self:
+        """The same problem, with more about where it lies. It keeps a key or a row that it has."""
+        return replace(self, where=words + self.where, key=self.key or key, row=self.row or row)
 
 
 class InputError(Problem, ValueError):
     """Bad input. The cause gives the value and the rule that it breaks."""
+
+
+class BadFile(InputError):
+    """Its fault has no subject, as in "has no words", since the caller knows the file's name."""
 
 
 class Impossible(InputError):

@@ -75,12 +75,15 @@ class Shape:
         rows, columns = self.drawing.rows, self.drawing.columns
         why = f"it is drawn {rows}×{columns}, which does not fit a {variant.size} card"
         if rows <= variant.rows and columns <= variant.columns:
-            return Impossible(why, "draw the whole card, or add pattern.any_position=true")
+            return Impossible(
+                why, "draw the whole card, or add pattern.any_position=true", plain_fix=""
+            )
         if (rows, columns) == (variant.rows, variant.printed_columns):
             return Impossible(
                 why,
                 "blanks lie elsewhere on each ticket, so drop them, and draw just the "
                 f"{variant.columns} numbers of each row",
+                plain_fix="",
             )
         return Impossible(why)
 

@@ -30,6 +30,7 @@ def join_separate(shapes: KindsByShape, need: int, most: int) -> KindsByShape:
             raise Impossible(
                 f"it needs {need} shapes that share no cell, and no {need} of its {len(shapes)} do",
                 "lower need, or let them overlap",
+                plain_fix="",
             )
         joined = larger
     if len(joined) > most:
@@ -41,6 +42,7 @@ def _too_many(shapes: int, need: int) -> InputError:
     return InputError(
         f"there are too many ways to pick {need} of its {shapes:,} shapes that share no cell",
         "lower need, draw fewer shapes, or let them overlap",
+        plain_fix="",
     )
 
 

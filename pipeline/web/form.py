@@ -56,12 +56,14 @@ class Form:
             raise Invalid
 
     @contextmanager
-    def blaming(self, name: str, subject: str = "") -> Iterator[None]:
-        """Put the library's complaint beside a field. `subject` opens one that has no subject."""
+    def blaming(
+        self, name: str, subject: str = "the file", labels: Mapping[str, str] | None = None
+    ) -> Iterator[None]:
+        """Put the library's complaint beside a field, as `in_plain_words` has it."""
         try:
             yield
         except InputError as error:
-            self.refuse(name, in_plain_words(error.cause, error.fix, subject))
+            self.refuse(name, in_plain_words(error, subject, labels))
             raise Invalid from None
 
     def choice(self, name: str, offered: Collection[str]) -> str:

@@ -13,7 +13,7 @@ from tornado.web import HTTPError, RequestHandler
 from ..views.templates import TEMPLATES as REPORT_TEMPLATES
 from . import form
 from .form import Form, Upload
-from .jobs import cannot_save
+from .jobs import WENT_WRONG, cannot_save
 
 TEMPLATES = REPORT_TEMPLATES.overlay(loader=PackageLoader(__package__))
 # Any site can make its own name lead to this machine, but it cannot send one of these as its Host.
@@ -37,7 +37,7 @@ _PROBLEMS = {
     400: "The browser sent something that this page cannot read.",
     403: "That form is out of date, or came from another site. Reload the page and try again.",
     404: "There is nothing at this address. If there once was, its folder has been removed.",
-    500: "Something went wrong. The window in which the page was started has the details.",
+    500: WENT_WRONG,
 }
 
 

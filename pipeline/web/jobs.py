@@ -9,6 +9,7 @@ from threading import Timer
 from ..errors import SweepError, SweepInterrupted
 from ..rules import InputError
 from ..runner.monitor import Monitor
+from ..support.terminal import complain
 from . import shelf
 from .answer import Files, Task
 from .form import WHOLE_FORM, Form, Invalid
@@ -16,6 +17,7 @@ from .plain_words import in_plain_words
 
 MAX_JOBS = 5  # running or waiting
 MAX_MINUTES = 10  # for one job
+WENT_WRONG = "Something went wrong. The window in which the page was started has the details."
 _KEPT = 100  # finished jobs, whose errors can still be shown
 
 
@@ -53,8 +55,11 @@ class Job:
             answer, files, later = task(self.monitor)
             shelf.save(self.folder, {**files, "answer.json": shelf.as_json(asdict(answer))})
             return later
-        except (InputError, SweepError) as error:
-            self.form.refuse(WHOLE_FORM, in_plain_words(error.cause, error.fix))
+        except InputError as error:
+            self.form.refuse(WHOLE_FORM, in_plain_words(error))
+        except SweepError as error:  # no entry is at fault, and its advice is for a terminal
+            complain(str(error))
+            self.form.refuse(WHOLE_FORM, WENT_WRONG)
         except OSError as error:
             self.form.refuse(WHOLE_FORM, cannot_save(error))
         except (Invalid, SweepInterrupted):

@@ -2,7 +2,6 @@
 
 import csv
 import json
-import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -14,11 +13,11 @@ from typing import Any
 from ..config.choices.catalog import Catalog
 from ..formats.records import Record, may_have_decimal_commas, read_records
 from ..formats.table_columns import COLUMNS
-from ..formats.values import blaming, canonical, not_found
+from ..formats.values import Place, blaming, canonical, not_found
 from ..formats.words import guarded, unguarded
 from ..plan.keys import KEYS
 from ..rules import InputError
-from .form import Form, Invalid
+from .form import Form, Invalid, Upload
 from .grids import NUMBER_GRIDS, chosen_grid, offer
 from .plain_words import in_plain_words, notes_on_upload
 
@@ -60,9 +59,8 @@ class Rows:
         at = {str(at + 1): at for at in range(len(rows))}.get(number)
         if upload := form.upload("rows_file"):
             form["edit"] = "rows_file"
-            with form.blaming("rows_file", "The file"):
-                rows = self._read(upload.content, upload.suffix)
-            form.notes["rows_file"] = notes_on_upload(upload.content, [])
+            rows = self._read(form, upload)
+            form.notes["rows_file"] = notes_on_upload(upload.content)
         elif what == "add" and len(rows) >= MAX_ROWS:
             form.refuse("rows", f"The limit is {MAX_ROWS} rows.")
         elif what == "add":
@@ -73,14 +71,22 @@ class Rows:
             rows.insert(at - 1, rows.pop(at))
         form.values |= self.as_fields(rows)
 
-    def _read(self, content: bytes, suffix: str) -> list[Cells]:
-        columns = COLUMNS[self.key]._replace(most_rows=MAX_ROWS)
-        records = read_records(content, suffix, columns, KEYS)
-        for place, cells in records:
-            with blaming(place):
-                if "pattern" in cells:
-                    cells["pattern"] = _built_in(cells["pattern"])
-        self.check_upload(records, may_have_decimal_commas(content))
+    def _read(self, form: Form, upload: Upload) -> list[Cells]:
+        columns, records = COLUMNS[self.key]._replace(most_rows=MAX_ROWS), []
+        try:
+            records = read_records(upload.content, upload.suffix, columns, KEYS)
+            for place, cells in records:
+                with blaming(place, "pattern"):
+                    if "pattern" in cells:
+                        cells["pattern"] = _built_in(cells["pattern"])
+            self.check_upload(records, may_have_decimal_commas(upload.content))
+        except InputError as error:
+            said = in_plain_words(error, labels=self.columns)
+            if error.row:  # the file is not shown, so the message must say where to look in it
+                places = {place.row: place.words for place, _ in records}
+                said = f"See {places.get(error.row, f'row {error.row}')}. {said}"
+            form.refuse("rows_file", said)
+            raise Invalid from None
         return [{name: unguarded(cell) for name, cell in cells.items()} for _, cells in records]
 
     def checked(self, form: Form) -> list[Cells]:
@@ -90,20 +96,19 @@ class Rows:
             form.refuse("rows", f"Give from 1 to {MAX_ROWS} rows.")
         with self.blaming(form):
             for number, row in enumerate(rows, 1):
-                with blaming(f"row {number}"):
+                with blaming(Place(f"row {number}", number), "pattern"):
                     row["pattern"] = row["pattern"] and _built_in(row["pattern"])
         return rows
 
     @contextmanager
     def blaming(self, form: Form) -> Iterator[None]:
-        """Put a complaint beside the row that it names."""
+        """Put a complaint beside its row, and mark its cell."""
         try:
             yield
         except InputError as error:
-            row = re.search(r"\brow (\d+): ", error.cause)
-            cause = error.cause[row.end() :] if row else error.cause
-            name = f"row-{row[1]}" if row else "rows"
-            form.refuse(name, in_plain_words(cause, error.fix, "The table"))
+            part = error.key if error.key in self.columns else "row"
+            name = f"{part}-{error.row}" if error.row else "rows"
+            form.refuse(name, in_plain_words(error, "the table", self.columns))
             raise Invalid from None
 
     def as_json(self, rows: Sequence[Cells]) -> bytes:

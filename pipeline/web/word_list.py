@@ -10,11 +10,12 @@ from ..formats.word_columns import Columns
 from ..formats.word_lists import WordList, read_word_list
 from ..formats.word_rows import is_json, json_rows, table_rows
 from ..formats.workbook import is_workbook
-from ..rules import InputError
+from ..rules import InputError, Problem
 from .form import Form, Invalid, Upload
-from .plain_words import as_note, notes_on_upload
+from .plain_words import notes_on_upload
 
 FILE = "words.txt"
+LABELS = {"variant.show": "On the cards", "variant.say": "The caller says"}
 _MOST_COLUMNS = 30
 _FOR_THE_CARDS = re.compile(r"(answer|word|term)s?", re.IGNORECASE)  # as a column's heading
 
@@ -22,20 +23,20 @@ _FOR_THE_CARDS = re.compile(r"(answer|word|term)s?", re.IGNORECASE)  # as a colu
 def take_upload(form: Form) -> None:
     if upload := form.upload("words_file"):
         form["edit"] = "words"  # so that they are seen before they are printed
-        with form.blaming("words_file", "The file"):
+        with form.blaming("words_file"):
             form["words"], warnings = _as_text(upload)
         form["show"] = form["say"] = ""
         form.notes["words_file"] = notes_on_upload(upload.content, warnings)
 
 
-def _as_text(upload: Upload) -> tuple[str, list[str]]:
+def _as_text(upload: Upload) -> tuple[str, list[Problem]]:
     """A word on each line; or a table, with tabs between its cells, as a spreadsheet pastes it."""
     try:
         found = read_word_list(upload.content, upload.suffix)
     except InputError as error:
         written = "" if is_workbook(upload.content) else read_text(upload.content)
         rows = json_rows(written) if is_json(written, upload.suffix) else read_rows(upload.content)
-        if "variant.show" in error.fix:
+        if error.key == "variant.show":
             rows = table_rows(rows)
         if not _top_of_table(rows):
             raise
@@ -81,11 +82,10 @@ def _needs_a_column(text: str) -> bool:
     try:
         read_word_list(text.encode(), ".txt")
     except InputError as error:
-        return "variant.show" in error.fix
+        return error.key == "variant.show"
     return False
 
 
 def words_in(form: Form) -> WordList:
-    with form.blaming("words", "The list"):
-        found = read_word_list(form["words"].encode(), ".txt", columns=chosen_columns(form))
-    return found._replace(warnings=[*map(as_note, found.warnings)])
+    with form.blaming("words", "the list", LABELS):
+        return read_word_list(form["words"].encode(), ".txt", columns=chosen_columns(form))

@@ -88,7 +88,8 @@ def _with_books(prepared: Prepared, planned: TablePlan) -> Prepared:
 
 def _played_for(number: int, item: Item, currency: str) -> GameOfANight:
     *prizes, consolation = (
-        _in_words(Item("", "", (amount,)), currency) for amount in (*item.prizes, item.consolation)
+        _in_words(Item(item.place, "", (amount,)), currency)
+        for amount in (*item.prizes, item.consolation)
     )
     return GameOfANight(number, item.name, tuple(prizes), item.within, consolation)
 
@@ -125,8 +126,8 @@ class _Night:
         keys = {"cards": players * self._cards_each, "games": games}
         scenario = self._planned.game_of_row(self._point, self._programme, row, **keys)
         if not scenario.game.winnable:
-            place = f"{self._programme}: {self._items[row].place}"
-            raise Impossible(f"{place}: the balls that are called cannot complete its pattern")
+            with blaming(str(self._programme)), blaming(self._items[row].place, "pattern"):
+                raise Impossible("the balls that are called cannot complete its pattern")
         return scenario
 
     def recipe(self) -> Recipe:
@@ -165,7 +166,8 @@ class _Night:
         cards = players * self._cards_each
         why_not = why_not_exact(game, cards) if self._exact else "exact=false"
         if why_not and not nights:
-            raise InputError(f"{self._programme}: {item.place}: {why_not}", "drop games=0")
+            with blaming(str(self._programme)), blaming(item.place):
+                raise InputError(why_not, "drop games=0")
         if game.deck is not None and cards > len(game.deck):
             raise Impossible(
                 f"{players:,} players need {cards:,} cards, and the deck has {len(game.deck):,}",

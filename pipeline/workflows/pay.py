@@ -9,7 +9,8 @@ from typing import Any
 import numpy as np
 
 from ..config.choices.catalog import Choice
-from ..config.planning.points import USUAL_GAMES, Option
+from ..config.choices.option import Option
+from ..config.planning.points import USUAL_GAMES
 from ..config.table_plans import TablePlan, plan_table
 from ..engines.pay import Budget, price_table
 from ..engines.tasks import Errand
@@ -106,9 +107,11 @@ def _table_and_game(
         own = planned.game_of_row(point, choice, number, **keys)
         if own.game.earlier:
             raise InputError(
-                f"{choice}: {row.place}: a + plays stages in turn, and a row has just one",
+                "a + plays stages in turn, and a row has just one",
                 "for a card that has them all, write a pattern file with all_of",
-            )
+                plain_fault="it is played in stages, and a row has just one",
+                plain_fix="",
+            ).after(f"{choice}: {row.place}: ", "pattern", row.place.row)
         prizes.append(Prize(own.game.goal, row.within, row.pays))
     table = PayTable(tuple(prizes), point.labels["rule"] == "all")
 
@@ -121,7 +124,7 @@ def _table_and_game(
             "within=end needs a game that ends, and the calls cannot complete its pattern"
         )
     for row, goal in zip(rows, goals, strict=True):
-        with blaming(f"{choice}: {row.place}"):
+        with blaming(str(choice)), blaming(row.place):
             _check_fits(scenario.game, goal, row.within)
     return table, scenario
 

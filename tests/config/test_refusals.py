@@ -127,3 +127,24 @@ def test_one_card_has_an_exact_answer_however_many_states_a_crowd_would_need():
     # Each of a card's 24 numbers comes on average (balls + 1) / 25 calls after the one before.
     assert found.exact_mean_calls.sel(cards=1).item() == pytest.approx(41.368574 * 111 / 76)
     assert "states" in found.reason.sel(cards=2).item()
+
+
+@pytest.mark.parametrize(
+    ("verb", "keys", "key", "row"),
+    [
+        (pipeline.sweep, {"cards": 0}, "cards", None),
+        (pipeline.sweep, {"pattern": "lin"}, "pattern", None),
+        (pipeline.pay, {"table": [("line", 20, 1), ("line", 20, "-1")]}, "pays", 2),
+        (pipeline.pay, {"table": [("line", 76, 1), ("line", 20, 1)]}, "within", 1),
+        (pipeline.pay, {"table": [("line", 20, 1), ("lin", 20, 1)]}, "pattern", 2),
+    ],
+)
+def test_an_error_has_its_key_and_its_row_even_after_pickling(verb, keys, key, row):
+    if "table" in keys:
+        columns = ("pattern", "within", "pays")
+        keys = {"table": [dict(zip(columns, cells, strict=True)) for cells in keys["table"]]}
+    with pytest.raises(InputError) as refused:
+        verb(**keys)
+    for error in (refused.value, pickle.loads(pickle.dumps(refused.value))):
+        assert (error.key, error.row, str(error)) == (key, row, str(refused.value))
+        assert str(error).startswith(error.cause)

@@ -81,7 +81,7 @@ def test_headings_and_notes_are_skipped_and_named(text, named):
     for data in text.encode(), workbook([line] for line in text.split("\n")):
         words, _, [warning] = read_word_list(data, ".txt")
         assert words == WORDS
-        assert named in warning.replace("row ", "line ")
+        assert named in str(warning).replace("row ", "line ")
 
 
 @pytest.mark.parametrize(
@@ -107,7 +107,7 @@ def test_a_line_that_may_not_be_a_word_is_refused_until_the_advice_is_taken(text
 def test_phrases_with_a_comma_stay_whole():
     words, _, [warning] = read_word_list(b"Paris, France\nLima, Peru", ".txt")
     assert words == ("Paris, France", "Lima, Peru")
-    assert "variant.show=2 variant.say=1" in warning
+    assert "variant.show=2 variant.say=1" in warning.fix
 
 
 GOALS = [{"name": word, "types": ["wet" if len(word) > 3 else "dry"]} for word in WORDS]
@@ -206,8 +206,9 @@ def test_only_the_sheets_with_the_headings_are_read():
     for row in SUMS[0], *SUMS[3:]:
         more.append(row)
     book.save(file := BytesIO())
-    found = read_word_list(file.getvalue(), ".xlsx", Columns("answer", "question"))
-    assert found == (ANSWERS, CLUES, ["skipped, for lack of those headings: sheet 'Notes'"])
+    *found, [warning] = read_word_list(file.getvalue(), ".xlsx", Columns("answer", "question"))
+    assert found == [ANSWERS, CLUES]
+    assert str(warning) == "skipped, for lack of those headings: sheet 'Notes'"
 
 
 @pytest.mark.parametrize("mark", [" = ", ": ", " - ", "\t"])
@@ -225,7 +226,7 @@ def test_lines_without_headings_are_divided_at_their_mark(mark):
 )
 def test_doubts_about_a_table_are_told(text, warning):
     [found] = read_word_list(text.encode(), ".txt", Columns("2", "1")).warnings
-    assert warning in found
+    assert warning in str(found)
 
 
 @pytest.mark.parametrize(

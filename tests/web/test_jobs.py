@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 from processes import PATIENCE, wait_until
 
+from pipeline.errors import SweepError
 from pipeline.rules import InputError
 from pipeline.web import jobs
 from pipeline.web.form import WHOLE_FORM, Form, Invalid
@@ -23,8 +24,12 @@ def finished(task):
 @pytest.mark.parametrize(
     ("error", "said"),
     [
-        (InputError("variant us75: it is too small", "add cards=3"), "It is too small."),
+        (
+            InputError("it is too small", "add cards=3", where="variant us75: ", plain_fix=""),
+            "It is too small.",
+        ),
         (InputError("it is too small", "make it larger"), "It is too small. Make it larger."),
+        (SweepError("cannot write to outputs/page", fix="add output=FOLDER"), jobs.WENT_WRONG),
         (OSError(errno.ENOSPC, "No space left on device"), "(No space left on device)."),
     ],
 )

@@ -151,8 +151,8 @@ def test_a_pay_table_is_edited_uploaded_and_priced(page, audit):
     new_row.get_by_label("By call").fill("76")
     new_row.get_by_label("Pays").fill("$1,000")
     press(page, "Price the table")
-    expect(new_row).to_have_accessible_description(
-        "Call limit 76 is past the last of the 75 balls."
+    expect(new_row.get_by_label("By call")).to_have_accessible_description(
+        "By call: 76 is past the last of the 75 balls."
     )
     audit()
     new_row.get_by_label("By call").fill("10")

@@ -6,22 +6,11 @@ import socket
 from http.client import HTTPConnection
 
 import pytest
+from served import FORMS
 
 import pipeline
 
 pytestmark = pytest.mark.slow
-
-FORMS = {
-    "/odds": {"grid": "words3", "pattern": "line", "cards": "5", "words": "9"}
-    | dict.fromkeys(["cards_2", "cards_3", "my_cards", "within"], ""),
-    "/pay": {"grid": "speed30", "price": "1", "rule": "all", "pattern": "line", "cards": "2"}
-    | {"row_pattern": "x", "row_within": "end", "row_pays": "5"},
-    "/night": {"grid": "speed30", "players": "5", "cards_each": "1", "seconds": "9", "pause": "0"}
-    | dict.fromkeys(["price", "costs", "start", "books", "row_prize", "row_within"], "")
-    | {"row_consolation": "", "row_minutes": "", "row_pattern": "line"},
-    "/cards": {"grid": "us75", "cards": "2", "per_page": ""},
-    "/call": {"set": "sample", "pattern": "line", "sold": "1"},
-}
 
 
 def test_a_foreign_host_gets_nothing(server):
@@ -74,7 +63,7 @@ def test_no_field_is_a_path_an_interpolation_or_markup(server, value):
     for path, form in FORMS.items():
         for name in form.keys() - {"set"}:
             _, reply = server.ask(path, form | {name: value})
-            field = "row-1" if name.startswith("row_") else name
+            field = f"{name.removeprefix('row_')}-1" if name.startswith("row_") else name
             assert f'id="{field}-error"'.encode() in reply.body, (path, name)
             assert b"<script>" not in reply.body
             assert os.environ["HOME"] not in reply.text.split()
@@ -96,14 +85,8 @@ def test_an_upload_may_have_the_forms_own_headings_but_no_column_that_would_be_l
 @pytest.mark.parametrize(
     ("path", "fields", "said"),
     [
-        ("/night", {"price": "£3", "row_prize": "$5"}, "The table and the other amounts mix"),
-        ("/night", {"row_consolation": "5"}, "A consolation needs a call limit,"),
-        ("/pay", {"row_within": ""}, "Call limit is empty."),
-        ("/cards", {"words": "a\tx\nb\t\nc\tz"}, "has nothing in the column for the cards."),
-        ("/cards", {"words": "a\tb\tc\nd\te\tf"}, "Choose the one for the cards below."),
         ("/cards", {"words": "Answer\tClue\n56\t7 x 8\n42\t6 x 7"}, "7 x 8 → 56"),
         ("/cards", {"words": "Mice\t4\nBirds\t2\nBees\t6"}, "Birds → 2"),
-        ("/cards", {"words": "Lee, Ann\nFox, Bo\nLee, Ann"}, "has 'Lee, Ann' 2 times"),
         ("/odds", {"pattern": ["line", "double_line"]}, "double line"),
     ],
 )

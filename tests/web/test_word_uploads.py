@@ -14,11 +14,11 @@ def test_sums_with_their_answers_become_a_table(server):
 
 
 def test_the_encoding_of_an_upload_is_named_without_a_key():
-    said = notes_on_upload("\n".join(["кот", "пёс", "дом", "лес"]).encode("cp1251"), [])
+    said = notes_on_upload("\n".join(["кот", "пёс", "дом", "лес"]).encode("cp1251"))
     assert said == "The file was read as cp1251, as in 'кот'."
 
 
 def test_an_unknown_encoding_gets_advice_that_the_page_can_take():
     with pytest.raises(InputError) as refusal:
         decode("½\n¼\n¾\n".encode("cp1252"))
-    assert in_plain_words(refusal.value.cause, refusal.value.fix).endswith("Save it as UTF-8.")
+    assert in_plain_words(refusal.value).endswith("Save it as UTF-8.")

@@ -28,7 +28,7 @@ def with_rows(unread: "Choice", content: bytes, catalog: "Catalog") -> "Choice":
     path, patterns = unread.path, list["Choice | None"]()
     records = read_records(content, path.suffix, COLUMNS[unread.group], KEYS)
     for place, cells in records:
-        with blaming(place):
+        with blaming(place, "pattern"):
             name = _as_a_key_takes_it(cells.get("pattern"), catalog)
             patterns.append(catalog.choose("pattern", name, path.parent) if name else None)
     if any(pattern and pattern.copy for pattern in patterns):  # its copy must stand alone

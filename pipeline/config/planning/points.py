@@ -152,7 +152,7 @@ class PointMaker:
             self._games[parts] = self._make_game(*parts)
         made = self._games[parts]
         if isinstance(made, Impossible):
-            raise Impossible(made.cause, made.fix)
+            raise replace(made)  # a copy, so that each point has a traceback of its own
         game, card_ids = made
         if 0 < question.my_cards < cards == len(card_ids):
             draws = values["cards"] != "all"
@@ -203,7 +203,7 @@ class PointMaker:
             )
             with blaming(str(variant.choice)):
                 grid.check_filled(free)
-            with blaming(str(pattern.choice)):
+            with blaming(str(pattern.choice), "pattern"):
                 goals = self._goals([*earlier, replace(last, need=need)], grid)
             with blaming(str(calling.choice)):
                 order = parse_calling(scheme, grid, goals, free)
@@ -260,7 +260,7 @@ class PointMaker:
 
 def _variant(option: Option) -> Variant:
     document = option.document
-    with blaming(str(option.choice)):
+    with blaming(str(option.choice), option.choice.group):
         variant = parse_variant(document)
     balls = dict(option.settings).get("balls", variant.balls)
     if balls != variant.balls:
@@ -282,7 +282,7 @@ def _with_balls(card_set: CardSet, balls: int, deck: Choice) -> CardSet:
 def _pattern(option: Option) -> tuple[Pattern, ...]:
     """The pattern of each stage."""
     document = option.document
-    with blaming(str(option.choice)):
+    with blaming(str(option.choice), option.choice.group):
         return parse_stages(document)
 
 

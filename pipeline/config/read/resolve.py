@@ -53,7 +53,7 @@ class Resolver:
     def values(self, key: str, point: PointValues, given: Given | None = None) -> list[Any]:
         """The checked values of a key. Its interpolations take other keys' values from `point`."""
         given = given or self.assignments[key]
-        with blaming(given.source):
+        with blaming(given.source, key):
             written = self.of_the_sets(key, point, given) or self.written(key, point, given)
             if not written and (key not in KEYS or KEYS[key].role != "list"):
                 raise InputError(f"{key}=[] has no values", "give at least one")

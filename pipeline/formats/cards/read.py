@@ -41,7 +41,7 @@ def read_cards(data: bytes, name: str, variant: Variant, is_stored: bool = False
     shown = name if name.isprintable() else repr(name)
     try:
         cards, ids, reading = _read(data, name, variant)
-        reading.warnings += settled(reading.doubts, is_stored)
+        reading.warnings += map(str, settled(reading.doubts, is_stored))
     except InputError as error:
         raise error.after(f"{shown}: ") from None
     except RecursionError:

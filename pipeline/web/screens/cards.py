@@ -36,6 +36,8 @@ def _show(form: Form) -> dict[str, Any]:
         "grid": grid,
         "offer": offer(grid),
         "read": words,
+        "warnings": [*map(in_plain_words, words.warnings)] if words else [],
+        "labels": word_list.LABELS,
         "columns": {at: f"column {at} ({shown(cell)})" for at, cell in columns.items()},
         "per_page": PER_PAGE,
         "saved": answers_with_sets("cards"),
@@ -51,7 +53,9 @@ def _prepare(form: Form, folder: Path) -> Task:
         try:
             keys["title"] = KEYS["title"].parse("title", form["title"])
         except InputError as error:
-            form.refuse("title", in_plain_words("that will not fit on a card", error.fix))
+            form.refuse(
+                "title", in_plain_words(InputError("that will not fit on a card", error.fix))
+            )
     if GRIDS[grid].of_words:
         variant, words = offer(grid).variant, word_list.words_in(form).words
         needed = variant.cells if "free_space" in keys else variant.fewest_balls
