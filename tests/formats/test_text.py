@@ -46,8 +46,8 @@ def test_the_encoding_is_detected_and_named(text, encoding):
     content, note, doubt = to_unicode(text.encode(encoding))
     assert (content, doubt, decode(text.encode(encoding))) == (text.encode(), None, text)
     assert f"was read as {encoding}" in str(note)
-    assert to_unicode(text.encode(encoding), encoding) == (content, "", None)
-    assert to_unicode(content, encoding) == (content, "", None)
+    assert to_unicode(text.encode(encoding), encoding) == (content, None, None)
+    assert to_unicode(content, encoding) == (content, None, None)
 
 
 def words_in(plan):
