@@ -19,7 +19,7 @@ PLOT = "plot.png"
 Files = Mapping[str, bytes]  # by their names in the answer's folder
 
 
-class Figures(NamedTuple):
+class FigureTable(NamedTuple):
     """A table of figures."""
 
     title: str
@@ -28,14 +28,14 @@ class Figures(NamedTuple):
     meanings: Mapping[str, str]  # of the headings that need it
 
 
-def figures_of(table: Table) -> list[Figures]:
+def figures_of(table: Table) -> list[FigureTable]:
     """A table for each section, since all of them side by side would be too wide."""
     keys = {  # the table spells patterns as they are typed, as in line+full_house
         name: [cell.replace("_", " ").replace("+", " + ") for cell in table.columns[name]]
         for name in table.key_columns
     }
     return [
-        Figures(
+        FigureTable(
             title,
             keys | {column.heading: column.cells for column in columns},
             sorted(table.text_columns),
@@ -47,7 +47,7 @@ def figures_of(table: Table) -> list[Figures]:
 
 
 @dataclass(frozen=True)
-class Answer:
+class SavedAnswer:
     """It is kept as JSON, so a template sees its parts as plain lists and mappings."""
 
     title: str
@@ -55,32 +55,32 @@ class Answer:
     findings: Sequence[Finding]
     downloads: Mapping[str, str]  # the label of each file to save
     to_print: Mapping[str, str] = field(default_factory=dict)  # likewise, of each page to print
-    figures: Sequence[Figures] = ()
+    figures: Sequence[FigureTable] = ()
     notes: Sequence[str] = ()  # to go below them
     more: Mapping[str, Any] = field(default_factory=dict)  # for the screen's own template
 
 
 class Result(NamedTuple):
-    answer: Answer
+    answer: SavedAnswer
     files: Files
     later: Callable[[], Files] = dict  # the files that the answer need not wait for
 
 
-def from_sheet(sheet: Sheet, command: str, table: Mapping[str, str], heading: str) -> Answer:
+def from_sheet(sheet: Sheet, command: str, table: Mapping[str, str], heading: str) -> SavedAnswer:
     """The answer of `pay` or `night`, which has written its own files. `table` is the user's."""
     (part,) = sheet.parts
-    return Answer(
+    return SavedAnswer(
         sheet.title,
         command,
         part.findings,
         downloads={f"{RUN}/summary.csv": "CSV", f"{RUN}/results.nc": "NetCDF", **table},
         to_print={f"{RUN}/report.html": "Print these figures"},
-        figures=[Figures(heading, part.table.columns, sorted(part.table.text_columns), {})],
+        figures=[FigureTable(heading, part.table.columns, sorted(part.table.text_columns), {})],
         notes=part.table.notes,
     )
 
 
-Task = Callable[[Monitor], Result]
+Calculation = Callable[[Monitor], Result]
 
 
 class Screen(NamedTuple):
@@ -91,7 +91,7 @@ class Screen(NamedTuple):
     example: Mapping[str, str | Sequence[str]]
     show: Callable[[Form], Mapping[str, Any]]  # what the template needs to draw the form
     # Checks the form, and gives the work to do in a new folder. Raises `Invalid`.
-    prepare: Callable[[Form, Path], Task]
+    prepare: Callable[[Form, Path], Calculation]
     # Moves an uploaded file into the form's own fields, or does what a minor button asks.
     edit: Callable[[Form], None] = lambda form: None
 

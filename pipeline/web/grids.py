@@ -10,7 +10,7 @@ from ..views.in_play import Names
 from .form import Form
 
 
-class Grid(NamedTuple):
+class CardKind(NamedTuple):
     label: str
     about: str
     keys: Mapping[str, Any]
@@ -18,7 +18,7 @@ class Grid(NamedTuple):
     of_words: bool = False
 
 
-class Choice(NamedTuple):
+class OfferedPattern(NamedTuple):
     """A pattern on one grid."""
 
     label: str
@@ -35,17 +35,19 @@ _ON_TICKETS = "line double_line blackout line+double_line+blackout"
 _ALSO_ON_TICKETS = "top_line middle_line bottom_line four_corners early_five ambo terno quaterna"
 
 
-def _words(side: int) -> Grid:
+def _words(side: int) -> CardKind:
     keys = {"variant": "classroom", "variant.size": side}
     usual = _ON_CARDS if side > 3 else _ON_CARDS.replace(" postage_stamp", "")
-    return Grid("Words", f"{side}×{side} cards", keys, usual, of_words=True)
+    return CardKind("Words", f"{side}×{side} cards", keys, usual, of_words=True)
 
 
 GRIDS = {
-    "us75": Grid("75-ball", "5×5 cards", {"variant": "us75"}, _ON_CARDS),
-    "uk90": Grid("90-ball", "3×9 tickets", {"variant": "uk90"}, _ON_TICKETS),
-    "uk80": Grid("80-ball", "4×4 cards", {"variant": "uk80"}, _ON_CARDS),
-    "speed30": Grid("30-ball", "3×3 cards", {"variant": "speed30"}, "line four_corners x blackout"),
+    "us75": CardKind("75-ball", "5×5 cards", {"variant": "us75"}, _ON_CARDS),
+    "uk90": CardKind("90-ball", "3×9 tickets", {"variant": "uk90"}, _ON_TICKETS),
+    "uk80": CardKind("80-ball", "4×4 cards", {"variant": "uk80"}, _ON_CARDS),
+    "speed30": CardKind(
+        "30-ball", "3×3 cards", {"variant": "speed30"}, "line four_corners x blackout"
+    ),
     **{f"words{side}": _words(side) for side in (5, 4, 3)},
 }
 NUMBER_GRIDS = {name: grid for name, grid in GRIDS.items() if not grid.of_words}
@@ -54,14 +56,14 @@ NUMBER_GRIDS = {name: grid for name, grid in GRIDS.items() if not grid.of_words}
 class Offer(NamedTuple):
     variant: Variant
     has_free_centre: bool  # usually
-    patterns: dict[str, Choice]
+    patterns: dict[str, OfferedPattern]
 
 
 @cache
 def offer(grid: str) -> Offer:
     keys, usual = GRIDS[grid].keys, GRIDS[grid].usual.split()
     others = _ALSO_ON_TICKETS.split() if grid == "uk90" else "glob(*)"
-    patterns: dict[str, Choice] = {}
+    patterns: dict[str, OfferedPattern] = {}
     for names in (usual, others):
         plan = make_plan(keys={**keys, "pattern": names})
         for point in plan.points:  # of a game's stages, the last is the one that stays
@@ -72,7 +74,9 @@ def offer(grid: str) -> Offer:
                 if game.variant.ticket:  # which has no columns or diagonals
                     about = about.replace(", column or diagonal", "")
                 picture, ways = _picture(game.goal)
-                patterns[name] = Choice(label, about, picture, ways, name in usual, "+" in name)
+                patterns[name] = OfferedPattern(
+                    label, about, picture, ways, name in usual, "+" in name
+                )
     return Offer(game.variant, game.free_space, patterns)
 
 
@@ -82,12 +86,12 @@ def _picture(goal: Goal) -> tuple[list[str], str]:
     return goal.draw(tuple(cells)), ways
 
 
-def chosen_grid(form: Form, grids: Mapping[str, Grid] = GRIDS) -> str:
+def chosen_grid(form: Form, grids: Mapping[str, CardKind] = GRIDS) -> str:
     """The grid to draw the form for, even if the form is wrong."""
     return form["grid"] if form["grid"] in grids else next(iter(grids))
 
 
-def grid_keys(form: Form, grids: Mapping[str, Grid] = GRIDS) -> dict[str, Any]:
+def grid_keys(form: Form, grids: Mapping[str, CardKind] = GRIDS) -> dict[str, Any]:
     """The keys for the form's kind of card, and for its free centre or its strips."""
     grid = form.choice("grid", grids)
     keys, offered = dict(GRIDS[grid].keys), offer(grid)

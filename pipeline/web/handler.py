@@ -13,7 +13,7 @@ from tornado.web import HTTPError, RequestHandler
 from ..views.templates import TEMPLATES as REPORT_TEMPLATES
 from . import form
 from .form import Form, Upload
-from .jobs import WENT_WRONG, cannot_save
+from .queries import WENT_WRONG, cannot_save
 
 TEMPLATES = REPORT_TEMPLATES.overlay(loader=PackageLoader(__package__))
 # Any site can make its own name lead to this machine, but it cannot send one of these as its Host.

@@ -23,13 +23,13 @@ from .asking import AnswerFile, Answering, Asking
 from .form import MAX_UPLOAD_BYTES
 from .grids import GRIDS, offer
 from .handler import Home, NotFound, Static
-from .jobs import Jobs
+from .queries import Queue
 from .screens import SCREENS, odds
 
 _LOOPBACK = "127.0.0.1"
 _MAX_BODY_BYTES = 4 * MAX_UPLOAD_BYTES  # so that a file a little too large still gets its message
 _MAX_FIELDS = 2500  # Tornado's usual 100 would not hold a table
-# A request gives up the GIL at each NumPy step, and by default waits 5 ms for a job to return it.
+# A request gives up the GIL at each NumPy step, and by default waits 5 ms for a query to return it.
 _SWITCH_SECONDS = 0.0005
 
 
@@ -62,9 +62,9 @@ def _listen(port: int) -> list[socket.socket]:
 
 
 async def _answer_requests(sockets: list[socket.socket]) -> None:
-    jobs = Jobs(first=_warm_up)
+    queue = Queue(first=_warm_up)
     application = Application(
-        [*_routes(jobs)],
+        [*_routes(queue)],
         default_handler_class=NotFound,
         xsrf_cookies=True,
         # A cookie is shared by all the ports of a host, and Jupyter's has the usual name.
@@ -75,10 +75,10 @@ async def _answer_requests(sockets: list[socket.socket]) -> None:
     try:
         await asyncio.Event().wait()
     finally:
-        jobs.close()
+        queue.close()
 
 
-def _routes(jobs: Jobs) -> list[URLSpec]:
+def _routes(queue: Queue) -> list[URLSpec]:
     routes = [
         URLSpec("/", Home),
         URLSpec(r"/static/(page\.css|page\.js|icon\.svg)", Static),
@@ -88,7 +88,7 @@ def _routes(jobs: Jobs) -> list[URLSpec]:
         URLSpec(rf"/call/({shelf.ID})/(game\.csv|game\.nc)", calling.GameFile),
     ]
     for screen in SCREENS:
-        given = {"screen": screen, "jobs": jobs}
+        given = {"screen": screen, "queue": queue}
         routes += [
             URLSpec(f"/{screen.name}", Asking, given),
             URLSpec(f"/{screen.name}/({shelf.ID})", Answering, given),

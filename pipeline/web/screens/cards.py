@@ -14,7 +14,7 @@ from ...support.terminal import counted
 from ...views.callers_sheet import printed_letters
 from ...views.sentences import Finding
 from .. import shelf, word_list
-from ..answer import Answer, Result, Screen, Task, command
+from ..answer import Calculation, Result, SavedAnswer, Screen, command
 from ..card_sets import answers_with_sets
 from ..form import Form, Invalid
 from ..grids import GRIDS, chosen_grid, grid_keys, offer
@@ -44,7 +44,7 @@ def _show(form: Form) -> dict[str, Any]:
     }
 
 
-def _prepare(form: Form, folder: Path) -> Task:
+def _prepare(form: Form, folder: Path) -> Calculation:
     keys, grid = grid_keys(form), chosen_grid(form)
     keys["cards"] = form.number("cards", 1, MAX_CARDS)
     if per_page := form.choice("per_page", PER_PAGE):
@@ -87,7 +87,7 @@ def _deal(form: Form, folder: Path, keys: dict[str, Any], _monitor: Monitor) -> 
         text += f" Each strip of {size} has every number once."
         text += f" The last strip has only {len(cards) % size}." * bool(len(cards) % size)
     title = f"{keys.get('title') or GRIDS[grid].label}: {amount}, set {cards.attrs['code']}"
-    answer = Answer(
+    answer = SavedAnswer(
         title=title,
         command=command("deal", {"deck": folder / "cards.csv"}),
         findings=[

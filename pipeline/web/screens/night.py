@@ -15,11 +15,11 @@ from ...runner.monitor import Monitor
 from ...support.terminal import counted
 from ...views.night_sheet import night_sheet
 from .. import shelf
-from ..answer import RUN, Result, Screen, Task, command, from_sheet
+from ..answer import RUN, Calculation, Result, Screen, command, from_sheet
 from ..card_sets import answers_with_sets
 from ..form import Form
 from ..grids import NUMBER_GRIDS, grid_keys
-from ..rows import Cells, Rows, pattern_options
+from ..table_editor import Cells, TableEditor, pattern_options
 
 MAX_PLAYERS = 2000
 MAX_CARDS_EACH = 36
@@ -39,17 +39,17 @@ _COLUMNS = {
     "consolation": "Or else",
     "minutes": "Minutes",
 }
-ROWS = Rows("programme", _COLUMNS, _check_upload)
+EDITOR = TableEditor("programme", _COLUMNS, _check_upload)
 
 
 def _show(form: Form) -> dict[str, Any]:
-    return ROWS.for_template(form) | {
+    return EDITOR.for_template(form) | {
         "patterns": {"": "A break"} | pattern_options(form, in_stages=True),
         "saved": answers_with_sets("night"),
     }
 
 
-def _prepare(form: Form, folder: Path) -> Task:
+def _prepare(form: Form, folder: Path) -> Calculation:
     keys: dict[str, Any] = grid_keys(form, NUMBER_GRIDS) | {
         "players": form.number("players", 1, MAX_PLAYERS),
         "cards_each": form.number("cards_each", 1, MAX_CARDS_EACH),
@@ -62,12 +62,14 @@ def _prepare(form: Form, folder: Path) -> Task:
         keys |= {"start": time_of_day("start", form["start"])} if form["start"] else {}
     except InputError:
         form.refuse("start", "Give a time such as 19:00 or 7:30pm.")
-    rows = ROWS.checked(form)
+    rows = EDITOR.checked(form)
     cards_in_a_book = keys["cards_each"] * max(sum(bool(row["pattern"]) for row in rows), 1)
     if books := form.number_if_given("books", 0, MAX_PRINTED // cards_in_a_book):
         keys["books"] = books
     form.check()
-    shelf.save(folder, {"programme.json": ROWS.as_json(rows), "programme.csv": ROWS.as_csv(rows)})
+    shelf.save(
+        folder, {"programme.json": EDITOR.as_json(rows), "programme.csv": EDITOR.as_csv(rows)}
+    )
     return partial(_plan, form, folder, keys, rows)
 
 
@@ -75,7 +77,7 @@ def _plan(
     form: Form, folder: Path, keys: dict[str, Any], rows: list[Cells], monitor: Monitor
 ) -> Result:
     programme, saved = folder / "programme.json", {"programme.csv": "Your programme"}
-    with ROWS.blaming(form):
+    with EDITOR.blaming(form):
         dataset = api.night(programme, monitor=monitor, output=folder / RUN, **keys)
     if "books" in keys:  # their folder keeps their seed, which no screen shows
         keys = keys | {"output": folder / RUN}
@@ -111,6 +113,6 @@ _EXAMPLE = {
     "start": "19:00",
     "seconds": "10",
     "pause": "60",
-    **ROWS.as_fields(_PROGRAMME),
+    **EDITOR.as_fields(_PROGRAMME),
 }
-SCREEN = Screen("night", "Plan a night", _EXAMPLE, _show, _prepare, ROWS.edit)
+SCREEN = Screen("night", "Plan a night", _EXAMPLE, _show, _prepare, EDITOR.edit)

@@ -15,7 +15,7 @@ from ...views.points import Points
 from ...views.report_plots import pictures
 from ...views.table import table_of
 from .. import shelf
-from ..answer import PLOT, Answer, Result, Screen, Task, command, figures_of
+from ..answer import PLOT, Calculation, Result, SavedAnswer, Screen, command, figures_of
 from ..form import Form
 from ..grids import GRIDS, chosen_grid, grid_keys, offer
 
@@ -39,7 +39,7 @@ def _edit(form: Form) -> None:
         form.values["square"] = []
 
 
-def _prepare(form: Form, folder: Path) -> Task:
+def _prepare(form: Form, folder: Path) -> Calculation:
     keys, grid = grid_keys(form), chosen_grid(form)
     variant = offer(grid).variant
     balls = variant.balls
@@ -83,7 +83,7 @@ def work_out(keys: dict[str, Any], monitor: Monitor) -> Result:
     points = Points.of(dataset)
     plot, table, cases = next(pictures(points)), table_of(points), points.whole_games
     shared = [key for key in ("pattern", "cards") if key not in cases.varying()]
-    answer = Answer(
+    answer = SavedAnswer(
         title=cases.name(0, shared) if shared else "Side by side",
         command=command("", keys),
         findings=findings(points),

@@ -9,38 +9,40 @@ from ...formats.pay_tables import parse_pay_rows
 from ...runner.monitor import Monitor
 from ...views.pay_sheet import pay_sheet
 from .. import shelf
-from ..answer import RUN, Result, Screen, Task, command, from_sheet
+from ..answer import RUN, Calculation, Result, Screen, command, from_sheet
 from ..form import Form
 from ..grids import NUMBER_GRIDS, chosen_grid, grid_keys, offer
-from ..rows import Rows, pattern_options
+from ..table_editor import TableEditor, pattern_options
 
 MAX_CARDS = 1000  # in the game that ends a row
 RULES = {"highest": "Only the highest", "all": "All of them"}
-ROWS = Rows("table", {"pattern": "Pattern", "within": "By call", "pays": "Pays"}, parse_pay_rows)
+EDITOR = TableEditor(
+    "table", {"pattern": "Pattern", "within": "By call", "pays": "Pays"}, parse_pay_rows
+)
 
 
 def _show(form: Form) -> dict[str, Any]:
-    return ROWS.for_template(form) | {
+    return EDITOR.for_template(form) | {
         "patterns": pattern_options(form, in_stages=False),
         "rules": RULES,
     }
 
 
-def _prepare(form: Form, folder: Path) -> Task:
+def _prepare(form: Form, folder: Path) -> Calculation:
     keys = grid_keys(form, NUMBER_GRIDS)
     keys |= {"price": form.amount("price", may_be_zero=False), "rule": form.choice("rule", RULES)}
-    rows = ROWS.checked(form)
+    rows = EDITOR.checked(form)
     if any(row["within"].lower() == "end" for row in rows):
         keys["pattern"] = form.choice("pattern", offer(chosen_grid(form)).patterns)
         keys["cards"] = form.number("cards", 1, MAX_CARDS)
     form.check()
-    shelf.save(folder, {"table.json": ROWS.as_json(rows), "table.csv": ROWS.as_csv(rows)})
+    shelf.save(folder, {"table.json": EDITOR.as_json(rows), "table.csv": EDITOR.as_csv(rows)})
     return partial(_price, form, folder, keys)
 
 
 def _price(form: Form, folder: Path, keys: dict[str, Any], monitor: Monitor) -> Result:
     table = folder / "table.json"
-    with ROWS.blaming(form):
+    with EDITOR.blaming(form):
         dataset = api.pay(table, monitor=monitor, output=folder / RUN, **keys)
     sheet, saved = pay_sheet(dataset), {"table.csv": "Your table"}
     return Result(from_sheet(sheet, command("pay", keys, table), saved, "The prizes"), {})
@@ -59,6 +61,6 @@ _EXAMPLE = {
     "rule": "highest",
     "pattern": "line",
     "cards": "10",
-    **ROWS.as_fields([dict(zip(ROWS.columns, row, strict=True)) for row in _TABLE]),
+    **EDITOR.as_fields([dict(zip(EDITOR.columns, row, strict=True)) for row in _TABLE]),
 }
-SCREEN = Screen("pay", "Pay table", _EXAMPLE, _show, _prepare, ROWS.edit)
+SCREEN = Screen("pay", "Pay table", _EXAMPLE, _show, _prepare, EDITOR.edit)

@@ -11,20 +11,20 @@ from ..rules import InputError
 from ..runner.monitor import Monitor
 from ..support.terminal import complain
 from . import shelf
-from .answer import Files, Task
+from .answer import Calculation, Files
 from .form import WHOLE_FORM, Form, Invalid
 from .plain_words import in_plain_words
 
-MAX_JOBS = 5  # running or waiting
-MAX_MINUTES = 10  # for one job
+MAX_QUERIES = 5  # running or waiting
+MAX_MINUTES = 10  # for one query
 WENT_WRONG = "Something went wrong. The window in which the page was started has the details."
-_KEPT = 100  # finished jobs, whose errors can still be shown
+_KEPT = 100  # finished queries, whose errors can still be shown
 
 
 @dataclass(eq=False)
-class Job:
+class Query:
     folder: Path
-    form: Form  # it takes the errors, if the job fails
+    form: Form  # it takes the errors, if the query fails
     monitor: Monitor = field(default_factory=Monitor)
     answered: Future[None] = field(default_factory=Future)  # or failed, or was cancelled
     finished: Future[None] = field(default_factory=Future)  # with its last file written
@@ -35,12 +35,12 @@ class Job:
         if self.finished.cancel():  # it had not begun
             self.answered.set_result(None)
 
-    def run(self, task: Task) -> None:
+    def run(self, calculation: Calculation) -> None:
         too_long = f"That was stopped at the limit of {MAX_MINUTES} minutes. Ask for less."
         timer = Timer(60 * MAX_MINUTES, self.cancel, [too_long])
         timer.start()
         try:
-            later = self._answer(task)
+            later = self._answer(calculation)
         except Exception as error:  # a bug, which the request for the answer will report
             self.answered.set_exception(error)
         else:
@@ -49,10 +49,10 @@ class Job:
         finally:
             timer.cancel()
 
-    def _answer(self, task: Task) -> Callable[[], Files]:
+    def _answer(self, calculation: Calculation) -> Callable[[], Files]:
         """Save the answer, or put the reason for there being none in the form."""
         try:
-            answer, files, later = task(self.monitor)
+            answer, files, later = calculation(self.monitor)
             shelf.save(self.folder, {**files, "answer.json": shelf.as_json(asdict(answer))})
             return later
         except InputError as error:
@@ -71,35 +71,37 @@ def cannot_save(error: OSError) -> str:
     return f"Nothing could be saved in {shelf.ROOT.absolute()} ({error.strerror})."
 
 
-class Jobs:
+class Queue:
     """They run one at a time, since each uses every core, and matplotlib is not thread-safe."""
 
     def __init__(self, first: Callable[[], object]) -> None:
-        self._thread = ThreadPoolExecutor(1, "page-job")
+        self._thread = ThreadPoolExecutor(1, "page-queue")
         self._thread.submit(first)
-        self._jobs: dict[Path, Job] = {}
+        self._queries: dict[Path, Query] = {}
 
-    def get(self, folder: Path) -> Job | None:
-        return self._jobs.get(folder)
+    def get(self, folder: Path) -> Query | None:
+        return self._queries.get(folder)
 
     @property
-    def unanswered(self) -> list[Job]:
+    def unanswered(self) -> list[Query]:
         """The first is running, and the others wait for it."""
-        return [job for job in self._jobs.values() if not job.answered.done()]
+        return [query for query in self._queries.values() if not query.answered.done()]
 
-    def start(self, folder: Path, form: Form, task: Task) -> Job:
-        if len(self.unanswered) >= MAX_JOBS:
-            form.refuse(WHOLE_FORM, f"{MAX_JOBS} questions are waiting already. Cancel one first.")
+    def start(self, folder: Path, form: Form, calculation: Calculation) -> Query:
+        if len(self.unanswered) >= MAX_QUERIES:
+            form.refuse(
+                WHOLE_FORM, f"{MAX_QUERIES} questions are waiting already. Cancel one first."
+            )
             raise Invalid
         shelf.save(folder, {"form.json": shelf.as_json(form.values)})
         form.uploads = {}
-        job = self._jobs[folder] = Job(folder, form)
-        job.finished = self._thread.submit(job.run, task)
-        for old in [each for each in self._jobs.values() if each.finished.done()][:-_KEPT]:
-            del self._jobs[old.folder]
-        return job
+        query = self._queries[folder] = Query(folder, form)
+        query.finished = self._thread.submit(query.run, calculation)
+        for old in [each for each in self._queries.values() if each.finished.done()][:-_KEPT]:
+            del self._queries[old.folder]
+        return query
 
     def close(self) -> None:
-        for job in self.unanswered:
-            job.cancel()
+        for query in self.unanswered:
+            query.cancel()
         self._thread.shutdown()

@@ -26,7 +26,7 @@ Cells = dict[str, str]
 
 
 @dataclass(frozen=True)
-class Rows:
+class TableEditor:
     """The form has a field `row_NAME` for each column, with a value for each row."""
 
     key: str  # that takes the table's file
