@@ -196,11 +196,12 @@ def test_a_night_is_planned_printed_saved_and_called(page, audit, server, cli, t
     assert netcdf.mean_minutes.item() == night.mean_minutes.item()
     assert len(printed(page, "Print the programme and the books")) == 2 * 2 * 5
     with chdir(server.folder):
-        assert cli(*arguments(page), f"output={tmp_path / 'again'}")[0] == 0
+        assert cli(*arguments(page))[0] == 0
+    books = server.folder / arguments(page)[-1].removeprefix("output=")
 
     page.get_by_role("link", name="Game 2: Corners").click()
     press(page, "Start the game")
-    card = pipeline.deal(deck=tmp_path / "again" / "game_2.csv").sel(card_id="3").values
+    card = pipeline.deal(deck=books / "game_2.csv").sel(card_id="3").values
     for ball in card[::4, ::4].flat:
         page.locator(f"#ball-{ball}").click()
     expect(page.get_by_text("Call 4", exact=True)).to_be_visible()
@@ -215,7 +216,7 @@ def test_a_night_is_planned_printed_saved_and_called(page, audit, server, cli, t
     assert [each.input_value() for each in page.get_by_label("Name").all()] == names
 
 
-def test_cards_are_new_each_time_and_are_those_of_their_command(page, audit, cli):
+def test_cards_are_new_each_time_and_are_those_of_their_command(page, audit, server, cli, tmp_path):
     page.goto("/cards")
     page.get_by_label("90-ball").check()
     page.get_by_label("How many tickets").fill("8")
@@ -225,7 +226,8 @@ def test_cards_are_new_each_time_and_are_those_of_their_command(page, audit, cli
         assert "The last strip has only 2." in answer(page)
         sets.append(saved(page, "CSV").read_bytes())
     assert sets[0] != sets[1]
-    assert cli(*arguments(page), "output=again")[0] == 0
+    with chdir(server.folder):
+        assert cli(*arguments(page), f"output={tmp_path / 'again'}")[0] == 0
     assert Path("again/cards.csv").read_bytes() == sets[1]
     assert len(printed(page, "Print the tickets")) == 8
     audit()
@@ -295,7 +297,7 @@ def test_a_game_is_called_and_claims_are_checked(page, audit):
     page.get_by_label("Numbers of the cards sold").fill("1-20")
     audit()
     press(page, "Start the game")
-    deck = pipeline.deal(30)
+    deck = pipeline.deal(30, seed=0)
     row = deck.sel(card_id="7")[0].values.tolist()
     for ball in row[:4]:  # without waiting, as a quick caller would
         page.locator(f"#ball-{ball}").click()
