@@ -3,7 +3,7 @@
 import re
 import time
 
-from pipeline.config.planner import make_plan
+from pipeline.config.assemble import make_plan
 from pipeline.engines.tasks import Play
 from pipeline.runner.clusters.connect import open_cluster
 from pipeline.runner.effort import task_seconds

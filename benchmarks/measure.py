@@ -13,7 +13,7 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from pipeline.config.planner import make_plan
+from pipeline.config.assemble import make_plan
 from pipeline.engines.simulation import KernelName, block_size, simulate
 from pipeline.rules import Scenario
 

@@ -1,6 +1,6 @@
 """The slowest named patterns and calling schemes, as a share of the line's rate (Numba)"""
 
-from pipeline.config.planner import make_plan
+from pipeline.config.assemble import make_plan
 
 from .measure import best_rates, kernel_trial, print_table
 

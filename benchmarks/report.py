@@ -7,7 +7,7 @@ import xarray as xr
 
 import pipeline
 from pipeline.results.summary import to_csv
-from pipeline.views.report_page import report_files
+from pipeline.verbs.sweep.report import report_files
 from pipeline.views.table import render, tabulate
 
 from .measure import print_table

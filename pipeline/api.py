@@ -59,7 +59,7 @@ def sweep(
     SweepInterrupted
         On Ctrl-C or `monitor.stop()`, likewise with a `dataset`.
     """
-    from .config.planner import make_plan
+    from .config.assemble import make_plan
 
     overrides = _as_list(overrides)
     folder, name = _folder_and_name(config)
@@ -102,7 +102,7 @@ def pay(
         ``p_paid(row)``, ``return_to_player``, ``std_return`` and ``hit_rate``, each with a standard
         error that is 0 only if it is exact. Each key that has several values is a dimension.
     """
-    from .workflows.pay import prepare
+    from .verbs.pay.work import prepare
 
     keys |= _given(table=table, rule=rule, price=price)
     prepared = prepare(_as_list(overrides), keys, *_folder_and_name(config), _DEFAULTS)
@@ -147,7 +147,7 @@ def night(
         ``mean_minutes``, ``p90_minutes``, ``mean_payout``, ``mean_profit``, ``p_loss``,
         ``break_even_players``, ``p_any_win``, and each game's figures along ``game``.
     """
-    from .workflows.night import prepare
+    from .verbs.night.work import prepare
 
     keys |= _given(programme=programme, players=players, cards_each=cards_each)
     keys |= _given(price=price, costs=costs)
@@ -160,7 +160,7 @@ def _given(**arguments: Any) -> dict[str, Any]:
 
 
 def _run(plan: "Plan", config: str | os.PathLike[str] | None, **how: Any) -> "Dataset":
-    from .workflows.sweep import run_and_save
+    from .verbs.common.running import run_and_save
 
     folder, name = _folder_and_name(config)
     start = [] if plan.verb == "sweep" else [plan.verb]
@@ -214,7 +214,7 @@ def sample(
         For bad input, or more games than fit in memory.
     """
     from .rules import InputError
-    from .workflows.sample import plan_point, sample_point
+    from .verbs.sample.work import plan_point, sample_point
 
     if "client" in keys:
         raise InputError("drop client: with chunks=, sample runs on whichever Dask client is open")
@@ -267,7 +267,7 @@ def deal(
     SweepError
         If the disk failed.
     """
-    from .workflows.deal import deal_cards, read_request, save_cards
+    from .verbs.deal.work import deal_cards, read_request, save_cards
 
     overrides = _as_list(overrides)
     keys |= {"tune": tune} if cards is None else {"tune": tune, "cards": cards}
@@ -319,7 +319,7 @@ def check(
     InputError
         For bad input, such as a ball that is called twice or a card that was not sold.
     """
-    from .workflows.check import read_request
+    from .verbs.check.work import read_request
 
     keys |= _given(called=called, deck=deck, card=card)
     request = read_request(_as_list(overrides), keys, *_folder_and_name(config))
@@ -367,7 +367,7 @@ def combine(
     InputError
         If a run cannot be read, or one label means different things in two runs.
     """
-    from .workflows.combine.join import combine_runs
+    from .verbs.combine.work import combine_runs
 
     is_one = isinstance(runs, str | os.PathLike) or hasattr(runs, "data_vars")
     command = f"pipeline.combine(pool_seeds={pool_seeds})"
@@ -393,7 +393,7 @@ def exact_fraction(
     >>> exact_fraction(pattern="line", free_space=True)
     Fraction(8491934, 205275)
     """
-    from .config.planner import make_plan
+    from .config.assemble import make_plan
     from .engines.exact import one_card_mean
     from .rules import InputError
 

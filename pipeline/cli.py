@@ -102,14 +102,14 @@ def _sweep(argv: Sequence[str], command: str) -> None:
     if (text := _text_instead_of_a_run(arguments)) is not None:
         return say(text)
     plan = _plan(arguments)
-    from .workflows.sweep import run_and_save
+    from .verbs.common.running import run_and_save
 
     run_and_save(plan, command, always_write=True, show=_show_table)
     return None
 
 
 def _show_table(dataset: "Dataset") -> None:
-    from .views.reports import terminal_text
+    from .views.report import terminal_text
 
     say(terminal_text(dataset))
 
@@ -117,11 +117,11 @@ def _show_table(dataset: "Dataset") -> None:
 def _text_instead_of_a_run(arguments: argparse.Namespace) -> str | None:
     folder, name = arguments.config_dir, arguments.config_name
     if arguments.help:
-        from .config.usage import usage
+        from .verbs.help.usage import usage
 
         return usage(folder)
     if arguments.shell_completion:
-        from .config.completion import shell_completion
+        from .verbs.help.completion import shell_completion
 
         return shell_completion(arguments.overrides)
     if arguments.info:
@@ -133,7 +133,7 @@ def _text_instead_of_a_run(arguments: argparse.Namespace) -> str | None:
 
         return config(arguments.cfg, arguments.package, arguments.overrides, folder, name)
     if arguments.show_patterns:
-        from .views.gallery import gallery
+        from .verbs.sweep.gallery import gallery
 
         return gallery(_plan(arguments, "pattern=glob(*)"))
     if arguments.dry_run:
@@ -144,14 +144,14 @@ def _text_instead_of_a_run(arguments: argparse.Namespace) -> str | None:
 
 
 def _plan(arguments: argparse.Namespace, *first: str) -> "Plan":
-    from .config.planner import make_plan
+    from .config.assemble import make_plan
 
     folder, name = arguments.config_dir, arguments.config_name
     return make_plan([*first, *arguments.overrides], config_dir=folder, config_name=name)
 
 
 def _show_usage(verb: str, arguments: argparse.Namespace) -> None:
-    from .config.usage import usage
+    from .verbs.help.usage import usage
 
     say(usage(arguments.config_dir, verb))
 
@@ -161,7 +161,7 @@ def _deal(argv: Sequence[str], _command: str) -> None:
     if arguments.help:
         _show_usage("deal", arguments)
         return
-    from .workflows.deal import deal_cards, read_request, save_cards
+    from .verbs.deal.work import deal_cards, read_request, save_cards
 
     request = read_request(arguments.overrides, {}, arguments.config_dir, arguments.config_name)
     dealt = deal_cards(request, will_write=True)
@@ -174,7 +174,7 @@ def _check(argv: Sequence[str], _command: str) -> None:
     if arguments.help:
         _show_usage("check", arguments)
         return
-    from .workflows.check import read_request
+    from .verbs.check.work import read_request
 
     request = read_request(arguments.overrides, {}, arguments.config_dir, arguments.config_name)
     for paragraph in request.paragraphs():
@@ -209,7 +209,7 @@ def _with_table(verb: str, key: str, argv: Sequence[str], command: str) -> None:
     overrides = [word for word in words if word not in files]
     workflow = import_module(f".workflows.{verb}", __package__)
     prepared = workflow.prepare(overrides, keys, arguments.config_dir, arguments.config_name)
-    from .workflows.sweep import run_and_save
+    from .verbs.common.running import run_and_save
 
     run_and_save(**prepared._asdict(), command=command, always_write=True, show=_show_table)
 
@@ -218,7 +218,7 @@ def _runs(argv: Sequence[str], _command: str) -> None:
     parser = _Parser("runs", "List the runs in a folder and below it, newest first.")
     parser.add_argument("folder", nargs="?", type=Path, default="outputs", help="[outputs]")
     arguments = parser.parse_args(argv)
-    from .workflows.runs import list_runs
+    from .verbs.runs.work import list_runs
 
     say(list_runs(arguments.folder))
 
@@ -230,7 +230,7 @@ def _combine(argv: Sequence[str], command: str) -> None:
     parser.add_argument("--pool-seeds", action="store_true", help="add up different seeds' games")
     parser.add_argument("--note", help="words to keep with the result")
     given = parser.parse_intermixed_args(argv)
-    from .workflows.combine.join import combine_and_save
+    from .verbs.combine.work import combine_and_save
 
     _show_table(combine_and_save(given.runs, given.pool_seeds, given.note, given.output, command))
 
@@ -240,7 +240,7 @@ def _report(argv: Sequence[str], _command: str) -> None:
     parser.add_argument("results", type=Path, help="a results.nc file, or the folder of a run")
     parser.add_argument("--output", type=Path, metavar="DIR", help="[beside the results]")
     arguments = parser.parse_args(argv)
-    from .workflows.report import rebuild_report
+    from .verbs.report.work import rebuild_report
 
     say(str(rebuild_report(arguments.results, arguments.output)))
 

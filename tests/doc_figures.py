@@ -18,9 +18,10 @@ from math import comb, perm
 import numpy as np
 import pytest
 from helpers import ROOT
+from pipeline.formats.number_formats import formatted
 
 import pipeline
-from pipeline.config.planning.points import MAX_SIMULATED_CARDS
+from pipeline.config.points.maker import MAX_SIMULATED_CARDS
 from pipeline.engines.exact import reach
 from pipeline.engines.exact.full_house import count_ticket_states
 from pipeline.engines.rest_of_game import _FEWEST_DEALT, _FEWEST_KEPT, MAX_RANDOM_CARDS
@@ -38,7 +39,6 @@ from pipeline.engines.within.estimates import RELATIVE_ERROR
 from pipeline.formats import documents, table, workbook
 from pipeline.formats.cards import limits
 from pipeline.formats.cards.hints import USUAL_VARIANTS
-from pipeline.formats.number_formats import formatted
 from pipeline.formats.programmes import MAX_JACKPOTS, MAX_PLAYERS
 from pipeline.formats.records import COLUMNS
 from pipeline.formats.words import MAX_WORD_LENGTH
@@ -51,6 +51,9 @@ from pipeline.rules import ticket
 from pipeline.rules.game import MAX_STAGES
 from pipeline.rules.pattern import MAX_SHAPES
 from pipeline.rules.variant import MAX_BALLS, MAX_SIDE, MAX_TICKETS_IN_A_STRIP
+from pipeline.verbs import sample
+from pipeline.verbs.night.work import USUAL_NIGHTS
+from pipeline.verbs.pay.work import AIM, AIM_AMONG_OTHERS
 from pipeline.views.topics.jackpot import _RAREST
 from pipeline.web import jobs
 from pipeline.web.form import MAX_UPLOAD_BYTES
@@ -58,9 +61,6 @@ from pipeline.web.rows import MAX_ROWS
 from pipeline.web.screens import cards as card_screen
 from pipeline.web.screens import night as night_screen
 from pipeline.web.screens import odds as odds_screen
-from pipeline.workflows import sample
-from pipeline.workflows.night import USUAL_NIGHTS
-from pipeline.workflows.pay import AIM, AIM_AMONG_OTHERS
 
 # For each page, the text whose figures need no check, as a regular expression, and why.
 EXEMPT = {

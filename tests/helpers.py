@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from pipeline.config.planner import make_plan
+from pipeline.config.assemble import make_plan
 from pipeline.rules import Calling, Question, Scenario, Ticket
 
 ROOT = Path(__file__).parents[1]

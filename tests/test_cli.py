@@ -92,7 +92,7 @@ def test_an_unwritable_place_is_refused_first(cli, tmp_path, key, place):
 
 
 def test_a_failing_report_never_costs_the_results(cli, monkeypatch):
-    monkeypatch.setitem(sys.modules, "pipeline.views.report_page", None)
+    monkeypatch.setitem(sys.modules, "pipeline.verbs.sweep.report", None)
     assert cli("games=10", "output=run")[0] == 0
     assert xr.load_dataset("run/results.nc").games_played == 10
     assert "no report" in Path("run/run.log").read_text()

@@ -8,7 +8,7 @@ from ..formats.set_record import name_of
 from ..formats.values import canonical, not_found, one_of, shown
 from ..plan.keys import GROUPS, KEYS
 from ..plan.plan import config_text
-from .planner import make_plan
+from .assemble import make_plan
 from .read.layers import flatten
 from .read.request import read_request
 from .read.sub_keys import with_fitting_sub_keys

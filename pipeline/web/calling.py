@@ -9,12 +9,12 @@ from typing import Any
 
 from tornado.web import HTTPError
 
-from ..results.check_dataset import check_csv
 from ..results.netcdf import to_netcdf
 from ..rules import InputError, Variant
+from ..verbs.check.dataset import check_csv
+from ..verbs.check.marked_card import ball_name, marked_card
 from ..views import in_play
 from ..views.callers_sheet import printed_letters, reading_order
-from ..views.marked_card import ball_name, marked_card
 from . import shelf
 from .card_sets import card_sets
 from .form import WHOLE_FORM, Form, Invalid

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from ..formats.calls import as_typed, ball_named
-from ..workflows.check import CheckRequest, read_request
+from ..verbs.check.work import CheckRequest, read_request
 from . import shelf
 from .answer import command
 

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from functools import cache
 from typing import Any, NamedTuple
 
-from ..config.planner import make_plan
+from ..config.assemble import make_plan
 from ..rules import Goal, Variant
-from ..views.in_play import Names
+from ..verbs.check.sentences import Names
 from .form import Form
 
 

@@ -11,7 +11,7 @@ from files import write
 from helpers import DATA, same_counts, scenario
 
 import pipeline
-from pipeline.config.planner import make_plan
+from pipeline.config.assemble import make_plan
 
 PLUS = np.zeros((5, 5), bool)
 PLUS[2] = PLUS[:, 2] = True

@@ -6,7 +6,7 @@ import pytest
 from files import write
 
 from pipeline import InputError
-from pipeline.config.planner import make_plan
+from pipeline.config.assemble import make_plan
 from pipeline.engines.exact import exact_odds
 
 

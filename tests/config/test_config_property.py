@@ -13,7 +13,7 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from pipeline import InputError
-from pipeline.config.planner import make_plan
+from pipeline.config.assemble import make_plan
 from pipeline.plan.plan import config_text
 
 # Settings that belong together, so that most mixes are sound. Names are in <brackets>.

@@ -10,14 +10,14 @@ import pytest
 import yaml
 from files import write
 
-from pipeline.config.completion import completions
+from pipeline.verbs.help.completion import completions
 
 APP = """
 from dataclasses import dataclass
 import hydra
 from hydra.core.config_store import ConfigStore
 from omegaconf import OmegaConf
-from pipeline.config.planner import make_plan
+from pipeline.config.assemble import make_plan
 
 @dataclass
 class Theirs:

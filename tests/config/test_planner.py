@@ -10,13 +10,13 @@ from files import write
 from helpers import DATA, scenario
 
 from pipeline import InputError, SweepError, SweepInterrupted
+from pipeline.config.assemble import make_plan
 from pipeline.config.choices.catalog import Catalog
-from pipeline.config.planner import make_plan
 from pipeline.plan.check_keys import CHECK_KEYS
 from pipeline.plan.keys import KEYS
 from pipeline.plan.plan import ClusterSpec, Settings
 from pipeline.rules import Calling, Question
-from pipeline.workflows.deal import DealRequest
+from pipeline.verbs.deal.work import DealRequest
 
 SIX_CARDS = DATA / "cards" / "by_column.csv"
 

@@ -13,7 +13,7 @@ from helpers import ROOT, scenario
 
 import pipeline
 from pipeline import InputError
-from pipeline.config.planner import make_plan
+from pipeline.config.assemble import make_plan
 from pipeline.plan.keys import KEYS
 
 

@@ -24,7 +24,7 @@ from helpers import (
 
 import pipeline
 from pipeline import InputError
-from pipeline.config.planner import make_plan
+from pipeline.config.assemble import make_plan
 from pipeline.engines.exact import exact_odds, why_not_exact
 from pipeline.engines.simulation import simulate
 from pipeline.engines.simulation.random_cards import blackout

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from files import write
 
-from pipeline.config.planner import make_plan
+from pipeline.config.assemble import make_plan
 from pipeline.formats.text import decode, read_bytes, to_unicode
 from pipeline.rules import InputError
 

@@ -11,7 +11,7 @@ import openpyxl
 import pytest
 from files import write
 
-from pipeline.config.planner import make_plan
+from pipeline.config.assemble import make_plan
 from pipeline.formats.variants import parse_variant, variant_document
 from pipeline.formats.word_columns import Columns
 from pipeline.formats.word_lists import read_word_list

@@ -10,7 +10,7 @@ import pytest
 from helpers import DATA
 
 import pipeline
-from pipeline.config.planner import make_plan
+from pipeline.config.assemble import make_plan
 from pipeline.formats.cards import read_cards
 from pipeline.formats.word_lists import read_word_list
 from pipeline.rules import InputError, Variant

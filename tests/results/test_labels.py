@@ -5,7 +5,7 @@ import xarray as xr
 
 import pipeline
 from pipeline.plan.keys import BY_COORDINATE
-from pipeline.views.reports import terminal_text
+from pipeline.views.report import terminal_text
 
 USUAL = {"games": 50, "kernel": "numpy", "exact": False, "calling": "cyclic", "pattern": "row"}
 # xarray warns that these will cease to be its defaults.

@@ -8,12 +8,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pipeline import InputError
+from pipeline.config.assemble import make_plan
 from pipeline.config.choices.catalog import Catalog
-from pipeline.config.planner import make_plan
-from pipeline.config.usage import usage
 from pipeline.formats.documents import parse_document
 from pipeline.formats.patterns import parse_pattern
 from pipeline.rules import Goal
+from pipeline.verbs.help.usage import usage
 
 TWO_SHAPES = (DATA / "two_shapes.txt").read_text()
 

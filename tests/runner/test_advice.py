@@ -2,7 +2,7 @@
 
 import pytest
 
-from pipeline.config.planner import make_plan
+from pipeline.config.assemble import make_plan
 from pipeline.engines import tasks
 from pipeline.engines.simulation import numba_kernel
 from pipeline.engines.simulation.numba_kernel import jit, loops

@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 import pipeline
-from pipeline.views.report_page import report_files
+from pipeline.verbs.sweep.report import report_files
 
 LONG_WORDS = [
     "Donaudampfschifffahrtsgesellschaftskapitän",

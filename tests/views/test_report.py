@@ -19,9 +19,9 @@ from pipeline.results.chances import Chance
 from pipeline.results.netcdf import to_netcdf
 from pipeline.results.skeleton import NOT_SWEPT
 from pipeline.results.summary import to_csv
+from pipeline.verbs.sweep.report import report_files
 from pipeline.views.figures import chance_cells
 from pipeline.views.points import Points
-from pipeline.views.report_page import report_files
 from pipeline.views.report_plots import pictures
 from pipeline.views.table import render, tabulate
 from pipeline.views.topics import PLOTS
@@ -150,7 +150,7 @@ def test_the_note_is_the_title(sweep, never):
 
 
 def test_a_wide_table_is_split_and_every_column_is_explained(sweep, monkeypatch):
-    monkeypatch.setattr("pipeline.views.report_page.pictures", lambda points: [])
+    monkeypatch.setattr("pipeline.verbs.sweep.report.pictures", lambda points: [])
     found = sweep(sweep="jackpot", within=range(40, 70))
     page, table = report_files(found)["report.html"].decode(), tabulate(found)
     assert columns(page) == table.columns
@@ -186,7 +186,7 @@ def test_the_csv_says_in_words_how_well_a_chance_is_known():
 
 
 def test_a_released_results_file(monkeypatch):
-    monkeypatch.setattr("pipeline.views.report_page.pictures", lambda points: [])
+    monkeypatch.setattr("pipeline.verbs.sweep.report.pictures", lambda points: [])
     assert main([str(ROOT / "tests/data/format_1"), "--output", "again"]) == 0
     page = Path("again/report.html").read_text()
     assert "(line, random cards), a game usually takes about 36 calls" in page

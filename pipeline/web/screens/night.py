@@ -13,7 +13,7 @@ from ...formats.set_record import BOOKS_PAGE
 from ...rules import InputError
 from ...runner.monitor import Monitor
 from ...support.terminal import counted
-from ...views.night_sheet import night_sheet
+from ...verbs.night.sheet import night_sheet
 from .. import shelf
 from ..answer import RUN, Calculation, Result, Screen, command, from_sheet
 from ..card_sets import answers_with_sets

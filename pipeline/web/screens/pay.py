@@ -7,7 +7,7 @@ from typing import Any
 from ... import api
 from ...formats.pay_tables import parse_pay_rows
 from ...runner.monitor import Monitor
-from ...views.pay_sheet import pay_sheet
+from ...verbs.pay.sheet import pay_sheet
 from .. import shelf
 from ..answer import RUN, Calculation, Result, Screen, command, from_sheet
 from ..form import Form

@@ -108,7 +108,7 @@ RACE = """
 import hashlib, sys, time
 from pathlib import Path
 from numba.core.caching import IndexDataCacheFile as Cache
-from pipeline.config.planner import make_plan
+from pipeline.config.assemble import make_plan
 from pipeline.engines.simulation import simulate
 
 def after(mark, step):

@@ -156,7 +156,7 @@ def test_parts_of_a_deck_fit_the_plain_ones(kernel):
 
 COUNT = """
 import sys
-from pipeline.config.planner import make_plan
+from pipeline.config.assemble import make_plan
 from pipeline.engines.simulation import simulate
 
 (point,) = make_plan(keys={"cards": 150, "nested": True}).points

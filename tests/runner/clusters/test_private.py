@@ -9,7 +9,7 @@ import pytest
 import stranger
 
 import pipeline
-from pipeline.config.planner import make_plan
+from pipeline.config.assemble import make_plan
 from pipeline.runner.clusters import local, private
 
 # The command, in a Python that notes and refuses every attempt to reach or look up another address.

@@ -13,7 +13,7 @@ import pytest
 import stranger
 import yaml
 
-from pipeline.config.planner import make_plan
+from pipeline.config.assemble import make_plan
 from pipeline.rules import InputError
 from pipeline.runner.clusters import slurm as module
 from pipeline.runner.clusters import slurm_commands

@@ -8,7 +8,7 @@ from unittest.mock import MagicMock
 
 import pytest
 
-from pipeline.config.planner import make_plan
+from pipeline.config.assemble import make_plan
 from pipeline.runner.clusters import local, slurm_commands, subprocesses
 
 CREATE_NEW_PROCESS_GROUP = 0x200  # Windows turns Ctrl-C off for a process with this flag

@@ -1,0 +1,169 @@
+"""A game in progress, from its keys to sentences and a dataset: what `check` does."""
+
+import textwrap
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
+
+from ...config.read.key_names import key_of
+from ...config.read.request import read_request as request_of
+from ...engines.rest_of_game import Rest, rest_among, rest_among_random
+from ...engines.simulation.program import Bytes
+from ...engines.standing import Standing, ways_to_win
+from ...formats.calls import read_calls
+from ...formats.set_record import GameOfANight
+from ...formats.sold import CardIds
+from ...formats.values import between, blaming, or_word, spell
+from ...plan.plan import Point
+from ...rules import InputError
+from ...rules.position import Position
+from ...support.logs import RunLogger
+from ...views import in_play
+from ...views.callers_sheet import printed_letters
+from ...views.sentences import Finding
+from ..common.one_point import plan_one_point
+from .dataset import build_check_dataset
+from .marked_card import KEY, as_text, marked_card
+
+if TYPE_CHECKING:
+    from xarray import Dataset
+
+log = RunLogger(__name__)
+
+MAX_GAMES = 10**7  # they are played in this process
+_OWN_KEYS = ("called", "sold", "card")
+
+
+@dataclass(frozen=True, eq=False)
+class CheckRequest:
+    """Reading a deck is the slow part, so `at` and `claiming` give other requests about it."""
+
+    point: Point
+    position: Position
+    names: in_play.Names
+    games: int | None  # how often to simulate the rest of the game; None leaves that to the engine
+    deck_ids: CardIds
+    cards: Bytes | None  # (card, cell) the numbers on those in play; None for random cards
+    played_for: GameOfANight | None
+    claim: int | None = None  # a place among them
+
+    def at(self, called: Iterable[int]) -> Self:
+        return replace(self, position=Position(self.position.game, tuple(called)))
+
+    def claiming(self, card: object) -> Self:
+        card_id = self.deck_ids.ids[self.deck_ids.place_of(spell(card))]
+        if card_id not in self.names.ids:
+            raise InputError(
+                f"{self.names.card} {card_id} was not sold, so it is not in play",
+                "check its number, or add it to those that were sold",
+            )
+        return replace(self, claim=self.names.ids.index(card_id))
+
+    @cached_property
+    def standing(self) -> Standing | None:
+        return None if self.cards is None else Standing(self.position, self.cards)
+
+    @property
+    def is_false_claim(self) -> bool:
+        standing, claim = self.standing, self.claim
+        return standing is not None and claim is not None and not standing.is_good(claim)
+
+    @property
+    def in_play(self) -> int:
+        return len(self.names.ids) or int(self.point.labels["cards"])
+
+    def rest(self) -> Rest:
+        if self.standing is not None:
+            return rest_among(self.standing, self.games, self.point.seed)
+        return rest_among_random(self.position, self.in_play, self.games, self.point.seed)
+
+    def to_dataset(self, rest: Rest) -> "Dataset":
+        labels = {**self.point.labels, "cards": self.in_play}
+        return build_check_dataset(
+            labels, self.position, rest, self.standing, self.names.ids, self.claim
+        )
+
+    def paragraphs(self) -> Iterator[str]:
+        """The text for a terminal. A claim comes first, and does not wait for any simulation."""
+        standing, position, names = self.standing, self.position, self.names
+        if standing is not None:
+            if self.claim is not None:
+                letters = printed_letters(position.game.variant)
+                yield f"{as_text(marked_card(standing, self.claim), letters)}\n{KEY}\n"
+                yield from _wrapped([in_play.verdict(standing, names, self.claim)])
+            if self.played_for:
+                yield from _wrapped(in_play.prize(standing, self.played_for, self.claim))
+            yield from _wrapped(in_play.winners(standing, names))
+            yield from _wrapped([in_play.nearest(standing, names)])
+        rest = self.rest()
+        if standing is None:
+            yield from _wrapped([in_play.among_random(position, rest, names, self.in_play)])
+        yield from _wrapped(in_play.to_come(position, rest, names))
+
+
+def _wrapped(findings: Iterable[Finding]) -> Iterator[str]:
+    for finding in findings:
+        text = f"{finding.heading}. {finding.text}"
+        yield textwrap.fill(text, 98, subsequent_indent="  ", break_on_hyphens=False)
+
+
+def read_request(
+    overrides: Sequence[str],
+    keys: Mapping[str, Any],
+    config_dir: Path | None = None,
+    config_name: str = "config",
+) -> CheckRequest:
+    given = dict(keys) | {key_of(each): each.partition("=")[2] for each in overrides}
+    games = or_word("auto", between(0, MAX_GAMES))("games", given.get("games", "auto"))
+    # The planner would take a list of balls for a sweep, and games=0 for a deck's exact answer.
+    own = {key: keys[key] for key in _OWN_KEYS if key in keys}
+    keys = {key: value for key, value in keys.items() if key not in (*own, "games")}
+    overrides = [each for each in overrides if key_of(each) != "games"]
+    resolver, as_typed = request_of(overrides, {"games": 1, **keys}, config_dir, config_name)
+    plan, point, _, _, record = plan_one_point(resolver, as_typed, "check")
+    own |= {key: plan.config[key] for key in _OWN_KEYS if key in plan.config}
+    _check_fits(point, own, has_cards="cards" in given)
+    for warning in plan.warnings:
+        log.warning(warning)
+
+    assert point.scenario is not None
+    game, deck_ids = point.scenario.game, CardIds(point.card_ids, record)
+    with blaming("sold"):
+        sold = deck_ids.places_of(own["sold"]) if "sold" in own else range(len(point.card_ids))
+    if game.deck is not None and game.prizes_among(len(sold)) > len(sold):
+        raise InputError(f"prizes={game.prizes} is more than the {len(sold)} sold", "lower it")
+    request = CheckRequest(
+        point,
+        Position(game, read_calls(own.get("called", ()), game.variant, plan.settings.encoding)),
+        in_play.Names.of(plan, point, [point.card_ids[place] for place in sold]),
+        None if isinstance(games, str) else games,
+        deck_ids,
+        None if game.deck is None else game.deck.cards[sold],
+        record.game if record and record.is_for(point.labels["pattern"]) else None,
+    )
+    return request.claiming(own["card"]) if "card" in own else request
+
+
+def _check_fits(point: Point, own: Mapping[str, Any], has_cards: bool) -> None:
+    """Refuse keys that would mean nothing together, and games that cannot be followed."""
+    assert point.scenario is not None
+    game, cards = point.scenario.game, point.scenario.cards
+    for key in ("card", "sold"):
+        if key in own and game.deck is None:
+            raise InputError(f"{key} names cards of a file, and there is none", "add deck=FILE")
+    if game.deck is not None and has_cards and cards != len(game.deck):
+        raise InputError(
+            f"cards={cards} does not say which cards of the deck are in play",
+            "name them with sold=, as in sold=1-240,301",
+        )
+    if point.scenario.question.my_cards:
+        raise InputError("my_cards does not apply to check", "with a deck, see each card's p_win")
+    if not game.winnable:
+        raise InputError(
+            "no card can win, as the pattern needs a column that is never called",
+            "change the pattern or the calling",
+        )
+    for stage in game.stages:
+        ways_to_win(stage)

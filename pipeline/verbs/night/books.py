@@ -1,0 +1,124 @@
+"""A night's paper: its programme, a book for each player, and a caller's sheet for each game."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ...config.read.resolve import Resolver
+from ...engines.new_deck import deal_deck
+from ...errors import SweepError
+from ...formats.cards.limits import MAX_CARDS_IN_FILE
+from ...formats.cards_csv import cards_csv
+from ...formats.set_record import BOOKS_PAGE, GAME_CSV, GameOfANight, SetRecord, name_of, numbered
+from ...formats.variants import parse_variant
+from ...results.set_folder import SetFolder
+from ...rules import Deck, Game, InputError, Scenario
+from ...support.logs import RunLogger
+from ...views.callers_sheet import callers_sheet
+from ..common.sets import calls_of, choose_seed, set_folder
+from ..common.tables import TablePlan
+
+if TYPE_CHECKING:
+    from xarray import Dataset
+
+log = RunLogger(__name__)
+
+
+def set_defaults_of_books(resolver: Resolver) -> None:
+    """Books get a new seed, and tickets come in strips if a book can hold whole ones."""
+    if "books" not in resolver.assignments or not resolver.values("books", {})[0]:
+        return
+    choose_seed(resolver, GAME_CSV.format(1))
+    with suppress(InputError):  # the planner will say what is wrong
+        variant = parse_variant(resolver.values("variant", {})[0].document)
+        if variant.ticket and resolver.values("cards_each", {})[0] % variant.strip_size() == 0:
+            resolver.default_to("deck", "strips")
+
+
+@dataclass(frozen=True)
+class Books:
+    """Each mapping goes by the rows of the programme."""
+
+    games: Mapping[int, Game]
+    decks: Mapping[int, Deck]
+    records: Mapping[int, SetRecord]
+    folder: SetFolder | None  # if the user chose one
+
+    @property
+    def tables(self) -> dict[str, bytes]:
+        """The cards of each game, by the name of their file."""
+        return {
+            each.file: cards_csv(self.decks[row], each.ids) for row, each in self.records.items()
+        }
+
+    def save(self, folder: Path, dataset: "Dataset") -> None:
+        from .books_page import PrintedGame, books_page
+
+        games = {
+            row: PrintedGame(each, self.decks[row], callers_sheet(self.games[row], each.calls))
+            for row, each in self.records.items()
+        }
+        page, records = books_page(dataset, games), list(self.records.values())
+        try:
+            (self.folder or SetFolder(folder)).save(self.tables, page, records)
+        except OSError as error:
+            cause = f"cannot write the books to {folder} ({error.strerror})"
+            raise SweepError(cause, dataset, "make room or choose another output") from None
+        log.info(f"print:   {folder / BOOKS_PAGE}; the cards are in game_1.csv and so on")
+
+
+def deal_books(
+    planned: TablePlan, games: Mapping[int, Game], played_for: Mapping[int, GameOfANight]
+) -> Books:
+    """The books of a plan's one night. Other cards in its folder are refused before any work."""
+    (point,), config = planned.plan.points, planned.plan.config
+    cards_each, seed = int(point.labels["cards_each"]), point.seed
+    decks = _decks(games, config["books"], cards_each, seed)
+    folder, patterns = set_folder(planned.plan.settings.output), planned.table(point, "programme")
+    earlier = {each.file: each for each in folder.earlier} if folder else {}
+    records = {}
+    for number, (row, game) in enumerate(games.items()):
+        file, deck = GAME_CSV.format(number + 1), decks[row]
+        rules = planned.maker.rules_of(point, patterns.rows.patterns[row])
+        # Each game has a seed of its own, so that the same pattern twice is not the same calls.
+        own_seed, calling = (seed * 1000 + number) % 2**63, name_of(rules["calling"])
+        calls = calls_of(Scenario(game, 1), calling, seed, own_seed, earlier.get(file))
+        records[row] = SetRecord(
+            file=file,
+            code=deck.code,
+            ids=point.card_ids[: len(deck)] or numbered(len(deck)),
+            rules=rules,
+            seed=seed,
+            calls=calls,
+            strip_size=game.strip_size,
+            book_size=cards_each,
+            layout={key: config[key] for key in ("title", "free_text") if config.get(key)},
+            game=played_for[row],
+        )
+    books = Books(games, decks, records, folder)
+    if folder:
+        folder.check(books.tables, next(iter(records.values())).code)
+    return books
+
+
+def _decks(games: Mapping[int, Game], books: int, cards_each: int, seed: int) -> dict[int, Deck]:
+    """No card comes twice in the night, unless they are the first cards of the user's deck."""
+    game, cards = next(iter(games.values())), books * cards_each
+    if cards * len(games) > MAX_CARDS_IN_FILE:
+        raise InputError(
+            f"books={books} would print {cards * len(games):,} cards, and the limit is "
+            f"{MAX_CARDS_IN_FILE:,}",
+            "print fewer",
+        )
+    if game.deck is not None:
+        if cards > len(game.deck) or not game.deck.rows_known:
+            raise InputError(f"books={books} needs a deck of {cards:,} cards whose rows are known")
+        return dict.fromkeys(games, Deck(game.variant, game.deck.cards[:cards].tobytes()))
+    step = cards + -cards % game.strip_size  # so that each game starts with a whole strip
+    dealt = deal_deck(game, step * len(games), seed).cards
+    return {
+        row: Deck(game.variant, dealt[number * step :][:cards].tobytes())
+        for number, row in enumerate(games)
+    }

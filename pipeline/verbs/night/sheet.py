@@ -1,0 +1,221 @@
+"""A night in a few sentences, and its games with their times."""
+
+import json
+from collections.abc import Iterator
+from math import ceil, isnan
+
+import numpy as np
+import xarray as xr
+
+from ...results.chances import Chance
+from ...support.terminal import counted, printable
+from ...views.figures import ABOUT, SIMULATED, chance_cells, marked
+from ...views.money import money, written
+from ...views.points import Points
+from ...views.sentences import Finding
+from ...views.sheet import Part, Sheet, make_sheet
+from ...views.wording import duration, listed
+from .figures import largest_crowd
+
+_ERRORS_OF_BREAK_EVEN = ("stderr_break_even_players", "stderr_loss_again_players")
+
+
+def night_sheet(dataset: xr.Dataset) -> Sheet:
+    return make_sheet(dataset, "Bingo night", night_in_full, _in_brief, _range_of_nights)
+
+
+def clock(points: Points, minutes: float, is_latest: bool = False) -> str:
+    """The time of day so long after the start; with no start, hours and minutes since then."""
+    if isnan(minutes):
+        return ""
+    start = json.loads(points.dataset.attrs["config"]).get("start")
+    whole = ceil(minutes - 1e-9) if is_latest else round(minutes)
+    if not start:
+        return f"{whole // 60}:{whole % 60:02}"
+    whole += 60 * int(start[:2]) + int(start[3:])
+    return f"{whole // 60 % 24:02}:{whole % 60:02}"
+
+
+def night_in_full(point: Points) -> Part:
+    count, currency = np.count_nonzero(point["game_name"][0]), point.dataset.attrs["currency"]
+
+    def pairs(name: str) -> Iterator[tuple[float, float]]:
+        return zip(point[name][0, :count], point[f"stderr_{name}"][0, :count], strict=True)
+
+    mark = SIMULATED if point["stderr_minutes"][0] else ""
+    patterns = point["game_pattern"][0, :count]
+    payouts = [money(*each, currency) for each in pairs("game_payout")]
+    columns = {
+        "game": list(point["game_name"][0, :count]),
+        "pattern": [point.pattern_name(pattern) for pattern in patterns],
+        "prize": list(point["game_prize"][0, :count]),
+        "usually starts": [mark + clock(point, each) for each in point["median_start"][0, :count]],
+        "9 in 10 by": [
+            mark + clock(point, each, is_latest=True) for each in point["p90_start"][0, :count]
+        ],
+        "minutes": [marked(*each, ".1f") for each in pairs("game_minutes")],
+        "pays on average": [
+            cell if prize else ""
+            for cell, prize in zip(payouts, point["game_prize"][0], strict=False)
+        ],
+        "won in time": chance_cells([Chance(*each) for each in pairs("p_jackpot")]),
+    }
+    findings = [_how_long(point), *_money(point), *_gifts(point), *_player(point), _how_sure(point)]
+    return Part("", findings, columns, 3, list(point["game_shapes"][0, :count]))
+
+
+def _how_long(point: Points) -> Finding:
+    usual, late = point["median_minutes"][0], point["p90_minutes"][0]
+    if not late:
+        return Finding(
+            "How long", "Nobody comes, at least 9 times in 10, and then nothing is played."
+        )
+    at_most = duration(ceil(late - 1e-9))
+    text = f"The night usually takes {duration(usual)}, and 9 nights in 10 at most {at_most}."
+    if start := json.loads(point.dataset.attrs["config"]).get("start"):
+        text += (
+            f" From {start}, that is until {clock(point, usual)} and {clock(point, late, True)}."
+        )
+    return Finding("How long", text)
+
+
+def _money(point: Points) -> Iterator[Finding]:
+    currency, error = point.dataset.attrs["currency"], point["stderr_profit"][0]
+    price, costs, profit = (point[name][0] for name in ("price", "costs", "mean_profit"))
+    prizes = money(point["mean_payout"][0], error, currency, ABOUT)
+    players = f"{point['mean_players'][0]:,.1f}".removesuffix(".0")
+    spent = f"the prizes come to {prizes}" + (
+        f" and the costs to {written(costs, currency)}" if costs else ""
+    )
+    size = money(abs(profit), error, currency, ABOUT)
+    if not price:
+        if costs or point["mean_payout"][0]:
+            text = f"With a price of 0 there are no takings. On average {spent}, so there is "
+            text += f"a loss of {size}."
+            yield Finding("Money", text)
+        return
+    result = f"a profit of {size}" if profit >= 0 else f"a loss of {size}"
+    loss = Chance(point["p_loss"][0], point["stderr_p_loss"][0])
+    if loss.stderr or 0 < loss.value < 1 - 1e-12:
+        risk = f"The chance of a loss is {loss.in_words(places=1)}."
+    else:
+        risk = "Every such night makes a loss." if loss.value else "No such night makes a loss."
+    takings = money(point["mean_takings"][0], 0, currency)
+    yield Finding(
+        "Money",
+        f"On average {players} {'player pays' if players == '1' else 'players pay'} {takings}, "
+        f"{spent}, and there is {result}. {risk}",
+    )
+    yield Finding("Break-even", _break_even(point))
+
+
+def _gifts(point: Points) -> Iterator[Finding]:
+    if "game_gifts" not in point:  # earlier releases did not store it
+        return
+    games = zip(point["game_gifts"][0], point["game_name"][0], strict=True)
+    if gifts := [printable(f"{words} ({name})") for words, name in games if words]:
+        yield Finding("Other prizes", f"Not counted in the money: {listed(gifts)}.")
+
+
+def _break_even(point: Points) -> str:
+    def players(name: str) -> str:
+        about = ABOUT if point[f"stderr_{name}"][0] else ""
+        return about + counted(int(point[name][0]), "player")
+
+    if isnan(point["break_even_players"][0]):
+        if point["deck"][0] in ("random", "strips"):
+            limit = f"of up to {largest_crowd(int(point['cards_each'][0])):,} players"
+        else:
+            limit = "that the deck has cards for"
+        return f"No crowd {limit} would cover the prizes and the costs on average."
+    text = f"It takes {players('break_even_players')} to break even on average"
+    if isnan(point.get("loss_again_players")[0]):
+        return f"{text}."
+    return (
+        f"{text}, but not every larger crowd does. The loss comes back at "
+        f"{players('loss_again_players')}, as more cards win a jackpot more often."
+    )
+
+
+def _player(point: Points) -> Iterator[Finding]:
+    wins = Chance(point["p_any_win"][0], point["stderr_p_any_win"][0])
+    if not wins.value > 0:
+        return
+    currency, price = point.dataset.attrs["currency"], point["price"][0]
+    cards = counted(int(point["cards_each"][0]), point.words.card)
+    share = wins.as_share(places=1)
+    odds = f" ({wins.as_odds()})" if wins.value <= 0.5 else ""
+    text = f"With {cards} a game, a player wins or shares something on {share} of nights{odds}."
+    if price:
+        winnings, error = point["mean_winnings"][0], point["stderr_mean_winnings"][0]
+        back = money(winnings, error, currency, ABOUT)
+        text += f" The price of {written(price, currency)} buys back {back} on average."
+    yield Finding("A player", text)
+
+
+def _how_sure(point: Points) -> Finding:
+    games = point["game_name"][0][point["stderr_game_minutes"][0] > 0]
+    if len(games):
+        every = len(games) == np.count_nonzero(point["game_pattern"][0])
+        which = (
+            "Every game was" if every else f"{listed(games)} {'was' if len(games) == 1 else 'were'}"
+        )
+        error = 60 * point["stderr_minutes"][0]
+        text = (
+            f"{which} simulated. The standard error of the night's length is {error:.1f} seconds."
+        )
+    elif point["price"][0] and any(point.get(name)[0] > 0 for name in _ERRORS_OF_BREAK_EVEN):
+        text = "This night's times and money are exact. Those of other crowds were simulated."
+    elif point["stderr_p_any_win"][0] > 0:
+        text = "The times and the money are exact. Only a player's chance of a win is simulated."
+    else:
+        text = "These figures are calculated exactly."
+    return Finding("How sure", text)
+
+
+def _in_brief(points: Points) -> dict[str, list[str]]:
+    currency = points.dataset.attrs["currency"]
+
+    def pairs(name: str, error: str = "") -> Iterator[tuple[float, float]]:
+        return zip(points[name], points[error or f"stderr_{name}"], strict=True)
+
+    columns = {
+        "minutes": [marked(*each, ".1f") for each in pairs("mean_minutes", "stderr_minutes")],
+        "9 in 10": [marked(*each, ".1f") for each in pairs("p90_minutes", "stderr_minutes")],
+        "prizes": [money(*each, currency) for each in pairs("mean_payout", "stderr_profit")],
+    }
+    if points["price"].any() or np.nan_to_num(points["mean_profit"]).any():
+        columns["profit"] = [
+            money(*each, currency) for each in pairs("mean_profit", "stderr_profit")
+        ]
+    if points["price"].any():
+        columns["loss"] = chance_cells([Chance(*each) for each in pairs("p_loss")])
+        columns["break-even"] = [marked(*each, ",.0f") for each in pairs("break_even_players")]
+        if "loss_again_players" in points:  # earlier releases did not store it
+            columns["loss again at"] = [
+                marked(*each, ",.0f") for each in pairs("loss_again_players")
+            ]
+    return columns | {"a player wins": chance_cells([Chance(*each) for each in pairs("p_any_win")])}
+
+
+def _range_of_nights(points: Points) -> list[Finding]:
+    keys, currency = points.varying(), points.dataset.attrs["currency"]
+
+    def ends(name: str) -> list[tuple[int, str]]:
+        places = int(points[name].argmin()), int(points[name].argmax())
+        return [(at, f" ({points.name(at, keys)})") for at in places]
+
+    minutes = {duration(points["mean_minutes"][at]): name for at, name in ends("mean_minutes")}
+    text = (
+        "from " + " to ".join(map("".join, minutes.items()))
+        if len(minutes) > 1
+        else "".join(minutes)
+    )
+    findings = [Finding("How long", f"On average the night takes {text}.")]
+    if np.ptp(points["mean_profit"]):
+        low, high = (
+            money(points["mean_profit"][at], points["stderr_profit"][at], currency, ABOUT) + name
+            for at, name in ends("mean_profit")
+        )
+        findings.append(Finding("Money", f"The average profit runs from {low} to {high}."))
+    return findings
