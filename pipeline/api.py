@@ -16,8 +16,10 @@ if TYPE_CHECKING:
     from pandas import DataFrame
     from xarray import DataArray, Dataset
 
-    from .plan.plan import Plan
+    from .config.read.resolve import Resolver
+    from .verbs.verb import Verb
 
+_Config = str | os.PathLike[str] | None
 _DEFAULTS = {"checkpoints": None}  # a function writes no file unless it is asked to
 
 
@@ -45,7 +47,7 @@ def sweep(
     config
         A config file, or the folder of a run, to start from.
     **keys
-        The command line's keys, which ``python -m pipeline --help`` lists. Those that sweep take
+        The command's keys, which ``python -m pipeline help sweep`` lists. Those that sweep take
         one value or many. A pattern, calling or variant may also be a mapping with the keys of its
         YAML file and a ``name``; a pattern also drawn text or a 2-D boolean array; and a deck an
         array, (card, row, column). No file is written unless `output` or `checkpoints` is set.
@@ -59,12 +61,7 @@ def sweep(
     SweepInterrupted
         On Ctrl-C or `monitor.stop()`, likewise with a `dataset`.
     """
-    from .config.assemble import make_plan
-
-    overrides = _as_list(overrides)
-    folder, name = _folder_and_name(config)
-    plan = make_plan(overrides, keys, config_dir=folder, config_name=name, defaults=_DEFAULTS)
-    return _run(plan, config, client=client, monitor=monitor)
+    return _run("sweep", overrides, keys, config, client, monitor)
 
 
 def pay(
@@ -102,11 +99,8 @@ def pay(
         ``p_paid(row)``, ``return_to_player``, ``std_return`` and ``hit_rate``, each with a standard
         error that is 0 only if it is exact. Each key that has several values is a dimension.
     """
-    from .verbs.pay.work import prepare
-
     keys |= _given(table=table, rule=rule, price=price)
-    prepared = prepare(_as_list(overrides), keys, *_folder_and_name(config), _DEFAULTS)
-    return _run(**prepared._asdict(), config=config, client=client, monitor=monitor)
+    return _run("pay", overrides, keys, config, client, monitor)
 
 
 def night(
@@ -147,27 +141,41 @@ def night(
         ``mean_minutes``, ``p90_minutes``, ``mean_payout``, ``mean_profit``, ``p_loss``,
         ``break_even_players``, ``p_any_win``, and each game's figures along ``game``.
     """
-    from .verbs.night.work import prepare
-
     keys |= _given(programme=programme, players=players, cards_each=cards_each)
     keys |= _given(price=price, costs=costs)
-    prepared = prepare(_as_list(overrides), keys, *_folder_and_name(config), _DEFAULTS)
-    return _run(**prepared._asdict(), config=config, client=client, monitor=monitor)
+    return _run("night", overrides, keys, config, client, monitor)
 
 
 def _given(**arguments: Any) -> dict[str, Any]:
     return {key: value for key, value in arguments.items() if value is not None}
 
 
-def _run(plan: "Plan", config: str | os.PathLike[str] | None, **how: Any) -> "Dataset":
+def _read(
+    verb: "Verb", overrides: Sequence[str], keys: Mapping[str, Any], config: _Config
+) -> "Resolver":
+    from .verbs import VERBS
+
+    overrides = [overrides] if isinstance(overrides, str) else overrides  # and not its letters
+    return verb.read(VERBS.values(), overrides, keys, *_folder_and_name(config), _DEFAULTS)
+
+
+def _run(
+    name: str,
+    overrides: Sequence[str],
+    keys: Mapping[str, Any],
+    config: _Config,
+    client: "Client | None",
+    monitor: Monitor | None,
+) -> "Dataset":
+    from .verbs import VERBS
     from .verbs.common.running import run_and_save
 
-    folder, name = _folder_and_name(config)
-    start = [] if plan.verb == "sweep" else [plan.verb]
-    start += [] if folder is None else ["--config-dir", str(folder), "--config-name", name]
-    command = shlex.join(["python", "-m", "pipeline", *start, *plan.overrides])
+    resolver, (folder, file) = _read(VERBS[name], overrides, keys, config), _folder_and_name(config)
+    start = [] if name == "sweep" else [name]
+    start += [] if folder is None else ["--config-dir", str(folder), "--config-name", file]
+    command = shlex.join(["python", "-m", "pipeline", *start, *resolver.as_typed])
     try:
-        return run_and_save(plan, command, **how)
+        return run_and_save(VERBS[name], resolver, command, client=client, monitor=monitor)
     except SweepInterrupted as stopped:
         if stopped.signal == signal.SIGINT:
             raise
@@ -214,16 +222,12 @@ def sample(
         For bad input, or more games than fit in memory.
     """
     from .rules import InputError
+    from .verbs.sample import VERB
     from .verbs.sample.work import plan_point, sample_point
 
     if "client" in keys:
         raise InputError("drop client: with chunks=, sample runs on whichever Dask client is open")
-    overrides = _as_list(overrides)
-    if any(override.lstrip("+").startswith("games=") for override in overrides):
-        raise InputError(
-            "games is given twice, as an argument and in overrides", "drop the override"
-        )
-    return sample_point(plan_point(overrides, keys, *_folder_and_name(config)), games, chunks)
+    return sample_point(plan_point(_read(VERB, overrides, keys, config)), games, chunks)
 
 
 def deal(
@@ -267,11 +271,12 @@ def deal(
     SweepError
         If the disk failed.
     """
-    from .verbs.deal.work import deal_cards, read_request, save_cards
+    from .verbs.deal import VERB
+    from .verbs.deal.request import read_request
+    from .verbs.deal.work import deal_cards, save_cards
 
-    overrides = _as_list(overrides)
     keys |= {"tune": tune} if cards is None else {"tune": tune, "cards": cards}
-    request = read_request(overrides, keys, *_folder_and_name(config))
+    request = read_request(_read(VERB, overrides, keys, config))
     dealt = deal_cards(request, will_write=request.folder is not None)
     if request.folder is not None:
         save_cards(dealt, request)
@@ -319,19 +324,15 @@ def check(
     InputError
         For bad input, such as a ball that is called twice or a card that was not sold.
     """
+    from .verbs.check import VERB
     from .verbs.check.work import read_request
 
     keys |= _given(called=called, deck=deck, card=card)
-    request = read_request(_as_list(overrides), keys, *_folder_and_name(config))
+    request = read_request(_read(VERB, overrides, keys, config))
     return request.to_dataset(request.rest())
 
 
-def _as_list(overrides: Sequence[str]) -> list[str]:
-    """A lone string is one override, and not a sequence of letters."""
-    return [overrides] if isinstance(overrides, str) else list(overrides)
-
-
-def _folder_and_name(config: str | os.PathLike[str] | None) -> tuple[Path | None, str]:
+def _folder_and_name(config: _Config) -> tuple[Path | None, str]:
     from .formats.values import user_path
     from .rules import InputError
 

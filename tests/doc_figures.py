@@ -44,7 +44,7 @@ from pipeline.formats.records import COLUMNS
 from pipeline.formats.words import MAX_WORD_LENGTH
 from pipeline.plan.axes import MAX_PLACES
 from pipeline.plan.keys import _LONGEST_TITLE, KEYS, MAX_CARDS, MAX_GAMES
-from pipeline.plan.money_keys import PAUSE_OF_A_NIGHT, SECONDS_A_CALL
+from pipeline.plan.pace import PAUSE_OF_A_NIGHT, SECONDS_A_CALL
 from pipeline.plan.plan import MAX_POINTS
 from pipeline.results.agreement import FALSE_ALARMS
 from pipeline.rules import ticket

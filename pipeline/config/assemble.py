@@ -2,14 +2,14 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from ..formats.patterns import stages_of
 from ..formats.values import blaming, canonical
 from ..plan.axes import check_size, choose_axes, own_axes_of
-from ..plan.key import TABLE_VERBS
-from ..plan.keys import FILE_KEYS, GROUPS, KEYS
+from ..plan.keys import FILE_KEYS, GROUPS, KeyTable
 from ..plan.plan import Plan, Point, Settings
 from ..rules import InputError
 from ..support.logs import RunLogger
@@ -20,7 +20,7 @@ from .points.maker import PointMaker
 from .points.records import record_choices
 from .points.saved import saved_config
 from .points.settings import make_question, make_settings, setting_values
-from .read.key_names import JOB_DEFAULTS, is_among, key_of_another_verb, unknown_key
+from .read.key_names import JOB_DEFAULTS, is_among, unknown_key
 from .read.request import read_request
 from .read.resolve import PointValues, Resolver
 from .read.sub_keys import with_fitting_sub_keys
@@ -35,27 +35,30 @@ def make_plan(
     config_dir: Path | None = None,
     config_name: str = "config",
     defaults: Mapping[str, Any] | None = None,
-    verb: str = "sweep",
 ) -> Plan:
-    """`keys` are Python values, and `overrides` command-line ones that take precedence.
-
-    `defaults` stand in for those of the table of keys, and `verb` decides which keys may be given.
-    """
-    request = read_request(overrides, keys, config_dir, config_name, defaults)
-    return plan_and_maker(*request, verb)[0]
+    """The plan of a sweep. The arguments are those of `read_request`."""
+    return plan_sweep(read_request(overrides, keys, config_dir, config_name, defaults))
 
 
-def plan_and_maker(
-    resolver: Resolver, as_typed: tuple[str, ...], verb: str
-) -> tuple[Plan, PointMaker]:
+def plan_sweep(resolver: Resolver) -> Plan:
+    """A plan whose points are the very games that it plays."""
+    plan, _ = plan_and_maker(resolver)
+    _check_worth_running(plan.points, plan.settings)
+    return replace(plan, warnings=(*plan.warnings, *_warnings(plan.points)))
+
+
+def plan_and_maker(resolver: Resolver) -> tuple[Plan, PointMaker]:
     """The plan, and what made its points, which can make others like them."""
+    table = resolver.table
     try:
         grids = make_grids(resolver)
         wanted = [each for grid in grids for each in points_of(grid)]
-        swept = {key: [each[key] for each in wanted if key in each] for key in _keys_in(wanted)}
+        swept = {
+            key: [each[key] for each in wanted if key in each] for key in _keys_in(wanted, table)
+        }
         values = setting_values(with_fitting_sub_keys(resolver), swept)
     finally:  # a misspelt key is the likelier cause of whatever else went wrong
-        _check_names(resolver, verb)
+        _check_names(resolver)
         for doubt in resolver.catalog.doubts.values():  # and so is a misread file
             raise doubt
     check_point_count(sum(len(stages_of(each["pattern"].document)) for each in wanted))
@@ -71,20 +74,12 @@ def plan_and_maker(
     )
 
     exclusions = Exclusions(resolver)
-    maker = PointMaker(wanted, settings.precision, make_question(values))
+    maker = PointMaker(wanted, settings.precision, make_question(values), table)
     points = _points(wanted, list(swept), maker, exclusions)
     if not points:
-        if verb == "deal":
-            raise InputError("say how many cards to deal, as in cards=30, or print a deck=FILE")
         raise InputError("cards=all needs a file of cards", "add deck=FILE, or give a number")
     if not any(point.scenario for point in points):
         raise maker.impossible[0]
-    if verb not in TABLE_VERBS:
-        _check_worth_running(points, settings)
-    # A sweep needs no ids, but a claim does. A stored night prints its books as it did before.
-    is_repeat = all(each["deck"].is_stored for each in wanted)
-    if maker.id_doubts and (verb in ("check", "deal") or (values.get("books") and not is_repeat)):
-        raise maker.id_doubts[0]
     for note in dict.fromkeys(resolver.catalog.notes):
         log.info(f"note: {note}")
     ties = {frozenset(_coordinates(axis.keys)) for grid in grids for axis in grid}
@@ -95,8 +90,6 @@ def plan_and_maker(
     own_axes = own_axes_of(points)
     check_size(axes, own_axes, has_within=bool(values["within"]))
     warnings = [*resolver.catalog.warnings, *resolver.warnings, *maker.warnings]
-    if verb not in ("deal", *TABLE_VERBS):  # whose points are not the games that they play
-        warnings += _warnings(points)
     plan = Plan(
         points,
         axes,
@@ -110,42 +103,36 @@ def plan_and_maker(
             if choice.group == "pattern"
         },
         warnings=tuple(dict.fromkeys(warnings)),
-        overrides=as_typed,
+        overrides=resolver.as_typed,
         followers=followers,
         choices=record_choices(choices, maker),
-        verb=verb,
+        keys=table,
     )
     return plan, maker
 
 
-def _check_names(resolver: Resolver, verb: str) -> None:
-    """Refuse a key that is neither the verb's nor a helper that an interpolation uses.
-
-    A config file that was written for a sweep serves the other verbs too, settings and all.
-    """
+def _check_names(resolver: Resolver) -> None:
+    """Refuse a key that is neither the verb's nor a helper that an interpolation uses."""
+    table = resolver.table
     for key, given in resolver.assignments.items():
-        if key in JOB_DEFAULTS:
+        if key in JOB_DEFAULTS or key in table.taken or not given.layer:
             continue
-        if key in KEYS:
-            is_for_a_sweep = KEYS[key].is_for("sweep") and (given.file or not given.layer)
-            if not (KEYS[key].is_for(verb) or is_for_a_sweep or given.is_used):
-                raise key_of_another_verb(key, verb)
-            continue
-        is_reserved = key.startswith(("hydra.", "hydra/")) or key.partition(".")[0] in KEYS
-        if is_reserved or not (given.is_used or is_among(key, resolver.used)):
+        is_reserved = key.startswith(("hydra.", "hydra/")) or key.partition(".")[0] in table
+        is_used = given.is_used or is_among(key, resolver.used)
+        if not is_used or (is_reserved and key not in table):
             with blaming(given.source):
-                raise unknown_key(key, verb, may_be_helper=given.file is not None)
+                raise unknown_key(key, table, may_be_helper=given.file is not None)
 
 
-def _keys_in(wanted: Iterable[PointValues]) -> list[str]:
+def _keys_in(wanted: Iterable[PointValues], table: KeyTable) -> list[str]:
     """The swept keys that any point sets, in the order of the dataset's coordinates."""
-    heads = list(KEYS)
+    heads = list(table)
     keys = dict.fromkeys(key for each in wanted for key in each)
-    return sorted(keys, key=lambda key: (heads.index(KEYS[key].group), key not in GROUPS))
+    return sorted(keys, key=lambda key: (heads.index(table[key].group), key not in GROUPS))
 
 
 def _coordinates(keys: Iterable[str]) -> list[str]:
-    return [KEYS[key].coordinate for key in keys]
+    return [key.replace(".", "_") for key in keys]
 
 
 def _distinct(choices: Iterable[Choice]) -> list[Choice]:

@@ -1,27 +1,22 @@
 """What --cfg and --info print."""
 
-from collections.abc import Sequence
-from pathlib import Path
 from typing import Any
 
 from ..formats.set_record import name_of
 from ..formats.values import canonical, not_found, one_of, shown
 from ..plan.keys import GROUPS, KEYS
 from ..plan.plan import config_text
-from .assemble import make_plan
+from .assemble import plan_sweep
 from .read.layers import flatten
-from .read.request import read_request
+from .read.resolve import Resolver
 from .read.sub_keys import with_fitting_sub_keys
 
 _TOPICS = ("all", "config", "defaults", "defaults_tree", "plugins", "searchpath")  # as Hydra's
 
 
-def config(
-    part: str | None, package: str | None, overrides: Sequence[str], folder: Path | None, name: str
-) -> str:
+def config(part: str | None, package: str | None, resolver: Resolver) -> str:
     """The checked config of the `part` "job", "hydra" or "all"; or one `package` of it."""
-    plan = make_plan(overrides, config_dir=folder, config_name=name)
-    resolver, _ = read_request(overrides, {}, folder, name)
+    plan = plan_sweep(resolver)
     output = plan.settings.output and str(plan.settings.output)
     job = {key: resolver.look_up(f"hydra.job.{key}") for key in ("name", "override_dirname")}
     parts: dict[str, Any] = {} if part == "hydra" else dict(plan.config)
@@ -51,13 +46,10 @@ def config(
     return config_text(found).rstrip()
 
 
-def info(topic: str, overrides: Sequence[str], folder: Path | None, name: str) -> str:
+def info(topic: str, resolver: Resolver) -> str:
     """Where configs are looked for, and where each key's value comes from."""
-    if "=" in topic:  # the option's value is optional, so it has swallowed the first override
-        topic, overrides = "all", [topic, *overrides]
     topic = one_of("--info", topic, _TOPICS)
-    make_plan(overrides, config_dir=folder, config_name=name)
-    resolver, _ = read_request(overrides, {}, folder, name)
+    plan_sweep(resolver)
     assignments = with_fitting_sub_keys(resolver).assignments
 
     sections = {

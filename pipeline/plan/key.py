@@ -1,18 +1,16 @@
 """What the table of keys says about one key."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any, Literal
 
 from ..formats.values import Parser, text
-
-TABLE_VERBS = ("pay", "night")  # these read a table, and then run as a sweep does
 
 Role = Literal[
     "swept",  # a value for each point; several make a sweep
     "setting",  # one value for the whole run
     "text",  # likewise, and taken as typed, commas and all
-    "literal",  # likewise, and never interpolated
+    "literal",  # likewise, and never interpolated; from Python, it may be any value
     "list",  # several values for the whole run
     "selection",  # says which combinations of the swept keys are points
 ]
@@ -29,20 +27,7 @@ class Key:
     units: str = ""
     phrase: Callable[[Any], str] | None = None  # a value as a player would say it
     words: tuple[str, ...] = ()  # for tab completion
-    verbs: tuple[str, ...] = ()  # those that take it, if they do not follow from its role
-    for_every_verb: bool = False
-    help_in: Mapping[str, str] = field(default_factory=dict)  # its line in another verb's --help
     meaning: str = ""  # for someone who may have mistaken it, if the label or help will not do
-
-    def is_for(self, verb: str) -> bool:
-        """Every verb takes the keys that define a game, and those that run take the settings."""
-        if self.verbs:
-            return verb in self.verbs
-        return (
-            self.for_every_verb
-            or verb in ("sweep", *TABLE_VERBS)
-            or self.role in ("swept", "selection")
-        )
 
     @property
     def group(self) -> str:

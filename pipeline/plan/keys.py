@@ -1,7 +1,7 @@
-"""The table of keys: all that a user can set. Parsing, --help, the axes and the plots read it."""
+"""The keys of a sweep, which other verbs share. Parsing, help, axes and plots all read them."""
 
 import secrets
-from dataclasses import replace
+from collections.abc import Collection, Iterable, Mapping
 from functools import partial
 from pathlib import Path
 from typing import Any, get_args
@@ -9,23 +9,21 @@ from typing import Any, get_args
 from ..engines.simulation import KernelName
 from ..formats import values
 from ..formats.patterns import MODIFIERS
+from ..formats.table_columns import COLUMNS
 from ..formats.text import encoding_name
 from ..formats.values import Parser, between, flag, optional, or_word, positive, text, user_path
 from ..formats.words import as_word
-from ..rules import InputError
 from ..rules.pattern import MAX_SHAPES
 from ..rules.scenario import MOST_WINNER_BINS, WINNER_BINS
 from ..rules.variant import MAX_BALLS, MAX_SIDE
 from ..support.terminal import counted
-from .check_keys import CHECK_KEYS
-from .key import TABLE_VERBS, Key, Role
-from .money_keys import MONEY_KEYS, PACE_KEYS, TABLE_KEYS
+from .key import Key
+from .pace import PACE_KEYS
 
 MAX_CARDS = 10**12  # in play
 MAX_GAMES = 10**12
 MAX_WORKERS = 10_000
 USUAL_CHECKPOINTS = "outputs/checkpoints"
-_LONGEST_TITLE = 60
 
 
 def _checkpoints(key: str, value: object) -> Path | None:
@@ -36,16 +34,6 @@ def _checkpoints(key: str, value: object) -> Path | None:
 
 def _letters(key: str, value: object) -> str:
     return "null" if values.is_null(value) else text(key, value).upper()
-
-
-def _short_text(key: str, value: object) -> str:
-    title = " ".join(text(key, value).split())
-    if len(title) > _LONGEST_TITLE or not title.isprintable():
-        raise InputError(
-            f"{key}={values.shown(title)} will not fit on a card",
-            f"use up to {_LONGEST_TITLE} printable characters",
-        )
-    return title
 
 
 def _seed(key: str, value: object) -> int:
@@ -59,16 +47,7 @@ def _column(key: str, value: object) -> str:
 
 
 def _column_key(name: str) -> Key:
-    return Key(name, "text", optional(_column), for_every_verb=True)
-
-
-def _deal_key(name: str, role: Role, parse: Parser[Any], help: str) -> Key:
-    return Key(name, role, parse, help=help, verbs=("deal",))
-
-
-def _words_on_cards(name: str, help: str, for_a_night: str) -> Key:
-    key = _deal_key(name, "literal", optional(_short_text), help)
-    return replace(key, verbs=("deal", "night"), help_in={"night": for_a_night})
+    return Key(name, "text", optional(_column))
 
 
 def _sub_key(name: str, parse: Parser[Any], label: str, **more: Any) -> Key:
@@ -86,10 +65,6 @@ _TABLE = [
         default="us75",
         help="{variant}; variant.size=4, variant.balls=40, variant.words=FILE, "
         "variant.show=COLUMN, variant.say=COLUMN",
-        help_in={
-            "deal": "{variant}; for words, variant=classroom variant.words=FILE; "
-            "variant.show=answer variant.say=question choose its columns"
-        },
         label="card geometry",
         phrase=str,
     ),
@@ -108,7 +83,6 @@ _TABLE = [
         "swept",
         default="line",
         help="{pattern}, more with --show-patterns, or a file; stages as in line+blackout",
-        help_in={"deal": "what to tune for"},
         label="winning pattern",
         phrase=str,
     ),
@@ -134,7 +108,6 @@ _TABLE = [
         "swept",
         default="random",
         help="strips, or a file of cards: CSV, TSV, workbook, JSON, text",
-        help_in={"deal": "strips, or a file of cards to print"},
         label="card set",
         words=("random", "strips"),
     ),
@@ -143,7 +116,6 @@ _TABLE = [
         "swept",
         optional(flag),
         help="true or false; the variant's unless set",
-        help_in={"deal": "true or false; the variant's unless set"},
         label="whether the centre is free",
         phrase=lambda free: "free centre" if free else "no free centre",
         words=("true", "false"),
@@ -154,7 +126,6 @@ _TABLE = [
         or_word("all", between(1, MAX_CARDS)),
         default=1,
         help="cards in play; with deck=FILE, all of its cards unless set",
-        help_in={"deal": "how many to deal; with deck=FILE, the first so many, or else all"},
         label="cards in play",
         units="cards",
         phrase=partial(counted, noun="card"),
@@ -166,7 +137,6 @@ _TABLE = [
         or_word("auto", between(0, MAX_GAMES)),
         default="auto",
         help="games to simulate at each point, usually 1e6; 0 for exact answers alone",
-        help_in={"deal": "the fresh games that measure the tuning, usually 4e6"},
         label="games asked for",
         units="games",
         phrase=partial(counted, noun="game"),
@@ -177,7 +147,6 @@ _TABLE = [
         _seed,
         default=0,
         help="a whole number, or new to pick one",
-        help_in={"deal": "a new one unless set; the same seed gives the same cards and calls"},
         label="random seed",
     ),
     Key(
@@ -212,9 +181,8 @@ _TABLE = [
         label="whether the card counts share their games",
         phrase=lambda nested: "nested" if nested else "not nested",
         words=("true", "false"),
-        verbs=("sweep",),
     ),
-    *MONEY_KEYS,
+    *PACE_KEYS.values(),
     # Which combinations to play
     Key(
         "points",
@@ -234,23 +202,20 @@ _TABLE = [
         meaning="combinations to leave out",
     ),
     Key("sweep", "selection", help="a preset: {sweep}", meaning="a preset"),
-    # Settings; each is a field of `Settings`, `Question` or `DealRequest`
+    # Settings; each is a field of `Settings` or `Question`
     Key("exact", "setting", flag, True, "work out exact answers too"),
     Key(
         "precision",
         "setting",
         optional(positive),
         help="play each point until its standard error is this small",
-        help_in={"pay": "the standard error to aim for in a simulated return, as in 0.0001"},
-        verbs=("sweep", "pay"),
     ),
-    Key("won_by", "setting", flag, False, "record which kind of shape won", verbs=("sweep",)),
+    Key("won_by", "setting", flag, False, "record which kind of shape won"),
     Key(
         "within",
         "list",
         optional(between(1, MAX_BALLS)),
         help="add the chance of a win within so many calls, as in within=50,60",
-        verbs=("sweep",),
     ),
     Key(
         "max_winners",
@@ -258,9 +223,7 @@ _TABLE = [
         between(2, MOST_WINNER_BINS),
         default=WINNER_BINS,
         help="count a game's winners up to this many",
-        verbs=("sweep",),
     ),
-    *CHECK_KEYS,
     Key("kernel", "setting", values.among(_KERNELS), "auto", "numba, numpy", words=_KERNELS),
     Key(
         "cluster",
@@ -293,8 +256,6 @@ _TABLE = [
         "text",
         optional(user_path),
         help="the run's folder, or outputs/<date>/<time>",
-        help_in={"deal": "the folder, or outputs/<date>/<time>; no other cards are overwritten"},
-        verbs=("sweep", "deal", *TABLE_VERBS),
     ),
     Key(
         "checkpoints",
@@ -308,30 +269,52 @@ _TABLE = [
         "setting",
         optional(encoding_name),
         help=_ENCODING_HELP,
-        help_in={"deal": _ENCODING_HELP},
-        for_every_verb=True,
     ),
     Key("report", "setting", flag, True, "write report.html and plots/"),
     Key("note", "text", optional(text), help="words to keep with the run"),
-    _deal_key(
-        "strips", "setting", optional(between(1, MAX_CARDS)), "whole strips, in place of cards"
-    ),
-    _deal_key("tune", "setting", flag, "design the set for fewer ties; up to 1,000 cards"),
-    _deal_key("per_page", "setting", optional(between(1, 12)), "1 to 12 cards on a page"),
-    _words_on_cards("title", "a few words above each card", "above the printed programme"),
-    _words_on_cards("free_text", "what a free centre says, or FREE", "in the books' free centres"),
 ]
 
 KEYS = {key.name: key for key in _TABLE}
 # Every plan has these. A sub-key takes its default from its choice, and a verb gives its own.
 DEFAULTS = {
-    key.name: key.default
-    for key in _TABLE
-    if key.is_for("sweep") and key.name == key.group and key.name not in PACE_KEYS
+    key.name: key.default for key in _TABLE if key.name == key.group and key.name not in PACE_KEYS
 }
 BY_COORDINATE = {key.coordinate: key for key in _TABLE if key.role == "swept"}
 ALWAYS_DIMENSIONS = ("cards", "free_space", "pattern", "calling")
 # A value of these is a name in conf/ or the path of a file, and brings sub-keys with it.
 GROUPS = ("variant", "pattern", "calling", "cluster")
+TABLE_KEYS = tuple(COLUMNS)  # each names a file of rows
 FILE_KEYS = (*GROUPS, "deck", "variant.words", *TABLE_KEYS)
 READING_KEYS = ("encoding", "variant.show", "variant.say")  # they say how those files are read
+# A verb names those of a sweep's keys that it takes. A sub-key goes with its group.
+GAME_KEYS = ("variant", "free_space", "calling", "deck", "seed", "encoding", "sweep")
+POINT_KEYS = ("pattern", "cards", "prizes")
+RUN_KEYS = (
+    *("games", "points", "zip", "exclude", "exact", "kernel", "cluster"),
+    *("output", "checkpoints", "report", "note"),
+)
+
+
+class KeyTable(dict[str, Key]):
+    """The keys in one verb's plans: all those of a sweep, and its `own`, which may replace some.
+
+    The user may set only its own and those that it has `shared`; the others keep their defaults.
+    `owners` names a verb for each key of any other, to tell a user who gives it.
+    """
+
+    def __init__(
+        self,
+        verb: str = "sweep",
+        shared: Collection[str] = KEYS,
+        own: Iterable[Key] = (),
+        owners: Mapping[str, str] | None = None,
+    ) -> None:
+        own_keys = {key.name: key for key in own}
+        # Among a dataset's dimensions, the pace comes last.
+        super().__init__(sorted((KEYS | own_keys).items(), key=lambda item: item[0] in PACE_KEYS))
+        self.verb, self.owners = verb, owners or {}
+        self.taken = [name for name in self if {name, self[name].group} & {*shared, *own_keys}]
+        self.defaults = DEFAULTS | {
+            name: key.default for name, key in own_keys.items() if key.default is not None
+        }
+        self.by_coordinate = {key.coordinate: key for key in self.values() if key.role == "swept"}

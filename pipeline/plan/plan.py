@@ -12,6 +12,7 @@ from ..engines.simulation import KernelName
 from ..engines.tasks import Errand
 from ..formats.values import spell
 from ..rules import Scenario
+from .keys import KeyTable
 
 Label = bool | int | str
 
@@ -108,7 +109,7 @@ class Plan:
     # Keys that only follow another, each with the dimension that it lies along.
     followers: Mapping[str, str] = field(default_factory=dict)
     choices: Records = field(default_factory=dict)
-    verb: str = "sweep"
+    keys: KeyTable = field(default_factory=KeyTable)  # those of its verb
     errands: tuple[Errand, ...] = ()  # work besides the points'
 
     @property

@@ -15,10 +15,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..plan.plan import config_text
-from ..rules import InputError
 from ..support.files import (
     check_writable,
     content_of,
+    refuse_to_overwrite,
     remove_leftovers,
     temporary_beside,
     write_atomically,
@@ -38,31 +38,19 @@ _CONFIG_HEADER = b"# To repeat this run: python -m pipeline "
 _FROM_THE_FOLDER = "--config-dir THIS_FOLDER --config-name config\n"
 _RECEIPT = b"# The run wrote a file that has the digest "
 _LOG_LINE = re.compile(rb"\d{4}-\d\d-\d\d [\d:.]+ (DEBUG|INFO|WARNING) ")
+_NOT_OURS = "which is not as any run left it"
 _REPORT_SIGNATURE = b"Made by bingo-sweep"
 
 
 def check_folder(folder: Path, inputs: Mapping[str, bytes]) -> None:
     """Refuse a folder that cannot take a run, or only by overwriting a file of the user's."""
     check_writable("output", folder)
-    ours = _files_of_the_run(folder)
-    for name in ("config.yaml", "results.nc", "summary.csv", "run.log", *inputs):
-        path = folder / name
-        if os.path.isdir(path):
-            raise InputError(f"output={folder}: its {name} is a folder", "choose another place")
-        if path not in ours and content_of(path) not in (b"", inputs.get(name)):
-            raise _would_overwrite(path)
+    files = dict.fromkeys(["config.yaml", "results.nc", "summary.csv", "run.log"]) | dict(inputs)
+    refuse_to_overwrite(folder, files, _files_of_the_run(folder), _NOT_OURS)
 
 
 def check_report_place(folder: Path) -> None:
-    if content_of(folder / "report.html") and not _files_of_the_report(folder):
-        raise _would_overwrite(folder / "report.html")
-
-
-def _would_overwrite(path: Path) -> InputError:
-    return InputError(
-        f"this would overwrite {path}, which is not as any run left it",
-        "choose another output, or move that file away",
-    )
+    refuse_to_overwrite(folder, {"report.html": None}, _files_of_the_report(folder), _NOT_OURS)
 
 
 def _files_of_the_run(folder: Path) -> list[Path]:
@@ -140,7 +128,9 @@ def clear_leftovers(folder: Path) -> None:
         remove_leftovers(each)
 
 
-def write_results(folder: Path, dataset: "Dataset", inputs: Mapping[str, bytes], log: str) -> Stamp:
+def write_results(
+    folder: Path, dataset: "Dataset", summary: bytes, inputs: Mapping[str, bytes], log: str
+) -> Stamp:
     """Replace an earlier run's files, and return the stamp of the new results.nc.
 
     Its other files go before its results.nc is replaced, and ours come after. So wherever a kill
@@ -148,9 +138,8 @@ def write_results(folder: Path, dataset: "Dataset", inputs: Mapping[str, bytes],
     """
     # A run checks its folder before it starts, and imports xarray only afterwards.
     from .netcdf import to_netcdf
-    from .summary import to_csv
 
-    results, summary = to_netcdf(dataset), to_csv(dataset)
+    results = to_netcdf(dataset)
     arguments = f"{dataset.attrs.get('verb', '')} {_FROM_THE_FOLDER}".lstrip()
     config = (arguments + config_text(json.loads(dataset.attrs["config"]))).encode()
     with _writing:

@@ -5,28 +5,29 @@ a run did not set has to be a coordinate. Tables, plots and joins leave such lab
 """
 
 import json
-from collections.abc import Collection
 
 import numpy as np
 import xarray as xr
 
-from ..plan.keys import BY_COORDINATE
-from ..plan.money_keys import SECONDS_A_CALL
+from ..plan.keys import KeyTable
+from ..plan.pace import SECONDS_A_CALL
 from ..plan.plan import keys_named_in
 from .skeleton import coordinate
+from .variables import coordinates_of
 
 NOT_SET = "(not set)"  # such a key is as the variant, the pattern or the calling scheme has it
 _USUAL_PACE = {"seconds": SECONDS_A_CALL, "pause": 0, "minutes": 0}
 
 
-def with_every_label(dataset: xr.Dataset, verb: str, but: Collection[str] = ()) -> xr.Dataset:
-    """With a coordinate for each key of the verb that can be swept, `but` some, and no other."""
-    keys = {name: key for name, key in BY_COORDINATE.items() if name != "games"}
-    taken = [name for name, key in keys.items() if key.is_for(verb) and key.group not in but]
+def with_every_label(dataset: xr.Dataset, table: KeyTable, has_stage: bool = True) -> xr.Dataset:
+    """With a coordinate for each key of the verb that can be swept, and for no other key."""
+    keys = {name: key for name, key in table.by_coordinate.items() if name != "games"}
+    taken = [name for name, key in keys.items() if key.name in table.taken]
+    described = coordinates_of(table.by_coordinate)
     usual = _USUAL_PACE | {"stage": 1}
     missing = {
-        name: coordinate(name, (), [usual.get(name, NOT_SET)])
-        for name in (*taken, *(() if "stage" in but else ["stage"]))
+        name: coordinate(name, (), [usual.get(name, NOT_SET)], described)
+        for name in (*taken, *["stage"] * has_stage)
         if name not in dataset.variables
     }
     others = [name for name in keys if name in dataset.coords and name not in taken]

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from ..engines.uncertainty import share_error
-from ..plan.money_keys import SECONDS_A_CALL
+from ..plan.pace import SECONDS_A_CALL
 from .variables import MINUTES
 
 if TYPE_CHECKING:

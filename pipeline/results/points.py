@@ -1,6 +1,5 @@
 """Find the points of a dataset, or of any selection from one, and read their figures."""
 
-import json
 from collections.abc import Mapping
 from typing import Any
 
@@ -25,8 +24,12 @@ def point_keys(dataset: xr.Dataset) -> list[str]:
 
 
 def secret_keys(dataset: xr.Dataset) -> list[str]:
-    """Those that no report shows. The seed of a night's books would give away all their calls."""
-    return ["seed"] if json.loads(dataset.attrs.get("config", "{}")).get("books") else []
+    """Those that no report shows, as the seed of a night's books would give away their calls."""
+    return str(dataset.attrs.get("secret", "")).split()
+
+
+def verb_of(dataset: xr.Dataset) -> str:
+    return str(dataset.attrs.get("verb", "sweep"))
 
 
 def point_indices(dataset: xr.Dataset) -> dict[str, NDArray[np.intp]]:

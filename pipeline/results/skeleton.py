@@ -22,9 +22,14 @@ class Skeleton:
     """`axes` are the swept dimensions, and `own_axes` those of single variables, such as `call`."""
 
     def __init__(
-        self, points: Sequence[Labels], axes: Axes, followers: Mapping[str, str], own_axes: Axes
+        self,
+        points: Sequence[Labels],
+        axes: Axes,
+        followers: Mapping[str, str],
+        own_axes: Axes,
+        described: Mapping[str, Variable] = COORDINATES,
     ) -> None:
-        self._points, self._followers = points, followers
+        self._points, self._followers, self._described = points, followers, described
         self.axes, self.own_axes = axes, own_axes
         self._indices = {
             name: {label: index for index, label in enumerate(labels)}
@@ -59,7 +64,7 @@ class Skeleton:
             for name, values in data.items()
         }
         coordinates = {
-            name: coordinate(name, (name,), labels)
+            name: coordinate(name, (name,), labels, self._described)
             for name, labels in (self.axes | self.own_axes).items()
         }
         for name, label in self._points[0].items():
@@ -67,9 +72,9 @@ class Skeleton:
                 leader = self._followers[name]
                 by_leader = {point[leader]: point[name] for point in self._points}
                 labels = [by_leader[each] for each in self.axes[leader]]
-                coordinates[name] = coordinate(name, (leader,), labels)
+                coordinates[name] = coordinate(name, (leader,), labels, self._described)
             elif name not in self.axes and name != "games":  # games_played says that
-                coordinates[name] = coordinate(name, (), [label])
+                coordinates[name] = coordinate(name, (), [label], self._described)
         return xr.Dataset(variables, coordinates, attrs)
 
     def dataset_of(
@@ -113,10 +118,12 @@ def decides_shapes(name: str) -> bool:
     return name.startswith(("pattern", "variant", "stage"))
 
 
-def coordinate(name: str, dims: tuple[str, ...], labels: Sequence[Label]) -> xr.Variable:
+def coordinate(
+    name: str, dims: tuple[str, ...], labels: Sequence[Label], described: Mapping[str, Variable]
+) -> xr.Variable:
     """Text is held as objects: a fixed width would cut longer labels short when runs are joined."""
     values = np.array(labels, object if isinstance(labels[0], str) else None)
-    return xr.Variable(dims, values if dims else values.reshape(()), _attrs(COORDINATES[name]))
+    return xr.Variable(dims, values if dims else values.reshape(()), _attrs(described[name]))
 
 
 def _attrs(variable: Variable) -> dict[str, str]:

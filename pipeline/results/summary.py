@@ -1,5 +1,7 @@
 """A dataset as a row for each point, and as CSV."""
 
+from collections.abc import Callable
+
 import pandas as pd
 import xarray as xr
 
@@ -23,23 +25,11 @@ def summarise(dataset: xr.Dataset) -> pd.DataFrame:
     return pd.DataFrame(columns | jackpot_columns(dataset, indices))
 
 
-def to_csv(dataset: xr.Dataset) -> bytes:
-    frame = _by_row(dataset) if "row" in dataset.dims else summarise(dataset)
-    frame = frame.assign(**dict.fromkeys(secret_keys(dataset), ""))
+def to_csv(dataset: xr.Dataset, rows: Callable[[xr.Dataset], pd.DataFrame] = summarise) -> bytes:
+    frame = rows(dataset).assign(**dict.fromkeys(secret_keys(dataset), ""))
     for name in frame.select_dtypes(exclude="number"):
         frame[name] = frame[name].map(_as_text)
     return frame.to_csv(index=False, lineterminator="\n").encode()
-
-
-def _by_row(dataset: xr.Dataset) -> pd.DataFrame:
-    """For pay tables, a line for each row of each point, with the point's own figures repeated."""
-    dataset, rows = with_a_dimension(without_unset_labels(dataset)), dataset["row"].values
-    points, indices = summarise(dataset), point_indices(dataset)
-    frame = points.loc[points.index.repeat(len(rows))].assign(row=list(rows) * len(points))
-    for name, variable in dataset.data_vars.items():
-        if "row" in variable.dims and name != "row_shapes":
-            frame[name] = at_points(dataset, str(name), indices).ravel()
-    return pd.DataFrame(frame[(frame["row_pattern"] != "") | (frame["row"] == rows[0])])
 
 
 def _as_text(value: object) -> str:

@@ -25,6 +25,8 @@ def upgraded(dataset: "Dataset", name: str) -> "Dataset":
     attrs = dataset.attrs
     if attrs.get("format_version", RESULTS_FORMAT) > RESULTS_FORMAT:
         raise InputError(f"{name} was written by a newer bingo-sweep", "upgrade to read it")
+    if json.loads(attrs.get("config", "{}")).get("books"):
+        dataset = dataset.assign_attrs(secret="seed")
     if "config" not in attrs or "verb" in attrs:  # only a sweep's attributes say what it lacks
         return dataset
     history = f"{attrs.get('created', '')}: {attrs.get('command', '')}"

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from ..engines.exact import Odds
 from ..engines.tally import Tally
+from ..plan.key import Key
 from ..plan.keys import BY_COORDINATE
 from ..rules import Scenario
 
@@ -113,17 +114,27 @@ TEXTS = {
     "pattern_definition": Variable("the shapes that win", units=""),
 }
 
-COORDINATES = {
-    **{name: Variable(key.label, key.units) for name, key in BY_COORDINATE.items()},
+
+def coordinates_of(keys: Mapping[str, Key]) -> dict[str, Variable]:
+    """What the coordinates mean in the dataset of a verb that has these keys, by coordinate."""
+    return {name: Variable(key.label, key.units) for name, key in keys.items()} | _OWN_AXES
+
+
+def with_error(name: str, variable: Variable, error: str = "") -> dict[str, Variable]:
+    """A variable that may be exact or simulated, and its standard error."""
+    long_name = f"standard error of {name}; 0 only if it is exact"
+    return {name: variable, error or f"stderr_{name}": variable._replace(long_name=long_name)}
+
+
+_OWN_AXES = {
     "stage": Variable("stage of the game", units=""),
-    "row": Variable("row of the pay table", units=""),
-    "game": Variable("game or break of the programme", units=""),
     "call": Variable("number of calls", "calls"),
     "gap": Variable("calls since the stage before", "calls"),
     "winners": Variable("winning cards; the last bin holds that many or more", "cards"),
     "shape_kind": Variable("kind of shape", units=""),
     "card_id": Variable("card of the deck", units=""),
 }
+COORDINATES = coordinates_of(BY_COORDINATE)
 # The axes that count up, each with its first label.
 NUMBERED_AXES = {"call": 1, "winners": 1, "gap": 0}
 

@@ -97,7 +97,7 @@ def run(
 
 
 def _announce(plan: Plan, work: Work, threads: int) -> None:
-    if plan.verb != "sweep":  # its points are not those that the user asked for
+    if plan.errands:  # then its points are not those that the user asked for
         log.info(f"working on {counted(threads, 'thread')}")
         return
     how = f"{work.kernel} kernel" if work.jobs else "exact answers only"

@@ -1,6 +1,6 @@
 """A list of a dataset's points, from which the table, the sentences and the plots all read."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Self
@@ -10,6 +10,8 @@ import pandas as pd
 import xarray as xr
 from numpy.typing import NDArray
 
+from ..plan.key import Key
+from ..plan.keys import BY_COORDINATE
 from ..results.labels import without_unset_labels
 from ..results.points import (
     ROUNDING,
@@ -44,12 +46,12 @@ class Points:
     indices: dict[str, Places]  # where each point lies along each dimension of the dataset
 
     @classmethod
-    def of(cls, dataset: xr.Dataset) -> Self:
-        """Every point of the dataset, with the columns of summary.csv."""
+    def of(cls, dataset: xr.Dataset, table: Mapping[str, Key] = BY_COORDINATE) -> Self:
+        """Every point, with the columns of summary.csv. `table` has the keys of its verb."""
         dataset = with_a_dimension(without_unset_labels(dataset))
         columns = {str(name): each.to_numpy() for name, each in summarise(dataset).items()}
         keys = names_first({key: columns[key] for key in point_keys(dataset)})
-        return cls(dataset, Vocabulary.of(dataset), keys, columns, point_indices(dataset))
+        return cls(dataset, Vocabulary.of(dataset, table), keys, columns, point_indices(dataset))
 
     def __len__(self) -> int:
         return len(self.columns["status"])

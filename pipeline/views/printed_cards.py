@@ -1,15 +1,12 @@
 """Cards laid out on pages, for the macros of paper.html.jinja. All lengths are in millimetres."""
 
 from collections.abc import Sequence
-from io import BytesIO
 from math import ceil
 from typing import NamedTuple
 
-from ..formats.set_record import PAGE_SIGNATURE
 from ..rules import Deck, Variant
-from .callers_sheet import CallersSheet, printed_letters
+from .callers_sheet import printed_letters
 from .lettering import type_size
-from .templates import TEMPLATES
 
 FREE = "FREE"
 
@@ -110,32 +107,6 @@ def card_layout(
         of_words=bool(variant.words),
         name_height=name_height,
     )
-
-
-def cards_page(
-    layout: Layout,
-    cards: Sequence[PrintedCard],
-    per_page: int,
-    sheet: CallersSheet,
-    *,
-    title: str,
-    about: str,
-    code: str,
-) -> bytes:
-    """cards.html: the cards, and then the caller's sheet."""
-    pieces = TEMPLATES.get_template("cards.html.jinja").generate(
-        signature=PAGE_SIGNATURE,
-        layout=layout,
-        cards=cards,
-        per_page=per_page,
-        sheet=sheet,
-        title=title,
-        about=about,
-        code=code,
-    )
-    page = BytesIO()
-    page.writelines(map(str.encode, pieces))  # a list of them all would take ten times the memory
-    return page.getvalue()
 
 
 def _best_spacing(variant: Variant, per_page: int, page_height: float, above: float) -> _Spacing:

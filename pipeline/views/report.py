@@ -1,23 +1,54 @@
-"""Any run's dataset as text for the terminal, and as the files of its report."""
+"""A run's answer for people, whatever its verb: text for a terminal, and report.html."""
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Collection
+from typing import Any
 
 import xarray as xr
+from jinja2 import Template
 
-from ..verbs.night.sheet import night_sheet
-from ..verbs.pay.sheet import pay_sheet
-from .table import render, tabulate
-
-SHEETS = {"pay": pay_sheet, "night": night_sheet}  # by the dataset's attribute `verb`
-
-
-def terminal_text(dataset: xr.Dataset) -> str:
-    if "verb" in dataset.attrs:
-        return SHEETS[dataset.attrs["verb"]](dataset).as_text()
-    return render(tabulate(dataset))
+from ..results.dataset import UNTITLED
+from ..results.points import secret_keys
+from ..support.terminal import printable
+from .points import Points
 
 
-def report_files(dataset: xr.Dataset) -> dict[str, bytes]:
-    if "verb" in dataset.attrs:
-        return {"report.html": SHEETS[dataset.attrs["verb"]](dataset).as_html().encode()}
-    from ..verbs.sweep.report import report_files as of_a_sweep  # matplotlib is slow to import
+def title_of(dataset: xr.Dataset, otherwise: str) -> str:
+    """The run's note, if it has one."""
+    note = str(dataset.attrs.get("title", UNTITLED))
+    return otherwise if note == UNTITLED else note
 
-    return of_a_sweep(dataset)
+
+class Report(ABC):
+    """`unsaid` are keys that the line under the title leaves out, as its sentences give them."""
+
+    def __init__(self, points: Points, name: str, unsaid: Collection[str] = ()) -> None:
+        self.points, self.title = points, title_of(points.dataset, name)
+        self._unsaid = {*unsaid, *secret_keys(points.dataset)}
+
+    @abstractmethod
+    def as_text(self) -> str: ...
+
+    @abstractmethod
+    def files(self) -> dict[str, bytes]:
+        """The content of report.html and of any plots, by path in the run's folder."""
+
+    @property
+    def setting(self) -> str:
+        """What all the points have in common, in words."""
+        points, usual = self.points, self.points.words.unsaid
+        left_out = {*points.varying(), *self._unsaid}
+        common = [key for key in points.keys if key not in left_out]
+        said = [key for key in common if key == "variant" or points[key][0] != usual.get(key)]
+        return printable(points.name(0, said))
+
+    def page(self, template: Template, **content: Any) -> bytes:
+        """report.html, from a template that extends page.html.jinja."""
+        dataset = self.points.dataset
+        command = str(dataset.attrs.get("command", ""))
+        for key in secret_keys(dataset):
+            command = re.sub(rf"(?i)\b({key}[=:]\W*)\d[\w.+]*", rf"\1{key.upper()}", command)
+        created = str(dataset.attrs.get("created", ""))
+        facts = {"command": command, "created": created, "verb": dataset.attrs.get("verb", "")}
+        return template.render(title=self.title, setting=self.setting, **facts, **content).encode()

@@ -2,7 +2,7 @@
 
 from base64 import b64encode
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 
 from ..support.terminal import printable
 
@@ -18,3 +18,9 @@ TEMPLATES.filters |= {
     "mm": lambda length: f"{length:.2f}mm",
     "printable": printable,
 }
+
+
+def templates_of(package: str) -> Environment:
+    """The templates in a verb's folder, which may use the shared ones."""
+    shared = PackageLoader(__package__, "")
+    return TEMPLATES.overlay(loader=ChoiceLoader([PackageLoader(package, ""), shared]))

@@ -8,6 +8,7 @@ from typing import Any, Self
 
 import xarray as xr
 
+from ..plan.key import Key
 from ..plan.keys import BY_COORDINATE
 from ..results.points import point_keys
 from ..results.variables import COORDINATES
@@ -40,9 +41,10 @@ class Vocabulary:
     tickets: Mapping[str, int]  # the printed columns of each variant that is a ticket
     word_lists: frozenset[str]  # the variants whose balls are words
     patterns: Mapping[str, Any]  # the run's record of each; the first release kept none
+    keys: Mapping[str, Key]  # those of its verb, by coordinate
 
     @classmethod
-    def of(cls, dataset: xr.Dataset) -> Self:
+    def of(cls, dataset: xr.Dataset, keys: Mapping[str, Key]) -> Self:
         labels = {key: dataset.variables[key].values.ravel() for key in point_keys(dataset)}
         records = json.loads(dataset.attrs.get("choices", "{}"))
         variants = {name: each["settings"] for name, each in records.get("variant", {}).items()}
@@ -55,6 +57,7 @@ class Vocabulary:
             },
             word_lists=frozenset({"classroom", *word_lists}),
             patterns=records.get("pattern", {}),
+            keys=keys,
         )
 
     @property
@@ -75,7 +78,7 @@ class Vocabulary:
 
     def heading(self, key: str) -> str:
         """A column's heading: the coordinate's name if that is a plain word, or else its label."""
-        return self.label(key) if key == "variant_balls" else wording.heading(key)
+        return self.label(key) if key == "variant_balls" else wording.heading(key, self.keys)
 
     def name(self, labels: Labels) -> str:
         """The labels in words, without those that mean nothing beside the others."""
@@ -114,7 +117,7 @@ class Vocabulary:
             return counted(value, "ticket")
         if key == "variant_balls" and not self._has_words(labels):
             return counted(value, "ball")
-        return wording.phrase(key, value)
+        return wording.phrase(key, value, self.keys)
 
     def _pattern_parts(self, labels: Labels) -> list[str]:
         label = self.pattern_label(labels)

@@ -1,9 +1,10 @@
 """Keys and labels in plain words, for the table, the sentences and the plots alike."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from ..formats.values import spell
+from ..plan.key import Key
 from ..plan.keys import BY_COORDINATE
 from ..results.labels import NOT_SET
 from ..support.terminal import counted
@@ -16,11 +17,11 @@ def is_null(name: str, value: Any) -> bool:
     return value == "null" and name in BY_COORDINATE and "." in BY_COORDINATE[name].name
 
 
-def heading(name: str) -> str:
+def heading(name: str, keys: Mapping[str, Key]) -> str:
     """What to call a coordinate: its name if that is a plain word, or else its key's label."""
-    if "_" not in name or name not in BY_COORDINATE:
+    if "_" not in name or name not in keys:
         return name
-    return BY_COORDINATE[name].label.removeprefix("whether ").removeprefix("the ")
+    return keys[name].label.removeprefix("whether ").removeprefix("the ")
 
 
 def label(value: Any) -> str:
@@ -30,22 +31,22 @@ def label(value: Any) -> str:
     return spell(value)
 
 
-def phrase(name: str, value: Any) -> str:
+def phrase(name: str, value: Any, keys: Mapping[str, Key] = BY_COORDINATE) -> str:
     """A coordinate's value as a player would say it."""
     if name == "shape_kind":
         return str(value)
     if value == NOT_SET:  # in one of several runs that were concatenated
-        return f"{heading(name)} {value}"
+        return f"{heading(name, keys)} {value}"
     if name == "deck":
         return _DECKS.get(value, f"deck “{value}”")
     if is_null(name, value):
-        return f"{heading(name)}: none"
+        return f"{heading(name, keys)}: none"
     if name == "calling_order":
         return f"order {value}"
-    key = BY_COORDINATE.get(name)
+    key = keys.get(name)
     if key and key.phrase:
         return key.phrase(value)
-    return f"{heading(name)}{':' if '_' in name else ''} {label(value)}"
+    return f"{heading(name, keys)}{':' if '_' in name else ''} {label(value)}"
 
 
 def duration(minutes: float) -> str:

@@ -18,6 +18,7 @@ from ..rules import InputError
 from ..runner.monitor import Monitor
 from ..support.files import check_writable
 from ..support.terminal import complain, say
+from ..verbs.verb import Typed
 from . import calling, shelf
 from .asking import AnswerFile, Answering, Asking
 from .form import MAX_UPLOAD_BYTES
@@ -31,6 +32,12 @@ _MAX_BODY_BYTES = 4 * MAX_UPLOAD_BYTES  # so that a file a little too large stil
 _MAX_FIELDS = 2500  # Tornado's usual 100 would not hold a table
 # A request gives up the GIL at each NumPy step, and by default waits 5 ms for a query to return it.
 _SWITCH_SECONDS = 0.0005
+
+
+def command(typed: Typed) -> None:
+    if not 0 <= (port := typed.arguments.port) < 2**16:
+        raise InputError(f"--port {port} is not from 0 to 65535")
+    serve(port, open_browser=not typed.arguments.no_browser)
 
 
 def serve(port: int, open_browser: bool) -> None:

@@ -8,11 +8,11 @@ import pytest
 import xarray as xr
 from files import write
 from helpers import DATA, scenario
+from pipeline.plan.check_keys import CHECK_KEYS
 
 from pipeline import InputError, SweepError, SweepInterrupted
 from pipeline.config.assemble import make_plan
 from pipeline.config.choices.catalog import Catalog
-from pipeline.plan.check_keys import CHECK_KEYS
 from pipeline.plan.keys import KEYS
 from pipeline.plan.plan import ClusterSpec, Settings
 from pipeline.rules import Calling, Question

@@ -1,35 +1,45 @@
 """Find the choices of a group by name or path: the user's first, then the built-in ones."""
 
 import os
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
 from pathlib import Path
+from typing import Any, NamedTuple
 
 from ...formats.cards import MAX_BYTES as MAX_DECK_BYTES
 from ...formats.cards import CardSet, read_cards
 from ...formats.documents import MAX_BYTES, Document, as_yaml, parse_document
-from ...formats.pattern_names import unknown_pattern
+from ...formats.pattern_names import as_a_key_takes_it, unknown_pattern
 from ...formats.patterns import with_stages
 from ...formats.python_values import as_file, is_written_out
+from ...formats.records import Record, may_have_decimal_commas, read_records
 from ...formats.set_record import CARDS_CSV, GAME_CSV
+from ...formats.table_columns import COLUMNS
 from ...formats.text import decode, read_bytes, to_unicode
 from ...formats.values import blaming, canonical, is_null, not_found, shown, text
 from ...formats.variants import listed_words
 from ...formats.word_columns import Columns
 from ...formats.word_lists import read_word_list
 from ...formats.workbook import is_workbook
-from ...plan.keys import KEYS
-from ...plan.money_keys import TABLE_KEYS
+from ...plan.keys import KEYS, TABLE_KEYS
 from ...rules import InputError, Variant
 from ...support.files import content_of
 from .references import written_out
-from .tables import Rows, with_rows
 
 _PACKAGE = Path(__file__).parents[2]
 BUILT_IN = _PACKAGE / "conf" if (_PACKAGE / "conf").is_dir() else _PACKAGE.parent / "conf"
 YAML_SUFFIXES = (".yaml", ".yml")
 _RELEASED_ENCODING = "cp1252"  # in which releases read text that is not Unicode
 _MAX_CHAIN = 50  # the most files that may refer to one another in a chain
+
+
+class Rows(NamedTuple):
+    """What a choice has if it is a table."""
+
+    records: Sequence[Record] = ()
+    patterns: Sequence[Any] = ()  # the `Choice` that each record names, or None
+    may_have_decimal_commas: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -121,11 +131,13 @@ class Catalog:
         user_folder: Path | None = None,
         encoding: str | None = None,
         columns: Columns | None = None,
+        key_names: Collection[str] = KEYS,
     ) -> None:
         if user_folder is not None and not os.path.isdir(user_folder):
             raise InputError(f"--config-dir {user_folder} is not a folder")
         self.user_folder, self.encoding = user_folder, encoding
         self.columns = columns  # those to take from each list of words
+        self.key_names = key_names  # of every verb: no table may have a column so named unused
         self.has_read_words = False
         self.warnings: list[str] = []
         self.notes: list[str] = []  # the encodings that were detected
@@ -275,6 +287,8 @@ class Catalog:
             raise not_found(group, name, here or self.files(group))
         if beside is not None and (is_file(beside / path) or not is_file(path)):
             path = beside / path
+        if path.parts[:1] == ("examples",) and not os.path.lexists("examples"):
+            path = BUILT_IN.parent / path if is_file(BUILT_IN.parent / path) else path
         if group == "deck" and os.path.isdir(path):
             return file_label(group, Path(f"{path.resolve()}.csv")), name, _cards_of_folder(path)
         if group == "variant.words" and not path.suffix and not os.path.lexists(path):
@@ -291,7 +305,7 @@ class Catalog:
             return unread
         assert unread.copy is not None
         if group in TABLE_KEYS:
-            return with_rows(unread, unread.copy, self)
+            return self._with_rows(unread, unread.copy)
         if group == "variant.words":
             words, clues, warnings = read_word_list(
                 unread.copy, path.suffix, self.columns, unread.is_stored
@@ -327,3 +341,21 @@ class Catalog:
         else:
             copy = as_yaml(document) if parts else unread.copy
         return Choice(group, unread.label, document, path, copy, unread.spelling)
+
+    def _with_rows(self, unread: Choice, content: bytes) -> Choice:
+        """Read a table, and find the pattern that each of its rows names."""
+        path, patterns = unread.path, list[Choice | None]()
+        records = read_records(content, path.suffix, COLUMNS[unread.group], self.key_names)
+        for place, cells in records:
+            with blaming(place, "pattern"):
+                name = as_a_key_takes_it(cells.get("pattern"), self.files("pattern"))
+                patterns.append(self.choose("pattern", name, path.parent) if name else None)
+        if any(pattern and pattern.copy for pattern in patterns):  # its copy must stand alone
+            rows = [
+                cells | {"pattern": {"name": own.label} | own.document}
+                if own and own.copy
+                else cells
+                for (_, cells), own in zip(records, patterns, strict=True)
+            ]
+            unread = replace(unread, copy=as_yaml({"rows": rows}), suffix=".yaml")
+        return replace(unread, rows=Rows(records, patterns, may_have_decimal_commas(content)))

@@ -4,16 +4,16 @@ from ...formats.documents import Document
 from ...formats.patterns import MODIFIERS, shape_entries, stages_of
 from ...formats.values import is_null
 from ...formats.variants import parse_variant, usual_free_space
-from ...plan.keys import KEYS
+from ...plan.key import Key
 from ...plan.plan import Label
 from ...rules import InputError
 
 
-def own_value(key: str, document: Document, variant_document: Document) -> Label:
-    """The value of `key` when it is not set. For a sub-key, `document` is that of its choice."""
+def own_value(unset: Key, document: Document, variant_document: Document) -> Label:
+    """The value of a key when it is not set. For a sub-key, `document` is that of its choice."""
+    key, parse = unset.name, unset.parse
     group, _, name = key.partition(".")
-    parse = KEYS[key].parse
-    if key in ("pause", "minutes"):  # a sweep that does not set these has none
+    if key == "minutes":  # a sweep that does not set it has no limit
         return 0
     if group == "variant":
         return _of_variant(name, document)
@@ -33,7 +33,7 @@ def own_value(key: str, document: Document, variant_document: Document) -> Label
         order = document.get("order") or document.get("columns")
         value = parse_variant(variant_document).letters if is_null(order) else order
     else:
-        value = stages_of(document)[-1].get(name, KEYS[key].default)
+        value = stages_of(document)[-1].get(name, unset.default)
     label: Label = parse(key, "".join(value) if isinstance(value, list) else value)
     return label
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from ...formats.values import canonical, shown, spell
-from ...plan.keys import FILE_KEYS, KEYS
+from ...plan.keys import FILE_KEYS
 from ...plan.plan import Label
 from ...rules import InputError
 from ..read.layers import Given
@@ -67,10 +67,10 @@ class Exclusions:
     def _values(self, key: str, given: Given) -> list[Any]:
         self._resolver.asked.clear()
         written = self._resolver.written(key, {}, given)
-        if swept := [name for name in self._resolver.asked if name in KEYS]:
+        if swept := [name for name in self._resolver.asked if name in self._resolver.table]:
             raise InputError(f"exclude takes values, and cannot compare {key} with ${{{swept[0]}}}")
         if key not in FILE_KEYS:
-            return [KEYS[key].parse(key, each) for each in written]
+            return [self._resolver.table[key].parse(key, each) for each in written]
         return list(dict.fromkeys(self._label(key, each) for each in written))
 
     def _label(self, key: str, value: Any) -> str:

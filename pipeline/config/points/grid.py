@@ -7,7 +7,6 @@ from math import prod
 from typing import Any
 
 from ...formats.values import blaming, canonical, is_null, shown
-from ...plan.keys import KEYS
 from ...plan.plan import MAX_POINTS
 from ...rules import InputError
 from ..choices.catalog import Choice
@@ -68,9 +67,9 @@ def entries(resolver: Resolver, key: str) -> list[dict[str, Any]]:
             pairs = list(flatten(entry))
             names = [name for name, _ in pairs]
             for name in names:
-                if name not in KEYS:
-                    raise unknown_key(name).after(f"{key}: ")
-                if KEYS[name].role != "swept" and (key, name) != ("points", "zip"):
+                if name not in resolver.table:
+                    raise unknown_key(name, resolver.table).after(f"{key}: ")
+                if resolver.table[name].role != "swept" and (key, name) != ("points", "zip"):
                     raise InputError(f"{key}: {name} is the same for every point", "set it apart")
                 if names.count(name) > 1:
                     raise InputError(f"{key}: {name} is given twice in one entry", "keep one")
@@ -86,13 +85,18 @@ def identity(value: Any) -> Any:
 class _GridMaker:
     def __init__(self, resolver: Resolver) -> None:
         self._resolver, self._assignments = resolver, resolver.assignments
+        self._table = resolver.table
         # The table's order, with each group's sub-keys in the order given.
-        heads = [name for name, key in KEYS.items() if key.role == "swept" and name == key.group]
+        heads = [
+            name for name, key in self._table.items() if key.role == "swept" and name == key.group
+        ]
         self._swept = [
             key
             for head in heads
             for key in self._assignments
-            if key in KEYS and KEYS[key].group == head and KEYS[key].role == "swept"
+            if key in self._table
+            and self._table[key].group == head
+            and self._table[key].role == "swept"
         ]
         self._zipped = self._read_zip()
         self._axes: dict[str, Axis] = {}
@@ -116,8 +120,8 @@ class _GridMaker:
                     f"zip={','.join(keys)} needs two keys or more, as in zip=cards,games"
                 )
             for key in keys:
-                if key not in KEYS:
-                    raise unknown_key(key).after("zip: ")
+                if key not in self._table:
+                    raise unknown_key(key, self._table).after("zip: ")
                 if key not in self._swept:
                     raise InputError(f"zip: {key} is not swept here", "give it a list of values")
                 if key in zipped:
@@ -154,7 +158,7 @@ class _GridMaker:
             key
             for key in self._assignments
             if key in self._resolver.asked
-            and (key in self._swept or key not in KEYS)
+            and (key in self._swept or key not in self._table)
             and key not in (*known, *self._under_way)
         ]
         for key in new:

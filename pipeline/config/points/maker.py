@@ -1,6 +1,6 @@
 """From the values of the keys to a point, with the reason if that combination cannot exist."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 from typing import Any
@@ -11,7 +11,8 @@ from ...formats.cards import CardSet
 from ...formats.patterns import MODIFIERS, parse_stages, stages_of
 from ...formats.values import blaming, canonical
 from ...formats.variants import parse_variant, usual_free_space, variant_document
-from ...plan.keys import FILE_KEYS, KEYS, MAX_GAMES
+from ...plan.key import Key
+from ...plan.keys import FILE_KEYS, MAX_GAMES
 from ...plan.plan import Label, Point
 from ...rules import Game, Goal, Impossible, InputError, Pattern, Question, Scenario, Shape, Variant
 from ..choices.catalog import STRIPS, Choice
@@ -33,9 +34,13 @@ class PointMaker:
     """Each part is parsed once, and shared by the points that have it."""
 
     def __init__(
-        self, wanted: Sequence[PointValues], precision: float | None, question: Question
+        self,
+        wanted: Sequence[PointValues],
+        precision: float | None,
+        question: Question,
+        table: Mapping[str, Key],
     ) -> None:
-        self._question = question
+        self._question, self._table = question, table
         # For each deck that is played whole with my_cards: whether those are drawn or its first.
         self.draws_my_cards: dict[Choice, bool] = {}
         self.auto_games = USUAL_GAMES if precision is None else MAX_GAMES
@@ -45,7 +50,7 @@ class PointMaker:
         self._games: dict[object, tuple[Game, tuple[str, ...]] | Impossible] = {}
         self._values: dict[tuple[Label, ...], PointValues] = {}  # by a point's labels
         self.warnings: list[str] = []
-        self.id_doubts: list[InputError] = []  # why a deck's ids may not name its cards
+        self._id_doubts: list[InputError] = []  # why a deck's ids may not name its cards
         self.impossible: list[Impossible] = []  # why each point without a scenario has none
         patterns = {values["pattern"] for values in wanted if "pattern" in values}
         self.is_staged = any(len(stages_of(choice.document)) > 1 for choice in patterns)
@@ -67,7 +72,7 @@ class PointMaker:
                 return None
         if found["prizes"] == "all":
             found["prizes"] = found["cards"]
-        if found["games"] == "auto":
+        if found.get("games") == "auto":
             found["games"] = self.auto_games
         if found["free_space"] is None:
             document = variant.document
@@ -75,19 +80,19 @@ class PointMaker:
                 found["free_space"] = usual_free_space(document)
         for key in keys:
             if key not in found:  # other points set it
-                group = KEYS[key].group
+                group = self._table[key].group
                 document = Option.of(group, values).document if group != key else {}
                 with blaming(str(values.get(group, ""))):
-                    found[key] = own_value(key, document, variant.document)
+                    found[key] = own_value(self._table[key], document, variant.document)
         return {key: found[key] for key in keys}
 
     def points(self, values: PointValues, labels: dict[str, Label]) -> list[Point]:
         """A point for each stage of the game, with the label `stage` if any game has several."""
-        coordinates = {KEYS[key].coordinate: label for key, label in labels.items()}
+        coordinates = {self._table[key].coordinate: label for key, label in labels.items()}
         stages = range(1, len(stages_of(values["pattern"].document)) + 1)
         labelled = [coordinates | {"stage": n} if self.is_staged else coordinates for n in stages]
         self._values |= {tuple(each.values()): values for each in labelled}
-        games = int(labels["games"])
+        games = int(labels.get("games", 1))  # a verb may have a key of its own by that name
         try:
             scenario, card_ids = self._scenario(values, labels)
         except Impossible as error:
@@ -108,6 +113,11 @@ class PointMaker:
             Point(each, replace(scenario, game=game), "", games, values["seed"], card_ids, played)
             for each, game in zip(labelled, scenario.game.stages, strict=True)
         ]
+
+    def check_ids(self) -> None:
+        """Refuse a deck whose ids may not name its cards. A sweep needs none, but a claim does."""
+        if self._id_doubts:
+            raise self._id_doubts[0]
 
     def values_of(self, point: Point) -> PointValues:
         return self._values[tuple(point.labels.values())]
@@ -249,7 +259,7 @@ class PointMaker:
                     card_set = _with_balls(card_set, variant.balls, deck)
                 read[option] = card_set
                 self.warnings += card_set.warnings
-                self.id_doubts += card_set.id_doubts
+                self._id_doubts += card_set.id_doubts
             except InputError as error:
                 read[option] = error
         errors = [each for each in read.values() if isinstance(each, InputError)]

@@ -17,11 +17,11 @@ from ..choices.catalog import Catalog, Choice
 from ..choices.own_values import own_value
 from .maker import PointMaker
 
-_RULE_KEYS = [key for key in FILE_KEYS if KEYS[key].role == "swept" and not KEYS[key].verbs]
+RULE_KEYS = [key for key in FILE_KEYS if key in KEYS and KEYS[key].role == "swept"]
 
 
 def record_choices(choices: Iterable[Choice], maker: PointMaker) -> Records:
-    records: Records = {key: {} for key in _RULE_KEYS}
+    records: Records = {key: {} for key in RULE_KEYS}
     for choice in choices:
         if choice.group in records:
             records[choice.group][choice.label] = ChoiceRecord(
@@ -49,7 +49,7 @@ def recover_records(config: Mapping[str, Any], folder: Path | None) -> Records:
                         key, name if is_built_in else str(Path(folder or "", name))
                     )
 
-    choices = {key: list(found(key)) for key in _RULE_KEYS}
+    choices = {key: list(found(key)) for key in RULE_KEYS}
     settings = {key: value for key, value in config.items() if key.startswith("variant.")}
     settings = {
         key: value[0] if isinstance(value, list) else value for key, value in settings.items()
@@ -59,9 +59,9 @@ def recover_records(config: Mapping[str, Any], folder: Path | None) -> Records:
         for deck, variant in product(choices["deck"], choices["variant"])
     ]
     try:
-        maker = PointMaker(wanted, None, Question())
+        maker = PointMaker(wanted, None, Question(), KEYS)
     except InputError:
-        maker = PointMaker([], None, Question())
+        maker = PointMaker([], None, Question(), KEYS)
     known = [choice for group in choices.values() for choice in group]
     return record_choices([each for each in known if maker.meaning(each) is not None], maker)
 
@@ -86,8 +86,10 @@ def own_label(key: str, labels: Mapping[str, Label], records: Records) -> Label:
 
     group = KEYS[key].group
     if group == key:
-        return own_value(key, {}, {})
-    return own_value(key, document(group), document("variant") if key == "calling.order" else {})
+        return own_value(KEYS[key], {}, {})
+    return own_value(
+        KEYS[key], document(group), document("variant") if key == "calling.order" else {}
+    )
 
 
 def _settings(document: Document) -> Document:

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from ...plan.keys import KEYS
 from ...plan.plan import CONFIG_FORMAT
 from ..choices.catalog import Choice
 from ..read.resolve import PointValues
@@ -22,7 +21,7 @@ def saved_config(
         if all(key in entry and entry[key] == value for entry in entries)
     }
     # A sub-key stays beside its choice, since a choice in an entry brings its own sub-keys.
-    common = {key: value for key, value in common.items() if KEYS[key].group in common}
+    common = {key: value for key, value in common.items() if key.partition(".")[0] in common}
     config = {"format_version": CONFIG_FORMAT, **common}
     if len(entries) > 1:
         config["points"] = [{k: v for k, v in each.items() if k not in common} for each in entries]
@@ -31,7 +30,7 @@ def saved_config(
             {key: _stored_list(key, values, auto_games) for key, values in entry.items()}
             for entry in excluded
         ]
-    kept = (key for key in settings if key in KEYS and key != "output")
+    kept = (key for key in settings if key not in ("output", "checkpoints_place"))
     return config | {key: _stored(settings[key]) for key in kept}
 
 

@@ -25,7 +25,7 @@ _CLUSTERS: dict[str, type[ClusterSpec]] = {
 def setting_values(resolver: Resolver, swept: PointValues) -> dict[str, Any]:
     """The value of each setting. In one of them, ${cards} stands for all the cards in `swept`."""
     found: dict[str, Any] = {}
-    for name, key in KEYS.items():
+    for name, key in resolver.table.items():
         if name not in resolver.assignments or key.role in ("swept", "selection"):
             continue
         values = resolver.values(name, swept)

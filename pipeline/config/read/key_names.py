@@ -6,7 +6,7 @@ from difflib import get_close_matches
 from typing import Any
 
 from ...formats.values import canonical, not_found, shown
-from ...plan.keys import GROUPS, KEYS
+from ...plan.keys import GROUPS, KEYS, KeyTable
 from ...rules import InputError
 
 # These only shape what ${hydra.job.name} and ${hydra.job.override_dirname} give.
@@ -74,7 +74,9 @@ def is_harmless(key: str, value: str) -> bool:
     return canonical(value) in _HARMLESS.get(key, ())
 
 
-def unknown_key(key: str, verb: str = "sweep", may_be_helper: bool = False) -> InputError:
+def unknown_key(key: str, table: KeyTable, may_be_helper: bool = False) -> InputError:
+    if key in table or key in table.owners:
+        return _key_of_another_verb(key, table)
     group, dot, _ = key.partition(".")
     if key.startswith(("hydra/launcher", "hydra.launcher")):
         return InputError(f"{key} is not used, as Dask runs the points", "choose with cluster=")
@@ -103,29 +105,31 @@ def unknown_key(key: str, verb: str = "sweep", may_be_helper: bool = False) -> I
         return InputError(f"key {key!r} not found", "for stages, write pattern=line+blackout")
     if key == "tickets":
         return InputError(f"key {key!r} not found", _FOR_STRIPS)
-    known = [name for name in KEYS if "." not in name and KEYS[name].is_for(verb)]
+    known = [name for name in table.taken if "." not in name]
     # A sub-key without its group, such as `words`, is a better guess than a similar name.
     guesses = [name for name in KEYS if name.partition(".")[2] == key]
     if guesses := guesses or get_close_matches(key, known, n=1):
         fix = f"did you mean {' or '.join(map(repr, guesses))}?"
-        meant = KEYS[guesses[0]]
+        meant = table[guesses[0]]
         if meaning := meant.meaning or meant.label or meant.help:
             fix += f" ({meant.name}: {meaning})"
         if may_be_helper:
             fix += f"; a key of your own must be used as ${{{key}}}"
     elif may_be_helper:
-        fix = f"--help lists them all, and a key of your own must be used as ${{{key}}}"
+        fix = (
+            f"`help {table.verb}` lists them all, and a key of your own must be used as ${{{key}}}"
+        )
     else:
-        fix = "--help lists them all"
+        fix = f"`help {table.verb}` lists them all"
     return InputError(f"key {shown(key)!r} not found", fix)
 
 
-def key_of_another_verb(key: str, verb: str) -> InputError:
+def _key_of_another_verb(key: str, table: KeyTable) -> InputError:
     if key == "strips":
         return InputError("strips is only for deal", _FOR_STRIPS)
-    if verb == "sweep":
-        (owner, *_) = KEYS[key].verbs
+    if set(table.taken) == KEYS.keys():
+        owner = table.owners[key]
         return InputError(
             f"{key} does not apply to a sweep", f"use python -m pipeline {owner}, or {owner}()"
         )
-    return InputError(f"{key} does not apply to {verb}", f"drop {key}")
+    return InputError(f"{key} does not apply to {table.verb}", f"drop {key}")

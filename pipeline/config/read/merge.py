@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from ...formats.values import blaming, is_null, one_of, shown
-from ...plan.keys import DEFAULTS, KEYS
+from ...plan.keys import KEYS, KeyTable
 from ...rules import InputError
 from ..choices.catalog import Catalog
 from ..choices.sets import SET_KEYS
@@ -29,6 +29,7 @@ def merge(
     keys: Mapping[str, Any],
     catalog: Catalog,
     config_name: str,
+    table: KeyTable,
     defaults: Mapping[str, Any],
 ) -> Assignments:
     files = ConfigFiles(catalog)
@@ -36,7 +37,7 @@ def merge(
         raise InputError(
             f"--config-name {config_name}: no such .yaml file", "name its folder with --config-dir"
         )
-    typed = _read_overrides(overrides, files)
+    typed = _read_overrides(overrides, files, table)
     given = {key: Given(value) for key, value in keys.items() if key not in typed.removed}
     given |= typed.given
 
@@ -48,11 +49,11 @@ def merge(
     if preset is not None and not is_null(preset.value):
         layers += compose(files, f"sweep/{_preset_name(preset, files)}", [])
     for key in typed.removed:
-        _remove(key, layers)
+        _remove(key, layers, table)
 
-    merged = {
-        name: Given(value, from_set=name in SET_KEYS - defaults.keys())
-        for name, value in (DEFAULTS | dict(defaults)).items()
+    merged = lowest = {
+        name: Given(value, from_set=name in SET_KEYS and name in table.taken)
+        for name, value in (table.defaults | dict(defaults)).items()
     }
     for number, layer in enumerate([*layers, given], 1):
         merged = overlay(merged, layer, number)
@@ -61,18 +62,26 @@ def merge(
     written = [pair for file in files.loaded for pair in flatten(file.values)]
     written += [(key, each.value) for key, each in merged.items()]
     used = {name for key, value in written for name in references(key, value)}
-    return {
+    return lowest | {
         key: replace(each, is_used=True) if is_among(key, used) else each
         for key, each in merged.items()
+        if is_among(key, used) or not _is_only_for_a_sweep(key, each, table)
     }
 
 
-def _read_overrides(overrides: Sequence[str], files: ConfigFiles) -> _CommandLine:
+def _is_only_for_a_sweep(key: str, given: Given, table: KeyTable) -> bool:
+    """A config file that was written for a sweep serves the other verbs too, as far as it can."""
+    if not given.file or key not in KEYS:
+        return False
+    return key not in table.taken or table[key].role != KEYS[key].role
+
+
+def _read_overrides(overrides: Sequence[str], files: ConfigFiles, table: KeyTable) -> _CommandLine:
     read = _CommandLine({}, [], [])
     for override in overrides:
         name, equals, value = override.partition("=")
         key = own_spelling(name.lstrip("+~"))
-        if key not in KEYS and key.strip(".") and files.names(key):
+        if key not in table and key.strip(".") and files.names(key):
             if "," in value:
                 raise InputError(f"{key}= takes one name", "run them one after another")
             choice = f"='{one_of(key, value, files.names(key))}'" if equals else ""
@@ -103,12 +112,12 @@ def _preset_name(preset: Given, files: ConfigFiles) -> str:
         return one_of("sweep", str(names[0]).strip("'\"[]"), files.names("sweep"))
 
 
-def _remove(key: str, layers: list[Assignments]) -> None:
+def _remove(key: str, layers: list[Assignments], table: KeyTable) -> None:
     """Hydra's ~key: forget what the files say of a key and of those below it."""
     found = [
         (layer, name) for layer in layers for name in layer if f"{name}.".startswith(f"{key}.")
     ]
-    if not found and key not in KEYS:
+    if not found and key not in table:
         raise InputError(f"~{shown(key)} removes nothing, as no config sets that key")
     for layer, name in found:
         del layer[name]

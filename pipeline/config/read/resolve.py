@@ -1,6 +1,7 @@
 """Step 2: what a key's value means for one point, with its interpolations filled in."""
 
 import os
+import re
 import sys
 from collections.abc import Mapping
 from contextlib import suppress
@@ -13,7 +14,7 @@ from typing import Any
 from ...formats.documents import as_yaml
 from ...formats.python_values import is_written_out
 from ...formats.values import blaming, canonical, not_found, shown, spell
-from ...plan.keys import FILE_KEYS, GROUPS, KEYS
+from ...plan.keys import FILE_KEYS, GROUPS, KeyTable
 from ...rules import InputError
 from ..choices.catalog import Catalog, Choice
 from ..choices.sets import Sets
@@ -23,6 +24,7 @@ from .layers import Assignments, Given
 
 PointValues = Mapping[str, Any]  # the one checked value of each key at a point
 
+_RANGE = re.compile(r"(\d{1,12}) ?(?:[-–:]|\.\.\.?|to) ?(\d{1,12})")  # as people write one
 _MAX_LENGTH = 10**6  # the most characters that an interpolated text may have
 
 
@@ -31,10 +33,22 @@ class _Missing(InputError):
 
 
 class Resolver:
-    """Interpolates and checks values. `job` holds Hydra's own, such as "hydra.runtime.cwd"."""
+    """What the user asked for. It interpolates and checks the values of the keys in `table`.
 
-    def __init__(self, assignments: Assignments, catalog: Catalog, job: PointValues) -> None:
+    `job` holds Hydra's own values, such as "hydra.runtime.cwd". `as_typed` is what the user gave,
+    in command-line form.
+    """
+
+    def __init__(
+        self,
+        assignments: Assignments,
+        catalog: Catalog,
+        job: PointValues,
+        table: KeyTable,
+        as_typed: tuple[str, ...],
+    ) -> None:
         self.assignments, self.catalog = assignments, catalog
+        self.table, self.as_typed = table, as_typed
         self.sets = Sets()
         self.warnings: list[str] = []
         self.used: set[str] = set()  # every key that an interpolation has asked for
@@ -55,7 +69,7 @@ class Resolver:
         given = given or self.assignments[key]
         with blaming(given.source, key):
             written = self.of_the_sets(key, point, given) or self.written(key, point, given)
-            if not written and (key not in KEYS or KEYS[key].role != "list"):
+            if not written and (key not in self.table or self.table[key].role != "list"):
                 raise InputError(f"{key}=[] has no values", "give at least one")
             return [self._check(key, each, given) for each in written]
 
@@ -98,10 +112,12 @@ class Resolver:
 
     def written(self, key: str, point: PointValues, given: Given) -> list[Any]:
         """The values of a key, interpolated and taken apart, but not yet checked."""
-        value, role = given.value, KEYS[key].role if key in KEYS else "swept"
+        value, role = given.value, self.table[key].role if key in self.table else "swept"
         if role == "selection":  # its entries are interpolated one by one, where they are used
             is_whole = isinstance(value, str) and value.startswith("${")
             value = self._fill(key, value, point) if is_whole else value
+        elif role == "literal" and not isinstance(value, str):
+            return [value]
         elif not isinstance(value, str):  # a list needs no splitting
             return [self._fill_unless_file(key, each, point, given) for each in listed(key, value)]
         elif role in ("text", "literal"):
@@ -117,7 +133,7 @@ class Resolver:
         """Whether text is one file's name or one drawing, so that its commas and ${ are literal."""
         if key in FILE_KEYS and is_written_out(key, text):
             return True
-        if not text or (key in KEYS and key not in (*FILE_KEYS, "output", "checkpoints")):
+        if not text or (key in self.table and key not in (*FILE_KEYS, "output", "checkpoints")):
             return False
         return os.path.exists(text) or os.path.exists(Path(self._folder(given) or "", text))
 
@@ -135,14 +151,24 @@ class Resolver:
             raise InputError(f"{key} is marked ??? and must be set", f"add {key}=VALUE")
         if key in FILE_KEYS:
             return self._filled_choice(self.catalog.choose(key, value, self._folder(given)))
-        return KEYS[key].parse(key, value) if key in KEYS else value
+        if key not in self.table:
+            return value
+        try:
+            return self.table[key].parse(key, value)
+        except InputError as error:
+            ends = _RANGE.fullmatch(str(value))
+            if not ends or self.table[key].role not in ("swept", "list"):
+                raise
+            first, last = sorted(map(int, ends.groups()))
+            fix = f"for each of {first} to {last}, write '{key}=range({first},{last + 1})'"
+            raise InputError(error.cause, fix) from None
 
     def _filled_choice(self, choice: Choice) -> Choice:
         """The settings in a choice's own file are interpolated too, once for the whole run."""
         unfilled = {
             name: value
             for name, value in choice.document.items()
-            if f"{choice.group}.{name}" in KEYS and isinstance(value, str) and "${" in value
+            if f"{choice.group}.{name}" in self.table and isinstance(value, str) and "${" in value
         }
         if not unfilled:
             return choice
@@ -203,7 +229,9 @@ class Resolver:
             return point[name]
         if name in self.assignments:
             given = self.assignments[name]
-            if name not in KEYS and isinstance(given.value, str):  # the user's own key: any text
+            if name not in self.table and isinstance(
+                given.value, str
+            ):  # the user's own key: any text
                 value = unquote(name, given.value, self.catalog) if given.typed else given.value
                 return self._fill(name, value, point)
             values = self.values(name, point)

@@ -35,7 +35,12 @@ class Names(NamedTuple):
         game, variant = point.scenario.game, str(point.labels["variant"])
         tickets = {variant: game.variant.printed_columns} if game.variant.ticket else {}
         words = Vocabulary(
-            point.labels, frozenset({variant}), tickets, frozenset(), plan.choices["pattern"]
+            point.labels,
+            frozenset({variant}),
+            tickets,
+            frozenset(),
+            plan.choices["pattern"],
+            plan.keys.by_coordinate,
         )
         patterns = [words.name({"pattern": point.labels["pattern"]})]
         if game.earlier:

@@ -1,29 +1,29 @@
 """A game in progress, from its keys to sentences and a dataset: what `check` does."""
 
 import textwrap
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
-from ...config.read.key_names import key_of
-from ...config.read.request import read_request as request_of
+from ...config.read.resolve import Resolver
 from ...engines.rest_of_game import Rest, rest_among, rest_among_random
 from ...engines.simulation.program import Bytes
 from ...engines.standing import Standing, ways_to_win
 from ...formats.calls import read_calls
 from ...formats.set_record import GameOfANight
 from ...formats.sold import CardIds
-from ...formats.values import between, blaming, or_word, spell
+from ...formats.values import blaming, spell
 from ...plan.plan import Point
 from ...rules import InputError
 from ...rules.position import Position
 from ...support.logs import RunLogger
-from ...views import in_play
+from ...support.terminal import say
 from ...views.callers_sheet import printed_letters
 from ...views.sentences import Finding
 from ..common.one_point import plan_one_point
+from ..verb import Typed
+from . import sentences
 from .dataset import build_check_dataset
 from .marked_card import KEY, as_text, marked_card
 
@@ -32,9 +32,6 @@ if TYPE_CHECKING:
 
 log = RunLogger(__name__)
 
-MAX_GAMES = 10**7  # they are played in this process
-_OWN_KEYS = ("called", "sold", "card")
-
 
 @dataclass(frozen=True, eq=False)
 class CheckRequest:
@@ -42,7 +39,7 @@ class CheckRequest:
 
     point: Point
     position: Position
-    names: in_play.Names
+    names: sentences.Names
     games: int | None  # how often to simulate the rest of the game; None leaves that to the engine
     deck_ids: CardIds
     cards: Bytes | None  # (card, cell) the numbers on those in play; None for random cards
@@ -92,15 +89,15 @@ class CheckRequest:
             if self.claim is not None:
                 letters = printed_letters(position.game.variant)
                 yield f"{as_text(marked_card(standing, self.claim), letters)}\n{KEY}\n"
-                yield from _wrapped([in_play.verdict(standing, names, self.claim)])
+                yield from _wrapped([sentences.verdict(standing, names, self.claim)])
             if self.played_for:
-                yield from _wrapped(in_play.prize(standing, self.played_for, self.claim))
-            yield from _wrapped(in_play.winners(standing, names))
-            yield from _wrapped([in_play.nearest(standing, names)])
+                yield from _wrapped(sentences.prize(standing, self.played_for, self.claim))
+            yield from _wrapped(sentences.winners(standing, names))
+            yield from _wrapped([sentences.nearest(standing, names)])
         rest = self.rest()
         if standing is None:
-            yield from _wrapped([in_play.among_random(position, rest, names, self.in_play)])
-        yield from _wrapped(in_play.to_come(position, rest, names))
+            yield from _wrapped([sentences.among_random(position, rest, names, self.in_play)])
+        yield from _wrapped(sentences.to_come(position, rest, names))
 
 
 def _wrapped(findings: Iterable[Finding]) -> Iterator[str]:
@@ -109,22 +106,19 @@ def _wrapped(findings: Iterable[Finding]) -> Iterator[str]:
         yield textwrap.fill(text, 98, subsequent_indent="  ", break_on_hyphens=False)
 
 
-def read_request(
-    overrides: Sequence[str],
-    keys: Mapping[str, Any],
-    config_dir: Path | None = None,
-    config_name: str = "config",
-) -> CheckRequest:
-    given = dict(keys) | {key_of(each): each.partition("=")[2] for each in overrides}
-    games = or_word("auto", between(0, MAX_GAMES))("games", given.get("games", "auto"))
-    # The planner would take a list of balls for a sweep, and games=0 for a deck's exact answer.
-    own = {key: keys[key] for key in _OWN_KEYS if key in keys}
-    keys = {key: value for key, value in keys.items() if key not in (*own, "games")}
-    overrides = [each for each in overrides if key_of(each) != "games"]
-    resolver, as_typed = request_of(overrides, {"games": 1, **keys}, config_dir, config_name)
-    plan, point, _, _, record = plan_one_point(resolver, as_typed, "check")
-    own |= {key: plan.config[key] for key in _OWN_KEYS if key in plan.config}
-    _check_fits(point, own, has_cards="cards" in given)
+def command(typed: Typed) -> None:
+    request = read_request(typed.read())
+    for paragraph in request.paragraphs():
+        say(paragraph)
+    if request.is_false_claim:
+        raise SystemExit(3)
+
+
+def read_request(resolver: Resolver) -> CheckRequest:
+    plan, point, _, maker, record = plan_one_point(resolver)
+    maker.check_ids()
+    own, games, cards = plan.config, plan.config["games"], resolver.assignments["cards"]
+    _check_fits(point, own, has_cards=bool(cards.layer and not cards.file))
     for warning in plan.warnings:
         log.warning(warning)
 
@@ -137,7 +131,7 @@ def read_request(
     request = CheckRequest(
         point,
         Position(game, read_calls(own.get("called", ()), game.variant, plan.settings.encoding)),
-        in_play.Names.of(plan, point, [point.card_ids[place] for place in sold]),
+        sentences.Names.of(plan, point, [point.card_ids[place] for place in sold]),
         None if isinstance(games, str) else games,
         deck_ids,
         None if game.deck is None else game.deck.cards[sold],
@@ -158,8 +152,6 @@ def _check_fits(point: Point, own: Mapping[str, Any], has_cards: bool) -> None:
             f"cards={cards} does not say which cards of the deck are in play",
             "name them with sold=, as in sold=1-240,301",
         )
-    if point.scenario.question.my_cards:
-        raise InputError("my_cards does not apply to check", "with a deck, see each card's p_win")
     if not game.winnable:
         raise InputError(
             "no card can win, as the pattern needs a column that is never called",

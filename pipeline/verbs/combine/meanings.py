@@ -3,9 +3,9 @@
 from collections.abc import Mapping, Sequence
 from functools import cache
 
-from ...config.points.records import own_label
+from ...config.points.records import RULE_KEYS, own_label
 from ...formats.values import shown
-from ...plan.keys import BY_COORDINATE, FILE_KEYS, KEYS
+from ...plan.keys import BY_COORDINATE, KEYS
 from ...plan.plan import Label, Records
 from ...results.skeleton import decides_shapes
 from ...rules import InputError
@@ -24,7 +24,7 @@ def shared_records(parts: Sequence[SourceRun]) -> Records:
     records: Records = {}
     first: dict[tuple[str, str], SourceRun] = {}
     for part in parts:
-        for group in (key for key in FILE_KEYS if KEYS[key].is_for("sweep")):
+        for group in RULE_KEYS:
             for label in map(str, part.labels_along(KEYS[group].coordinate)):
                 record = part.records.get(group, {}).get(label)
                 if record is None and group == "variant.words" and label in ("null", "own"):

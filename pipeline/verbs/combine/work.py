@@ -21,8 +21,10 @@ from ...results.netcdf import as_results, load_results, results_file
 from ...rules import InputError
 from ...runner.monitor import Monitor, stopping_on_signals
 from ...support.logs import RunLogger, recorded_log
-from ...support.terminal import counted
+from ...support.terminal import counted, say
 from ..common.saving import prepare_folder, save_run
+from ..sweep import VERB as SWEEP
+from ..verb import Typed
 from .dataset import Merged, build_combined, coordinate_order, merge_points
 from .meanings import check_definitions, fill_in_labels, shared_records
 from .repeating import repeating_config, stored_inputs
@@ -32,6 +34,14 @@ if TYPE_CHECKING:
     from xarray import Dataset
 
 log = RunLogger(__name__)
+
+
+def command(typed: Typed) -> None:
+    given = typed.arguments
+    dataset = combine_and_save(
+        given.runs, given.pool_seeds, given.note, given.output, typed.command
+    )
+    say(SWEEP.report_of(dataset).as_text())
 
 
 def combine_runs(
@@ -57,7 +67,7 @@ def combine_and_save(
         prepare_folder(output, started, inputs, with_report=True)
         dataset = _combine(parts, pool_seeds, note, command)
         with stopping_on_signals(Monitor()) as monitor:
-            save_run(output, started, dataset, inputs, run_log, monitor)
+            save_run(SWEEP, output, started, dataset, inputs, run_log, monitor)
     return dataset
 
 
@@ -116,7 +126,7 @@ def _combine(parts: list[SourceRun], pool_seeds: bool, note: str | None, command
     if pool_seeds:
         seeds = {source.labels["seed"] for point in points for source in point.played}
         attrs["pooled_seeds"] = json.dumps(sorted(seeds))
-    dataset = with_every_label(with_minutes(build_combined(parts, points, attrs)), "sweep")
+    dataset = with_every_label(with_minutes(build_combined(parts, points, attrs)), SWEEP.table())
     for warning in disagreements(dataset):
         log.warning(warning)
     return dataset

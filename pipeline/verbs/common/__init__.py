@@ -1,1 +1,1 @@
-"""."""
+"""What several verbs have in common. Nothing here knows any one of them."""

@@ -18,9 +18,10 @@ class OnePoint(NamedTuple):
     record: SetRecord | None  # that of its deck's set
 
 
-def plan_one_point(resolver: Resolver, as_typed: tuple[str, ...], verb: str) -> OnePoint:
+def plan_one_point(resolver: Resolver) -> OnePoint:
+    verb = resolver.table.verb
     try:
-        plan, maker = plan_and_maker(resolver, as_typed, verb)
+        plan, maker = plan_and_maker(resolver)
     except TooManyToPlay as error:
         raise InputError(error.cause, "use fewer cards") from None
     for name in plan.points[0].labels:

@@ -1,20 +1,21 @@
-"""What `pay` and `night` have in common: from the user's points to the work, and back."""
+"""For a verb whose figures follow from other work: from the user's points to that, and back."""
 
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field, replace
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from ...config.assemble import plan_and_maker
+from ...config.points.maker import PointMaker
+from ...config.read.resolve import Resolver
 from ...engines.tasks import Errand, Figures
 from ...plan.outcome import Answer, Outcome
 from ...plan.plan import Plan, Point
-from ...rules import Goal, Impossible
-from .tables import TablePlan
+from ...results.variables import Variable
+from ...rules import Impossible
+from .running import Prepared
 
 if TYPE_CHECKING:
     from xarray import Dataset
-
-_SHAPES_DRAWN = 3
 
 
 class Found(NamedTuple):
@@ -29,25 +30,32 @@ class Recipe:
     """The work for one of the user's points, and how its figures follow from what is found."""
 
     figures: Callable[[Found], Mapping[str, Any]]
-    texts: Mapping[str, Any]  # the variables that need no work
-    errands: list[Errand]
+    texts: Mapping[str, Any] = field(default_factory=dict)  # the variables that need no work
+    errands: list[Errand] = field(default_factory=list)
     points: list[Point] = field(default_factory=list)
 
 
-class Prepared(NamedTuple):
-    """The arguments of these names for `run_and_save`."""
+def plan_whole_games(resolver: Resolver) -> tuple[Plan, PointMaker]:
+    """A plan with one point for each game, whatever its stages."""
+    plan, maker = plan_and_maker(resolver)
+    last_stages = {id(maker.values_of(point)): point for point in plan.points}
+    axes = {name: labels for name, labels in plan.axes.items() if name != "stage"}
+    return replace(plan, points=tuple(last_stages.values()), axes=axes), maker
 
-    plan: Plan  # of the work
-    to_dataset: Callable[[Plan, Outcome, str], "Dataset"]
-    write_more: Callable[[Path, "Dataset"], None] | None = None  # into the run's folder
 
-
-def prepare_work(
-    planned: TablePlan, recipe_for: Callable[[Point], Recipe], unused: Collection[str]
+def prepare_recipes(
+    plan: Plan,
+    recipe_for: Callable[[Point], Recipe],
+    variables: Mapping[str, Variable],
+    unused: Collection[str] = (),
+    **attrs: str,
 ) -> Prepared:
-    """A point that cannot exist is skipped, unless none can. `unused` keys stay off the dataset."""
+    """A point that cannot exist is skipped, unless none can.
+
+    The dataset gets these `variables` and `attrs`, and has no labels for the `unused` keys.
+    """
     recipes: list[Recipe | Impossible] = []
-    for point in planned.plan.points:
+    for point in plan.points:
         try:
             recipes.append(recipe_for(point) if point.scenario else Impossible(point.why_not))
         except Impossible as error:
@@ -58,21 +66,22 @@ def prepare_work(
         raise skipped[0]
     warnings = [f"skipping {len(skipped)} of the points: {skipped[0]}"] if skipped else []
     work = replace(
-        planned.plan,
+        plan,
         points=tuple(point for recipe in possible for point in recipe.points),
         errands=tuple(errand for recipe in possible for errand in recipe.errands),
-        warnings=(*planned.plan.warnings, *warnings),
+        warnings=(*plan.warnings, *warnings),
     )
 
     def to_dataset(as_it_ran: Plan, outcome: Outcome, command: str) -> "Dataset":
-        from .recipe_dataset import build_table_dataset
+        from ...results.dataset import run_attrs
+        from .recipe_dataset import build_dataset
 
         answers = dict(zip(map(id, work.points), outcome.answers, strict=True))
         figures = [_figures(recipe, answers, outcome.errands) for recipe in recipes]
-        plan = replace(as_it_ran, points=planned.plan.points)
+        asked = replace(as_it_ran, points=plan.points)
         kernel = outcome.kernel if work.simulates else "numpy"
-        attrs = {"command": command, "kernel": kernel, "currency": planned.currency}
-        return build_table_dataset(plan, figures, unused, attrs)
+        run = run_attrs(asked.config, asked.choices, kernel, command) | {"verb": plan.keys.verb}
+        return build_dataset(asked, figures, variables, unused, run | attrs)
 
     return Prepared(work, to_dataset)
 
@@ -94,15 +103,3 @@ def _figures(
     if len(found) < len(results) or any(answer.status == "partial" for answer in own):
         return {**recipe.texts, "status": "partial", "reason": "stopped before it was finished"}
     return {**recipe.texts, "status": "done", "reason": "", **recipe.figures(Found(own, found))}
-
-
-def some_shapes(goal: Goal) -> str:
-    """The goal's summary, and drawings of a few ways to win. Each kind of shape starts one."""
-    count = len(goal.shapes)
-    first_of_each_kind = [goal.kinds.index(kind) for kind in dict.fromkeys(goal.kinds)]
-    spread = [place * count // _SHAPES_DRAWN for place in range(_SHAPES_DRAWN)]
-    drawings = []
-    for first in sorted(list(dict.fromkeys(first_of_each_kind + spread))[:_SHAPES_DRAWN]):
-        way = [goal.shapes[(first + more) % count] for more in range(goal.need)]
-        drawings.append("\n".join(goal.draw(tuple(cell for shape in way for cell in shape))))
-    return "\n\n".join([goal.summary, *dict.fromkeys(drawings)])

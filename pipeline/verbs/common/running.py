@@ -1,16 +1,16 @@
-"""One run, from its plan to its files: what the command line and `sweep()` have in common."""
+"""One run, from its plan to its files: what the command line and the API have in common."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import ExitStack, suppress
 from dataclasses import replace
 from datetime import datetime
 from functools import cache, partial
-from importlib import import_module
 from math import inf
 from pathlib import Path
 from signal import Signals
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
+from ...config.read.resolve import Resolver
 from ...errors import SweepError, SweepInterrupted
 from ...plan.outcome import Outcome
 from ...plan.plan import Plan
@@ -22,6 +22,8 @@ from ...runner.run import check_can_run, run
 from ...support.checkpoint_places import remember
 from ...support.files import check_writable, remove_leftovers
 from ...support.logs import RunLogger, recorded_log
+from ...support.terminal import say
+from ..verb import Typed, Verb
 from .saving import prepare_folder, save_run
 
 if TYPE_CHECKING:
@@ -31,34 +33,46 @@ if TYPE_CHECKING:
 log = RunLogger(__name__)
 
 
-def _sweep_dataset(plan: Plan, outcome: Outcome, command: str) -> "Dataset":
-    from ...results.dataset import build_dataset
-    from ...results.labels import with_every_label
-    from ...results.minutes import with_minutes
+class Prepared(NamedTuple):
+    """A verb's work, and what is to be made of it."""
 
-    return with_every_label(with_minutes(build_dataset(plan, outcome, command)), "sweep")
+    plan: Plan
+    to_dataset: Callable[[Plan, Outcome, str], "Dataset"]  # it also gets the command
+    review: Callable[["Dataset"], Iterable[str]] = lambda _: ()  # gives warnings about the results
+    write_first: Callable[[Path, "Dataset"], None] | None = None  # other files, into the folder
+    load_report: Callable[[], None] = lambda: None  # slow imports, which the games can hide
+
+
+def run_command(typed: Typed) -> None:
+    verb = typed.verb
+
+    def show(dataset: "Dataset") -> None:
+        say(verb.report_of(dataset).as_text())
+
+    run_and_save(verb, typed.read(), typed.command, always_write=True, show=show)
 
 
 def run_and_save(
-    plan: Plan,
+    verb: Verb,
+    resolver: Resolver,
     command: str,
     *,
     client: "Client | None" = None,
     monitor: Monitor | None = None,
     always_write: bool = False,
     show: Callable[["Dataset"], None] = lambda _: None,
-    to_dataset: Callable[[Plan, Outcome, str], "Dataset"] = _sweep_dataset,
-    write_more: Callable[[Path, "Dataset"], None] | None = None,
 ) -> "Dataset":
-    """Run the plan and write its folder, which is outputs/<date>/<time> if `always_write`.
+    """Do the verb's work and write its folder, which is outputs/<date>/<time> if `always_write`.
 
     Without a `monitor`, the progress is shown on stderr. `show` gets the dataset before any file
     is written, so that a full disk cannot lose it.
     """
+    assert verb.prepare is not None
+    plan, to_dataset, review, write_first, load_report = verb.prepare(resolver)
     settings, started = plan.settings, datetime.now()
     writes = always_write or settings.output is not None
-    if write_more and not writes:
-        raise InputError("books are files, so they need a folder", "add output=FOLDER")
+    if write_first and not writes:
+        raise InputError("what is to be printed needs a folder", "add output=FOLDER")
     check_can_run(plan, client)
     if writes:
         prepare_folder(settings.output, started, plan.inputs, settings.report)
@@ -74,8 +88,7 @@ def run_and_save(
         for warning in plan.warnings:
             log.warning(warning)
         # The kernels leave the GIL free, so the slow imports can be done while they play.
-        with_plots = writes and settings.report and plan.verb == "sweep"
-        importing = partial(_import_libraries, watched, with_plots)
+        importing = partial(_import_libraries, watched, load_report, writes and settings.report)
         on_busy = cache(lambda: in_background(importing, daemon=False))
         with ExitStack() as while_running:
             if monitor is None:
@@ -86,14 +99,13 @@ def run_and_save(
                 raise SweepError(error.cause, fix=error.fix) from None
         with suppress(Exception):  # a run that was stopped does not wait for matplotlib
             watched.wait(on_busy(), inf)
-        from ...results.agreement import disagreements
 
         plan = _as_it_ran(plan, outcome, on_callers_client=client is not None)
         dataset = to_dataset(plan, outcome, command)
         if client is not None:
             dataset.attrs["cluster"] = "the caller's Dask client"
         show(dataset)
-        for warning in disagreements(dataset) if plan.verb == "sweep" else ():
+        for warning in review(dataset):
             log.warning(warning)
         failure = _failure(plan, outcome, dataset)
         if outcome.signal:
@@ -102,6 +114,7 @@ def run_and_save(
             log.debug(str(failure or "finished"))
         if writes:
             folder = save_run(
+                verb,
                 settings.output,
                 started,
                 dataset,
@@ -110,7 +123,7 @@ def run_and_save(
                 watched,
                 settings.report,
                 _how_to_go_on(plan),
-                None if failure or outcome.signal else write_more,
+                None if failure or outcome.signal else write_first,
             )
             if settings.checkpoints and (plan.simulates or plan.errands):
                 remember(folder, settings.checkpoints)
@@ -125,11 +138,13 @@ def run_and_save(
     return dataset
 
 
-def _import_libraries(monitor: Monitor, with_plots: bool) -> None:
+def _import_libraries(monitor: Monitor, load_report: Callable[[], None], reports: bool) -> None:
     """If this fails, the step that needs the library meets the same error, and reports it."""
-    import_module("..results.dataset", __package__).warm_up_xarray()
-    if with_plots and not monitor.signal:
-        import_module("..views.report_page", __package__)
+    from ...results.dataset import warm_up_xarray
+
+    warm_up_xarray()
+    if reports and not monitor.signal:
+        load_report()
 
 
 def _as_it_ran(plan: Plan, outcome: Outcome, on_callers_client: bool) -> Plan:

@@ -17,6 +17,7 @@ from ...rules import InputError
 from ...runner.monitor import Monitor, Stopped, in_background
 from ...support.files import FileInUse, write_atomically
 from ...support.logs import RunLogger
+from ..verb import Verb
 
 if TYPE_CHECKING:
     from xarray import Dataset
@@ -41,6 +42,7 @@ def prepare_folder(
 
 
 def save_run(
+    verb: Verb,
     output: Path | None,
     started: datetime,
     dataset: "Dataset",
@@ -55,15 +57,18 @@ def save_run(
 
     If `write_first` refuses the folder, as when another run has taken it, nothing is written.
     """
+    from ...results.summary import to_csv
+
+    summary = to_csv(dataset, verb.csv_rows)
     try:
         folder = output or files.new_folder(started)
         if write_first:
             write_first(folder, dataset)
         SetFolder(folder, records_of_books(folder)).keep_records()
-        stamp = files.write_results(folder, dataset, inputs, run_log.getvalue())
+        stamp = files.write_results(folder, dataset, summary, inputs, run_log.getvalue())
     except OSError as error:
         if output and isinstance(error, FileInUse):
-            other = save_run(None, started, dataset, inputs, run_log, monitor, with_report)
+            other = save_run(verb, None, started, dataset, inputs, run_log, monitor, with_report)
             cause = (
                 f"{error.filename} is open in another program or may not be replaced, so {output} "
                 f"is as it was, and the new results are in {other}"
@@ -82,7 +87,7 @@ def save_run(
             )
     log.info(f"results: {folder / 'results.nc'}")
 
-    report = _draw_report(dataset, monitor) if with_report and not monitor.signal else {}
+    report = _draw_report(verb, dataset, monitor) if with_report and not monitor.signal else {}
     if files.results_stamp(folder) != stamp:
         log.warning(f"another run has since replaced these results in {folder}")
         return folder
@@ -96,14 +101,12 @@ def save_run(
     return folder
 
 
-def _draw_report(dataset: "Dataset", monitor: Monitor) -> dict[str, bytes]:
+def _draw_report(verb: Verb, dataset: "Dataset", monitor: Monitor) -> dict[str, bytes]:
     """The report's files, or none. The results are safe by now, so nothing here fails the run."""
 
     def draw() -> dict[str, bytes]:
         with _drawing:
-            from ...views.report import report_files
-
-            return report_files(dataset)
+            return verb.report_of(dataset).files()
 
     try:
         return monitor.wait(in_background(draw, daemon=False), inf)

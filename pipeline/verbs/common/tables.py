@@ -1,29 +1,21 @@
-"""Plan `pay` and `night`: a sweep of their keys, with a table's patterns laid on each grid."""
+"""Plan a verb that reads a table: a sweep of its keys, with the rows' patterns on each grid."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
-from pathlib import Path
-from typing import Any
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
 
-from ...config.assemble import plan_and_maker
 from ...config.choices.catalog import Choice
 from ...config.points.maker import PointMaker
-from ...config.read.key_names import key_of_another_verb
 from ...config.read.layers import Given
-from ...config.read.request import read_request
 from ...config.read.resolve import Resolver
 from ...formats.amounts import currency_in, signs_in
 from ...formats.programmes import amounts_in
-from ...formats.python_tables import as_tables
 from ...formats.values import blaming
-from ...plan.keys import KEYS
-from ...plan.money_keys import TABLE_KEYS
 from ...plan.plan import Plan, Point
-from ...rules import Impossible, InputError, Scenario
+from ...rules import Goal, Impossible, InputError, Scenario
+from .recipes import plan_whole_games
 
 MAX_PLACES = 200_000  # in the dataset, for the rows of all the points
-_TABLE_OF = {"pay": "table", "night": "programme"}
-_NOT_FOR = {"pay": ("my_cards",), "night": ("my_cards", "cards", "pattern", "prizes")}
+_SHAPES_DRAWN = 3
 
 
 @dataclass(frozen=True)
@@ -51,41 +43,13 @@ class TablePlan:
         return found.scenario
 
 
-def plan_table(
-    verb: str,
-    overrides: Sequence[str],
-    keys: Mapping[str, Any],
-    config_dir: Path | None,
-    config_name: str,
-    defaults: Mapping[str, Any],
-    adjust: Callable[[Resolver], None] = lambda _: None,
-) -> TablePlan:
-    """`defaults` also give the values of the verb's own keys, so that every run names them."""
-    keys = {key: as_tables(key, each) if key in TABLE_KEYS else each for key, each in keys.items()}
-    resolver, as_typed = read_request(overrides, keys, config_dir, config_name, defaults)
-    given = resolver.assignments
-    for key in given:
-        if KEYS.get(key) and KEYS[key].group in _NOT_FOR[verb]:
-            if given[key].layer and given[key].file is None:
-                raise key_of_another_verb(key, verb)
-            given[key] = Given(KEYS[key].default)
-    resolver.default_to("within", None)  # the table has the limits, and not the deck's set
-    if _TABLE_OF[verb] not in given:
-        raise InputError(f"{verb} needs a file, as in {verb} {_TABLE_OF[verb]}.csv")
-    if "attendance" in given and "players" in given:
-        if given["attendance"].layer == given["players"].layer:
-            raise InputError("players and attendance both say how many come", "keep one")
-        del given[min("attendance", "players", key=lambda key: given[key].layer)]
-    for key, value in defaults.items():
-        if key != "players" or "attendance" not in given:
-            given.setdefault(key, Given(value))
-
-    adjust(resolver)
-    plan, maker = plan_and_maker(resolver, as_typed, verb)
-    last_stages = {id(maker.values_of(point)): point for point in plan.points}
-    axes = {name: labels for name, labels in plan.axes.items() if name != "stage"}
-    plan = replace(plan, points=tuple(last_stages.values()), axes=axes)
-    tables = dict.fromkeys(maker.values_of(point)[_TABLE_OF[verb]] for point in plan.points)
+def plan_table(resolver: Resolver, key: str) -> TablePlan:
+    """`key` is the one that names the table."""
+    verb, given = resolver.table.verb, resolver.assignments
+    if key not in given:
+        raise InputError(f"{verb} needs a file, as in {verb} {key}.csv")
+    plan, maker = plan_whole_games(resolver)
+    tables = dict.fromkeys(maker.values_of(point)[key] for point in plan.points)
     rows = max(len(table.rows.records) for table in tables)
     if len(plan.points) * rows > MAX_PLACES:
         raise InputError(
@@ -108,3 +72,15 @@ def _currency(tables: Iterable[Choice], given: Mapping[str, Given]) -> str:
             raise InputError(f"{table} and the keys {mix}", "use one", plain_fault=plain)
     forms.discard("{}")
     return forms.pop() if len(forms) == 1 else "{}"
+
+
+def some_shapes(goal: Goal) -> str:
+    """The goal's summary, and drawings of a few ways to win. Each kind of shape starts one."""
+    count = len(goal.shapes)
+    first_of_each_kind = [goal.kinds.index(kind) for kind in dict.fromkeys(goal.kinds)]
+    spread = [place * count // _SHAPES_DRAWN for place in range(_SHAPES_DRAWN)]
+    drawings = []
+    for first in sorted(list(dict.fromkeys(first_of_each_kind + spread))[:_SHAPES_DRAWN]):
+        way = [goal.shapes[(first + more) % count] for more in range(goal.need)]
+        drawings.append("\n".join(goal.draw(tuple(cell for shape in way for cell in shape))))
+    return "\n\n".join([goal.summary, *dict.fromkeys(drawings)])

@@ -1,24 +1,15 @@
 """What `deal` was asked for, with what an earlier deal of the same cards left in its folder."""
 
-from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from pathlib import Path
-from typing import Any
 
 from ...config.points.settings import fields_among
-from ...config.read import request
-from ...config.read.key_names import key_of
 from ...config.read.resolve import Resolver
 from ...formats.cards.limits import MAX_CARDS_IN_FILE
 from ...formats.set_record import CARDS_CSV
-from ...formats.values import between, or_word
-from ...plan.keys import MAX_GAMES
 from ...results.set_folder import SetFolder
 from ...rules import InputError
 from ..common.one_point import OnePoint, plan_one_point
 from ..common.sets import choose_seed, set_folder
-
-_FEWEST_GAMES = 10_000  # ten for each card of the largest tuned set
 
 
 @dataclass(frozen=True)
@@ -32,32 +23,31 @@ class DealRequest:
     free_text: str | None = None
 
 
-def read_request(
-    overrides: Sequence[str], keys: Mapping[str, Any], config_dir: Path | None, config_name: str
-) -> DealRequest:
-    given = dict(keys) | {key_of(each): each.partition("=")[2] for each in overrides}
-    games = or_word("auto", between(_FEWEST_GAMES, MAX_GAMES))("games", given.get("games", "auto"))
-    resolver, as_typed = request.read_request(
-        overrides, {"games": 1, **keys}, config_dir, config_name, {"cards": "all"}
-    )
-    record = resolver.sets.record_of(resolver.decks({})[0])
+def read_request(resolver: Resolver) -> DealRequest:
+    deck = resolver.decks({})[0]
+    record = resolver.sets.record_of(deck)
     for key, value in record.layout.items() if record else ():
         resolver.default_to(key, value)
     choose_seed(resolver, CARDS_CSV, record)
     if resolver.is_given("strips") and (strips := resolver.values("strips", {})[0]):
         _count_in_strips(resolver, strips)
-    planned = plan_one_point(resolver, as_typed, "deal")
+    elif deck.copy is None and not resolver.is_given("cards"):
+        resolver.default_to("cards", 1)
+        plan_one_point(resolver)  # a misspelt key is the likelier fault
+        raise InputError("say how many cards to deal, as in cards=30, or print a deck=FILE")
+    planned = plan_one_point(resolver)
+    planned.maker.check_ids()
 
-    own = fields_among(DealRequest, {**planned.plan.config, "games": games})
+    own = fields_among(DealRequest, planned.plan.config)
     found = DealRequest(planned, set_folder(planned.plan.settings.output), **own)
-    _check(found, "games" in given, resolver.is_given("free_text"))
+    _check(found, resolver.is_given("games"), resolver.is_given("free_text"))
     return found
 
 
 def _count_in_strips(resolver: Resolver, strips: int) -> None:
     resolver.default_to("deck", "strips")
     resolver.default_to("cards", 1)
-    game = plan_one_point(resolver, (), "deal").scenario.game
+    game = plan_one_point(resolver).scenario.game
     if resolver.is_given("cards") or not game.strips:
         other = "cards" if resolver.is_given("cards") else "deck"
         raise InputError(f"strips={strips} says which cards to deal", f"drop it, or {other}=")

@@ -22,15 +22,13 @@ from ...results.set_folder import SetFolder
 from ...rules import Deck, InputError
 from ...support.files import check_writable
 from ...support.logs import RunLogger
-from ...support.terminal import counted
-from ...views.callers_sheet import callers_sheet
-from ...views.printed_cards import FREE, card_layout, cards_page, printed_cards, usual_per_page
+from ...support.terminal import counted, say
 from ..common.sets import calls_of
+from ..verb import Typed
 from .dataset import build_cards_array
+from .page import cards_page
 from .request import DealRequest, read_request
 from .trial import Trial, tune_and_try
-
-__all__ = ["DealRequest", "Dealt", "deal_cards", "read_request", "save_cards"]
 
 if TYPE_CHECKING:
     from xarray import DataArray
@@ -75,6 +73,13 @@ def _before_and_after(trial: Trial, prefix: str) -> str:
         f"best card's wins over the worst's    {ratio_before:8.3f} {ratio:8.3f}"
         f"   (luck alone gives about {trial.best_over_worst_by_luck:.3f})"
     )
+
+
+def command(typed: Typed) -> None:
+    request = read_request(typed.read())
+    dealt = deal_cards(request, will_write=True)
+    say(dealt.to_text())
+    save_cards(dealt, request)
 
 
 def deal_cards(request: DealRequest, will_write: bool) -> Dealt:
@@ -153,7 +158,8 @@ def _record(request: DealRequest, code: str, ids: tuple[str, ...]) -> SetRecord:
 def save_cards(dealt: Dealt, request: DealRequest) -> None:
     """Write the files of a deal to the request's folder, or else to outputs/<date>/<time>."""
     folder, record = request.folder, dealt.record
-    table, page = cards_csv(dealt.deck, record.ids), _page(dealt, request)
+    table = cards_csv(dealt.deck, record.ids)
+    page = cards_page(request.planned.scenario.game, dealt.deck, record, dealt.about)
     try:
         folder = folder or SetFolder(new_folder(datetime.now()))
         is_reprint = (folder.path / CARDS_PAGE).exists()
@@ -164,14 +170,3 @@ def save_cards(dealt: Dealt, request: DealRequest) -> None:
     log.info(f"cards: {folder.path / CARDS_CSV} (set {record.code})")
     note = " (replaced; the cards are the same)" if is_reprint else ""
     log.info(f"print: {folder.path / CARDS_PAGE}{note}")
-
-
-def _page(dealt: Dealt, request: DealRequest) -> bytes:
-    variant, record, title = dealt.deck.variant, dealt.record, request.title or ""
-    cards = printed_cards(dealt.deck, record.ids, record.code, record.strip_size)
-    per_page = request.per_page or usual_per_page(variant, record.strip_size)
-    layout = card_layout(variant, cards, per_page, title, request.free_text or FREE)
-    sheet = callers_sheet(request.planned.scenario.game, record.calls)
-    return cards_page(
-        layout, cards, per_page, sheet, title=title, about=dealt.about, code=record.code
-    )

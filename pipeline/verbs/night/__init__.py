@@ -1,1 +1,77 @@
-"""."""
+"""`night`: how long an evening's games take, what they pay and earn, and the books for them."""
+
+from functools import partial
+
+from ...formats.amounts import amount
+from ...formats.programmes import MAX_PLAYERS, time_of_day
+from ...formats.values import between, optional
+from ...plan.key import Key
+from ...plan.keys import GAME_KEYS, RUN_KEYS
+from ...support.terminal import counted
+from ..common.keys import changed, price_key, words_on_cards
+from ..verb import Verb, lazy
+
+VERB = Verb(
+    "night",
+    "how long an evening takes, what it pays and earns, and books to print for it",
+    about="""\
+The programme is a CSV file, a workbook or YAML:
+
+  name,pattern,prize,within,consolation,minutes
+  Two parts,line+double_line,20+40
+  Tea,,,,,15
+  Jackpot,blackout,40%,55,100
+
+A key with several values, or several programmes, makes a sweep.""",
+    shared=(*GAME_KEYS, *RUN_KEYS),
+    keys=(
+        price_key(0, "what each player pays for the whole night"),
+        Key("programme", "swept", label="programme", phrase=str),
+        Key(
+            "players",
+            "swept",
+            between(0, MAX_PLAYERS),
+            default=80,
+            help="how many come",
+            label="players",
+            phrase=partial(counted, noun="player"),
+        ),
+        Key(
+            "attendance",
+            "swept",
+            help="a file of past nights' head counts, to use in place of players",
+            label="past nights",
+            phrase="crowds as in “{}”".format,
+        ),
+        Key(
+            "cards_each",
+            "swept",
+            between(1, 1000),
+            default=1,
+            help="the cards that a player has in each game",
+            label="cards each",
+            phrase=lambda cards: f"{cards:,} each",
+        ),
+        Key("costs", "swept", amount, 0, "what the night costs apart from its prizes", "costs"),
+        Key(
+            "start",
+            "text",
+            optional(time_of_day),
+            help="when the first game starts, as in 19:00 or 7:30pm; gives times of day",
+        ),
+        changed("seconds", help="the seconds from one call to the next"),
+        changed("pause", default=60, help="the seconds that it takes to check each claim"),
+        changed("games", default=5000, help="the nights to simulate, for games that are not exact"),
+        Key(
+            "books",
+            "setting",
+            optional(between(1, MAX_PLAYERS)),
+            help="also print the programme, so many books, and the caller's sheets",
+        ),
+        words_on_cards("title", "above the printed programme"),
+        words_on_cards("free_text", "in the books' free centres"),
+    ),
+    files="programme",
+    prepare=lazy(f"{__name__}.work:prepare"),
+    report=lazy(f"{__name__}.sheet:night_sheet"),
+)

@@ -74,6 +74,8 @@ def deal_books(
 ) -> Books:
     """The books of a plan's one night. Other cards in its folder are refused before any work."""
     (point,), config = planned.plan.points, planned.plan.config
+    if not planned.table(point, "deck").is_stored:  # a stored night prints as it did before
+        planned.maker.check_ids()
     cards_each, seed = int(point.labels["cards_each"]), point.seed
     decks = _decks(games, config["books"], cards_each, seed)
     folder, patterns = set_folder(planned.plan.settings.output), planned.table(point, "programme")

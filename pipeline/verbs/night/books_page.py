@@ -10,8 +10,9 @@ from ...rules import Deck
 from ...views.callers_sheet import CallersSheet
 from ...views.points import Points
 from ...views.printed_cards import FREE, PrintedCard, card_layout, printed_cards
-from ...views.templates import TEMPLATES
-from .sheet import clock, night_sheet
+from ...views.report import title_of
+from ...views.templates import templates_of
+from .sheet import NAME, clock
 
 _MOST_ON_A_PAGE = 12
 _FEW_ITEMS = 10
@@ -62,19 +63,23 @@ def books_page(dataset: xr.Dataset, by_row: Mapping[int, PrintedGame]) -> bytes:
     is_long = len(items) > _FEW_ITEMS
     lines = len(games) * (3.1 if is_long else 4.4) + (len(items) - len(games) + 2) * 1.9
     variant, free_text = first.deck.variant, layout.get("free_text", FREE)
-    page = TEMPLATES.get_template("books.html.jinja").render(
-        signature=PAGE_SIGNATURE,
-        title=layout.get("title") or night_sheet(dataset).title,
-        items=items,
-        games=games,
-        ends=clock(point, point["median_minutes"][0]),
-        # The programme must fit one page, so its rows shrink as they grow in number.
-        type_size=min(4.2, _PROGRAMME_ROOM / lines),
-        is_long=is_long,
-        books=len(first.record.ids) // cards_each,
-        cards_each=cards_each,
-        per_page=per_page,
-        layout=card_layout(variant, games[0].cards, per_page, "", free_text, _HEADROOM),
-        headroom=_HEADROOM,
+    page = (
+        templates_of(__package__)
+        .get_template("books.html.jinja")
+        .render(
+            signature=PAGE_SIGNATURE,
+            title=layout.get("title") or title_of(dataset, NAME),
+            items=items,
+            games=games,
+            ends=clock(point, point["median_minutes"][0]),
+            # The programme must fit one page, so its rows shrink as they grow in number.
+            type_size=min(4.2, _PROGRAMME_ROOM / lines),
+            is_long=is_long,
+            books=len(first.record.ids) // cards_each,
+            cards_each=cards_each,
+            per_page=per_page,
+            layout=card_layout(variant, games[0].cards, per_page, "", free_text, _HEADROOM),
+            headroom=_HEADROOM,
+        )
     )
     return page.encode()

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from math import ceil, isnan
 
 import numpy as np
-import xarray as xr
 
 from ...results.chances import Chance
 from ...support.terminal import counted, printable
@@ -13,15 +12,18 @@ from ...views.figures import ABOUT, SIMULATED, chance_cells, marked
 from ...views.money import money, written
 from ...views.points import Points
 from ...views.sentences import Finding
-from ...views.sheet import Part, Sheet, make_sheet
+from ...views.sheet import Section, Sheet
 from ...views.wording import duration, listed
 from .figures import largest_crowd
 
 _ERRORS_OF_BREAK_EVEN = ("stderr_break_even_players", "stderr_loss_again_players")
 
+NAME = "Bingo night"
 
-def night_sheet(dataset: xr.Dataset) -> Sheet:
-    return make_sheet(dataset, "Bingo night", night_in_full, _in_brief, _range_of_nights)
+
+def night_sheet(points: Points) -> Sheet:
+    said = ("price", "costs", "cards_each")
+    return Sheet(points, NAME, night_in_full, _in_brief, _range_of_nights, said)
 
 
 def clock(points: Points, minutes: float, is_latest: bool = False) -> str:
@@ -36,7 +38,7 @@ def clock(points: Points, minutes: float, is_latest: bool = False) -> str:
     return f"{whole // 60 % 24:02}:{whole % 60:02}"
 
 
-def night_in_full(point: Points) -> Part:
+def night_in_full(point: Points) -> Section:
     count, currency = np.count_nonzero(point["game_name"][0]), point.dataset.attrs["currency"]
 
     def pairs(name: str) -> Iterator[tuple[float, float]]:
@@ -61,7 +63,7 @@ def night_in_full(point: Points) -> Part:
         "won in time": chance_cells([Chance(*each) for each in pairs("p_jackpot")]),
     }
     findings = [_how_long(point), *_money(point), *_gifts(point), *_player(point), _how_sure(point)]
-    return Part("", findings, columns, 3, list(point["game_shapes"][0, :count]))
+    return Section("", findings, columns, 3, list(point["game_shapes"][0, :count]))
 
 
 def _how_long(point: Points) -> Finding:

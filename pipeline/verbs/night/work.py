@@ -5,13 +5,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 from math import ceil
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from ...config.choices.catalog import Choice
 from ...config.points.maker import MAX_SIMULATED_CARDS
+from ...config.read.layers import Assignments
+from ...config.read.resolve import Resolver
 from ...engines.break_even import Accounts, Jackpot, Method, break_even
 from ...engines.exact import why_not_exact
 from ...engines.tasks import Errand
@@ -20,34 +21,25 @@ from ...formats.patterns import stages_of
 from ...formats.programmes import Item, parse_head_counts, parse_items
 from ...formats.set_record import GameOfANight
 from ...formats.values import blaming
-from ...plan.money_keys import PAUSE_OF_A_NIGHT, SECONDS_A_CALL, USUAL_PLAYERS
 from ...plan.plan import MAX_POINTS, Point
 from ...rules import Impossible, InputError, Scenario
 from ...views.money import written
-from ..common.recipes import Found, Prepared, Recipe, prepare_work, some_shapes
-from ..common.tables import TablePlan, plan_table
+from ..common.recipes import Found, Recipe, prepare_recipes
+from ..common.running import Prepared
+from ..common.tables import TablePlan, plan_table, some_shapes
 from .books import deal_books, set_defaults_of_books
+from .dataset import VARIABLES
 from .figures import BREAK, Crowd, Terms, largest_crowd, night_figures, prize_money
 from .games import GameWork, has_early_prizes, is_a_prize
 
-USUAL_NIGHTS = 5000
 _FEWEST_GAMES = 200  # for a game among one of the crowds
 _GAMES_TO_BREAK_EVEN = 2000  # for a jackpot's chance at each crowd that is tried
-_DEFAULTS = {"players": USUAL_PLAYERS, "cards_each": 1, "price": 0, "costs": 0}
-_PACE = {"seconds": SECONDS_A_CALL, "pause": PAUSE_OF_A_NIGHT}
 
 
-def prepare(
-    overrides: Sequence[str],
-    keys: Mapping[str, Any],
-    config_dir: Path | None = None,
-    config_name: str = "config",
-    defaults: Mapping[str, Any] | None = None,
-) -> Prepared:
-    defaults = {**_DEFAULTS, **_PACE, "games": USUAL_NIGHTS, **(defaults or {})}
-    planned = plan_table(
-        "night", overrides, keys, config_dir, config_name, defaults, set_defaults_of_books
-    )
+def prepare(resolver: Resolver) -> Prepared:
+    _choose_one_crowd(resolver.assignments)
+    set_defaults_of_books(resolver)
+    planned = plan_table(resolver, "programme")
     items_of, crowds_of = cache(_items), cache(_crowds)
     games = 0
 
@@ -65,8 +57,18 @@ def prepare(
             )
         return _Night(planned, point, items, crowds).recipe()
 
-    prepared = prepare_work(planned, recipe_for, ("games", "cards", "pattern"))
-    return _with_books(prepared, planned) if planned.plan.config.get("books") else prepared
+    has_books = planned.plan.config.get("books")
+    attrs = {"currency": planned.currency} | ({"secret": "seed"} if has_books else {})
+    prepared = prepare_recipes(planned.plan, recipe_for, VARIABLES, (), **attrs)
+    return _with_books(prepared, planned) if has_books else prepared
+
+
+def _choose_one_crowd(given: Assignments) -> None:
+    """Of `players` and `attendance`, the one that was set later says how many come."""
+    if "attendance" in given:
+        if given["attendance"].layer == given["players"].layer:
+            raise InputError("players and attendance both say how many come", "keep one")
+        del given[min("attendance", "players", key=lambda key: given[key].layer)]
 
 
 def _with_books(prepared: Prepared, planned: TablePlan) -> Prepared:
@@ -83,7 +85,7 @@ def _with_books(prepared: Prepared, planned: TablePlan) -> Prepared:
     warnings = list(plan.warnings)
     if plan.config["books"] < (players := int(point.labels.get("players", 0))):
         warnings.append(f"the times are for {players:,} players, who need more books than these")
-    return prepared._replace(plan=replace(plan, warnings=tuple(warnings)), write_more=books.save)
+    return prepared._replace(plan=replace(plan, warnings=tuple(warnings)), write_first=books.save)
 
 
 def _played_for(number: int, item: Item, currency: str) -> GameOfANight:

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from math import isnan
 
 import numpy as np
-import xarray as xr
 
 from ...results.chances import Chance
 from ...results.points import Floats
@@ -13,18 +12,18 @@ from ...views.figures import ABOUT, SIMULATED, marked
 from ...views.money import money, written
 from ...views.points import Points
 from ...views.sentences import Finding
-from ...views.sheet import Part, Sheet, make_sheet
+from ...views.sheet import Section, Sheet
 from ...views.wording import listed
 
 _RUNS = 10_000  # of so many cards each, from which the straying is judged
 _MOST_NAMED = 8
 
 
-def pay_sheet(dataset: xr.Dataset) -> Sheet:
-    return make_sheet(dataset, "Pay table", _in_full, _in_brief, _range_of_returns)
+def pay_sheet(points: Points) -> Sheet:
+    return Sheet(points, "Pay table", _in_full, _in_brief, _range_of_returns, ["price"])
 
 
-def _in_full(point: Points) -> Part:
+def _in_full(point: Points) -> Section:
     count = np.count_nonzero(point["row_pattern"][0])
     patterns, pays = point["row_pattern"][0, :count], point["row_pays"][0, :count]
     chances = [*map(Chance, point["p_paid"][0, :count], point["stderr_p_paid"][0, :count])]
@@ -41,7 +40,7 @@ def _in_full(point: Points) -> Part:
         ],
     }
     findings = [*_totals(point, parts), *_warnings(point, chances), _how_sure(point, chances)]
-    return Part("", findings, columns, 2, list(point["row_shapes"][0, :count]))
+    return Section("", findings, columns, 2, list(point["row_shapes"][0, :count]))
 
 
 def _odds(chance: Chance, mark: str) -> str:

@@ -1,15 +1,16 @@
 """One card against pay tables, from the keys to the work and its figures: what `pay` does."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache, partial
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from ...config.choices.catalog import Choice
-from ...config.points.maker import USUAL_GAMES, Option
+from ...config.choices.option import Option
+from ...config.points.maker import USUAL_GAMES
+from ...config.read.resolve import Resolver
 from ...engines.pay import Budget, price_table
 from ...engines.tasks import Errand
 from ...formats.callings import parse_calling
@@ -19,26 +20,21 @@ from ...plan.keys import MAX_GAMES
 from ...plan.plan import Plan, Point
 from ...rules import Game, Goal, Impossible, InputError, Scenario
 from ...rules.pay_table import PayTable, Prize
-from ..common.recipes import Found, Prepared, Recipe, prepare_work, some_shapes
-from ..common.tables import TablePlan, plan_table
+from ..common.recipes import Found, Recipe, prepare_recipes
+from ..common.running import Prepared
+from ..common.tables import TablePlan, plan_table, some_shapes
+from .dataset import VARIABLES
 
 AIM = 0.0004  # for the standard error of a simulated return
 AIM_AMONG_OTHERS = 0.002  # where every game deals a whole crowd
 _MANY_ROWS = 20  # fewer are usually exact, and quick
 
 
-def prepare(
-    overrides: Sequence[str],
-    keys: Mapping[str, Any],
-    config_dir: Path | None = None,
-    config_name: str = "config",
-    defaults: Mapping[str, Any] | None = None,
-) -> Prepared:
-    defaults = {"rule": "highest", "price": 1, **(defaults or {})}
-    planned = plan_table("pay", overrides, keys, config_dir, config_name, defaults)
+def prepare(resolver: Resolver) -> Prepared:
+    planned = plan_table(resolver, "table")
     rows_of = cache(_rows)
     tables = {planned.table(point, "table") for point in planned.plan.points}
-    unused = ["games"]
+    unused = []
     if all(row.within for table in tables for row in rows_of(table)):
         unused += ["cards", "pattern"]
         if _sets_the_game(planned.plan):
@@ -49,7 +45,7 @@ def prepare(
     def recipe_for(point: Point) -> Recipe:
         return _recipe(planned, point, rows_of(planned.table(point, "table")))
 
-    return prepare_work(planned, recipe_for, unused)
+    return prepare_recipes(planned.plan, recipe_for, VARIABLES, unused, currency=planned.currency)
 
 
 def _sets_the_game(plan: Plan) -> bool:

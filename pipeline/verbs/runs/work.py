@@ -3,20 +3,21 @@
 import json
 import os
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from ...formats.values import spell
-from ...plan.keys import BY_COORDINATE, DEFAULTS
+from ...plan.keys import DEFAULTS, KeyTable
 from ...results.labels import without_unset_labels
 from ...results.netcdf import load_results
-from ...results.points import point_keys, secret_keys
+from ...results.points import point_keys, secret_keys, verb_of
 from ...results.skeleton import NOT_SWEPT
 from ...rules import InputError
-from ...support.terminal import counted, printable
+from ...support.terminal import counted, printable, say
 from ...views.table import Table, render
+from ..verb import Typed, Verb
 
 if TYPE_CHECKING:
     from xarray import Dataset
@@ -32,13 +33,16 @@ class Run(NamedTuple):
     folder: Path
 
 
-def list_runs(folder: Path) -> str:
+def command(typed: Typed) -> None:
+    say(list_runs(typed.arguments.folder, typed.verbs))
+
+
+def list_runs(folder: Path, verbs: Mapping[str, Verb]) -> str:
     """A table of the runs in a folder and below it, newest first."""
     if not os.path.isdir(folder):
         raise InputError(f"{folder} is not a folder", "give the one that holds your runs")
-    runs = sorted(map(_describe, _run_folders(folder)), key=lambda run: (run.when, run.folder))[
-        ::-1
-    ]
+    runs = [_describe(each, verbs) for each in _run_folders(folder)]
+    runs.sort(key=lambda run: (run.when, run.folder), reverse=True)
     title = printable(f"{counted(len(runs), 'run')} in {folder}")
     if not runs:
         return title
@@ -60,24 +64,26 @@ def _run_folders(top: Path) -> Iterator[Path]:
             yield Path(folder)
 
 
-def _describe(folder: Path) -> Run:
+def _describe(folder: Path, verbs: Mapping[str, Verb]) -> Run:
     file = folder / "results.nc"
     try:
         dataset = load_results(file)
         when = datetime.fromisoformat(dataset.attrs["created"])
         note = json.loads(dataset.attrs["config"]).get("note") or ""
-        return Run(when, _swept(dataset), _ended(dataset), note, folder)
+        return Run(
+            when, _swept(dataset, verbs[verb_of(dataset)].table()), _ended(dataset), note, folder
+        )
     except (InputError, KeyError, ValueError):
         why = "cannot be read" if os.path.lexists(file) else "is missing"
         changed = datetime.fromtimestamp(folder.stat().st_mtime, UTC)
         return Run(changed, "", f"damaged: results.nc {why}", "", folder)
 
 
-def _swept(dataset: "Dataset") -> str:
+def _swept(dataset: "Dataset", table: KeyTable) -> str:
     """The keys that were swept or set to something unusual, as on the command line."""
     words = [dataset.attrs["verb"]] if "verb" in dataset.attrs else []
     for name in point_keys(without_unset_labels(dataset)):
-        key = BY_COORDINATE.get(name)
+        key = table.by_coordinate.get(name)
         labels = list(dict.fromkeys(dataset[name].values.ravel().tolist()))
         is_usual = key and key.name in DEFAULTS and key.default in (None, *labels)
         is_usual = len(labels) == 1 and is_usual and name not in ("cards", "pattern")

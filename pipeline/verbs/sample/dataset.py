@@ -11,6 +11,7 @@ from ...plan.keys import BY_COORDINATE
 from ...plan.plan import Point
 from ...results.labels import with_every_label
 from ...version import __version__
+from . import VERB
 
 _ATTRS = {
     "calls": {"long_name": "call on which the game ended", "units": "calls"},
@@ -51,4 +52,4 @@ def build_games_dataset(point: Point, arrays: Mapping[str, Any]) -> xr.Dataset:
     }
     attrs = {"title": "bingo-sweep single games", "source": f"bingo-sweep {__version__}"}
     dataset = xr.Dataset(variables, coords, attrs)
-    return with_every_label(dataset if game.earlier else dataset.squeeze("stage"), "sample")
+    return with_every_label(dataset if game.earlier else dataset.squeeze("stage"), VERB.table())

@@ -1,10 +1,9 @@
 """Single games of one point, from its keys to a dataset: what `sample()` does."""
 
-from collections.abc import Mapping, Sequence
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
 
-from ...config.read.request import read_request
+from ...config.read.resolve import Resolver
 from ...engines.simulation.single_games import SingleGames
 from ...formats.values import canonical, shown, whole_number
 from ...plan.keys import MAX_GAMES
@@ -24,12 +23,13 @@ AUTO_CHUNK_BYTES = 32 * 10**6
 MAX_CHUNKS = 100_000  # Dask's graph has a task for each
 
 
-def plan_point(
-    overrides: Sequence[str], keys: Mapping[str, Any], config_dir: Path | None, config_name: str
-) -> Point:
+def plan_point(resolver: Resolver) -> Point:
     """The point that these keys define, checked as for a sweep."""
-    request = read_request(overrides, {"games": 1, **keys}, config_dir, config_name)
-    plan, point, *_ = plan_one_point(*request, "sample")
+    if resolver.is_given("games"):
+        raise InputError(
+            "games is given twice, as an argument and in overrides", "drop the override"
+        )
+    plan, point, *_ = plan_one_point(resolver)
     for warning in plan.warnings:
         log.warning(warning)
     return point

@@ -1,17 +1,14 @@
-"""report.html, which needs no other file, and its plots as PNG files."""
+"""A sweep's table; its report.html, which needs no other file; and its plots as PNG files."""
 
 from collections.abc import Iterator
 from math import ceil
 from typing import NamedTuple
 
-import xarray as xr
-
-from ...results.dataset import UNTITLED
 from ...views.answer import findings
 from ...views.points import Points
-from ...views.report_plots import pictures
-from ...views.table import Table, listed_points, row_keys, table_of
-from ...views.templates import TEMPLATES
+from ...views.report import Report
+from ...views.table import Table, listed_points, render, row_keys, table_of
+from ...views.templates import templates_of
 
 _MOST_ROWS = 1000
 _PHONE, _PAPER = 38, 72  # characters across, in a wide font
@@ -29,33 +26,27 @@ class _Sheet(NamedTuple):
     fits_paper: bool
 
 
-def report_files(dataset: xr.Dataset) -> dict[str, bytes]:
-    """The content of report.html and of each plot that applies, by path in the run's folder."""
-    points = Points.of(dataset)
-    table, drawn = table_of(points), list(pictures(points))
-    note = str(dataset.attrs.get("title", UNTITLED))
-    page = TEMPLATES.get_template("report.html.jinja").render(
-        title="Bingo odds" if note == UNTITLED else note,
-        setting=_setting(points),
-        findings=findings(points),
-        table=table,
-        sheets=list(_sheets(table, points)),
-        row_count=len(listed_points(points)),
-        most_rows=_MOST_ROWS,
-        pictures=drawn,
-        command=str(dataset.attrs.get("command", "")),
-        created=str(dataset.attrs.get("created", "")),
-    )
-    return {"report.html": page.encode()} | {f"plots/{p.name}.png": p.png for p in drawn}
+class SweepReport(Report):
+    def __init__(self, points: Points) -> None:
+        super().__init__(points, "Bingo odds")
 
+    def as_text(self) -> str:
+        return render(table_of(self.points))
 
-def _setting(points: Points) -> str:
-    """What all the points have in common, in words."""
-    varying, usual = points.varying(), points.words.unsaid
-    common = [key for key in points.keys if key not in varying]
-    return points.name(
-        0, [key for key in common if key == "variant" or points[key][0] != usual.get(key)]
-    )
+    def files(self) -> dict[str, bytes]:
+        from ...views.report_plots import pictures  # matplotlib is slow to import
+
+        table, drawn = table_of(self.points), list(pictures(self.points))
+        page = self.page(
+            templates_of(__package__).get_template("report.html.jinja"),
+            findings=findings(self.points),
+            table=table,
+            sheets=list(_sheets(table, self.points)),
+            row_count=len(listed_points(self.points)),
+            most_rows=_MOST_ROWS,
+            pictures=drawn,
+        )
+        return {"report.html": page} | {f"plots/{each.name}.png": each.png for each in drawn}
 
 
 def _sheets(table: Table, points: Points) -> Iterator[_Sheet]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ...plan.money_keys import SECONDS_A_CALL
+from ...plan.pace import SECONDS_A_CALL
 from ...results.chances import Chance
 from ...results.points import ROUNDING
 from ..figures import ABOUT, chance_cells, marked

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 import xarray as xr
 
-from ...plan.money_keys import SECONDS_A_CALL
+from ...plan.pace import SECONDS_A_CALL
 from ...results.labels import without_unset_labels
 from ..figures import cells, in_words
 from ..plots import style
