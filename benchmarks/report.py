@@ -7,7 +7,7 @@ import xarray as xr
 
 import pipeline
 from pipeline.results.summary import to_csv
-from pipeline.verbs.sweep.report import report_files
+from pipeline.verbs import VERBS
 from pipeline.views.table import render, tabulate
 
 from .measure import print_table
@@ -15,7 +15,7 @@ from .measure import print_table
 _STEPS: dict[str, Callable[[xr.Dataset], object]] = {
     "printed table": lambda dataset: render(tabulate(dataset)),
     "summary.csv": to_csv,
-    "report": report_files,
+    "report": lambda dataset: VERBS["sweep"].report_of(dataset).files(),
 }
 
 

@@ -43,16 +43,15 @@ from pipeline.formats.programmes import MAX_JACKPOTS, MAX_PLAYERS
 from pipeline.formats.records import COLUMNS
 from pipeline.formats.words import MAX_WORD_LENGTH
 from pipeline.plan.axes import MAX_PLACES
-from pipeline.plan.keys import _LONGEST_TITLE, KEYS, MAX_CARDS, MAX_GAMES
-from pipeline.plan.pace import PAUSE_OF_A_NIGHT, SECONDS_A_CALL
+from pipeline.plan.keys import KEYS, MAX_CARDS, MAX_GAMES
 from pipeline.plan.plan import MAX_POINTS
 from pipeline.results.agreement import FALSE_ALARMS
 from pipeline.rules import ticket
 from pipeline.rules.game import MAX_STAGES
 from pipeline.rules.pattern import MAX_SHAPES
 from pipeline.rules.variant import MAX_BALLS, MAX_SIDE, MAX_TICKETS_IN_A_STRIP
-from pipeline.verbs import sample
-from pipeline.verbs.night.work import USUAL_NIGHTS
+from pipeline.verbs import VERBS, sample
+from pipeline.verbs.common.keys import LONGEST_TITLE
 from pipeline.verbs.pay.work import AIM, AIM_AMONG_OTHERS
 from pipeline.views.topics.jackpot import _RAREST
 from pipeline.web import jobs
@@ -178,7 +177,7 @@ def dataset():
 def dealing():
     yield "how many cards, up to {}.", limits.MAX_CARDS_IN_FILE
     yield "| 1 to {} cards", largest(KEYS["per_page"])
-    yield "up to {} characters above", _LONGEST_TITLE
+    yield "up to {} characters above", LONGEST_TITLE
     yield "tries {} changes", _ROUNDS * _TRIES
     yield "up to {} cards, or fewer if their shapes have more than {}", MAX_TUNED, MAX_SHAPE_CELLS
     sets = [("line", 30), ("line", 100), ("double_line", 100), ("x", 100), ("blackout", 100)]
@@ -238,8 +237,9 @@ def night():
     yield "has up to {} rows", COLUMNS["programme"].most_rows
     yield "Up to {} games may", MAX_JACKPOTS
     yield "no crowd up to {},", MAX_PLAYERS
-    yield "| `seconds`, `pause` | {}, {} |", SECONDS_A_CALL, PAUSE_OF_A_NIGHT
-    yield "| `games` | {} |", USUAL_NIGHTS
+    usual = VERBS["night"].table().defaults
+    yield "| `seconds`, `pause` | {}, {} |", usual["seconds"], usual["pause"]
+    yield "| `games` | {} |", usual["games"]
 
 
 def pay():

@@ -11,6 +11,8 @@ from helpers import DATA, same_counts
 
 from pipeline.plan.keys import KEYS
 from pipeline.results.chances import Chance
+from pipeline.verbs import VERBS
+from pipeline.verbs.parser import Parser
 
 QUICK = ("games=2000", "report=false")
 
@@ -92,7 +94,7 @@ def test_an_unwritable_place_is_refused_first(cli, tmp_path, key, place):
 
 
 def test_a_failing_report_never_costs_the_results(cli, monkeypatch):
-    monkeypatch.setitem(sys.modules, "pipeline.verbs.sweep.report", None)
+    monkeypatch.setitem(sys.modules, "pipeline.views.report_plots", None)
     assert cli("games=10", "output=run")[0] == 0
     assert xr.load_dataset("run/results.nc").games_played == 10
     assert "no report" in Path("run/run.log").read_text()
@@ -142,15 +144,44 @@ def test_dry_run_says_what_is_done_and_writes_nothing(cli, tmp_path):
     assert set(tmp_path.rglob("*")) == before
 
 
-def test_help_names_every_key_on_two_screens(cli):
+def test_help_opens_with_the_verbs_and_a_few_keys(cli):
     status, out, _ = cli("--help")
-    assert status == 0
-    assert len(out.splitlines()) <= 60
-    assert all(f"\n  {key} " in out for key in KEYS if "." not in key and KEYS[key].is_for("sweep"))
-    assert all(
-        f"\n  {key} " in cli("deal", "-h")[1] for key in ("cards", "tune", "title", "output")
-    )
+    assert (status, out) == (0, cli("help")[1])
+    assert len(out.splitlines()) <= 40
+    assert all(f"\n  {verb} " in out for verb in (*VERBS, "serve"))
+    assert 6 <= sum(f"\n  {key} " in out for key in KEYS if key not in VERBS) <= 10
     assert "postage_stamp" in out
+
+
+@pytest.mark.parametrize("verb", VERBS.values(), ids=VERBS)
+def test_the_help_of_a_verb_names_all_of_its_keys_and_flags(cli, verb):
+    status, out, _ = cli("help", verb.name)
+    assert (status, out) == (0, cli(verb.name, "--help")[1])
+    keys = {key.partition(".")[0] for key in verb.table().taken} - {verb.files}
+    flags = {each.option_strings[0] for each in Parser(verb).flags.values() if each.option_strings}
+    assert keys | flags - {"--multirun"} <= set(re.findall(r"[\w-]+", out))
+    assert max(map(len, out.splitlines())) <= 100
+
+
+def test_help_explains_one_key(cli):
+    _, out, _ = cli("help", "price")
+    assert re.search(r"In pay:\n  price +\[1\].*\nIn night:\n  price +\[0\]", out)
+    assert "did you mean 'night'" in cli("help", "nihgt")[2]
+
+
+@pytest.mark.parametrize("typed", ["cards=1-5", "cards=1..5", "cards=1:5", "within=1–5"])
+def test_a_range_as_people_write_it_points_to_one_that_works(cli, typed):
+    status, _, err = cli(typed)
+    advice = re.search(r"write '(.*)'", err)[1]
+    assert status == 2
+    assert "[1, 2, 3, 4, 5]" in cli(advice, "--cfg", "job")[1]
+
+
+def test_the_examples_are_found_from_any_folder(cli):
+    claim = ["deck=examples/cards.csv", "called=12,27,37,46,63", "card=A01"]
+    assert "Good claim" in cli("check", *claim)[1]
+    Path("examples").mkdir()  # one of the user's own is never mixed with ours
+    assert "cannot be read" in cli("check", *claim)[2]
 
 
 def test_the_other_flags(cli):

@@ -1,5 +1,7 @@
 """The main job runs from a fresh clone, and when installed outside one."""
 
+import re
+import shlex
 import shutil
 import subprocess
 import sys
@@ -42,6 +44,11 @@ def test_an_installed_package(source):
     assert "41.368574" in run("venv/bin/bingo-sweep", *JOB)
     assert Path("outputs/latest/report.html").exists()
     if source == "wheel":
+        readme = (ROOT / "README.md").read_text()
+        examples = re.findall(r"\| `python -m pipeline (.*?)` \|", readme)
+        assert len(examples) >= 5
+        for example in examples:
+            run("venv/bin/python", "-m", "pipeline", *shlex.split(example))
         server = Server(Path.cwd(), [Path("venv/bin/bingo-sweep").absolute()])
         try:
             _, answer = server.ask("/odds", {"grid": "us75", "pattern": "line", "cards": "5"})

@@ -44,7 +44,7 @@ class Vocabulary:
     keys: Mapping[str, Key]  # those of its verb, by coordinate
 
     @classmethod
-    def of(cls, dataset: xr.Dataset, keys: Mapping[str, Key]) -> Self:
+    def of(cls, dataset: xr.Dataset, keys: Mapping[str, Key] = BY_COORDINATE) -> Self:
         labels = {key: dataset.variables[key].values.ravel() for key in point_keys(dataset)}
         records = json.loads(dataset.attrs.get("choices", "{}"))
         variants = {name: each["settings"] for name, each in records.get("variant", {}).items()}

@@ -4,15 +4,18 @@ import shlex
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..config.read.grammar import as_override
-from ..plan.keys import KEYS
 from ..runner.monitor import Monitor
+from ..verbs import VERBS
 from ..views.sentences import Finding
 from ..views.sheet import Sheet
 from ..views.table import Table
 from .form import Form
+
+if TYPE_CHECKING:
+    from xarray import Dataset
 
 RUN = "run"  # the folder, within an answer's, that a verb writes
 PLOT = "plot.png"
@@ -66,9 +69,11 @@ class Result(NamedTuple):
     later: Callable[[], Files] = dict  # the files that the answer need not wait for
 
 
-def from_sheet(sheet: Sheet, command: str, table: Mapping[str, str], heading: str) -> SavedAnswer:
+def from_sheet(dataset: "Dataset", command: str, table: Mapping[str, str], heading: str) -> SavedAnswer:
     """The answer of `pay` or `night`, which has written its own files. `table` is the user's."""
-    (part,) = sheet.parts
+    sheet = VERBS[dataset.attrs["verb"]].report_of(dataset)
+    assert isinstance(sheet, Sheet)
+    (part,) = sheet.sections
     return SavedAnswer(
         sheet.title,
         command,
@@ -98,12 +103,14 @@ class Screen(NamedTuple):
 
 def command(verb: str, keys: Mapping[str, Any], *arguments: Path) -> str:
     """The command line that does what these keys did."""
-    words = [*verb.split(), *map(str, arguments), *(_override(*each) for each in keys.items())]
+    table = VERBS[verb or "sweep"].table()
+    overrides = (_override(key, value, table[key].role == "literal") for key, value in keys.items())
+    words = [*verb.split(), *map(str, arguments), *overrides]
     return shlex.join(["python", "-m", "pipeline", *words])
 
 
-def _override(key: str, value: Any) -> str:
+def _override(key: str, value: Any, is_literal: bool) -> str:
     """A literal key is taken as typed, unless it has quotes around it. Others may need them."""
-    if KEYS[key].role == "literal" and not str(value).startswith(("'", '"')):
+    if is_literal and not str(value).startswith(("'", '"')):
         return f"{key}={value}"
     return as_override(key, value if isinstance(value, list) else [value])

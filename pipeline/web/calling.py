@@ -11,9 +11,9 @@ from tornado.web import HTTPError
 
 from ..results.netcdf import to_netcdf
 from ..rules import InputError, Variant
+from ..verbs.check import sentences
 from ..verbs.check.dataset import check_csv
 from ..verbs.check.marked_card import ball_name, marked_card
-from ..views import in_play
 from ..views.callers_sheet import printed_letters, reading_order
 from . import shelf
 from .card_sets import card_sets
@@ -126,17 +126,17 @@ class Calling(GameHandler):
             values["one_away"] = int((standing.to_go == 1).sum())
             values["winners"] = int((standing.won_at > 0).sum())
             values["findings"] = [
-                *in_play.winners(standing, names),
-                in_play.nearest(standing, names),
+                *sentences.winners(standing, names),
+                sentences.nearest(standing, names),
             ]
             with suppress(Invalid), form.blaming("card"):
                 if form["card"] and (card := request.claiming(form["card"]).claim) is not None:
                     claimed = names.ids[card]
-                    verdict = in_play.verdict(standing, names, card, game.changed_at)
+                    verdict = sentences.verdict(standing, names, card, game.changed_at)
                     values["claim"] = verdict, standing.is_good(card), marked_card(standing, card)
             if form["ahead"]:
                 rest = await to_thread(request.rest)
-                values["ahead"] = list(in_play.to_come(position, rest, names))
+                values["ahead"] = list(sentences.to_come(position, rest, names))
         self.draw(
             "game",
             title=game.title,

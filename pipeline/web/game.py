@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from ..formats.calls import as_typed, ball_named
+from ..verbs.check import VERB
 from ..verbs.check.work import CheckRequest, read_request
 from . import shelf
 from .answer import command
@@ -70,4 +71,4 @@ class SavedGame:
 
 @lru_cache(maxsize=8)
 def _read_cards(keys: tuple[tuple[str, Any], ...]) -> CheckRequest:
-    return read_request([], dict(keys))
+    return read_request(VERB.read((), [], dict(keys)))

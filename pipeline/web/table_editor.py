@@ -15,8 +15,8 @@ from ..formats.records import Record, may_have_decimal_commas, read_records
 from ..formats.table_columns import COLUMNS
 from ..formats.values import Place, blaming, canonical, not_found
 from ..formats.words import guarded, unguarded
-from ..plan.keys import KEYS
 from ..rules import InputError
+from ..verbs import VERBS
 from .form import Form, Invalid, Upload
 from .grids import NUMBER_GRIDS, chosen_grid, offer
 from .plain_words import in_plain_words, notes_on_upload
@@ -73,8 +73,9 @@ class TableEditor:
 
     def _read(self, form: Form, upload: Upload) -> list[Cells]:
         columns, records = COLUMNS[self.key]._replace(most_rows=MAX_ROWS), []
+        keys = {key for verb in VERBS.values() for key in verb.table()}
         try:
-            records = read_records(upload.content, upload.suffix, columns, KEYS)
+            records = read_records(upload.content, upload.suffix, columns, keys)
             for place, cells in records:
                 with blaming(place, "pattern"):
                     if "pattern" in cells:

@@ -10,6 +10,7 @@ import pytest
 import yaml
 from files import write
 
+from pipeline.verbs import VERBS
 from pipeline.verbs.help.completion import completions
 
 APP = """
@@ -90,12 +91,20 @@ def test_info_says_where_each_value_comes_from(cli):
         ("deck=my", []),
         ("zip=cards,ga", ["zip=cards,games"]),
         ("-cd s", []),
+        ("nig", ["night"]),
+        ("night pla", ["players="]),
+        ("night a.csv car", ["cards_each="]),
+        ("pay rule=", ["rule=highest", "rule=all"]),
+        ("check deck=party so", ["sold="]),
+        ("combine --p", ["--pool-seeds"]),
+        ("help de", ["deal"]),
+        ("--cfg ", ["job", "hydra", "all"]),
     ],
 )
 def test_what_tab_offers(typed, expected):
     write("conf/experiment/big.yaml", "")
     write("conf/experiment/$(touch oops).yaml", "")
-    assert completions(f"bingo-sweep {typed}") == expected
+    assert completions(f"bingo-sweep {typed}", VERBS) == expected
 
 
 @pytest.mark.skipif(not shutil.which("bash"), reason="needs bash")

@@ -8,7 +8,6 @@ import pytest
 import xarray as xr
 from files import write
 from helpers import DATA, scenario
-from pipeline.plan.check_keys import CHECK_KEYS
 
 from pipeline import InputError, SweepError, SweepInterrupted
 from pipeline.config.assemble import make_plan
@@ -16,7 +15,6 @@ from pipeline.config.choices.catalog import Catalog
 from pipeline.plan.keys import KEYS
 from pipeline.plan.plan import ClusterSpec, Settings
 from pipeline.rules import Calling, Question
-from pipeline.verbs.deal.work import DealRequest
 
 SIX_CARDS = DATA / "cards" / "by_column.csv"
 
@@ -218,11 +216,9 @@ def test_slurms_text_stays_as_typed(where):
 
 def test_every_setting_of_the_table_reaches_the_plan():
     named = {name for name, key in KEYS.items() if key.role not in ("swept", "selection")}
-    named -= {key.name for key in CHECK_KEYS}  # test_check.py shows what each of them does
-    named -= {"strips", "variant.show", "variant.say"}  # as do test_deal.py and test_word_lists.py
-    named -= {"start", "books"}  # and test_night.py
+    named -= {"variant.show", "variant.say"}  # test_word_lists.py shows what they do
     specs = {f"cluster.{field.name}" for spec in get_args(ClusterSpec) for field in fields(spec)}
-    others = {field.name for kind in (Question, DealRequest) for field in fields(kind)} & named
+    others = {field.name for field in fields(Question)} & named
     assert named == {field.name for field in fields(Settings)} | specs | others
 
 

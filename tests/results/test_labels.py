@@ -2,10 +2,10 @@
 
 import pytest
 import xarray as xr
+from reports import terminal_text
 
 import pipeline
 from pipeline.plan.keys import BY_COORDINATE
-from pipeline.views.report import terminal_text
 
 USUAL = {"games": 50, "kernel": "numpy", "exact": False, "calling": "cyclic", "pattern": "row"}
 # xarray warns that these will cease to be its defaults.
@@ -23,7 +23,7 @@ def plain(run):
 
 
 def test_a_run_has_a_label_for_every_key_that_it_can_sweep(plain):
-    keys = {name for name, key in BY_COORDINATE.items() if key.is_for("sweep")} - {"games"}
+    keys = BY_COORDINATE.keys() - {"games"}
     assert set(plain.coords) == keys | {"stage", "call", "winners"}
 
 

@@ -17,7 +17,9 @@ def files_naming(place, *folders):
 @pytest.mark.parametrize("checkpoints", ["outputs/checkpoints", "~/kept"])
 def test_a_run_its_repeat_and_their_join_name_no_place(cli, monkeypatch, tmp_path, checkpoints):
     monkeypatch.setenv("HOME", str(tmp_path / "home"))
-    monkeypatch.setattr("pipeline.views.report.report_files", lambda _: 1 / 0)  # a traceback
+    monkeypatch.setattr(
+        "pipeline.verbs.sweep.report.SweepReport.files", lambda _: 1 / 0
+    )  # a traceback
     write("conf/pattern/mine.txt", "XXXXX\n" * 5)
     write("conf/study.yaml", "pattern: [mine, row]\nvariant: [us75, speed30]")  # one is skipped
     keys = [*QUICK, f"checkpoints={checkpoints}"]

@@ -13,7 +13,8 @@ from pipeline.config.choices.catalog import Catalog
 from pipeline.formats.documents import parse_document
 from pipeline.formats.patterns import parse_pattern
 from pipeline.rules import Goal
-from pipeline.verbs.help.usage import usage
+from pipeline.verbs import VERBS
+from pipeline.verbs.help.usage import overview
 
 TWO_SHAPES = (DATA / "two_shapes.txt").read_text()
 
@@ -97,7 +98,7 @@ def test_the_manual_has_every_name_and_the_help_only_a_few():
     assert [name for name in names if f"`{name}`" not in manual] == []
     Path("mine/pattern").mkdir(parents=True)
     Path("mine/pattern/house_rule.txt").write_text(TWO_SHAPES)
-    listed = re.search(r"\n  pattern .*?\n  calling", usage(Path("mine")), re.DOTALL)[0]
+    listed = re.search(r"\n  pattern .*?\n  calling", overview(VERBS, Path("mine")), re.DOTALL)[0]
     assert "house_rule" in listed
     assert listed.count("\n") <= 3
 

@@ -8,11 +8,11 @@ import pytest
 import xarray as xr
 from files import write
 from helpers import Z_LIMIT, referee, scenarios
+from reports import terminal_text
 
 import pipeline
 from pipeline import InputError
 from pipeline.views.points import Points
-from pipeline.views.report import terminal_text
 from pipeline.views.table import tabulate
 from pipeline.views.topics import minutes as minutes_topic
 

@@ -13,6 +13,7 @@ from files import write
 from helpers import Z_LIMIT
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
+from reports import report_files, terminal_text
 from scipy import stats
 
 import pipeline
@@ -20,7 +21,6 @@ from pipeline import InputError
 from pipeline.engines.pay import games as table_games
 from pipeline.engines.simulation.random_cards import random_cards
 from pipeline.rules import Variant
-from pipeline.views.report import report_files, terminal_text
 
 
 def rows(*triples):

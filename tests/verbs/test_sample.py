@@ -18,6 +18,7 @@ from pipeline.config.assemble import make_plan
 from pipeline.engines.exact import exact_odds
 from pipeline.engines.simulation import single_games
 from pipeline.plan.keys import KEYS
+from pipeline.verbs.sample import VERB
 
 DECK = DATA / "cards" / "spreadsheet.csv"
 WORDS = ROOT / "examples" / "words.txt"
@@ -94,8 +95,8 @@ def test_every_game_passes_the_referee(name):
 
 def test_every_key_of_the_game_is_among_those_rules():
     used = {key.partition(".")[0] for keys in RULES.values() for key in keys}
-    taken = {key.group for key in KEYS.values() if key.role == "swept" and key.is_for("sample")}
-    assert used | {"games", "seed"} == taken
+    taken = {name for name in VERB.shared if KEYS[name].role == "swept"}
+    assert used | {"seed"} == taken
 
 
 @pytest.mark.parametrize(

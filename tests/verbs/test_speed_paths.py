@@ -138,9 +138,9 @@ def test_ctrl_c_does_not_wait_for_matplotlib(sweep, monkeypatch):
 @pytest.mark.parametrize(
     ("module", "step"),
     [
-        ("views.report_page", "report_files"),
+        ("verbs.sweep.report", "SweepReport.files"),
         ("engines.tasks", "exact_odds"),
-        ("workflows.sweep", "_import_libraries"),
+        ("verbs.common.running", "_import_libraries"),
     ],
 )
 def test_a_script_that_ends_after_ctrl_c_cuts_off_no_thread(processes, module, step):

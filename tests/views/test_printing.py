@@ -9,9 +9,9 @@ from html import unescape
 from pathlib import Path
 
 import pytest
+from reports import report_files
 
 import pipeline
-from pipeline.verbs.sweep.report import report_files
 
 LONG_WORDS = [
     "Donaudampfschifffahrtsgesellschaftskapitän",

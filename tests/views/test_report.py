@@ -12,14 +12,14 @@ import pytest
 import xarray as xr
 from helpers import ROOT
 from PIL import Image
+from reports import report_files
 
 import pipeline
-from pipeline.report import main
+from pipeline.cli import run as run_command
 from pipeline.results.chances import Chance
 from pipeline.results.netcdf import to_netcdf
 from pipeline.results.skeleton import NOT_SWEPT
 from pipeline.results.summary import to_csv
-from pipeline.verbs.sweep.report import report_files
 from pipeline.views.figures import chance_cells
 from pipeline.views.points import Points
 from pipeline.views.report_plots import pictures
@@ -150,7 +150,7 @@ def test_the_note_is_the_title(sweep, never):
 
 
 def test_a_wide_table_is_split_and_every_column_is_explained(sweep, monkeypatch):
-    monkeypatch.setattr("pipeline.verbs.sweep.report.pictures", lambda points: [])
+    monkeypatch.setattr("pipeline.views.report_plots.pictures", lambda points: [])
     found = sweep(sweep="jackpot", within=range(40, 70))
     page, table = report_files(found)["report.html"].decode(), tabulate(found)
     assert columns(page) == table.columns
@@ -186,8 +186,8 @@ def test_the_csv_says_in_words_how_well_a_chance_is_known():
 
 
 def test_a_released_results_file(monkeypatch):
-    monkeypatch.setattr("pipeline.verbs.sweep.report.pictures", lambda points: [])
-    assert main([str(ROOT / "tests/data/format_1"), "--output", "again"]) == 0
+    monkeypatch.setattr("pipeline.views.report_plots.pictures", lambda points: [])
+    assert run_command(["report", str(ROOT / "tests/data/format_1"), "--output", "again"]) == 0
     page = Path("again/report.html").read_text()
     assert "(line, random cards), a game usually takes about 36 calls" in page
     assert "Are the cards fair?" in page
@@ -229,7 +229,7 @@ def test_rebuilding_from_the_file_alone(never, capsys, argv, folder):
     Path("run/plots/ties.png").write_bytes(b"old")
     Path("run/report.html").write_text('<img src="data:image/png;base64,b2xk">Made by bingo-sweep')
     Path("run/results.nc").write_bytes(to_netcdf(never))
-    assert main(argv) == 0
+    assert run_command(["report", *argv]) == 0
     assert Path(capsys.readouterr().out.strip()) == Path(folder, "report.html")
     assert Path(folder, "report.html").read_bytes() == report_files(never)["report.html"]
     assert [path.name for path in Path(folder, "plots").iterdir()] == ["patterns.png"]
@@ -259,7 +259,7 @@ def test_bad_input(never, capsys, argv, message):
     }
     for name in datasets.keys() & argv:
         datasets[name].to_netcdf(name)
-    assert main(argv) == 2
+    assert run_command(["report", *argv]) == 2
     (line,) = capsys.readouterr().err.splitlines()
     assert message in line
     assert not Path("report.html").exists()
@@ -269,4 +269,4 @@ def test_help_imports_nothing_heavy():
     command = [sys.executable, "-X", "importtime", "-m", "pipeline.report", "--help"]
     done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=True)
     assert "--output DIR" in done.stdout
-    assert not re.search("numpy|xarray|matplotlib", done.stderr)
+    assert not re.search("pandas|xarray|matplotlib|dask|numba|tornado", done.stderr)

@@ -14,6 +14,7 @@ from ...plan.plan import Label
 from ...results.labels import with_every_label
 from ...rules.position import Position
 from ...version import __version__
+from . import VERB
 
 _LONG_NAMES = {
     "stage": "stage",
@@ -80,7 +81,7 @@ def build_check_dataset(
     for name, label in labels.items():
         if name not in ("games", "stage"):
             dataset.coords[name] = ((), label, {"long_name": BY_COORDINATE[name].label})
-    return with_every_label(dataset if game.earlier else dataset.squeeze("stage"), "check")
+    return with_every_label(dataset if game.earlier else dataset.squeeze("stage"), VERB.table())
 
 
 def check_csv(dataset: xr.Dataset) -> bytes:

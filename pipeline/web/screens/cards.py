@@ -7,10 +7,10 @@ from typing import Any
 
 from ... import api
 from ...formats.values import shown
-from ...plan.keys import KEYS
 from ...rules import InputError
 from ...runner.monitor import Monitor
 from ...support.terminal import counted
+from ...verbs import VERBS
 from ...views.callers_sheet import printed_letters
 from ...views.sentences import Finding
 from .. import shelf, word_list
@@ -51,7 +51,7 @@ def _prepare(form: Form, folder: Path) -> Calculation:
         keys["per_page"] = int(per_page)
     if form["title"]:
         try:
-            keys["title"] = KEYS["title"].parse("title", form["title"])
+            keys["title"] = VERBS["deal"].table()["title"].parse("title", form["title"])
         except InputError as error:
             form.refuse(
                 "title", in_plain_words(InputError("that will not fit on a card", error.fix))

@@ -13,7 +13,6 @@ from ...formats.set_record import BOOKS_PAGE
 from ...rules import InputError
 from ...runner.monitor import Monitor
 from ...support.terminal import counted
-from ...verbs.night.sheet import night_sheet
 from .. import shelf
 from ..answer import RUN, Calculation, Result, Screen, command, from_sheet
 from ..card_sets import answers_with_sets
@@ -81,7 +80,7 @@ def _plan(
         dataset = api.night(programme, monitor=monitor, output=folder / RUN, **keys)
     if "books" in keys:  # their folder keeps their seed, which no screen shows
         keys = keys | {"output": folder / RUN}
-    answer = from_sheet(night_sheet(dataset), command("night", keys, programme), saved, "The games")
+    answer = from_sheet(dataset, command("night", keys, programme), saved, "The games")
     if "books" not in keys:
         return Result(answer, {})
 

@@ -7,7 +7,6 @@ from typing import Any
 from ... import api
 from ...formats.pay_tables import parse_pay_rows
 from ...runner.monitor import Monitor
-from ...verbs.pay.sheet import pay_sheet
 from .. import shelf
 from ..answer import RUN, Calculation, Result, Screen, command, from_sheet
 from ..form import Form
@@ -44,8 +43,8 @@ def _price(form: Form, folder: Path, keys: dict[str, Any], monitor: Monitor) -> 
     table = folder / "table.json"
     with EDITOR.blaming(form):
         dataset = api.pay(table, monitor=monitor, output=folder / RUN, **keys)
-    sheet, saved = pay_sheet(dataset), {"table.csv": "Your table"}
-    return Result(from_sheet(sheet, command("pay", keys, table), saved, "The prizes"), {})
+    saved = {"table.csv": "Your table"}
+    return Result(from_sheet(dataset, command("pay", keys, table), saved, "The prizes"), {})
 
 
 _TABLE = [
