@@ -14,7 +14,7 @@ _COMMANDS = ["cards=30", "cards=100000", "cards=100 tune=true", "cards=1000 tune
 
 def _tuned(pattern: str, cards: int) -> list[object]:
     """Judged by a sweep, on other games than those that `deal` reports."""
-    deck = pipeline.deal(cards, tune=True, pattern=pattern, games=1e5)
+    deck = pipeline.deal(cards, seed=0, tune=True, pattern=pattern, games=1e5)
     tuned = pipeline.sweep(deck=deck, cards="all", pattern=pattern, games=4e6, seed=99)
     random = pipeline.sweep(cards=cards, pattern=pattern, games=0)
     before, after = random["exact_p_tie"].item(), tuned["p_tie"].item()
@@ -26,7 +26,7 @@ def _tuned(pattern: str, cards: int) -> list[object]:
 def main() -> None:
     header = ["pattern", "cards", "ties, random", "ties, tuned", "ratio", "best card over worst"]
     print_table(header, [_tuned(*case) for case in _TUNED])
-    deal = [sys.executable, "-m", "pipeline", "deal"]
+    deal = [sys.executable, "-m", "pipeline", "deal", "seed=0"]
     runs = {keys: run_command([*deal, *keys.split()]) for keys in _COMMANDS}
     rows = [
         [f"`deal {keys}`", f"{u.cpu:.1f} s", f"{u.megabytes:.0f} MB"] for keys, u in runs.items()

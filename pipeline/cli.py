@@ -1,6 +1,5 @@
 """The command line. Each verb imports only what it needs, so that --help and errors are quick."""
 
-import argparse
 import gc
 import os
 import shlex
@@ -8,7 +7,6 @@ import signal
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
-from pathlib import Path
 from typing import NoReturn
 
 from .errors import SweepError, SweepInterrupted
@@ -16,6 +14,10 @@ from .runner.monitor import background_work_ends
 from .support.logs import log_to_terminal
 from .support.terminal import complain, say
 from .version import __version__
+
+# These are answered whatever else the command line has or lacks.
+_HELP = {"--help", "-h", "--hydra-help"}
+_COMPLETION = {"--shell-completion", "-sc"}
 
 
 def main() -> NoReturn:
@@ -66,27 +68,18 @@ def _do(argv: Sequence[str]) -> None:
     verbs = {**VERBS, SERVE.name: SERVE}
     is_named = bool(argv) and argv[0] in verbs
     verb, words = (verbs[argv[0]], argv[1:]) if is_named else (verbs["sweep"], argv)
-    asked, others = _flags_of_any_verb().parse_known_args(words)
-    if asked.version:
+    if "--version" in words:
         say(f"bingo-sweep {__version__}")
-    elif asked.help:
+    elif _HELP & {*words}:
         from .verbs.help.usage import overview, usage
 
-        say(usage(verb, asked.config_dir) if is_named else overview(verbs, asked.config_dir))
-    elif asked.shell_completion:
+        others = [word for word in words if word not in _HELP]
+        folder = Parser(verb).parse_known_args(others)[0].config_dir if verb.takes_keys else None
+        say(usage(verb, folder) if is_named else overview(verbs, folder))
+    elif _COMPLETION & {*words}:
         from .verbs.help.completion import shell_completion
 
-        say(shell_completion(others, verbs))
+        say(shell_completion([word for word in words if word not in _COMPLETION], verbs))
     else:
         command = shlex.join(["python", "-m", "pipeline", *argv])
         verb.command(Typed(verb, Parser(verb).parse_intermixed_args(words), command, verbs))
-
-
-def _flags_of_any_verb() -> argparse.ArgumentParser:
-    """These are answered whatever else the command line has or lacks."""
-    parser = argparse.ArgumentParser(add_help=False, allow_abbrev=False)
-    parser.add_argument("--help", "-h", "--hydra-help", action="store_true")
-    parser.add_argument("--version", action="store_true")
-    parser.add_argument("--shell-completion", "-sc", action="store_true")
-    parser.add_argument("--config-dir", "-cd", "--config-path", "-cp", type=Path, nargs="?")
-    return parser

@@ -44,6 +44,7 @@ from pipeline.formats.records import COLUMNS
 from pipeline.formats.words import MAX_WORD_LENGTH
 from pipeline.plan.axes import MAX_PLACES
 from pipeline.plan.keys import KEYS, MAX_CARDS, MAX_GAMES
+from pipeline.plan.pace import SECONDS_A_CALL
 from pipeline.plan.plan import MAX_POINTS
 from pipeline.results.agreement import FALSE_ALARMS
 from pipeline.rules import ticket
@@ -111,7 +112,7 @@ def table_row(page, start):
 @cache
 def tuned(pattern, cards):
     """As `python -m benchmarks dealing` measures a tuned set."""
-    deck = pipeline.deal(cards, tune=True, pattern=pattern, games=1e4)
+    deck = pipeline.deal(cards, seed=0, tune=True, pattern=pattern, games=1e4)
     return pipeline.sweep(deck=deck, cards="all", pattern=pattern, games=4e6, seed=99).squeeze()
 
 

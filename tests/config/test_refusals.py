@@ -13,13 +13,13 @@ from helpers import ROOT, scenario
 
 import pipeline
 from pipeline import InputError
-from pipeline.config.assemble import make_plan
-from pipeline.plan.keys import KEYS
+from pipeline.config.assemble import make_plan, plan_and_maker
+from pipeline.verbs import VERBS
 
 
 def test_a_price_is_sent_to_the_verbs_that_know_money():
     with pytest.raises(InputError, match="does not apply to a sweep; use python -m pipeline pay"):
-        make_plan(["price=2"])
+        pipeline.sweep(price=2)
 
 
 @pytest.mark.parametrize("key", ["prises", "prize"])
@@ -30,10 +30,11 @@ def test_a_hint_says_what_the_key_means(key):
     assert "how many cards must win before the calling stops" in refused.value.fix
 
 
-@pytest.mark.parametrize("key", [key for key in KEYS if "." not in key])
-def test_every_hint_has_a_meaning_in_plain_words(key):
-    with pytest.raises(InputError, match=rf"did you mean '{key}'\? \({key}: [^{{}}]+\)$"):
-        make_plan([f"{key}{key[-1]}=1"], verb=(*KEYS[key].verbs, "sweep")[0])
+@pytest.mark.parametrize("verb", [verb for verb in VERBS.values() if verb.takes_keys])
+def test_every_hint_has_a_meaning_in_plain_words(verb):
+    for key in (key for key in verb.table().taken if "." not in key):
+        with pytest.raises(InputError, match=rf"did you mean '{key}'\? \({key}: [^{{}}]+\)$"):
+            plan_and_maker(verb.read(VERBS.values(), [f"{key}{key[-1]}=1"], {}))
 
 
 def test_an_error_keeps_its_cause_and_fix_as_it_is_passed_on():
@@ -85,7 +86,7 @@ def test_sample_takes_a_preset_but_no_setting():
 
 
 def test_a_title_is_not_interpolated():
-    pipeline.deal(1, title="${5} a card", output="set")
+    pipeline.deal(1, seed=0, title="${5} a card", output="set")
     assert "${5} a card" in Path("set/cards.html").read_text()
 
 
@@ -114,7 +115,7 @@ def test_what_would_take_too_much_memory_is_refused_before_it_does(keys, message
 
 @pytest.mark.parametrize("dims", [("card_id", "column", "row"), ("column", "card_id", "row")])
 def test_a_labelled_array_is_read_by_its_dimensions(dims):
-    cards = pipeline.deal(3, variant="classroom")
+    cards = pipeline.deal(3, seed=0, variant="classroom")
     for deck in (cards, cards.drop_vars("card_id").rename(card_id="card")):
         turned = deck.transpose(*(deck.dims[cards.dims.index(dim)] for dim in dims))
         assert np.array_equal(scenario(variant="classroom", deck=turned).game.deck.grids, cards)

@@ -5,9 +5,10 @@ from pathlib import Path
 import pytest
 from files import write
 
-from pipeline.config.assemble import make_plan
+from pipeline.config.assemble import make_plan, plan_and_maker
 from pipeline.formats.text import decode, read_bytes, to_unicode
 from pipeline.rules import InputError
+from pipeline.verbs import VERBS
 
 WESTERN = [
     *("", "x", "xx", "x.", "X.X\n.X.\nX.X\n", "× ·\n· ×\n", "•••\n•..\n", "“Box”\nx.x\n"),
@@ -66,11 +67,12 @@ def test_a_named_encoding_reaches_lists_decks_and_the_config_that_names_it(verb)
     write("words.txt", "кот\nдом\nлес\nсад".encode("koi8-r"))
     write("deck.csv", "B1,I1,B2,I2\nсад,лес,дом,кот".encode("koi8-r"))
     write("own/config.yaml", "note: урок\nencoding: KOI8-R".encode("koi8-r"))
-    plan = make_plan([*WORDS, "deck=deck.csv"], config_dir=Path("own"), verb=verb)
+    plan, _ = plan_and_maker(VERBS[verb].read((), [*WORDS, "deck=deck.csv"], {}, Path("own")))
     assert words_in(plan) == ("кот", "дом", "лес", "сад")
-    assert (plan.warnings, plan.settings.note, plan.config["encoding"]) == ((), "урок", "koi8-r")
+    assert (plan.warnings, plan.config["encoding"]) == ((), "koi8-r")
+    assert plan.settings.note == ("урок" if verb == "sweep" else None)
     with pytest.raises(InputError, match="encoding=hex is not known"):
-        make_plan(["encoding=hex"], verb=verb)
+        VERBS[verb].read((), ["encoding=hex"], {})
 
 
 def test_a_deck_of_numbers_needs_its_encoding_only_for_its_ids():

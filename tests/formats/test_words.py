@@ -244,4 +244,7 @@ def test_just_enough_words_can_be_sampled_and_printed():
     variant = {"name": "few", "size": 5, "words": WORDS[:24], "free_space": True}
     numbers = pipeline.sample(5, cards=2, variant=variant).numbers.values.reshape(10, 25)
     assert (np.sort(numbers) == np.arange(25)).all()
-    assert set(pipeline.deal(1, variant=variant, output="set").values.flat) == {"", *WORDS[:24]}
+    assert set(pipeline.deal(1, seed=0, variant=variant, output="set").values.flat) == {
+        "",
+        *WORDS[:24],
+    }

@@ -107,7 +107,7 @@ def test_a_card_that_was_not_sold_does_not_win():
 
 
 def test_a_range_of_numbers_goes_by_number_and_not_by_the_files_order():
-    deck = pipeline.deal(4).assign_coords(card_id=["10", "2", "11", "9"])
+    deck = pipeline.deal(4, seed=0).assign_coords(card_id=["10", "2", "11", "9"])
     assert pipeline.check([], deck, sold="2-10", games=0).card_id.values.tolist() == [
         "10",
         "2",
@@ -117,7 +117,7 @@ def test_a_range_of_numbers_goes_by_number_and_not_by_the_files_order():
 
 
 def test_stages_and_tickets_are_named_as_their_players_do(cli):
-    pipeline.deal(6, variant="uk90", deck="strips", output="set")
+    pipeline.deal(6, seed=0, variant="uk90", deck="strips", output="set")
     top, *_ = pipeline.deal(variant="uk90", deck="set/cards.csv")[0].values
     keys = ["deck=set/cards.csv", "variant=uk90", "pattern=line+blackout", "games=1000", "card=1"]
     status, out, _ = cli("check", *keys, f"called={' '.join(map(str, top[top > 0]))}")
@@ -145,15 +145,15 @@ def test_balls_as_people_note_them(called):
     ],
 )
 def test_words_are_called_as_words(called):
-    deck = pipeline.deal(5, variant=WORDS)
+    deck = pipeline.deal(5, seed=0, variant=WORDS)
     result = pipeline.check(called, deck, variant=WORDS, pattern="blackout", games=0)
     assert result.to_go.values.tolist() == (deck == "ox").sum(["row", "column"]).values.tolist()
 
 
 def test_a_dealt_set_keeps_its_grid_its_words_and_its_numbered_centre():
-    pipeline.deal(1, variant=WORDS, output="words")
+    pipeline.deal(1, seed=0, variant=WORDS, output="words")
     assert pipeline.check(WORDS["words"], "words/cards.csv", 1).claim_is_good
-    (card,) = pipeline.deal(1, free_space=False, output="numbers").values
+    (card,) = pipeline.deal(1, seed=0, free_space=False, output="numbers").values
     assert pipeline.check(card[2, [0, 1, 3, 4]], "numbers/cards.csv", games=0).to_go == 1
 
 

@@ -179,7 +179,7 @@ def test_a_game_that_comes_twice_has_twice_its_error_and_twice_its_games(night):
 
 
 def test_a_deck_serves_as_many_players_as_it_has_cards(night):
-    keys = {"deck": pipeline.deal(12), "cards_each": 2, "games": 300, "kernel": "numpy"}
+    keys = {"deck": pipeline.deal(12, seed=0), "cards_each": 2, "games": 300, "kernel": "numpy"}
     found = night(ONE_GAME, players=[6, 7], price=1, **keys)
     assert list(found.status.values) == ["done", "skipped"]
     assert 1 / 6 <= found.p_any_win.sel(players=6) < 0.25

@@ -245,6 +245,12 @@ def test_books_of_tickets_are_strips(books, keys, are_strips):
         assert all(len(set(page)) == 91 for page in pages) == are_strips
 
 
+def test_a_night_has_a_player_for_each_book_unless_it_says_otherwise(client):
+    keys = {"books": 3, "output": "fri", "report": False, "client": client}
+    assert pipeline.night(TWO_GAMES, **keys).mean_players == 3
+    assert pipeline.night(TWO_GAMES, attendance=[2], **keys).mean_players == 2
+
+
 def test_a_corrected_night_keeps_its_books_and_their_calls(books):
     books()
     calls, cards = printed_calls("fri/books.html"), Path("fri/game_2.csv").read_bytes()

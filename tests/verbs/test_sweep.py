@@ -103,7 +103,8 @@ def test_the_five_good_card_files_give_identical_counts(sweep):
 
 
 def test_several_decks_share_the_card_axis(sweep):
-    found = sweep(deck=["random", CARDS / "grids.json", CARDS / "spreadsheet.csv"], games=500)
+    decks = ["random", CARDS / "grids.json", CARDS / "spreadsheet.csv"]
+    found = sweep(deck=decks, cards=1, games=500)
     wins = found.card_wins.squeeze(drop=True)
     assert wins.sizes["card_id"] == 12
     assert (wins > 0).sum("card_id").values.tolist() == [0, 6, 6]

@@ -35,7 +35,7 @@ document.title = JSON.stringify([Math.max(...heights) - Math.min(...heights), sp
 
 
 def page_of(cards, **keys):
-    pipeline.deal(cards, output="set", **keys)
+    pipeline.deal(cards, output="set", **{"seed": 0} | keys)
     return Path("set/cards.html").read_text(encoding="utf-8")
 
 
@@ -44,7 +44,7 @@ def test_the_page_shows_each_card_under_its_id():
     *sheets, caller = page.split("<section")[1:]
     assert [re.findall(r"No\. (\d+)", sheet) for sheet in sheets] == [[*"123"], [*"456"], ["7"]]
     cells = re.findall(r"<td[^>]*>(\w*)<", "".join(sheets))
-    assert cells == [str(number or "FREE") for number in pipeline.deal(7).values.flat]
+    assert cells == [str(number or "FREE") for number in pipeline.deal(7, seed=0).values.flat]
     assert page.count("<span>Tom &amp; Jo&#39;s &lt;party&gt;</span>") == 7
     assert re.findall(r"<td>(\d+)<", caller) == [str(ball) for ball in range(1, 76)]
 

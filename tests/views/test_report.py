@@ -269,4 +269,4 @@ def test_help_imports_nothing_heavy():
     command = [sys.executable, "-X", "importtime", "-m", "pipeline.report", "--help"]
     done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=True)
     assert "--output DIR" in done.stdout
-    assert not re.search("pandas|xarray|matplotlib|dask|numba|tornado", done.stderr)
+    assert not re.search(r"\b(pandas|xarray|matplotlib|dask|numba|tornado)\b", done.stderr)

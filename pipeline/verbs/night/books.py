@@ -27,10 +27,12 @@ log = RunLogger(__name__)
 
 
 def set_defaults_of_books(resolver: Resolver) -> None:
-    """Books get a new seed, and tickets come in strips if a book can hold whole ones."""
-    if "books" not in resolver.assignments or not resolver.values("books", {})[0]:
+    """Books get a new seed and a player each. Tickets come in strips if a book holds whole ones."""
+    if "books" not in resolver.assignments or not (books := resolver.values("books", {})[0]):
         return
     choose_seed(resolver, GAME_CSV.format(1))
+    if "players" in resolver.assignments:  # and not attendance
+        resolver.default_to("players", books)
     with suppress(InputError):  # the planner will say what is wrong
         variant = parse_variant(resolver.values("variant", {})[0].document)
         if variant.ticket and resolver.values("cards_each", {})[0] % variant.strip_size() == 0:
@@ -74,8 +76,6 @@ def deal_books(
 ) -> Books:
     """The books of a plan's one night. Other cards in its folder are refused before any work."""
     (point,), config = planned.plan.points, planned.plan.config
-    if not planned.table(point, "deck").is_stored:  # a stored night prints as it did before
-        planned.maker.check_ids()
     cards_each, seed = int(point.labels["cards_each"]), point.seed
     decks = _decks(games, config["books"], cards_each, seed)
     folder, patterns = set_folder(planned.plan.settings.output), planned.table(point, "programme")

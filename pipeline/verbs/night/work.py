@@ -58,6 +58,8 @@ def prepare(resolver: Resolver) -> Prepared:
         return _Night(planned, point, items, crowds).recipe()
 
     has_books = planned.plan.config.get("books")
+    if has_books and not planned.table(planned.plan.points[0], "deck").is_stored:
+        planned.maker.check_ids()  # but a stored night prints as it did before
     attrs = {"currency": planned.currency} | ({"secret": "seed"} if has_books else {})
     prepared = prepare_recipes(planned.plan, recipe_for, VARIABLES, (), **attrs)
     return _with_books(prepared, planned) if has_books else prepared
