@@ -19,6 +19,7 @@ import numpy as np
 import pytest
 from helpers import ROOT
 from pipeline.formats.number_formats import formatted
+from pipeline.web.rows import MAX_ROWS
 
 import pipeline
 from pipeline.config.points.maker import MAX_SIMULATED_CARDS
@@ -57,7 +58,6 @@ from pipeline.verbs.pay.work import AIM, AIM_AMONG_OTHERS
 from pipeline.views.topics.jackpot import _RAREST
 from pipeline.web import jobs
 from pipeline.web.form import MAX_UPLOAD_BYTES
-from pipeline.web.rows import MAX_ROWS
 from pipeline.web.screens import cards as card_screen
 from pipeline.web.screens import night as night_screen
 from pipeline.web.screens import odds as odds_screen

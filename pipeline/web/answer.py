@@ -69,7 +69,9 @@ class Result(NamedTuple):
     later: Callable[[], Files] = dict  # the files that the answer need not wait for
 
 
-def from_sheet(dataset: "Dataset", command: str, table: Mapping[str, str], heading: str) -> SavedAnswer:
+def from_sheet(
+    dataset: "Dataset", command: str, table: Mapping[str, str], heading: str
+) -> SavedAnswer:
     """The answer of `pay` or `night`, which has written its own files. `table` is the user's."""
     sheet = VERBS[dataset.attrs["verb"]].report_of(dataset)
     assert isinstance(sheet, Sheet)

@@ -161,7 +161,7 @@ class Resolver:
                 raise
             first, last = sorted(map(int, ends.groups()))
             fix = f"for each of {first} to {last}, write '{key}=range({first},{last + 1})'"
-            raise InputError(error.cause, fix) from None
+            raise replace(error, fix=fix) from None
 
     def _filled_choice(self, choice: Choice) -> Choice:
         """The settings in a choice's own file are interpolated too, once for the whole run."""
