@@ -29,7 +29,7 @@ test-slow: .venv/.dev
 test-lowest: $(LOWEST)/.built
 	$(LOWEST)/$(SCRIPTS)/pytest -n 2 -m "not slow"
 
-# Starts a one-node Slurm on loopback, and takes several minutes. docs/clusters.md says what it needs.
+# Starts a one-node Slurm on loopback, and takes several minutes. docs/architecture.md says what it needs.
 test-slurm: .venv/.dev
 	REAL_SLURM=1 $(BIN)/pytest tests/runner/clusters/test_real_slurm.py
 

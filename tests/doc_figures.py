@@ -120,8 +120,9 @@ def readme():
     crowd = exact(cards=1000)
     means = crowd.independent_mean_calls, crowd.exact_mean_calls
     yield "1,000 cards it gives {} calls for a line, and the truth is {}.", *means
-    ties = tuned("line", 30).p_tie, exact(cards=30).exact_p_tie
-    yield "ties in {} of games, where random cards tie in {}.", *ties
+    dealt = pipeline.deal(30, tune=True, seed=0).attrs
+    ties = dealt["p_tie"], dealt["p_tie_before"]
+    yield "ties in {} of games, where the same deal without tuning ties in {}.", *ties
     rates = (table_row("performance.md", cards)[0] for cards in ("1", "1,000"))
     yield "One core plays {} to {} million", *rates
     yield "grids of up to {}×{}, with up to {} balls", MAX_SIDE, MAX_SIDE, MAX_BALLS
