@@ -65,7 +65,7 @@ def _seconds_per_task() -> float:
     spec = make_plan(["cluster.processes=true", "cluster.workers=1"]).settings.cluster
     task = Play(scenario(), 0, 0, 1, "numba")
     with open_cluster(spec, None, monitor := Monitor()) as workers:
-        workers.prepare("numba", monitor)
+        workers.prepare(monitor)
         began = time.process_time()
         for _ in range(_TASKS):  # one at a time, so that no message is shared between tasks
             workers.result([task], workers.submit([task]))

@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pipeline.config.assemble import make_plan
-from pipeline.engines.simulation import KernelName, block_size, simulate
+from pipeline.engines.simulation import BLOCK, KernelName, simulate
 from pipeline.rules import Scenario
 
 K = TypeVar("K")
@@ -60,7 +60,7 @@ def kernel_trial(
     def play(games: int) -> float:
         return cpu_seconds(lambda: simulate(case, 0, 0, games, kernel))
 
-    return trial(play, case.cards, block_size(case), seconds)
+    return trial(play, case.cards, BLOCK, seconds)
 
 
 def best_rates(trials: Mapping[K, Trial], rounds: int = ROUNDS) -> dict[K, float]:

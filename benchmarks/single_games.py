@@ -4,7 +4,7 @@ import sys
 from functools import partial
 
 import pipeline
-from pipeline.engines.simulation.single_games import SingleGames
+from pipeline.engines.simulation import BLOCK
 
 from .measure import (
     best_rates,
@@ -38,11 +38,10 @@ def _verdict(is_met: bool) -> str:
 def main() -> None:
     rows = []
     for cards in (1, 10, 100, 1000):
-        block = SingleGames(scenario(cards=cards), 0).block_size  # games are played in whole blocks
         trials = {
             "kernel": kernel_trial(scenario(cards=cards), "numpy"),
-            "everything": trial(partial(_time_everything, cards), cards, block, 0.3),
-            "calls": trial(partial(_time_calls, cards), cards, block, 0.3),
+            "everything": trial(partial(_time_everything, cards), cards, BLOCK, 0.3),
+            "calls": trial(partial(_time_calls, cards), cards, BLOCK, 0.3),
         }
         rates = best_rates(trials, rounds=5)
         shares = [rates[name] / rates["kernel"] for name in ("everything", "calls")]

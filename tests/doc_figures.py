@@ -26,10 +26,9 @@ from pipeline.config.points.maker import MAX_SIMULATED_CARDS
 from pipeline.engines.exact import reach
 from pipeline.engines.exact.full_house import count_ticket_states
 from pipeline.engines.rest_of_game import _FEWEST_DEALT, _FEWEST_KEPT, MAX_RANDOM_CARDS
-from pipeline.engines.simulation.blocks import MAX_CARD_STAGES
-from pipeline.engines.simulation.numba_kernel.deal import _BEFORE_HANDS
+from pipeline.engines.simulation.kernels import MAX_CARD_STAGES
 from pipeline.engines.simulation.numba_kernel.lanes import GROUP
-from pipeline.engines.simulation.program import NESTED_BLOCK
+from pipeline.engines.simulation.stream import BLOCK
 from pipeline.engines.simulation.ticket_tables import FRACTION_BITS, strip_choices
 from pipeline.engines.standing import MAX_WAYS
 from pipeline.engines.tally import PARTS
@@ -205,8 +204,8 @@ def method():
     yield "for up to {} prizes", reach.MAX_PRIZES
     yield "units of 1/{}², which", PARTS
     yield "short by less than {}.", 1 / PARTS**2
-    yield "a block is {} games whatever", NESTED_BLOCK
-    yield "After the first {} cards or strips it deals {} at a time", _BEFORE_HANDS, GROUP
+    yield "plays {} games at once", BLOCK
+    yield "cards up it deals {} at a time", GROUP
     yield "round them to {} bits", FRACTION_BITS
     yield "standard error is {}, or", RELATIVE_ERROR
     yield "less than one time in {}.", 1 / FALSE_ALARMS

@@ -12,12 +12,14 @@ import pytest
 from scipy import stats
 
 from pipeline.config.assemble import make_plan
+from pipeline.engines.simulation import Stream
+from pipeline.engines.simulation.numpy_kernel import whole_cards
 from pipeline.rules import Calling, Question, Scenario, Ticket
 
 ROOT = Path(__file__).parents[1]
 DATA = ROOT / "tests" / "data"
 KERNELS = ["numba", "numpy"]
-# Compiling the Numba kernel for tickets or for nested games takes seconds.
+# Compiling the Numba kernel for tickets or for part of a deck takes seconds.
 each_kernel = pytest.mark.parametrize(
     "kernel", ["numpy", pytest.param("numba", marks=pytest.mark.slow)]
 )
@@ -58,6 +60,12 @@ def asking(case, **question):
 @cache
 def _plain_game(pattern):
     return scenario(pattern=pattern).game
+
+
+def random_cards(variant, cards, seed, strips=False):
+    """The numbers on random cards, (card, row, column). The last strip may be partial."""
+    balls = whole_cards(variant, strips, Stream(f"tests {seed}", 0, 1), cards)
+    return (balls[..., 0].T + 1).reshape(cards, variant.rows, variant.columns)
 
 
 def in_turn(order):

@@ -1,15 +1,13 @@
-"""What people stored with an earlier release opens whole, and a seed still plays its games.
-
-The two are tested apart, since a new random stream changes only the second.
-"""
+"""What people stored with an earlier release opens whole, and its games still count."""
 
 import shutil
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pytest
 import xarray as xr
-from helpers import DATA
+from helpers import DATA, Z_LIMIT
 
 import pipeline
 from pipeline.results.netcdf import load_results
@@ -69,6 +67,7 @@ class TestOpensWhole:
         assert f"reused {games.sum().item():,} from" in Path("again/run.log").read_text()
         counts = [each for each in stored.data_vars if each.endswith(("histogram", "_calls"))]
         assert_holds(again, stored, counts)
+        assert (again.earlier_games == again.games_played).all()
 
     @pytest.mark.slow
     @pytest.mark.parametrize("name", SWEEPS + TABLES)
@@ -78,8 +77,32 @@ class TestOpensWhole:
 
 
 @pytest.mark.slow
-class TestPlaysTheSameGames:
-    @pytest.mark.parametrize("name", SWEEPS + TABLES)
-    def test_its_config_gives_the_same_results_afresh(self, cli, name):
-        stored = stored_run(name)
-        assert_holds(repeat(cli, name, "checkpoints=null"), stored)
+@pytest.mark.parametrize("name", SWEEPS + TABLES)
+def test_its_config_gives_the_same_labels_and_exact_figures_afresh(cli, name):
+    """The games are others, of today's stream, and agree within their errors."""
+    stored = stored_run(name)
+    again = repeat(cli, name, "checkpoints=null")
+    assert_holds(again, stored, [each for each in stored.data_vars if each.startswith("exact_")])
+    assert again.stream_version == 2
+    figure = {"pay": "return_to_player", "night": "mean_profit"}.get(Path(name).name, "mean_calls")
+    error = f"stderr_{figure.removeprefix('mean_').removesuffix('_to_player')}"
+    allowed = Z_LIMIT * np.hypot(again[error], stored[error]) + 1e-9
+    assert not (abs(again[figure] - stored[figure]) > allowed).any()
+
+
+def test_a_longer_run_counts_the_stored_games_first_and_says_so(sweep):
+    stored = stored_run("third_release/sweep")
+    keys = {"config": "stored", "within": []}
+    longer = sweep(**keys, games=2500, checkpoints="stored/checkpoints")
+    new = sweep(**keys, games=500, checkpoints=None)
+    assert (longer.earlier_games == 2000).all()
+    assert np.array_equal(longer.histogram, stored.histogram.values + new.histogram.values)
+    assert (list(longer.stream_version), new.stream_version) == ([1, 2], 2)
+
+    joined = pipeline.combine(["stored", longer, new])
+    assert np.array_equal(joined.histogram, longer.histogram)
+    assert (joined.earlier_games == 2000).all()
+    pooled = pipeline.combine(["stored", sweep(**keys, games=500, seed=1)], pool_seeds=True)
+    assert (pooled.earlier_games == 2000).all()
+    assert (pooled.games_played == 2500).all()
+    assert list(pooled.stream_version) == [1, 2]

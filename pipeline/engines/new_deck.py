@@ -7,7 +7,9 @@ from math import perm, prod
 import numpy as np
 
 from ..rules import Deck, Game, InputError
-from .simulation.random_cards import deal_whole_cards
+from .fixed_draws import FixedDraws
+from .simulation.numpy_kernel.deal import deal_strips
+from .simulation.program import blackout, compile_game
 from .ticket_counts import tickets_by_split
 
 # Cards are drawn so many at a time however many are wanted, so a larger set starts with a smaller.
@@ -53,9 +55,11 @@ def deal_deck(game: Game, cards: int, seed: int) -> Deck:
 
 def _random_strips(game: Game, seed: int) -> Iterator[list[bytes]]:
     """Without strips, each card is one by itself. A free centre is 0."""
-    rng = np.random.SFC64(seed)
+    draws, every_cell = FixedDraws(seed, _BATCH), blackout(game.variant, strips=game.strips)
+    numbers = np.zeros((game.variant.cells, game.strip_size, _BATCH), np.uint8)
     while True:
-        numbers = deal_whole_cards(rng, game.variant, game.strips, game.strip_size, _BATCH) + 1
+        balls = deal_strips(draws, compile_game(every_cell).dealer)
+        numbers[list(every_cell.live_cells)] = balls + 1
         if game.free_cell is not None:
             numbers[game.free_cell] = 0
         for strip in numbers.T:

@@ -5,27 +5,18 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
-from numpy.random import Generator
 
 from ..rules import Game, InputError
 from ..rules.position import Position
 from .exact import exact_odds, why_not_exact
 from .exact.binomial import Floats
 from .exact.midgame import cdf_from, is_exact_from, one_away_chance
-from .simulation.numpy_kernel.call import call
-from .simulation.numpy_kernel.deal import mark
-from .simulation.program import NEVER, Bytes, compile_game, timed_balls
-from .simulation.random_cards import blackout, deal_whole_cards
-from .standing import (
-    Flags,
-    Integers,
-    Standing,
-    cells_to_go,
-    hand_size,
-    settle_hands,
-    times_so_far,
-    ways_to_win,
-)
+from .simulation import Stream
+from .simulation.draws import plan_draws
+from .simulation.numpy_kernel import Generators, call, sample, whole_cards
+from .simulation.program import NEVER, Bytes, blackout, compile_game, timed_balls
+from .standing import Flags, Integers, Standing, cells_to_go, play_cards, times_so_far, ways_to_win
+from .stopping import stop_if_withdrawn
 from .uncertainty import share_error, standard_error
 
 MAX_RANDOM_CARDS = 100_000  # that are simulated
@@ -68,14 +59,12 @@ class Rest:
 def rest_among(standing: Standing, games: int | None, seed: int) -> Rest:
     """The rest of the game for given cards. A stage that has ended needs no simulation."""
     position, cards = standing.position, standing.cards
-    game, rng = position.game, np.random.default_rng(seed)
+    game = position.game
     games = 0 if standing.is_over else _games_to_play(games, len(cards), game.scoring_steps)
-    live = cards.T[list(game.live_cells)]
     ends, wins = np.zeros((len(game.goals), game.calls)), np.zeros(standing.won_at.shape)
-    for count in _batches(games, len(cards)):
-        times, step = _finish_calling(rng, position, count), hand_size(game, count)
-        hands = (times[live[:, first : first + step]] for first in range(0, len(cards), step))
-        for stage, ending in enumerate(settle_hands(game, hands, len(cards))[1]):
+    for batch in _batches(seed, games, len(cards)):
+        called_at = _finish_calling(batch, position)
+        for stage, ending in enumerate(play_cards(game, called_at, cards.T[..., None])):
             ends[stage] += np.bincount(ending.ended_at, minlength=game.calls)
             wins[stage] += ending.won.sum(axis=1)
 
@@ -95,7 +84,7 @@ def rest_among_random(position: Position, cards: int, games: int | None, seed: i
     exact = [_exact_cdf(stage, cards) for stage in stages]
     if all(cdf is not None for cdf in exact):
         games = 0
-    rest = _simulate_random(position, cards, games, np.random.default_rng(seed))
+    rest = _simulate_random(position, cards, games, seed)
     for stage, cdf in enumerate(exact):
         if cdf is not None:
             rest.cdf[stage], rest.games[stage] = cdf, 0
@@ -116,7 +105,7 @@ def _exact_cdf(position: Position, cards: int) -> Floats | None:
     return exact_odds(position.game, [cards])[0].cdf
 
 
-def _simulate_random(position: Position, cards: int, games: int | None, rng: Generator) -> Rest:
+def _simulate_random(position: Position, cards: int, games: int | None, seed: int) -> Rest:
     game = position.game
     games = _games_to_play(games, cards, game.scoring_steps + _STEPS_TO_DEAL)
     if games and cards > MAX_RANDOM_CARDS:
@@ -125,13 +114,10 @@ def _simulate_random(position: Position, cards: int, games: int | None, rng: Gen
             f"use at most {MAX_RANDOM_CARDS:,}",
         )
     ends, one_away = np.zeros((len(game.goals), game.calls)), []
-    for count in _batches(games, cards):
-        numbers, to_go = _deal_without_winner(rng, position, cards, count)
+    for batch in _batches(seed, games, cards):
+        numbers, to_go = _deal_without_winner(batch, position, cards)
         one_away += (to_go == 1).sum(axis=0).tolist()
-        times, step = _finish_calling(rng, position, count), hand_size(game, count)
-        live = numbers[list(game.live_cells)]
-        hands = (mark(times, live[:, first : first + step]) for first in range(0, cards, step))
-        for stage, ending in enumerate(settle_hands(game, hands, cards)[1]):
+        for stage, ending in enumerate(play_cards(game, _finish_calling(batch, position), numbers)):
             ends[stage] += np.bincount(ending.ended_at, minlength=game.calls)
     rest = Rest(ends.cumsum(axis=1) / (games or np.nan), np.full(len(game.goals), games))
     if not games:
@@ -146,48 +132,55 @@ def _games_to_play(asked: int | None, cards: int, steps: int) -> int:
     return int(float(f"{np.clip(_STEPS / (cards * steps), _FEWEST_GAMES, _MOST_GAMES):.0e}"))
 
 
-def _batches(games: int, cards: int) -> Iterator[int]:
+def _batches(seed: int, games: int, cards: int) -> Iterator[Stream]:
     size = max(_BATCH // max(cards, 64), 32)  # NumPy is slow on fewer games at once
-    return (min(size, games - played) for played in range(0, games, size))
+    return Stream(f"rest {seed}", 0, games).batches(size)
 
 
-def _finish_calling(rng: Generator, position: Position, games: int) -> Bytes:
+def _finish_calling(stream: Stream, position: Position) -> Bytes:
     """When each ball is marked, (number, game), if the rest are called at random."""
-    times = np.repeat(times_so_far(position)[:, None], games, axis=1)
+    times = np.repeat(times_so_far(position)[:, None], stream.games, axis=1)
     if not position.called:  # the kernel knows how a first ball makes others wild
         every_ball = blackout(position.game.variant, position.game.calling)
-        times[timed_balls(every_ball)] = call(rng.bit_generator, compile_game(every_ball), games)
+        times[timed_balls(every_ball)] = call(compile_game(every_ball), stream)
         return times
+    generators = Generators(stream)
     for balls, calls in position.still_to_come:
-        in_order = np.tile(np.array(calls, np.uint8) - 1, (games, 1))
-        times[balls] = rng.permuted(in_order, axis=1).T
+        if len(calls):
+            turns = sample(generators, plan_draws(len(calls), [len(calls)]))
+            times[balls] = np.array(calls, np.uint8)[turns] - 1
     return times
 
 
-def _deal_without_winner(
-    rng: Generator, position: Position, cards: int, games: int
-) -> tuple[Bytes, Integers]:
+def _deal_without_winner(stream: Stream, position: Position, cards: int) -> tuple[Bytes, Integers]:
     """Random cards, (cell, card, game), none of which has won, and what each needs, (card, game).
 
     Strips are independent, so each is dealt again until it has no winner. The last may be partial.
     """
-    game = position.game.stages[0]
+    game, games = position.game.stages[0], stream.games
     whole, left_over = divmod(cards, game.strip_size)
     parts = [(game.strip_size, whole * games), (left_over, games)]
     unmarked = times_so_far(position) == NEVER
-    dealt = [_strips(rng, game, unmarked, size, count) for size, count in parts if size and count]
+    name = f"{stream.name} cards {stream.start}"
+    dealt = [
+        _strips(f"{name} {size}", game, unmarked, size, count)
+        for size, count in parts
+        if size and count
+    ]
     numbers = [each.reshape(game.variant.cells, -1, games) for each, _ in dealt]
     return np.hstack(numbers), np.vstack([to_go.reshape(-1, games) for _, to_go in dealt])
 
 
 def _strips(
-    rng: Generator, game: Game, unmarked: Flags, size: int, count: int
+    stream_name: str, game: Game, unmarked: Flags, size: int, count: int
 ) -> tuple[Bytes, Integers]:
     """So many strips with no winner, (cell, card, strip), and what each card needs."""
-    numbers, to_go, found = [], [], 0
+    numbers, to_go, found, first = [], [], 0, 0
     while found < count:
+        stop_if_withdrawn()
         tried = max(count - found, _FEWEST_DEALT)
-        dealt = deal_whole_cards(rng.bit_generator, game.variant, game.strips, size, tried) + 1
+        stream, first = Stream(stream_name, first, first + tried), first + tried
+        dealt = whole_cards(game.variant, game.strips, stream, size) + 1
         needs = cells_to_go(game, unmarked[dealt].reshape(len(dealt), -1).T).reshape(size, tried)
         kept = np.flatnonzero(needs.all(axis=0))
         if len(kept) * _FEWEST_DEALT < tried * _FEWEST_KEPT:

@@ -1,6 +1,5 @@
 """Where given cards stand in a game in progress: who has won, and what the others still need."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import combinations
@@ -11,9 +10,8 @@ from numpy.typing import NDArray
 
 from ..rules import Game, InputError
 from ..rules.position import Position
+from .simulation.numpy_kernel import Ending, hands_of, play
 from .simulation.numpy_kernel.deal import MOST_BYTES
-from .simulation.numpy_kernel.score import score
-from .simulation.numpy_kernel.settle import Ending, settle_stages
 from .simulation.program import NEVER, Bytes, compile_game
 
 Integers = NDArray[np.int64]
@@ -22,29 +20,17 @@ Flags = NDArray[np.bool_]
 MAX_WAYS = 200_000  # to choose the shapes that a pattern needs
 
 
+def play_cards(game: Game, called_at: Bytes, cards: Bytes) -> list[Ending]:
+    """How each stage ends on whole cards, (cell, card, game or 1), of rows of `called_at`."""
+    program, live = compile_game(game), cards[list(game.live_cells)]
+    return play(program, called_at, hands_of(program, live, called_at.shape[1]))
+
+
 def times_so_far(position: Position) -> Bytes:
     """When each ball was marked, by its number. As in the kernels, the first call is at time 0."""
     times = np.full(position.game.variant.balls + 1, NEVER, np.uint8)
     times[list(position.marked_on)] = [call - 1 for call in position.marked_on.values()]
     return times
-
-
-def hand_size(game: Game, games: int) -> int:
-    """How many cards can be scored at once in so many games."""
-    rows = max(len(compile_game(game).scorer.shape_kinds), len(game.live_cells))
-    return max(MOST_BYTES // (rows * games), 1)
-
-
-def settle_hands(game: Game, hands: Iterable[Bytes], cards: int) -> tuple[Bytes, list[Ending]]:
-    """When each card has each pattern, (stage, card, game), and how each stage ends.
-
-    A hand says when the live cells of some cards are marked, (cell, card, game).
-    """
-    scorer, stages = compile_game(game).scorer, range(len(game.goals))
-    by_hand = [[score(scorer, stage, 0, hand) for stage in stages] for hand in hands]
-    by_stage = list(zip(*by_hand, strict=True))
-    won_at = np.array([np.concatenate([hand.won_at for hand in stage]) for stage in by_stage])
-    return won_at, settle_stages(by_stage, game.prizes_among(cards))
 
 
 @lru_cache(maxsize=32)
@@ -86,20 +72,19 @@ class Standing:
         return times_so_far(self.position)[self.cards]
 
     @cached_property
-    def _settled(self) -> tuple[Bytes, list[Ending]]:
-        game, cards = self.position.game, len(self.cards)
-        live, step = self._marked_at.T[list(game.live_cells), :, None], hand_size(game, 1)
-        return settle_hands(game, np.split(live, range(step, cards, step), axis=1), cards)
+    def _endings(self) -> list[Ending]:
+        called_at = times_so_far(self.position)[:, None]
+        return play_cards(self.position.game, called_at, self.cards.T[..., None])
 
     @cached_property
     def won_at(self) -> Integers:
         """(stage, card) the call that gave the card the pattern."""
-        return _as_calls(self._settled[0][..., 0])
+        return _as_calls(np.array([ending.won_at[:, 0] for ending in self._endings]))
 
     @cached_property
     def ended_at(self) -> Integers:
         """(stage,) the call on which the stage was won."""
-        return _as_calls(np.concatenate([ending.ended_at for ending in self._settled[1]]))
+        return _as_calls(np.concatenate([ending.ended_at for ending in self._endings]))
 
     @cached_property
     def to_go(self) -> Integers:

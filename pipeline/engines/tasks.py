@@ -2,15 +2,16 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from functools import partial
 from time import perf_counter
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..rules import Game, Question, Scenario
 from .exact import Odds, exact_odds
 from .exact.binomial import Floats
-from .simulation import KernelName, block_size, simulate, simulate_together
+from .simulation import KernelName, simulate_together, usable_kernel
 from .source import source_digest
+from .stopping import stop_if_withdrawn, stopping_when
 from .tally import Tally
 from .within import EarlyWin, early_wins
 
@@ -18,73 +19,39 @@ from .within import EarlyWin, early_wins
 DIGEST = source_digest()
 
 
-@dataclass(frozen=True)
-class Span:
-    """The counts of consecutive games, from game number `start` on."""
+class Counted(NamedTuple):
+    """What came of playing some games."""
 
-    start: int
-    tally: Tally
-
-    @property
-    def stop(self) -> int:
-        return self.start + self.tally.games
+    tally: Tally  # stacked, since a thousand small ones would be slow to send
+    seconds: float  # spent playing, without any spent compiling
+    kernel: str
 
 
 @dataclass(frozen=True)
 class Play:
-    """Games `start` to `stop` of a scenario, each through all its stages."""
+    """Games `start` to `stop` of a scenario, counted also for each number of `fewer` cards."""
 
     scenario: Scenario
     seed: int
     start: int
     stop: int
-    kernel: KernelName
+    kernel: KernelName = "auto"
+    fewer: tuple[int, ...] = ()
+
+    @property
+    def cards(self) -> tuple[int, ...]:
+        return (*self.fewer, self.scenario.cards)
 
     def empty_tally(self) -> Tally:
         return Tally.empty(self.scenario.game, self.scenario.question)
 
-    def __call__(self) -> tuple[list[Span], float]:
-        """The counts, and the seconds spent playing.
-
-        A last, unfinished block is counted apart, since a larger budget will play it differently.
-        """
-        self._span(0, 0)  # so that compiling is not timed
+    def __call__(self) -> Counted:
+        kernel = usable_kernel(self.kernel)
+        count = partial(simulate_together, self.scenario, self.fewer, self.seed)
+        if kernel == "numba":
+            count(0, 0, kernel)  # so that compiling is not timed
         began = perf_counter()
-        edges = {self.start, self.stop - self.stop % block_size(self.scenario), self.stop}
-        spans = [self._span(start, stop) for start, stop in pairwise(sorted(edges))]
-        return spans, perf_counter() - began
-
-    def _span(self, start: int, stop: int) -> Span:
-        return Span(start, simulate(self.scenario, self.seed, start, stop, self.kernel))
-
-    def by_cards(self, spans: list[Span]) -> dict[int, list[Span]]:
-        """What this task or its slices gave, in order, as the spans of each card count."""
-        return {self.scenario.cards: spans}
-
-
-@dataclass(frozen=True)
-class PlayTogether(Play):
-    """The same games of a nested scenario, counted also for each number of `fewer` cards.
-
-    Its tallies are stacked, since a thousand small ones would be slow to send and to add.
-    """
-
-    fewer: Sequence[int]
-
-    def _span(self, start: int, stop: int) -> Span:
-        games = (self.seed, start, stop, self.kernel)
-        return Span(start, simulate_together(self.scenario, self.fewer, *games))
-
-    def by_cards(self, spans: list[Span]) -> dict[int, list[Span]]:
-        joined = spans[:1]
-        for span in spans[1:]:
-            if span.start + block_size(self.scenario) > self.stop:  # the unfinished block
-                joined.append(span)
-            else:
-                joined[0] = Span(self.start, joined[0].tally + span.tally)
-        rows = [[Span(span.start, row) for row in span.tally.rows] for span in joined]
-        cards = [*self.fewer, self.scenario.cards]
-        return dict(zip(cards, map(list, zip(*rows, strict=True)), strict=True))
+        return Counted(count(self.start, self.stop, kernel), perf_counter() - began, kernel)
 
 
 @dataclass(frozen=True)
@@ -128,3 +95,16 @@ class Errand:
 
 
 Task = Play | Solve | Force | Errand
+# What a task returned and the seconds that it took, or else the reason why it failed.
+Reply = tuple[Any, float] | str
+
+
+def run_task(task: Task, is_withdrawn: Callable[[], bool]) -> Reply:
+    """A task that plays games gives up within a moment once `is_withdrawn` says so."""
+    began = perf_counter()
+    try:
+        with stopping_when(is_withdrawn):
+            stop_if_withdrawn()
+            return task(), perf_counter() - began
+    except Exception as error:
+        return f"{type(error).__name__}: {error}"

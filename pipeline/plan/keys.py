@@ -55,7 +55,7 @@ def _sub_key(name: str, parse: Parser[Any], label: str, **more: Any) -> Key:
 
 
 _ENCODING_HELP = "of text files that are not Unicode, such as cp1251; else it is detected"
-_KERNELS = ("auto", *get_args(KernelName))
+_KERNELS = get_args(KernelName)
 
 # The order is that of the dataset's dimensions, after those in ALWAYS_DIMENSIONS.
 _TABLE = [
@@ -176,8 +176,8 @@ _TABLE = [
         "nested",
         "swept",
         flag,
-        default=False,
-        help="play all the card counts on one deal, for about the cost of the largest",
+        default=True,
+        help="false gives each card count its own games, at more cost",
         label="whether the card counts share their games",
         phrase=lambda nested: "nested" if nested else "not nested",
         words=("true", "false"),
@@ -224,7 +224,14 @@ _TABLE = [
         default=WINNER_BINS,
         help="count a game's winners up to this many",
     ),
-    Key("kernel", "setting", values.among(_KERNELS), "auto", "numba, numpy", words=_KERNELS),
+    Key(
+        "kernel",
+        "setting",
+        values.among(_KERNELS),
+        "auto",
+        "numba or numpy: it changes only the speed",
+        words=_KERNELS,
+    ),
     Key(
         "cluster",
         "setting",

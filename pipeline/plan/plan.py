@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Literal, TypedDict
+from typing import Any, TypedDict
 
 import yaml
 
@@ -86,7 +86,7 @@ ClusterSpec = LocalSpec | RemoteSpec | SlurmSpec
 class Settings:
     exact: bool
     precision: float | None
-    kernel: KernelName | Literal["auto"]
+    kernel: KernelName
     cluster: ClusterSpec
     output: Path | None
     checkpoints: Path | None

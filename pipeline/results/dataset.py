@@ -43,6 +43,7 @@ def build_dataset(plan: Plan, outcome: Outcome, command: str) -> xr.Dataset:
         at = skeleton.place(point.labels)
         data["status"][at], data["reason"][at] = answer.status, answer.reason
         figures = _figures(point, answer, len(own_axes["call"]), plan.settings.exact)
+        figures["earlier_games"] = answer.earlier_games
         if limits:
             figures |= early_figures(answer, limits, len(own_axes["call"]))
         for name in figures.keys() & data.keys():
@@ -59,7 +60,17 @@ def build_dataset(plan: Plan, outcome: Outcome, command: str) -> xr.Dataset:
     if limits:
         fill_best_figures(data, places, limits)
     _define_patterns(plan, skeleton, data)
-    return skeleton.dataset(data, run_attrs(plan.config, plan.choices, outcome.kernel, command))
+    attrs = run_attrs(plan.config, plan.choices, outcome.kernel, command)
+    return skeleton.dataset(data, attrs | {"stream_version": _streams(data)})
+
+
+def _streams(data: Data) -> int | list[int]:
+    """The stream that the games are of, or a list if they come from both."""
+    earlier = data["earlier_games"]
+    if not earlier.any():
+        return STREAM_VERSION
+    has_new = (data["games_played"] > earlier).any() or np.any(data.get("within_games", 0))
+    return [1, STREAM_VERSION] if has_new else 1
 
 
 def run_attrs(

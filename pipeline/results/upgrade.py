@@ -11,6 +11,7 @@ import numpy as np
 from ..plan.keys import BY_COORDINATE
 from ..plan.plan import RESULTS_FORMAT, keys_named_in
 from ..rules import InputError
+from .variables import VARIABLES
 
 if TYPE_CHECKING:
     from xarray import Dataset
@@ -31,7 +32,16 @@ def upgraded(dataset: "Dataset", name: str) -> "Dataset":
         return dataset
     history = f"{attrs.get('created', '')}: {attrs.get('command', '')}"
     dataset = dataset.assign_attrs(history=attrs.get("history", history))
-    return _with_whole_decks_recorded(_with_labels(dataset))
+    return _with_earlier_games(_with_whole_decks_recorded(_with_labels(dataset)))
+
+
+def _with_earlier_games(dataset: "Dataset") -> "Dataset":
+    """All the games of a run that knew only stream 1 are of that stream."""
+    is_of_stream_1 = np.array_equal(dataset.attrs.get("stream_version", 0), 1)
+    if not is_of_stream_1 or "earlier_games" in dataset or "games_played" not in dataset:
+        return dataset
+    earlier, long_name = dataset["games_played"].copy(), VARIABLES["earlier_games"].long_name
+    return dataset.assign(earlier_games=earlier.assign_attrs(long_name=long_name))
 
 
 def _with_labels(dataset: "Dataset") -> "Dataset":

@@ -34,6 +34,7 @@ def is_exact(name: str) -> bool:
 
 VARIABLES = {
     "games_played": Variable("games simulated", "games", is_count=True),
+    "earlier_games": Variable("games that are of random stream 1", "games", is_count=True),
     "histogram": Variable("games that ended on this call", "games", "call", is_count=True),
     "winners_histogram": Variable(
         "games with this many winning cards", "games", "winners", is_count=True

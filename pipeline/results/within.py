@@ -10,7 +10,7 @@ from ..engines.exact.binomial import Floats
 from ..engines.uncertainty import share_error
 from ..plan.outcome import Answer
 
-Figures = dict[str, NDArray[Any]]  # of one point, each along `call`
+ByCall = dict[str, NDArray[Any]]  # of one point, each along `call`
 _ESTIMATES = {"forced_cdf": "chance", "winners_within": "winners", "p_my_win_within": "my_win"}
 STORED = ["within_games", *_ESTIMATES, *(f"stderr_{name}" for name in _ESTIMATES)]
 
@@ -50,13 +50,13 @@ def fill_best_figures(
     data["stderr_within"][places] = np.where(is_limit, best.stderr, np.nan)
 
 
-def _blank(calls: int) -> Figures:
+def _blank(calls: int) -> ByCall:
     return {name: np.full(calls, np.nan) for name in STORED} | {
         "within_games": np.zeros(calls, int)
     }
 
 
-def early_figures(answer: Answer, limits: Sequence[int], calls: int) -> Figures:
+def early_figures(answer: Answer, limits: Sequence[int], calls: int) -> ByCall:
     """What is stored of one point's early wins, for a `call` axis of that length."""
     figures = _blank(calls)
     if answer.status == "never":
@@ -78,7 +78,7 @@ def early_figures(answer: Answer, limits: Sequence[int], calls: int) -> Figures:
     return figures
 
 
-def pool_early_figures(by_seed: Sequence[Sequence[Figures]], calls: int) -> Figures:
+def pool_early_figures(by_seed: Sequence[Sequence[ByCall]], calls: int) -> ByCall:
     """Join the figures that several runs have for one point. A run's arrays may be shorter.
 
     At each call, the runs of one seed share their games, so only that with the most is used.
@@ -95,7 +95,7 @@ def pool_early_figures(by_seed: Sequence[Sequence[Figures]], calls: int) -> Figu
     return pooled
 
 
-def _best_run(runs: Sequence[Figures], name: str, calls: int) -> Floats:
+def _best_run(runs: Sequence[ByCall], name: str, calls: int) -> Floats:
     """A figure, its error and its games, as (3, call)."""
     best = np.array([np.full(calls, np.nan), np.full(calls, np.nan), np.zeros(calls)])
     for run in (run for run in runs if run.keys() >= {name, f"stderr_{name}", "within_games"}):

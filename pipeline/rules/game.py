@@ -114,6 +114,10 @@ class Game:
         """The game as if it ended at the first winner of its last stage."""
         return replace(self, prizes=1)
 
+    @cached_property
+    def not_nested(self) -> "Game":
+        return replace(self, nested=False)
+
     def prizes_among(self, cards: int) -> int:
         return cards if self.prizes == "all" else self.prizes
 

@@ -4,12 +4,9 @@ Effort is in seconds of one ordinary core. It only sizes tasks and feeds estimat
 depend on it.
 """
 
-from dataclasses import replace
-from math import ceil
-
 from ..engines.exact import states_to_visit
-from ..engines.simulation import KernelName, block_size
-from ..engines.tasks import Errand, Force, Play, PlayTogether, Solve, Task
+from ..engines.simulation import KernelName
+from ..engines.tasks import Errand, Force, Solve
 from ..engines.within import first_games
 from ..rules import Game, Scenario
 
@@ -19,17 +16,15 @@ SECONDS_PER_SMALL_TASK = 0.0005  # for one that travels in a batch with others
 _SECONDS_PER_BYTE = 2e-8
 _SCHEDULER_LOAD = 0.25
 _USUAL_TASK, _SHORTEST_TASK = 1.0, 0.1
-_SLICE, _LONGEST_SLICE = 0.2, 2.0  # seconds
-_SLICE_FOR_EACH_COUNT = 0.002  # NumPy spends a tenth of this on a count, however few the games
 _USUAL_DEVIATION = 7  # calls
-_SECONDS_PER_STEP = {"numba": 1.6e-10, "numpy": 1.5e-9}
+_SECONDS_PER_STEP = {"numba": 1e-10, "auto": 1e-10, "numpy": 1.7e-9}
 NUMPY_SLOWNESS = _SECONDS_PER_STEP["numpy"] / _SECONDS_PER_STEP["numba"]
-SECONDS_TO_COMPILE = 5  # one form of the Numba kernel
-_PART_OF_DECK = {"numba": 1.5, "numpy": 4}  # against dealing at random
+SECONDS_TO_LOAD = 0.6  # Numba, and a form of its kernel that is compiled already
+SECONDS_TO_COMPILE = 6  # one form of the Numba kernel
+_PART_OF_DECK = 1.8  # against dealing at random
 _STEPS_FOR_A_TICKET = {False: 60, True: 100}  # alone, and in a strip
 _STEPS_TO_COUNT = 25  # a stage of one game, for one more card count
 _SECONDS_PER_CARD_COUNT = 6e-5  # for the client to take in each one's share of a task
-_MOST_BYTES_IN_REPLY = 2**25
 
 
 def game_effort(scenario: Scenario, kernel: KernelName) -> float:
@@ -41,21 +36,21 @@ def game_effort(scenario: Scenario, kernel: KernelName) -> float:
     elif game.deck is None:
         dealing = cells
     elif scenario.cards < len(game.deck):
-        dealing = _PART_OF_DECK[kernel] * cells
+        dealing = _PART_OF_DECK * cells
     else:
         dealing = 0
     scoring = game.scoring_steps / 16
     return (3 * game.calls + scenario.cards * (dealing + scoring)) * _SECONDS_PER_STEP[kernel]
 
 
-def counting_effort(play: Play) -> float:
+def counting_effort(scenario: Scenario, kernel: KernelName) -> float:
     """The effort of counting a game that is played anyway, with more cards."""
-    return _STEPS_TO_COUNT * len(play.scenario.game.goals) * _SECONDS_PER_STEP[play.kernel]
+    return _STEPS_TO_COUNT * len(scenario.game.goals) * _SECONDS_PER_STEP[kernel]
 
 
-def play_effort(play: Play, card_counts: int) -> float:
+def play_effort(scenario: Scenario, kernel: KernelName, card_counts: int) -> float:
     """The effort of one game, which is counted for so many card counts."""
-    return game_effort(play.scenario, play.kernel) + (card_counts - 1) * counting_effort(play)
+    return game_effort(scenario, kernel) + (card_counts - 1) * counting_effort(scenario, kernel)
 
 
 def games_for_precision(precision: float) -> int:
@@ -97,24 +92,6 @@ def batch_seconds(threads: int, seconds_left: float) -> float:
     """How much work should travel together: enough to be worth the trip, but some for everyone."""
     worth_the_trip = max(_SHORTEST_TASK, threads * SECONDS_PER_TASK / _SCHEDULER_LOAD)
     return min(worth_the_trip, seconds_left / (2 * threads))
-
-
-def slices(task: Task) -> list[Task]:
-    """The same work in short stretches, between which a worker can give up a withdrawn task."""
-    if not isinstance(task, Play):
-        return [task]
-    block = block_size(task.scenario)
-    card_counts = len(task.fewer) + 1 if isinstance(task, PlayTogether) else 1
-    seconds = max(_SLICE, min(card_counts * _SLICE_FOR_EACH_COUNT, _LONGEST_SLICE))
-    blocks = max(round(seconds / (block * play_effort(task, card_counts))), 1)
-    if card_counts > 1:  # the reply holds the counts of every slice
-        size = card_counts * sum(counts.nbytes for counts in task.empty_tally().counts.values())
-        most_slices = max(_MOST_BYTES_IN_REPLY // size, 1)
-        blocks = max(blocks, ceil((task.stop - task.start) / (block * most_slices)))
-    return [
-        replace(task, start=start, stop=min(start + blocks * block, task.stop))
-        for start in range(task.start, task.stop, blocks * block)
-    ]
 
 
 def duration(seconds: float) -> str:

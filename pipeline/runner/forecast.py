@@ -33,13 +33,22 @@ class Forecast:
     def __init__(self) -> None:
         self.games, self.exact = Account(), Account()
         self.tasks_done = 0
+        self._fraction, self._working, self._tasks_done = 0.0, 0.0, 0  # as last worked out
 
     def seconds_left(self, threads: int, tasks_left: int) -> float:
         working = self.games.seconds_left + self.exact.seconds_left
         return working / max(threads, 1) + SECONDS_PER_SMALL_TASK * tasks_left
 
     def fraction_done(self, threads: int, tasks_left: int) -> float:
-        """The share of the run's expected time that has gone."""
+        """How far the run has come. It never falls, even if the forecast grows.
+
+        The time spent since the last call earns its share of what was then still to do.
+        """
         working = self.games.seconds_spent + self.exact.seconds_spent
-        spent = working / max(threads, 1) + SECONDS_PER_SMALL_TASK * self.tasks_done
-        return spent / (spent + self.seconds_left(threads, tasks_left)) if spent else 0.0
+        newly = (working - self._working) / max(threads, 1)
+        newly += SECONDS_PER_SMALL_TASK * (self.tasks_done - self._tasks_done)
+        if newly:
+            share = newly / (newly + self.seconds_left(threads, tasks_left))
+            self._fraction += (1 - self._fraction) * share
+        self._working, self._tasks_done = working, self.tasks_done
+        return self._fraction

@@ -3,12 +3,10 @@
 import time
 from dataclasses import replace
 
-from ..plan.plan import Plan, Point
+from ..plan.plan import LocalSpec, Plan, Point
 from ..support.terminal import counted
-from .advice import advice_to_nest, seconds_to_compile, why_compiling
 from .clusters.connect import check_cluster, planned_threads
 from .effort import NUMPY_SLOWNESS, duration
-from .run import likely_kernel
 from .work import Work, effort_of
 
 _TRIAL_SECONDS = 0.3
@@ -16,7 +14,7 @@ _TRIAL_SECONDS = 0.3
 
 def preview(plan: Plan) -> str:
     check_cluster(plan.settings.cluster, None)
-    work = Work(plan, likely_kernel(plan))
+    work = Work(plan)
     names = [plan.describe(point) for point in plan.points]
     width = max(map(len, names))
     states = (_state(work, point) for point in plan.points)
@@ -25,10 +23,9 @@ def preview(plan: Plan) -> str:
     lines += ["", f"{counted(len(names), 'point')}; {reused:,} games are already in checkpoints."]
 
     threads = planned_threads(plan.settings.cluster)
-    advice = advice_to_nest(work)
-    if compiling := seconds_to_compile(work):
-        advice.insert(0, f"Before that comes {why_compiling(work, compiling, threads or 1)}.")
-    spent = _try_some(work, on_numpy=compiling > 0)
+    is_here = isinstance(plan.settings.cluster, LocalSpec)
+    compiling = work.choose_kernels(threads or 1, is_here)
+    spent = _try_some(work, can_use_numba=is_here and not compiling)
     seconds = work.seconds_left(threads or 1) + spent / (threads or 1)
     where = (
         f"on {counted(threads, 'thread')}"
@@ -36,7 +33,9 @@ def preview(plan: Plan) -> str:
         else "of one thread's time, shared among the workers"
     )
     lines.append(f"About {duration(max(seconds, 0.1))} {where}, if they are like this machine's.")
-    return "\n".join([*lines, *advice])
+    if compiling:
+        lines.append(f"Before that, compiling the Numba kernel takes about {compiling} s, once.")
+    return "\n".join(lines)
 
 
 def _state(work: Work, point: Point) -> str:
@@ -51,18 +50,20 @@ def _state(work: Work, point: Point) -> str:
     return f"{job.reused:,} games done, {goal}"
 
 
-def _try_some(work: Work, on_numpy: bool) -> float:
+def _try_some(work: Work, can_use_numba: bool) -> float:
     """Play for a moment, to learn the speed and what a precision takes. Returns the seconds.
 
     If the NumPy kernel stands in for the Numba one, its times are scaled by their usual ratio.
     """
-    began, slowness = None, NUMPY_SLOWNESS if on_numpy else 1
-    while item := work.take_games(threads=1, most_seconds=_TRIAL_SECONDS / 10 / slowness):
+    began, most_seconds = None, _TRIAL_SECONDS / 10 / (1 if can_use_numba else NUMPY_SLOWNESS)
+    while item := work.take_games(threads=1, most_seconds=most_seconds):
         task, jobs = item
-        if effort_of(task, jobs) * slowness > 10 * _TRIAL_SECONDS:
+        tried = task if can_use_numba else replace(task, kernel="numpy")
+        if effort_of(tried) > 10 * _TRIAL_SECONDS:
             break  # even one block is too long to try
-        spans, seconds = (replace(task, kernel="numpy") if on_numpy else task)()
-        work.add_games(task, jobs, spans, seconds / slowness)
+        played = tried()
+        seconds = played.seconds * effort_of(task) / effort_of(tried)
+        work.add_games(task, jobs, played._replace(seconds=seconds))
         began = began or time.monotonic()
         if time.monotonic() - began > _TRIAL_SECONDS:
             break

@@ -7,15 +7,13 @@ from functools import partial
 from math import inf
 from typing import TYPE_CHECKING
 
-from ..engines.simulation import KernelName
+from ..engines.tasks import run_task
 from ..plan.outcome import Outcome
 from ..plan.plan import LocalSpec, Plan
 from ..rules import Problem
 from ..support.logs import RunLogger
 from ..support.terminal import counted
-from .advice import advice_to_nest, seconds_to_compile, why_compiling
 from .checkpoints import CheckpointError
-from .clusters import on_worker
 from .clusters.failures import ClusterError
 from .effort import duration
 from .feeder import Feeder
@@ -31,20 +29,13 @@ log = RunLogger(__name__)
 _WORTH_A_CLUSTER = 0.8  # seconds of work; a second thread then repays importing and starting Dask
 
 
-def likely_kernel(plan: Plan) -> KernelName:
-    """The kernel, supposing that the workers are like this machine."""
-    if plan.settings.kernel != "auto":
-        return plan.settings.kernel
-    return "numpy" if on_worker.library_problem("numba") else "numba"
-
-
 def needs_dask(plan: Plan, client: "Client | None") -> bool:
     """Only a few exact answers do without it, and not if a cluster is asked for."""
     spec = plan.settings.cluster
     is_plain = isinstance(spec, LocalSpec) and not (spec.processes or spec.dashboard)
     if plan.simulates or plan.settings.kernel != "auto" or not is_plain or client is not None:
         return True
-    return Work(plan, "numba").seconds_left(threads=1) > _WORTH_A_CLUSTER
+    return Work(plan).seconds_left(threads=1) > _WORTH_A_CLUSTER
 
 
 def check_can_run(plan: Plan, client: "Client | None") -> None:
@@ -63,29 +54,31 @@ def run(
     `on_busy` is called, perhaps often, once the work is under way and needs little of this process.
     Raises ClusterError only if the work could not even begin.
     """
-    settings, work, error = plan.settings, None, None
+    settings, work, error = plan.settings, Work(plan), None
     try:
         if needs_dask(plan, client):
             from .clusters.connect import open_cluster, planned_threads
 
             with open_cluster(settings.cluster, client, monitor) as workers:
-                needs_kernel = settings.kernel != "auto" or plan.simulates
-                work = Work(
-                    plan, workers.prepare(settings.kernel if needs_kernel else None, monitor)
-                )
+                workers.prepare(monitor)
                 planned = planned_threads(settings.cluster) if client is None else None
-                _announce(plan, work, planned or workers.threads)
                 is_here = client is None and isinstance(settings.cluster, LocalSpec)
-                if is_here and (seconds := seconds_to_compile(work)):
-                    log.info(why_compiling(work, seconds, planned or workers.threads))
+                compiling = work.choose_kernels(planned or workers.threads, is_here)
+                _check_numba(plan, work, workers, monitor)
+                _announce(plan, work, planned or workers.threads)
+                if compiling:
+                    log.info(
+                        f"compiling the Numba kernel, once for these rules, in about {compiling} s"
+                    )
                 error = _drive(work, workers, monitor, on_busy)
         else:
-            work = Work(plan, "numba")
             _announce(plan, work, threads=1)
             on_busy()
             _solve_here(work, monitor)
     except Stopped:
-        work = work or Work(plan, likely_kernel(plan))
+        pass
+    except CheckpointError as full:
+        error = full
     short = sum(job.finished and not job.precise for job in work.jobs.values())
     if short and settings.precision is not None:
         log.warning(
@@ -93,25 +86,41 @@ def run(
             f"precision={settings.precision:g}; raise games"
         )
     answers = tuple(map(work.answer, plan.points))
-    return Outcome(answers, work.kernel, error, monitor.signal, work.errands.results)
+    kernel = ", ".join(sorted(work.kernels_used)) or "none"
+    return Outcome(answers, kernel, error, monitor.signal, work.errands)
+
+
+def _check_numba(plan: Plan, work: Work, workers: "Workers", monitor: Monitor) -> None:
+    """Workers without Numba can still help, unless it was asked for by name."""
+    is_demanded = plan.settings.kernel == "numba"
+    is_wanted = is_demanded or any(team.kernel == "auto" for team in work.teams)
+    if is_wanted and (problem := workers.library_problem("numba", monitor)):
+        if is_demanded:
+            raise ClusterError(f"{problem}, or use kernel=auto")
+        log.warning(f"a worker without Numba plays the same games, but more slowly: {problem}")
 
 
 def _announce(plan: Plan, work: Work, threads: int) -> None:
     if plan.errands:  # then its points are not those that the user asked for
         log.info(f"working on {counted(threads, 'thread')}")
         return
-    how = f"{work.kernel} kernel" if work.jobs else "exact answers only"
+    kernels = {"numpy" if team.kernel == "numpy" else "numba" for team in work.teams}
+    how = f"{' and '.join(sorted(kernels))} kernel" if kernels else "exact answers only"
     log.info(f"{counted(len(plan.points), 'point')} on {counted(threads, 'thread')}, {how}")
-    for line in advice_to_nest(work):
-        log.info(line)
+    if earlier := sum(job.earlier_games for job in work.jobs.values()):
+        log.info(f"{earlier:,} games come from an earlier release's checkpoints, and count first")
 
 
 def _solve_here(work: Work, monitor: Monitor) -> None:
     while batch := work.take(threads=1):
         for assignment in batch:
             monitor.check()
-            solve = partial(on_worker.run_steps, [assignment.task], is_withdrawn=lambda: False)
-            work.note(assignment, monitor.wait(in_background(solve, daemon=False), inf))
+            solve = partial(run_task, assignment.task, lambda: bool(monitor.signal))
+            reply = monitor.wait(in_background(solve, daemon=False), inf)
+            if isinstance(reply, str):
+                monitor.check()  # then it did not fail, but gave up
+            work.note(assignment, reply)
+            work.save(now=True)
             monitor.note(work.progress(threads=1))
 
 

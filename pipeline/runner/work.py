@@ -2,22 +2,21 @@
 
 import logging
 import time
-from collections import defaultdict, deque
+from collections import OrderedDict, defaultdict, deque
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cache
 from math import inf
 from typing import Any, NamedTuple
 
 from ..engines.exact import Odds, why_not_exact
-from ..engines.simulation import KernelName
-from ..engines.tasks import Errand, Force, Play, Solve, Span, Task
+from ..engines.tasks import Counted, Errand, Figures, Force, Play, Reply, Solve, Task
 from ..engines.within import EarlyWin
 from ..plan.outcome import Answer
 from ..plan.plan import Plan, Point
 from ..rules import Game, Question, Scenario
 from ..support.logs import copy_to_run_log
-from .checkpoints import CheckpointError, Checkpoints
-from .clusters.on_worker import Reply
+from .checkpoints import Checkpoints
 from .effort import (
     SECONDS_PER_SMALL_TASK,
     batch_seconds,
@@ -26,15 +25,16 @@ from .effort import (
     solve_effort,
     task_seconds,
 )
-from .errands import Errands
 from .forecast import Forecast
-from .job import Job
+from .job import Job, Span
+from .kernels import choose_kernels
 from .monitor import Progress
 from .team import Team, form_teams
 
 logging.getLogger(Checkpoints.__module__).addFilter(copy_to_run_log)
 
 _SAVE_EVERY = 1.0  # seconds
+_WORTH_KEEPING = 0.2  # seconds of effort, for an errand
 
 
 class Assignment(NamedTuple):
@@ -48,15 +48,15 @@ class Assignment(NamedTuple):
         return bool(self.jobs) and all(job.error for job in self.jobs)
 
 
-def effort_of(task: Play, jobs: Sequence[Job]) -> float:
-    return (task.stop - task.start) * play_effort(task, len(jobs))
+def effort_of(task: Play) -> float:
+    return (task.stop - task.start) * play_effort(task.scenario, task.kernel, len(task.cards))
 
 
 class Work:
     """Points that come to the same games share one job, and teams of jobs take turns."""
 
-    def __init__(self, plan: Plan, kernel: KernelName) -> None:
-        self._settings, self.kernel = plan.settings, kernel
+    def __init__(self, plan: Plan) -> None:
+        self._settings = plan.settings
         self._why_not_exact = cache(why_not_exact)
         folder = plan.settings.checkpoints
         self._checkpoints = None if folder is None else Checkpoints(folder)
@@ -64,18 +64,21 @@ class Work:
         for point in plan.points:
             all_games = self._all_games(point)
             if all_games is not None and all_games not in self.jobs:
-                saved = self._checkpoints.load(all_games) if self._checkpoints else ()
-                self.jobs[all_games] = Job(all_games, plan.settings.precision, saved)
+                self.jobs[all_games] = self._start_job(all_games)
         self.teams = form_teams(self.jobs.values())
         self._team_of = {job: team for team in self.teams for job in team.jobs}
-        self._turns = deque(team for team in self.teams if team.ready)
+        self._turns = OrderedDict[Team, None]()  # a queue of the teams that have games to hand out
         self._solves: deque[Solve | Force | Errand] = deque(self._plan_solves(plan.points))
         self._solves += filter(None, dict.fromkeys(map(self._force_of, plan.points)))
-        self.errands = Errands(plan.errands, folder)
-        self._solves += self.errands.to_do
+        self.errands: dict[Errand, Figures | str] = {}  # or why one failed
+        for errand in dict.fromkeys(plan.errands):
+            if self._checkpoints and (kept := self._checkpoints.load_figures(errand)):
+                self.errands[errand] = kept
+            else:
+                self._solves.append(errand)
         self._early_wins: dict[Force, dict[int, EarlyWin] | str] = {}  # or why there are none
         self._odds: dict[Scenario, Odds | str] = {}  # or why they could not be worked out
-        self._unsaved: set[Job] = set()
+        self._unsaved: set[Job | Errand] = set()
         self._next_save = 0.0
         self._has_sent_games = False
 
@@ -85,11 +88,25 @@ class Work:
         for team in self.teams:
             self._reckon(team)
         self.games_played = 0
+        self.kernels_used: set[str] = set()
+
+    def _start_job(self, all_games: Play) -> Job:
+        precision, stored = self._settings.precision, self._checkpoints
+        if stored is None:
+            return Job(all_games, precision)
+        return Job(all_games, precision, stored.load(all_games), stored.earlier_games(all_games))
+
+    def choose_kernels(self, threads: int, is_here: bool) -> int:
+        """Call this before any games are taken. Returns the seconds to be spent compiling here."""
+        seconds = choose_kernels(self.teams, self._settings.kernel, threads, is_here)
+        for team in self.teams:
+            self._reckon(team)
+        return seconds
 
     def _all_games(self, point: Point) -> Play | None:
         if not (point.played and point.scenario and point.scenario.game.winnable and point.games):
             return None
-        return Play(point.played, point.seed, 0, point.games, self.kernel)
+        return Play(point.played, point.seed, 0, point.games)
 
     def _wants_odds(self, scenario: Scenario) -> bool:
         game, cards = scenario.game, scenario.cards
@@ -117,8 +134,10 @@ class Work:
         return solves
 
     def _reckon(self, team: Team) -> None:
-        """Bring the forecast up to date with what a team has left."""
-        effort = team.effort_left()
+        """Bring the turns and the forecast up to date with what a team has left."""
+        if team.ready:
+            self._turns.setdefault(team)
+        effort = team.effort_left(team.kernel)
         self._forecast.games.effort_left += effort - self._effort_left.get(team, 0)
         self._effort_left[team] = effort
 
@@ -147,7 +166,7 @@ class Work:
                 room -= solve_effort(solve) * self._forecast.exact.slowness
             elif games := self.take_games(threads):
                 batch.append(Assignment(*games))
-                room -= effort_of(*games) * self._forecast.games.slowness
+                room -= effort_of(games[0]) * self._forecast.games.slowness
             else:
                 break
             room -= SECONDS_PER_SMALL_TASK
@@ -156,17 +175,15 @@ class Work:
     def take_games(self, threads: int, most_seconds: float = inf) -> tuple[Play, list[Job]] | None:
         account = self._forecast.games
         while self._turns:
-            team = self._turns.popleft()
+            team, _ = self._turns.popitem(last=False)
             if team.ready:
                 jobs = team.next_jobs()
-                largest = jobs[-1].all_games
-                seconds = task_seconds(
-                    largest.scenario.game, threads, account.seconds_left, len(jobs)
-                )
-                each_game = play_effort(largest, len(jobs)) * account.slowness
+                largest = jobs[-1].all_games.scenario
+                seconds = task_seconds(largest.game, threads, account.seconds_left, len(jobs))
+                each_game = play_effort(largest, team.kernel, len(jobs)) * account.slowness
                 task = team.take(jobs, min(seconds, most_seconds) / each_game)
                 if team.ready:
-                    self._turns.append(team)
+                    self._turns[team] = None
                 return task, jobs
         return None
 
@@ -175,42 +192,44 @@ class Work:
         if isinstance(reply, str):
             self.fail(assignment, reply)
             return
-        (task, jobs), (results, seconds) = assignment, reply
+        (task, jobs), (result, seconds) = assignment, reply
         self._forecast.tasks_done += 1
         if not isinstance(task, Play):
-            self._note_solved(task, results[0])
+            self._note_solved(task, result)
             self._forecast.exact.note(solve_effort(task), seconds)
         elif not assignment.is_given_up:
-            spans = [span for some_spans, _ in results for span in some_spans]
-            self.add_games(task, jobs, spans, sum(playing for _, playing in results))
+            self.add_games(task, jobs, result)
 
-    def add_games(
-        self, task: Play, jobs: Sequence[Job], spans: list[Span], kernel_seconds: float
-    ) -> None:
-        team, by_cards = self._team_of[jobs[0]], task.by_cards(spans)
-        was_ready = team.ready
+    def add_games(self, task: Play, jobs: Sequence[Job], counted: Counted) -> None:
+        team = self._team_of[jobs[0]]
+        by_cards = dict(zip(task.cards, counted.tally.rows, strict=True))
         for job in jobs:
             if not job.error:
-                job.add(by_cards[job.cards])
+                job.add(Span(task.start, by_cards[job.cards]))
                 self._unsaved.add(job)
                 self.games_played += task.stop - task.start
-        if team.ready and not was_ready:  # a job has moved on to a larger target
-            self._turns.append(team)
         self._reckon(team)
-        self._forecast.games.note(effort_of(task, jobs), kernel_seconds)
+        self._forecast.games.note(effort_of(task), counted.seconds)
+        self.kernels_used.add(counted.kernel)
 
     def fail(self, assignment: Assignment, why: str) -> None:
         task, jobs = assignment
         if not isinstance(task, Play):
             self._note_solved(task, [why] * len(task.cards) if isinstance(task, Solve) else why)
-        else:
-            for job in jobs:
+            return
+        team = self._team_of[jobs[0]]
+        for job in jobs:  # the most cards take the blame, and the others try again without them
+            if job.cards == task.scenario.cards:
                 job.error = job.error or why
-            self._reckon(self._team_of[jobs[0]])
+            else:
+                job.give_back(task.start, task.stop)
+        self._reckon(team)
 
     def _note_solved(self, task: Solve | Force | Errand, results: Any) -> None:
         if isinstance(task, Errand):
-            self.errands.note(task, results)
+            self.errands[task] = results
+            if task.effort >= _WORTH_KEEPING:
+                self._unsaved.add(task)
         elif isinstance(task, Force):
             self._early_wins[task] = results
         else:
@@ -224,14 +243,11 @@ class Work:
         if self._checkpoints is None or not self._unsaved or (began < self._next_save and not now):
             return
         while self._unsaved:
-            job = self._unsaved.pop()
-            try:
-                self._checkpoints.save(job.all_games, job.to_save())
-            except OSError as error:
-                raise CheckpointError(
-                    f"cannot write a checkpoint to {self._checkpoints.folder} ({error.strerror})",
-                    "make room, or choose another place with checkpoints=FOLDER",
-                ) from None
+            done = self._unsaved.pop()
+            if isinstance(done, Job):
+                self._checkpoints.save(done.all_games, done.to_save())
+            elif not isinstance(figures := self.errands[done], str):
+                self._checkpoints.save_figures(done, figures)
         self._next_save = began + max(_SAVE_EVERY, 5 * (time.monotonic() - began))
 
     def job_of(self, point: Point) -> Job | None:
@@ -239,6 +255,10 @@ class Work:
         return None if all_games is None else self.jobs[all_games]
 
     def answer(self, point: Point) -> Answer:
+        job = self.job_of(point)
+        return replace(self._answer(point), earlier_games=job.earlier_games if job else 0)
+
+    def _answer(self, point: Point) -> Answer:
         scenario = point.scenario
         if scenario is None:
             return Answer("skipped", point.why_not)

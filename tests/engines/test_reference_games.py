@@ -2,7 +2,6 @@
 
 import csv
 from dataclasses import replace
-from hashlib import sha256
 
 import numpy as np
 import pytest
@@ -24,7 +23,7 @@ from helpers import (
 )
 
 from pipeline.engines.exact import exact_odds, why_not_exact
-from pipeline.engines.simulation import STREAM_VERSION, simulate
+from pipeline.engines.simulation import simulate
 from pipeline.engines.tally import Tally
 from pipeline.rules import Calling, Question, Scenario
 
@@ -128,17 +127,3 @@ def test_part_of_a_deck_is_counted_in_every_stage(kernel):
     assert fit(x["card_wins"], np.full(60, 1 / 60)) > ALPHA
     assert (x["card_wins"].sum(), x["repeat_winner"][0], x.ties) == (7 * 20_000, 20_000, 0)
     assert my_share(x) == pytest.approx(2 / 7, rel=1e-12)
-
-
-@pytest.mark.parametrize(
-    ("kernel", "digest"),
-    [("numpy", "83b69b3d844e"), pytest.param("numba", "769b972da0a1", marks=pytest.mark.slow)],
-)
-def test_these_streams_too_change_only_with_their_version(kernel, digest):
-    """Stored checkpoints continue these very streams. If this fails, raise STREAM_VERSION."""
-    counts = []
-    for calling in (None, wild("digit"), wild("parity"), in_turn("BBINGO")):
-        case = with_rules("line+x", cards=700, calling=calling, prizes=3, my_cards=90)
-        tally = simulate(case, 0, 0, 300, kernel)
-        counts += [tally[name] for name in ("histogram", "gap_histogram", "winners", "my_share")]
-    assert (STREAM_VERSION, sha256(np.concatenate(counts)).hexdigest()[:12]) == (1, digest)

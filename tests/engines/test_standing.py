@@ -5,13 +5,12 @@ from itertools import combinations, permutations, product
 
 import numpy as np
 import pytest
-from helpers import ALPHA, Z_LIMIT, call_balls, fit, plausible, referee, scenario
+from helpers import ALPHA, Z_LIMIT, call_balls, fit, plausible, random_cards, referee, scenario
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from pipeline.engines import rest_of_game
 from pipeline.engines.rest_of_game import rest_among, rest_among_random
-from pipeline.engines.simulation.random_cards import random_cards
 from pipeline.engines.standing import Standing, ways_to_win
 from pipeline.rules import Calling, Game, Goal, InputError, Ticket, Variant
 from pipeline.rules.position import Position

@@ -27,7 +27,7 @@ from pipeline import InputError
 from pipeline.config.assemble import make_plan
 from pipeline.engines.exact import exact_odds, why_not_exact
 from pipeline.engines.simulation import simulate
-from pipeline.engines.simulation.random_cards import blackout
+from pipeline.engines.simulation.program import blackout
 from pipeline.rules import Calling, Impossible, Question, Variant
 
 with (DATA / "reference_tickets.csv").open() as file:

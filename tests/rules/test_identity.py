@@ -23,7 +23,7 @@ OTHER_VALUES = {
         "earlier": [(X,), (X, X)],
         "prizes": [2, "all"],
         "strips": [True],
-        "nested": [True],
+        "nested": [False],
     },
     Question: {
         "my_cards": [1, 2],

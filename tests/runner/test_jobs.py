@@ -13,40 +13,50 @@ from helpers import DATA, asking, in_turn, scenario, wild, with_rules
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pipeline.engines.simulation import block_size
+from pipeline.engines.simulation import simulate
 from pipeline.engines.tally import COUNTS, Tally
-from pipeline.engines.tasks import Play, Span
+from pipeline.engines.tasks import Play
 from pipeline.rules import Scenario
 from pipeline.runner.checkpoints import Checkpoints, checkpoint_key
 from pipeline.runner.effort import SECONDS_PER_TASK, task_seconds
-from pipeline.runner.job import Job
+from pipeline.runner.job import Job, Span
 from pipeline.runner.precision import games_needed
+from pipeline.runner.team import Team
 
 CASE = scenario(cards=40)
-BLOCK = block_size(CASE)
+BLOCK = 2560  # games
 
 
 def all_games(games):
-    return Play(CASE, 0, 0, games, "numba")
+    return Play(CASE, 0, 0, games)
 
 
-def finish(job, rng, tasks=10**9, play=lambda task: task()[0]):
+def take(job, games):
+    return replace(Team([job]).take([job], games), kernel="numba")
+
+
+def played_span(task):
+    return Span(task.start, task().tally.rows[0])
+
+
+def finish(job, rng, tasks=10**9):
     """Run tasks of random sizes and land them in a random order. Returns the games played."""
     flying, played = [], 0
     while tasks and (job.ready or flying):
         while job.ready and len(flying) < 4:
             flying.append(
-                job.take(rng.uniform(0, 3) * max(BLOCK, job.all_games.stop * (tasks < 10**9) / 900))
+                take(
+                    job, rng.uniform(0, 3) * max(BLOCK, job.all_games.stop * (tasks < 10**9) / 900)
+                )
             )
         task = flying.pop(rng.randrange(len(flying)))
-        job.add(play(task))
+        job.add(played_span(task))
         played, tasks = played + task.stop - task.start, tasks - 1
     return played
 
 
 def fresh(games):
-    spans = all_games(games)()[0]
-    return sum((span.tally for span in spans[1:]), spans[0].tally)
+    return simulate(CASE, 0, 0, games, "numba")
 
 
 @pytest.mark.slow
@@ -63,14 +73,14 @@ def test_any_history_of_budgets_and_interruptions_gives_a_fresh_runs_counts(hist
         assert job.finished == (job.tally.games == games)
         assert job.reused + played + job.games_left == games
         saved = job.to_save()
-        assert Job(all_games(games), None, saved).games_left <= job.games_left + BLOCK
+        assert Job(all_games(games), None, saved).games_left == job.games_left
 
 
 def test_more_games_play_only_what_is_new_and_the_same_games_none():
     rng, first = random.Random(0), Job(all_games(10 * BLOCK + 5), None)
     finish(first, rng)
     more = Job(all_games(30 * BLOCK), None, first.to_save())
-    assert finish(more, rng) == 20 * BLOCK
+    assert finish(more, rng) == 20 * BLOCK - 5
     assert Job(all_games(10 * BLOCK + 5), None, more.to_save()).finished
 
 
@@ -78,12 +88,12 @@ def test_checkpoints_stay_small_at_a_trillion_games(tmp_path):
     def pretend(task):
         tally = Tally.empty(CASE.game)
         tally["histogram"][20] = task.stop - task.start
-        return [Span(task.start, tally)]
+        return Span(task.start, tally)
 
     rng, store, job = random.Random(0), Checkpoints(tmp_path), Job(all_games(10**12), None)
     store.load(job.all_games)
     while not job.finished:
-        flying = [job.take(10**12 / 300) for _ in range(4) if job.ready]
+        flying = [take(job, 10**12 / 300) for _ in range(4) if job.ready]
         for task in rng.sample(flying, len(flying)):
             job.add(pretend(task))
             store.save(job.all_games, job.to_save())
@@ -109,7 +119,7 @@ def test_where_precision_stops_depends_on_no_order_or_checkpoint():
 def test_every_stage_reaches_the_precision_in_any_order_and_resumes(tmp_path):
     staged = with_rules("line+blackout", cards=40, prizes=2, my_cards=7)
     play, store = (
-        Play(asking(staged, won_by=True, max_winners=30), 0, 0, 10**12, "numpy"),
+        Play(asking(staged, won_by=True, max_winners=30), 0, 0, 10**12),
         Checkpoints(tmp_path),
     )
     jobs = [Job(play, 0.02, store.load(play)) for _ in range(2)]
@@ -185,10 +195,10 @@ def run_and_save(folder, games):
     store, play = Checkpoints(folder), all_games(games)
     job = Job(play, None, store.load(play))
     while job.ready:
-        task, tally = job.take(BLOCK), play.empty_tally()
+        task, tally = take(job, BLOCK), play.empty_tally()
         for counts in tally.counts.values():
             counts[:1] = task.stop - task.start
-        job.add([Span(task.start, tally)])
+        job.add(Span(task.start, tally))
     store.save(play, job.to_save())
     return job
 
@@ -218,20 +228,55 @@ def test_a_checkpoint_with_an_unknown_count_is_used_and_kept(tmp_path, monkeypat
 
 
 def stored_plays():
-    """What tests/data/format_1 and format_2 hold."""
-    plain = Play(scenario(cards=2, won_by=True), 0, 0, 40_000, "numba")
+    """What tests/data/format_1 and format_2 hold, from the Numba kernel and the NumPy one."""
+    plain = Play(scenario(cards=2, won_by=True), 0, 0, 40_000)
     staged = with_rules("line+blackout", cards=3, prizes=2, my_cards=1)
-    return plain, Play(asking(staged, won_by=True, max_winners=5), 0, 0, 1000, "numpy")
+    return plain, Play(asking(staged, won_by=True, max_winners=5), 0, 0, 1000)
+
+
+def resumed(play, precision=None):
+    """Finish a job with the checkpoints in the folder `stored`. Returns it, and its new games."""
+    store = Checkpoints(Path("stored"))
+    job = Job(play, precision, store.load(play), store.earlier_games(play))
+    played = finish(job, random.Random(0))
+    store.save(play, job.to_save())
+    return job, played
 
 
 @pytest.mark.parametrize(("folder", "which"), [("format_1", 0), ("format_2", 0), ("format_2", 1)])
-def test_stored_checkpoints_hold_what_is_played_today(tmp_path, caplog, folder, which):
+def test_games_of_stream_1_count_first_and_only_once(caplog, folder, which):
     play = stored_plays()[which]
-    shutil.copytree(DATA / folder / "checkpoints", tmp_path / "stored")
-    stored, again = Job(play, None, Checkpoints(tmp_path / "stored").load(play)), Job(play, None)
-    again.add(play()[0])
-    assert (stored.reused, stored.tally) == (play.stop, again.tally)
+    shutil.copytree(DATA / folder / "checkpoints", "stored")
+    files = {path: path.read_bytes() for path in Path("stored").iterdir()}
+    stored, played = resumed(play)
+    assert (stored.earlier_games, stored.tally.games, played) == (play.stop, play.stop, 0)
+
+    new = simulate(play.scenario, 0, 0, 500, "numpy")
+    for expected in (500, 0):
+        more, played = resumed(replace(play, stop=play.stop + 500))
+        assert (more.earlier_games, more.tally, played) == (play.stop, stored.tally + new, expected)
+    fewer, _ = resumed(replace(play, stop=play.stop - 1))
+    assert fewer.earlier_games < fewer.tally.games == play.stop - 1
+    assert files == {path: path.read_bytes() for path in files}
     assert not caplog.text
+
+
+def test_games_of_stream_1_count_towards_a_precision():
+    shutil.copytree(DATA / "format_2" / "checkpoints", "stored")
+    play = replace(stored_plays()[0], stop=10**9)
+    rough, played = resumed(play, 0.1)
+    assert (rough.precise, rough.tally.games, played) == (True, 40_000, 0)
+    fine, played = resumed(play, 0.03)
+    assert fine.tally.games == 40_000 + played
+    assert 0.027 < np.sqrt(fine.tally.variance / fine.tally.games) <= 0.03
+
+
+@pytest.mark.parametrize(("nested", "earlier"), [(True, 2000), (False, 0)])
+def test_nested_games_of_stream_1_never_pass_for_separate_ones(nested, earlier):
+    shutil.copytree(DATA / "third_release" / "sweep" / "checkpoints", "stored")
+    case = scenario(variant="uk90", deck="strips", pattern="blackout", cards=12, nested=nested)
+    found = Checkpoints(Path("stored")).earlier_games(Play(case, 0, 0, 10**6))
+    assert (found.games if found else 0) == earlier
 
 
 def test_the_key_is_the_content_and_not_the_name_or_the_budget():
@@ -245,10 +290,10 @@ def test_the_key_is_the_content_and_not_the_name_or_the_budget():
     changes = [
         {},
         {"seed": 1},
-        {"kernel": "numpy"},
         {"scenario": asking(named.scenario, won_by=True)},
     ]
-    assert len({checkpoint_key(replace(named, **change)) for change in changes}) == 4
+    assert len({checkpoint_key(replace(named, **change)) for change in changes}) == 3
+    assert checkpoint_key(replace(named, kernel="numpy")) == checkpoint_key(named)
 
 
 def test_whatever_changes_a_count_changes_the_key():

@@ -8,9 +8,15 @@ from pathlib import Path
 
 import pytest
 import xarray as xr
+from helpers import scenario
 from processes import PATIENCE
 
 import pipeline
+from pipeline.engines.night import share_of_winners
+from pipeline.engines.rest_of_game import rest_among_random
+from pipeline.engines.tasks import run_task
+from pipeline.engines.within.estimates import chance_within
+from pipeline.rules.position import Position
 
 
 def test_another_thread_watches_a_run_and_stops_it(sweep):
@@ -49,3 +55,17 @@ def test_the_command_hides_no_module_from_a_preload_or_from_its_own_process(proc
     preload = {"DASK_DISTRIBUTED__WORKER__PRELOAD": "['preload.py']"}
     assert processes.python("-c", script, "games=100", "kernel=numpy", **preload).finish() == 0
     assert Path("loaded").exists()
+
+
+@pytest.mark.parametrize(
+    "work",
+    [
+        lambda: chance_within(scenario(cards=9, calling="cyclic"), 20, 0, 10**15),
+        lambda: share_of_winners(scenario(cards=9), 1, [75], 0, 10**15),
+        lambda: rest_among_random(Position(scenario(variant="uk90").game, (7,)), 9, 10**15, 0),
+    ],
+    ids=["within", "night", "rest of a game"],
+)
+def test_endless_work_gives_up_once_it_is_withdrawn(work):
+    answers = iter([False] * 3 + [True])
+    assert run_task(work, answers.__next__) == "Withdrawn: it was withdrawn"

@@ -196,7 +196,7 @@ def test_a_first_releases_run_joins_and_is_checked(run, stored):
     shutil.copytree(DATA / "format_1", "stored")
     shutil.copy("stored/results.nc", "alone.nc")
     old = xr.load_dataset("alone.nc")
-    joined = combine([stored, run(cards=9, pattern="row")])
+    joined = combine([stored, run(cards=9, pattern="row", nested=False)])
     assert same_counts(joined.sel(cards=[2], pattern=old.pattern, deck=old.deck), old)
     with_its_deck = [stored, run(cards=3, deck=CARDS)]
     if stored == "alone.nc":

@@ -1,7 +1,6 @@
 """Stages, prizes, my cards and wild numbers, from the keys to the files."""
 
 import csv
-import re
 from pathlib import Path
 
 import numpy as np
@@ -55,7 +54,7 @@ def test_more_games_carry_on_from_checkpoints(sweep, caplog):
     sweep(**SMALL, games=70_000, checkpoints="kept")
     with caplog.at_level("INFO", "pipeline"):
         resumed = sweep(**SMALL, games=150_000, checkpoints="kept")
-    assert re.search(r"reused 6\d,\d+ from", caplog.text)  # the whole blocks among the 70,000
+    assert "reused 70,000 from" in caplog.text
     fresh = sweep(**SMALL, games=150_000)
     xr.testing.assert_equal(resumed, fresh)
 

@@ -1,6 +1,5 @@
-"""nested=true from end to end: sweeps, checkpoints, precision, joins and the advice to use it."""
+"""Card counts that share a deal, from end to end: sweeps, checkpoints, precision and joins."""
 
-import logging
 from pathlib import Path
 
 import numpy as np
@@ -13,7 +12,7 @@ import pipeline
 from pipeline.engines import tasks
 from pipeline.rules import InputError
 
-USUAL = {"nested": True, "exact": False, "games": 1000}
+USUAL = {"exact": False, "games": 1000}
 
 
 @pytest.fixture
@@ -21,15 +20,10 @@ def played(monkeypatch):
     """The card counts, first game and stop game of all that is played from now on."""
     calls = []
 
-    def alone(case, seed, start, stop, kernel, real=tasks.simulate):
-        calls.extend([([case.cards], start, stop)] * (start < stop))
-        return real(case, seed, start, stop, kernel)
-
     def together(case, fewer, seed, start, stop, kernel, real=tasks.simulate_together):
         calls.extend([([*fewer, case.cards], start, stop)] * (start < stop))
         return real(case, fewer, seed, start, stop, kernel)
 
-    monkeypatch.setattr(tasks, "simulate", alone)
     monkeypatch.setattr(tasks, "simulate_together", together)
     return calls
 
@@ -64,7 +58,7 @@ def test_counts_with_different_budgets_share_what_they_can(sweep, played):
 
 
 def test_each_count_stops_at_its_own_precision(sweep):
-    keys = {"nested": True, "exact": False, "precision": 0.1}
+    keys = {"exact": False, "precision": 0.1}
     results = sweep(cards=[1, 2, 60], **keys)
     assert (results.stderr_calls <= 0.1).all()
     assert (results.games_played.diff("cards") < 0).all()
@@ -86,7 +80,7 @@ def test_counts_catch_up_from_their_own_checkpoints_and_then_share(sweep, played
 
 @pytest.mark.slow
 def test_the_counts_are_the_same_after_a_kill_and_on_other_workers(sweep, processes):
-    keys = ["cards=range(2,60,7)", "nested=true", "exact=false", "checkpoints=kept"]
+    keys = ["cards=range(2,60,7)", "exact=false", "checkpoints=kept"]
     run = processes.run(*keys, "games=1e12", "cluster.workers=1")
     wait_until(lambda: len(list(Path("kept").glob("*.gz"))) >= 9)
     run.kill()
@@ -102,7 +96,7 @@ def test_nested_and_plain_games_never_share_a_checkpoint(sweep):
     plain, nested = sweep(**keys | {"nested": False}), sweep(**keys)
     assert not same_counts(plain, nested)
     assert same_counts(nested, sweep(**USUAL | {"cards": 4}))
-    assert same_counts(plain, sweep(cards=4, games=1000, exact=False))
+    assert same_counts(plain, sweep(cards=4, nested=False, **USUAL))
 
 
 def test_the_exact_answers_are_the_same(sweep):
@@ -113,7 +107,7 @@ def test_the_exact_answers_are_the_same(sweep):
 
 
 def test_a_join_keeps_nested_and_plain_counts_apart(sweep):
-    plain = sweep(cards=[2, 5], games=1000, exact=False)
+    plain = sweep(cards=[2, 5], nested=False, **USUAL)
     nested = [sweep(cards=[2, 5], seed=seed, **USUAL) for seed in (0, 1)]
     joined = pipeline.combine([plain, nested[0]])
     assert same_counts(joined.sel(nested=False), plain)
@@ -129,24 +123,24 @@ def test_a_join_of_nested_runs_can_be_joined_again(sweep):
     assert same_counts(pipeline.combine([joined]), joined)
 
 
-def test_a_task_that_fails_fails_all_its_counts(sweep, monkeypatch):
-    monkeypatch.setattr(tasks, "simulate_together", lambda *_: 1 / 0)
-    with pytest.raises(pipeline.SweepError, match=r"2 of the points failed.*ZeroDivisionError"):
-        sweep(cards=[2, 5], **USUAL)
+def test_a_task_that_fails_spares_the_smaller_counts(sweep, monkeypatch):
+    def up_to_six(case, *others, real=tasks.simulate_together):
+        return real(case, *others) if case.cards <= 6 else 1 / 0
+
+    monkeypatch.setattr(tasks, "simulate_together", up_to_six)
+    with pytest.raises(pipeline.SweepError, match=r"2 of the points failed.*ZeroDiv") as failure:
+        sweep(cards=[2, 5, 7, 9], **USUAL)
+    assert same_counts(failure.value.dataset.sel(cards=[2, 5]), sweep(cards=[2, 5], **USUAL))
+
+
+def test_more_games_play_only_the_new_ones_on_either_kernel(sweep, played):
+    sweep(games=20_000, kernel="numba", checkpoints="kept")
+    played.clear()
+    more = sweep(games=30_000, kernel="numpy", checkpoints="kept")
+    assert sum(stop - start for _, start, stop in played) == 10_000
+    assert same_counts(more, sweep(games=30_000))
 
 
 def test_sample_has_no_nested_games():
     with pytest.raises(InputError, match="nested"):
         pipeline.sample(1, cards=3, nested=True)
-
-
-@pytest.mark.parametrize("dry_run", [[], ["--dry-run"]])
-@pytest.mark.parametrize(
-    ("keys", "lines"),
-    [("cards=range(1,41)", 1), ("cards=1,5,10,40", 0), ("cards=range(1,41) nested=true", 0)],
-)
-def test_a_sweep_that_would_be_five_times_faster_nested_says_so(cli, caplog, keys, lines, dry_run):
-    caplog.set_level(logging.INFO)
-    usual = "games=200 exact=false report=false checkpoints=null"
-    status, out, _ = cli(*keys.split(), *usual.split(), *dry_run)
-    assert (status, (out + caplog.text).count("nested=true would")) == (0, lines)

@@ -10,7 +10,7 @@ import pandas as pd
 import pytest
 import xarray as xr
 from files import write
-from helpers import Z_LIMIT
+from helpers import Z_LIMIT, random_cards
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from reports import report_files, terminal_text
@@ -19,7 +19,6 @@ from scipy import stats
 import pipeline
 from pipeline import InputError
 from pipeline.engines.pay import games as table_games
-from pipeline.engines.simulation.random_cards import random_cards
 from pipeline.rules import Variant
 
 
@@ -90,8 +89,13 @@ def test_each_figure_of_two_nested_prizes_by_hand():
 
 
 def test_the_errors_of_ordinary_games_are_those_of_a_binomial_count(client, monkeypatch):
-    dealt, deal = [], table_games.deal_balls
-    monkeypatch.setattr(table_games, "deal_balls", lambda *all: dealt.append(all[-1]) or deal(*all))
+    dealt, deal = [], table_games.deal
+
+    def counting_deal(program, stream, *others, **keys):
+        dealt.append(stream.games)
+        return deal(program, stream, *others, **keys)
+
+    monkeypatch.setattr(table_games, "deal", counting_deal)
     found = pipeline.pay(rows(("line", 50, 6)), price=4, exact=False, games=5000, client=client)
     assert found.games_played == sum(dealt[1:]) == 5000  # the first are a trial
     error = stats.binom(5000, found.hit_rate.item()).std() / 5000

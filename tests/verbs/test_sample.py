@@ -186,7 +186,7 @@ def test_words_name_the_balls():
     "name", ["line", "wild digit", "stages", "strips of tickets", "part of a deck"]
 )
 def test_the_games_depend_on_neither_chunks_nor_their_number(monkeypatch, name):
-    monkeypatch.setattr(single_games, "_USUAL_BLOCK", 1)  # so that blocks have 128 games
+    monkeypatch.setattr(single_games, "_USUAL_BATCH", 1)  # so that batches have 128 games
     keys = {"cards": 3} | RULES[name]
     whole = sample(300, **keys)
     for chunks in (77, {"game": 128}, "auto"):

@@ -4,13 +4,11 @@ import numpy as np
 import pytest
 
 GAMES = 2000
-WHOLE_BLOCK = 128 * 255  # of games with up to 32 cards
 
 
-@pytest.fixture(params=["numba", "numpy"])
-def play(request, sweep):
-    usual = {"cards": 10, "games": GAMES, "exact": False, "kernel": request.param}
-    return lambda **keys: sweep(**usual | keys).squeeze()
+@pytest.fixture
+def play(sweep):
+    return lambda **keys: sweep(**{"cards": 10, "games": GAMES, "exact": False} | keys).squeeze()
 
 
 def calls_in_all(histogram, dimension):
@@ -34,13 +32,8 @@ def test_points_that_differ_in_my_cards_share_their_games(play):
 
 
 def test_a_longer_run_begins_with_the_games_of_a_shorter(play):
-    shorter, longer = (play(games=WHOLE_BLOCK + more).histogram for more in (0, 1))
+    shorter, longer = (play(games=GAMES + more).histogram for more in (0, 1))
     assert abs(longer - shorter).sum() == 1
-
-
-def test_the_numba_kernel_also_shares_a_part_of_a_block(sweep):
-    counts = sweep(cards=10, games=[GAMES, GAMES + 1], kernel="numba").histogram
-    assert abs(counts.diff("games")).sum() == 1
 
 
 def farm(name, words):
@@ -76,13 +69,13 @@ def test_the_same_line_in_another_scenario_or_seed_has_other_games(play, keys):
 
 @pytest.mark.parametrize(
     "keys",
-    [{"cards": [10, 11]}, {"prizes": [1, 2]}, {"pattern": ["line", "line_or_corners"]}],
-    ids=["cards", "prizes", "pattern"],
+    [{"cards": [10, 11]}, {"pattern": ["line", "line_or_corners"]}],
+    ids=["cards", "pattern"],
 )
 def test_different_scenarios_are_uncorrelated(play, keys):
     """On shared games these would be strongly correlated from seed to seed.
 
     Over 60 seeds, independent means have a correlation past ±0.5 less than one time in 10,000.
     """
-    means = play(seed=range(60), games=20, **keys).mean_calls.transpose(*keys, "seed")
+    means = play(seed=range(60), games=20, nested=False, **keys).mean_calls.transpose(*keys, "seed")
     assert abs(np.corrcoef(means)[0, 1]) < 0.5

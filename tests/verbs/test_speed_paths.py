@@ -18,7 +18,6 @@ import pipeline
 from pipeline.config.assemble import make_plan
 from pipeline.engines import tasks
 from pipeline.engines.exact import exact_odds
-from pipeline.runner.clusters import on_worker
 from pipeline.runner.clusters.failures import WorkersDied
 from pipeline.runner.clusters.workers import Workers
 from pipeline.runner.feeder import Feeder
@@ -40,7 +39,7 @@ def test_many_card_counts_have_the_tails_of_each_alone(cards):
 
 
 def batches(threads, **keys):
-    work = Work(make_plan(keys={"exact": False, "checkpoints": None} | keys), "numba")
+    work = Work(make_plan(keys={"exact": False, "checkpoints": None} | keys))
     return list(iter(lambda: work.take(threads), []))
 
 
@@ -52,15 +51,15 @@ def test_small_points_travel_together_but_every_thread_gets_some():
 
 
 def test_long_tasks_travel_alone():
-    work = Work(make_plan(keys={"cards": [100, 200], "games": 10**9, "exact": False}), "numba")
+    work = Work(make_plan(keys={"cards": [100, 200], "games": 10**9, "exact": False}))
     assert [len(work.take(threads=2)) for _ in range(5)] == [1] * 5
 
 
-SMALL_POINTS = {"cards": range(1, 41), "games": 100, "exact": False, "kernel": "numpy"}
+SMALL_POINTS = {"cards": range(1, 41), "games": 100, "exact": False, "nested": False}
 
 
 def test_a_point_that_fails_in_a_batch_fails_alone(sweep, monkeypatch):
-    def simulate(case, *arguments, real=tasks.simulate):
+    def simulate(case, *arguments, real=tasks.simulate_together):
         if case.cards == 2:
             raise MemoryError("no room")
         return real(case, *arguments)
@@ -70,7 +69,7 @@ def test_a_point_that_fails_in_a_batch_fails_alone(sweep, monkeypatch):
         return real(self, batch)
 
     expected, sent = sweep(**SMALL_POINTS), []
-    monkeypatch.setattr(tasks, "simulate", simulate)
+    monkeypatch.setattr(tasks, "simulate_together", simulate)
     monkeypatch.setattr(Workers, "submit", submit)
     with pytest.raises(pipeline.SweepError, match="1 of the points failed") as failure:
         sweep(**SMALL_POINTS)
@@ -98,12 +97,12 @@ class DeadlyPoint:
         if 2 in cards:
             self.died_under.append(cards)
             raise WorkersDied("they died")
-        return [on_worker.run_steps([task], lambda: False) for task in batch]
+        return [tasks.run_task(task, lambda: False) for task in batch]
 
 
 def test_a_point_that_kills_the_workers_of_its_batch_fails_alone():
     plan = make_plan(keys=SMALL_POINTS | {"checkpoints": None})
-    work, workers = Work(plan, "numpy"), DeadlyPoint()
+    work, workers = Work(plan), DeadlyPoint()
     feeder = Feeder(work, workers)
     feeder.send()
     while not feeder.is_idle:

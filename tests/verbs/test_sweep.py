@@ -33,7 +33,8 @@ def test_the_dataset_keeps_the_contract(sweep, tmp_path):
         "pattern_definition",
     }
     assert found.history == f"{found.created}: {found.command}"
-    assert json.loads(found.attrs["config"])["kernel"] == found.attrs["kernel"] == "numba"
+    assert "kernel" not in json.loads(found.attrs["config"])
+    assert (found.kernel, found.stream_version, found.earlier_games.sum()) == ("numpy", 2, 0)
     assert not list(tmp_path.iterdir())
 
     never = found.sel(pattern="x", calling="column_b")
@@ -140,26 +141,26 @@ def test_precision_and_its_ceiling(sweep, caplog):
 
 
 def test_a_failed_point_spares_the_others(sweep, monkeypatch):
-    def simulate(case, *arguments, real=tasks.simulate):
-        if case.cards == 2:
+    def simulate(case, *arguments, real=tasks.simulate_together):
+        if case.cards == 3:
             raise MemoryError("no room")
         return real(case, *arguments)
 
-    monkeypatch.setattr(tasks, "simulate", simulate)
-    with pytest.raises(pipeline.SweepError, match="cards=2: MemoryError: no room") as failure:
+    monkeypatch.setattr(tasks, "simulate_together", simulate)
+    with pytest.raises(pipeline.SweepError, match="cards=3: MemoryError: no room") as failure:
         sweep(cards=[1, 2, 3], games=1000, output="run")
-    assert failure.value.dataset.status.values.ravel().tolist() == ["done", "failed", "done"]
-    assert xr.load_dataset("run/results.nc").reason.sel(cards=2) == "MemoryError: no room"
+    assert failure.value.dataset.status.values.ravel().tolist() == ["done", "done", "failed"]
+    assert xr.load_dataset("run/results.nc").reason.sel(cards=3) == "MemoryError: no room"
 
 
 def test_a_disagreement_with_the_exact_answer_is_reported(sweep, monkeypatch, caplog):
     sweep(cards=range(1, 40), pattern="blackout", games=[1, 2, 5])
     assert "too far" not in caplog.text
 
-    def no_free_centre(case, *arguments, real=tasks.simulate):
+    def no_free_centre(case, *arguments, real=tasks.simulate_together):
         return real(replace(case, game=replace(case.game, free_space=False)), *arguments)
 
-    monkeypatch.setattr(tasks, "simulate", no_free_centre)
+    monkeypatch.setattr(tasks, "simulate_together", no_free_centre)
     sweep(cards=50, games=200)
     assert "too far from the exact" in caplog.text
 

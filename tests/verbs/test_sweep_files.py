@@ -123,10 +123,10 @@ def test_a_cluster_that_cannot_work_is_refused_first(cli, flags, keys, config, m
 
 @pytest.mark.parametrize("budget", [{"games": 10**7}, {"precision": 0.002}])
 def test_quick_exact_answers_are_a_small_part_of_the_progress(budget):
-    work = Work(make_plan(keys={"cards": [1, 5, 10], "checkpoints": None, **budget}), "numba")
+    work = Work(make_plan(keys={"cards": [1, 5, 10], "checkpoints": None, **budget}))
     work.take(threads=2)  # the block that loads the kernel
     solve = work.take(threads=2)[0]
-    work.note(solve, ([["no odds are needed here"] * 3], 0.05))
+    work.note(solve, (["no odds are needed here"] * 3, 0.05))
     assert 0 < work.progress(threads=2).fraction < 0.05
 
 

@@ -1,4 +1,4 @@
-"""The config that repeats a run: every key but `output`, with nothing left to interpolate."""
+"""The config that repeats a run: every key but `output` and `kernel`, with no interpolation."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -30,7 +30,7 @@ def saved_config(
             {key: _stored_list(key, values, auto_games) for key, values in entry.items()}
             for entry in excluded
         ]
-    kept = (key for key in settings if key not in ("output", "checkpoints_place"))
+    kept = (key for key in settings if key not in ("output", "checkpoints_place", "kernel"))
     return config | {key: _stored(settings[key]) for key in kept}
 
 

@@ -1,6 +1,7 @@
 """Read a config file, and the files that its defaults list names, into one layer for each file."""
 
 from dataclasses import replace
+from typing import Any
 
 from ...formats.values import blaming, canonical, spell, whole_number
 from ...plan.plan import CONFIG_FORMAT
@@ -47,6 +48,8 @@ def compose(
 def _assignments(file: ConfigFile, package: str) -> tuple[Assignments, Assignments]:
     """The file's plain keys, and those that it sets by way of Hydra's own section."""
     values = dict(flatten(file.values, f"{canonical(package)}." if package else ""))
+    if "format_version" in values and not _names_nested(values):
+        values["nested"] = False  # a run saved it while that was the default, and was left out
     whole_number("format_version", values.pop("format_version", CONFIG_FORMAT), 1, CONFIG_FORMAT)
     plain = {
         key: Given(value, file.path, is_used=key.partition(".")[0] in file.anchored)
@@ -61,3 +64,8 @@ def _assignments(file: ConfigFile, package: str) -> tuple[Assignments, Assignmen
         swept_key = own_spelling(key.removeprefix(_SWEEPER_PARAMS).lstrip("+"))
         hydras[swept_key] = replace(plain.pop(key), typed=True)
     return plain, hydras
+
+
+def _names_nested(values: dict[str, Any]) -> bool:
+    points = values["points"] if isinstance(values.get("points"), list) else []
+    return any(isinstance(keys, dict) and "nested" in keys for keys in [values, *points])

@@ -5,18 +5,16 @@ from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
-from numpy.random import BitGenerator
 from numpy.typing import NDArray
 
 from ...rules import Goal, Question, Scenario
 from ..exact.binomial import Floats
 from ..exact.one_strip import shares_no_ball
-from ..simulation.numpy_kernel.call import call
-from ..simulation.numpy_kernel.deal import mark
+from ..simulation import Stream
+from ..simulation.numpy_kernel import call, deal, mark, play
 from ..simulation.numpy_kernel.score import score
-from ..simulation.numpy_kernel.settle import settle_stages
 from ..simulation.program import Bytes, compile_game
-from ..within.games import call_early, deal_balls
+from ..within.games import call_early
 from .forcing import MOST_WAYS, force_calls
 from .rows import Row
 
@@ -56,22 +54,21 @@ class TableGames:
     def can_force(self, number: int) -> bool:
         return self.is_shuffled or self._rows[number].ways.count <= MOST_WAYS
 
-    def ordinary(self, rng: BitGenerator, games: int) -> Played:
-        hands = deal_balls(rng, self._program, self.scenario, games)
-        return self._played(hands, call(rng, self._program, games))
+    def ordinary(self, stream: Stream) -> Played:
+        return self._played(self._deal(stream), call(self._program, stream))
 
-    def forced(self, rng: BitGenerator, games: int, number: int, limit: int) -> Played:
+    def forced(self, stream: Stream, number: int, limit: int) -> Played:
         """Games in which our card has the pattern of the row with that number by call `limit`."""
         game, ways, cells = self.scenario.game, self._rows[number].ways, self._cells[number]
-        hands = deal_balls(rng, self._program, self.scenario, games)
+        hands = self._deal(stream)
         card = hands[0][cells, 0]
         if self.is_shuffled:
-            way, weight = ways.pick(rng, limit, games)
-            called_at = call_early(rng, card.T, way, game.calls, limit)
+            way, weight = ways.pick(stream, limit)
+            called_at = call_early(stream, card.T, way, game.calls, limit)
         else:
             assert ways.listed is not None
-            ordinary = call(rng, self._program, games)
-            called_at, weight = force_calls(rng, game, ordinary, card, ways.listed, limit)
+            ordinary = call(self._program, stream)
+            called_at, weight = force_calls(stream, game, ordinary, card, ways.listed, limit)
         played = self._played(hands, called_at)
         complete = ways.count_complete(played.marked_at[cells], limit)
         return played._replace(weight=weight / complete.clip(1), heaviest=weight.max())
@@ -84,12 +81,11 @@ class TableGames:
     def meets(self, number: int, played: Played) -> NDArray[np.bool_]:
         return self.won_at(number, played) <= (self._rows[number].within or played.ends)
 
+    def _deal(self, stream: Stream) -> list[Bytes]:
+        return list(deal(self._program, stream, self.scenario.cards, shuffle_deck=True)[0])
+
     def _played(self, hands: Sequence[Bytes], called_at: Bytes) -> Played:
-        program, game, games = self._program, self.scenario.game, called_at.shape[1]
-        marks = [mark(called_at, hand) for hand in hands]
-        ends = np.full(games, game.calls)
+        ends = np.full(called_at.shape[1], self.scenario.game.calls)
         if self._has_end:
-            stages = range(1, len(game.goals))
-            scores = [[score(program.scorer, stage, 0, each) for each in marks] for stage in stages]
-            ends = settle_stages(scores, program.prizes)[-1].ended_at.astype(np.int64) + 1
-        return Played(marks[0][:, 0], ends, np.ones(games))
+            ends = play(self._program, called_at, hands)[-1].ended_at.astype(np.int64) + 1
+        return Played(mark(called_at, hands[0][:, :1])[:, 0], ends, np.ones(len(ends)))

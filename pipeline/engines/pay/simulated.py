@@ -7,15 +7,15 @@ from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
-from numpy.random import BitGenerator
 from numpy.typing import NDArray
 
 from ...rules import Scenario
 from ..exact import exact_odds, why_not_exact
 from ..exact.binomial import Floats
+from ..simulation import Stream
+from ..stopping import stop_if_withdrawn
 from ..uncertainty import standard_error
 from ..within.estimates import RELATIVE_ERROR, first_games
-from ..within.games import named_stream
 from .games import Played, TableGames
 from .rows import Figure, Row
 
@@ -43,7 +43,7 @@ class _Part:
     number: int  # of the row
     after: int
     by: int
-    rng: BitGenerator
+    stream: str  # its name
     is_forced: bool = True
     at_most: float = 1.0  # a bound on their chance, which is known without playing them
     games: int = 0
@@ -76,7 +76,7 @@ class Simulation:
 
     def figures(self, wanted: Sequence[int], budget: Budget) -> tuple[Floats, int]:
         """For the wanted rows: (value or error, figure, row), and how many games that took."""
-        trial = self._games.ordinary(self._stream("trial"), first_games(self._cards))
+        trial = self._games.ordinary(Stream(self._stream("trial"), 0, first_games(self._cards)))
         by_row = [self._parts(number, trial) for number in wanted]
         first = min(_FIRST_GAMES, first_games(self._cards))
         more = [np.full(len(each), budget.games // len(each)).clip(1, first) for each in by_row]
@@ -154,19 +154,17 @@ class Simulation:
             return np.ones(game.calls)
         return exact_odds(game, [cards])[0].pmf[::-1].cumsum()[::-1]
 
-    def _stream(self, name: object) -> BitGenerator:
-        return named_stream(
-            f"pay {self._games.scenario.game.digest} {self._cards} {self._seed} {name}"
-        )
+    def _stream(self, name: object) -> str:
+        return f"pay {self._games.scenario.game.digest} {self._cards} {self._seed} {name}"
 
     def _play(self, part: _Part, games: int) -> None:
         block = max(min(_BLOCK, 32 * _BLOCK // self._cards), 1)
-        for first in range(0, games, block):
-            count = min(block, games - first)
+        for batch in Stream(part.stream, part.games, part.games + games).batches(block):
+            stop_if_withdrawn()
             if part.is_forced:
-                self._add(part, self._games.forced(part.rng, count, part.number, part.by))
+                self._add(part, self._games.forced(batch, part.number, part.by))
             else:
-                self._add(part, self._games.ordinary(part.rng, count))
+                self._add(part, self._games.ordinary(batch))
 
     def _add(self, part: _Part, played: Played) -> None:
         rows = range(len(self._rows) if self._pays_all else part.number + 1)

@@ -1,23 +1,25 @@
-"""Games played with real cards and real balls, by either of two kernels."""
+"""Games played with real cards and real balls, by either of two kernels that count alike."""
 
-from .blocks import (
-    STREAM_VERSION,
+from .kernels import (
     KernelName,
-    block_size,
     can_share_deal,
     form_to_compile,
     simulate,
     simulate_together,
+    usable_kernel,
     why_not_simulated,
 )
+from .stream import BLOCK, STREAM_VERSION, Stream
 
 __all__ = [
+    "BLOCK",
     "STREAM_VERSION",
     "KernelName",
-    "block_size",
+    "Stream",
     "can_share_deal",
     "form_to_compile",
     "simulate",
     "simulate_together",
+    "usable_kernel",
     "why_not_simulated",
 ]

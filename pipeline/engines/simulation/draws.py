@@ -1,9 +1,9 @@
 """How ordered samples are drawn from 16-bit random words, with no bias at all.
 
-Multiply a word by a bound: the high half is a digit below that bound, and the low half can be
-multiplied by the next bound. The digits are exactly uniform once the few words whose last low half
-falls under 2**16 mod (the product of the bounds) are thrown away. This is the batched form of
-Lemire's method (Brackett-Rozinsky and Lemire, "Batched Ranged Random Integer Generation").
+Multiply a word by the product of some bounds. The high half, written in the mixed radix of those
+bounds, has a digit below each. The digits are exactly uniform once the few words whose low half
+falls under 2**16 mod the product are thrown away. This is the batched form of Lemire's method
+(Brackett-Rozinsky and Lemire, "Batched Ranged Random Integer Generation").
 
 Digits below n, n-1, n-2, ... are the Lehmer code of an ordered sample from n things.
 """
@@ -16,7 +16,8 @@ from numpy.typing import NDArray
 
 WORD = 2**16
 # Digits share a word only if at most this many of its WORD values are thrown away. That must be
-# rare, because one bad word makes the Numba kernel draw a whole vector of words again.
+# rare, because one bad word makes the Numba kernel mix a whole vector of outputs again.
+# The stream rests on this number, and so do the cards that `deal` gives for a seed.
 _MOST_REJECTED = 64
 
 

@@ -10,23 +10,15 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ...rules import USUAL_QUESTION, Game, Question
+from ...rules import USUAL_QUESTION, Calling, Game, Goal, Question, Variant
 from ...rules.scenario import is_plain
 from .draws import Draws, plan_draws
+from .stream import QUARTET
 from .ticket_tables import TicketTables, ticket_tables
 
 Bytes = NDArray[np.uint8]
 NEVER = 255  # later than any call
-NESTED_BLOCK = 128  # games
 _ALL_CARDS = 2**62
-
-
-class WildBalls(NamedTuple):
-    """The first ball called makes its whole group wild."""
-
-    groups: Bytes  # (ball,)
-    places: Bytes  # (ball,) 0, 1, 2, ... within its group
-    largest_group: int
 
 
 class Caller(NamedTuple):
@@ -35,8 +27,10 @@ class Caller(NamedTuple):
     draws: Draws
     stride: int
     offsets: Bytes  # (ball,)
-    turn_times: Bytes | None  # (pool, turn) the times instead, if a pool comes more than once
-    wild: WildBalls | None
+    turn_times: Bytes  # (pool, turn) the times instead, if a pool comes more than once; or no rows
+    # (ball,) if numbers are wild: the first ball called makes its whole group wild. Or else empty.
+    wild_groups: Bytes
+    wild_places: Bytes  # (ball,) 0, 1, 2, ... within its group
 
 
 class Dealer(NamedTuple):
@@ -50,6 +44,7 @@ class Dealer(NamedTuple):
     deck: Bytes  # (card, cell) balls; no rows for random cards
     places: Bytes  # (card of a strip, cell) where it is among the draws, or on its whole ticket
     tickets: TicketTables | None
+    outputs: int  # of a quartet's generator, that a strip or a card of the deck takes
 
 
 class Scorer(NamedTuple):
@@ -73,7 +68,7 @@ class Program(NamedTuple):
     first_card_wins: bool
     prizes: int  # for the last stage; more than there are cards stands for all of them
     my_cards: int  # the first so many
-    nested: bool  # whether a card must be the same however many are dealt after it
+    kinds: tuple[int, ...]  # (stage,) how many kinds of shape are recorded
 
 
 @lru_cache(maxsize=8)
@@ -86,8 +81,21 @@ def compile_game(game: Game, question: Question = USUAL_QUESTION) -> Program:
         is_plain(game, question),
         game.prizes_among(_ALL_CARDS),
         question.first_are_mine,
-        game.nested,
+        tuple(len(stage.kinds) if question.won_by else 0 for stage in game.stages),
     )
+
+
+@lru_cache(maxsize=8)
+def blackout(variant: Variant, calling: Calling | None = None, strips: bool = False) -> Game:
+    """A game on random cards that needs every cell which the calling, if any, can mark.
+
+    A program has only what can decide its game, so this is how to get whole cards or all the calls.
+    """
+    calling = calling or Calling(tuple(range(variant.pools)))
+    cells = tuple(cell for cell in range(variant.cells) if variant.pool_of(cell) in calling.pools)
+    goal = Goal(variant.rows, variant.columns, (cells,), ("",))
+    no_ball_for_centre = variant.balls < variant.cells
+    return Game(variant, goal, no_ball_for_centre, calling, strips=strips)
 
 
 def timed_balls(game: Game) -> list[int]:
@@ -101,23 +109,20 @@ def timed_balls(game: Game) -> list[int]:
 def _caller(game: Game) -> Caller:
     calling, size, pools = game.calling, game.variant.pool_size, list(game.cells_by_pool)
     balls = timed_balls(game)
-    no_offsets = np.zeros(len(balls), np.uint8)
+    offsets, turn_times = np.zeros(len(balls), np.uint8), np.empty((0, size), np.uint8)
+    groups = [calling.wild_group(ball) for ball in balls] if calling.wild else []
+    places = [groups[:ball].count(group) for ball, group in enumerate(groups)]
+    wild = np.array(groups, np.uint8), np.array(places, np.uint8)
     if not calling.in_turn:
-        wild = _wild_balls([calling.wild_group(ball) for ball in balls]) if calling.wild else None
-        return Caller(plan_draws(game.calls, [len(balls)]), 1, no_offsets, None, wild)
+        return Caller(plan_draws(game.calls, [len(balls)]), 1, offsets, turn_times, *wild)
 
     draws = plan_draws(size, [size] * len(pools))
     if calling.repeats_a_pool:
         pool_called = np.array(calling.pool_of_each_call(size))
         turn_times = np.array([np.flatnonzero(pool_called == pool) for pool in pools], np.uint8)
-        return Caller(draws, 1, no_offsets, turn_times, None)
+        return Caller(draws, 1, offsets, turn_times, *wild)
     offsets = np.repeat([calling.pools.index(pool) for pool in pools], size).astype(np.uint8)
-    return Caller(draws, len(calling.pools), offsets, None, None)
-
-
-def _wild_balls(groups: list[int]) -> WildBalls:
-    places = [groups[:ball].count(group) for ball, group in enumerate(groups)]
-    return WildBalls(np.array(groups, np.uint8), np.array(places, np.uint8), max(places) + 1)
+    return Caller(draws, len(calling.pools), offsets, turn_times, *wild)
 
 
 def _dealer(game: Game) -> Dealer:
@@ -132,9 +137,12 @@ def _dealer(game: Game) -> Dealer:
     draws = plan_draws(size, [count * strip_size for count in counts])
     if game.variant.ticket and game.deck is None:
         places = np.array([game.live_cells] * strip_size, np.uint8)
-        return Dealer(size, draws, deck, places, ticket_tables(game.variant.ticket, strip_size))
+        tables = ticket_tables(game.variant.ticket, strip_size)
+        outputs = len(tables.draws.words) + 2 * QUARTET * strip_size  # two long words a ticket
+        return Dealer(size, draws, deck, places, tables, outputs)
+    outputs = len(draws.words) if game.deck is None else QUARTET
     by_pool = [np.arange(first, stop).reshape(strip_size, -1) for first, stop in draws.samples]
-    return Dealer(size, draws, deck, np.hstack(by_pool).astype(np.uint8), None)
+    return Dealer(size, draws, deck, np.hstack(by_pool).astype(np.uint8), None, outputs)
 
 
 def _scorer(game: Game) -> Scorer:

@@ -1,10 +1,8 @@
-"""Games one by one, with their cards and calls, from the NumPy kernel's own steps.
+"""Games one by one, with their cards and calls.
 
-The kernel deals only the cells and times only the balls that can decide a game. To get all of them,
-the cards are dealt and the balls called as for a blackout, and then scored for the real pattern.
-
-A seed's endless sequence of games is cut into blocks. A block is always played whole, so a game is
-the same whichever stretch of the sequence is asked for.
+A program deals only the cells and times only the balls that can decide its game. To get all of
+them, the cards are dealt and the balls called as for a blackout, and then played for the real
+pattern.
 """
 
 from collections.abc import Iterable
@@ -18,18 +16,15 @@ from numpy.typing import NDArray
 
 from ...rules import Scenario
 from ..tally import Counts
+from .numpy_kernel import Ending, Generators, choose, hands_of, mark, play, sample, whole_cards
 from .numpy_kernel.call import turns_to_times
-from .numpy_kernel.deal import MOST_BYTES, Chosen, mark
-from .numpy_kernel.sampling import choose, flat_indexes, sample
-from .numpy_kernel.score import Score, score
-from .numpy_kernel.settle import Ending, settle_stages
-from .program import NEVER, Bytes, compile_game, timed_balls
-from .random_cards import blackout, deal_whole_cards
+from .numpy_kernel.sampling import Chosen, flat_indexes
+from .program import NEVER, Bytes, blackout, compile_game, timed_balls
+from .stream import Stream
 
-# These three decide which games a seed gives.
-_USUAL_BLOCK = 2**16  # card-games
-_LARGEST_BLOCK = 2**21  # card-games
-_FEWEST_GAMES = 128  # in a block, unless it would pass the largest: NumPy is slow on short rows
+_USUAL_BATCH = 2**16  # card-games
+_LARGEST_BATCH = 2**21  # card-games
+_FEWEST_GAMES = 128  # in a batch, unless it would pass the largest: NumPy is slow on short rows
 
 
 class Variable(NamedTuple):
@@ -39,7 +34,7 @@ class Variable(NamedTuple):
     dtype: type[np.integer[Any]]
 
 
-# Each is the property of `Block` with the same name.
+# Each is the property of `Batch` with the same name.
 VARIABLES = {
     "calls": Variable(("stage",), np.int64),
     "winners": Variable(("stage",), np.int64),
@@ -64,9 +59,9 @@ class SingleGames:
         return [name for name in VARIABLES if has_deck or name != "deck_index"]
 
     @property
-    def block_size(self) -> int:
+    def _batch_size(self) -> int:
         cards = self.scenario.cards
-        return max(_USUAL_BLOCK // cards, min(_FEWEST_GAMES, _LARGEST_BLOCK // cards), 1)
+        return max(_USUAL_BATCH // cards, min(_FEWEST_GAMES, _LARGEST_BATCH // cards), 1)
 
     def shape(self, name: str) -> tuple[int, ...]:
         """Of a variable, for one game."""
@@ -90,25 +85,21 @@ class SingleGames:
             name: np.empty((*self.shape(name), stop - start), VARIABLES[name].dtype)
             for name in names
         }
-        size = self.block_size
-        for first in range(start - start % size, stop, size):
-            block = Block(self.scenario, self.seed, first // size, size)
-            low, high = max(first, start), min(first + size, stop)
+        # The rules are no part of the name, so that patterns can be compared on the same games.
+        for stream in Stream(f"sample {self.seed}", start, stop).batches(self._batch_size):
+            batch = Batch(self.scenario, stream)
             for name, array in arrays.items():
-                values = getattr(block, name)
-                array[..., low - start : high - start] = values[..., low - first : high - first]
+                array[..., stream.start - start : stream.stop - start] = getattr(batch, name)
         return {name: np.moveaxis(array, -1, 0) for name, array in arrays.items()}
 
 
-class Block:
-    """One block of games. Each step is taken once, and only if a variable needs it."""
+class Batch:
+    """Some games. Each step is taken once, and only if a variable needs it."""
 
-    def __init__(self, scenario: Scenario, seed: int, number: int, games: int) -> None:
-        self._game, self._cards, self._games = scenario.game, scenario.cards, games
+    def __init__(self, scenario: Scenario, stream: Stream) -> None:
+        self._game, self._cards, self._games = scenario.game, scenario.cards, stream.games
         self._draws_my_cards = scenario.question.draws_my_cards
-        # The rules are no part of the seed, so that patterns can be compared on the same games.
-        streams = np.random.SeedSequence(seed, spawn_key=(scenario.cards, number)).spawn(2)
-        self._calling_rng, self._dealing_rng = map(np.random.SFC64, streams)
+        self._for_calls, self._for_cards = stream, stream.branch("cards")
         self._every_call = blackout(self._game.variant, self._game.calling)
 
     # The variables. Calls and balls count from 1, and 0 is "none".
@@ -133,8 +124,8 @@ class Block:
     def won_at(self) -> Bytes:
         """(stage, card, game)"""
         won_at = np.zeros((len(self._game.goals), self._cards, self._games), np.uint8)
-        for stage, hands in enumerate(self._scores):
-            won_at[stage] = _as_calls(np.concatenate([hand.won_at for hand in hands]))
+        for stage, ending in enumerate(self._endings):
+            won_at[stage] = _as_calls(ending.won_at)
         return won_at
 
     @property
@@ -157,7 +148,7 @@ class Block:
     @property
     def marked_at(self) -> Bytes:
         """(card, row, column, game)"""
-        return self._as_grids(_as_calls(self._marks))
+        return self._as_grids(_as_calls(mark(self._called_at, self._dealt)))
 
     @cached_property
     def deck_index(self) -> Chosen:
@@ -165,7 +156,7 @@ class Block:
         assert self._game.deck is not None
         deck_size = len(self._game.deck)
         if self._cards < deck_size or self._draws_my_cards:
-            return choose(self._dealing_rng, deck_size, self._cards, self._games)
+            return choose(self._for_cards, deck_size, self._cards)
         in_order = np.arange(deck_size, dtype=np.uint32)
         return np.broadcast_to(in_order[:, None], (deck_size, self._games))
 
@@ -181,7 +172,7 @@ class Block:
     @cached_property
     def _turns(self) -> Bytes:
         """The turn that each of the caller's balls drew, (ball, game)."""
-        return sample(self._calling_rng, compile_game(self._every_call).caller.draws, self._games)
+        return sample(Generators(self._for_calls), compile_game(self._every_call).caller.draws)
 
     @cached_property
     def _called_at(self) -> Bytes:
@@ -198,33 +189,16 @@ class Block:
         if deck is not None:
             # A centre without a number is free, so any ball can stand in for it.
             return np.take(deck.cards.T.clip(min=1) - 1, self.deck_index, axis=1)
-        strips = self._game.strips
-        return deal_whole_cards(self._dealing_rng, variant, strips, self._cards, self._games)
-
-    @cached_property
-    def _marks(self) -> Bytes:
-        """When each cell is marked, (cell, card, game)."""
-        return mark(self._called_at, self._dealt)
-
-    @cached_property
-    def _scores(self) -> list[list[Score]]:
-        """For each stage that can end, the scores of a few cards at a time."""
-        game = self._game.winnable_part
-        if game is None:
-            return []
-        scorer = compile_game(game).scorer
-        marked_at = self._marks[list(game.live_cells)]
-        hand_size = max(MOST_BYTES // len(scorer.shape_kinds) // self._games, 1)
-        hands = np.split(marked_at, range(hand_size, self._cards, hand_size), axis=1)
-        return [
-            [score(scorer, stage, 0, hand) for hand in hands] for stage in range(len(game.goals))
-        ]
+        return whole_cards(variant, self._game.strips, self._for_cards, self._cards)
 
     @cached_property
     def _endings(self) -> list[Ending]:
         """Of each stage that can end."""
         game = self._game.winnable_part
-        return [] if game is None else settle_stages(self._scores, game.prizes_among(self._cards))
+        if game is None:
+            return []
+        program, live = compile_game(game), self._dealt[list(game.live_cells)]
+        return play(program, self._called_at, hands_of(program, live, self._games))
 
 
 def _as_calls(times: Bytes) -> Bytes:

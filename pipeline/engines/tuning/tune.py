@@ -9,9 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...rules import Deck, InputError, Scenario, Variant
-from ..simulation import simulate, why_not_simulated
+from ..simulation import why_not_simulated
 from ..simulation.program import Bytes
 from .costs import tie_costs
+from .pilot import pilot_histograms
 
 # The time that tuning takes grows with the square of each of these two.
 MAX_CARDS = 1000
@@ -20,7 +21,6 @@ MAX_SHAPE_CELLS = 60_000  # in all the shapes of all the cards
 # Only improvements are kept. For 100 cards, annealing over twice as many rounds did no better.
 _ROUNDS = 30
 _TRIES = 100  # changes that are tried at each visit to a card
-_PILOT_GAMES = 20_000  # games that are played first, to see how long a game lasts
 
 
 def check_tunable(scenario: Scenario) -> None:
@@ -55,10 +55,7 @@ def tune(scenario: Scenario, start: Deck, seed: int, progress: Callable[[float],
     from .search import Rivals, improve_card  # Numba is slow to import
 
     game, variant = scenario.game, start.variant
-    pilot = simulate(
-        Scenario(replace(game, deck=start), len(start)), seed, 0, _PILOT_GAMES, "numba"
-    )
-    costs = tie_costs(game, [stage["histogram"] for stage in pilot.stages])
+    costs = tie_costs(game, list(pilot_histograms(replace(game, deck=start), seed)))
     rivals = Rivals.room_for(len(start), variant.balls, costs)
     cards, live_cells = start.cards.copy(), np.array(game.live_cells, np.uint8)
 

@@ -10,8 +10,9 @@ import numpy as np
 
 from ...rules import Scenario
 from ..exact.binomial import Floats
+from ..simulation import Stream
 from ..uncertainty import standard_error
-from .games import Games, named_stream, play, plays_deck_in_order
+from .games import Games, games_by_call, plays_deck_in_order
 from .ways import can_be_forced, ways_of
 
 JACKPOT_ODDS = (10, 20, 100)  # a run with `within` finds the limit that pays 1 game in so many
@@ -99,8 +100,8 @@ class _Series:
 
     def __init__(self, scenario: Scenario, seed: int, limit: int, forced: int, budget: int) -> None:
         self._scenario, self._seed, self._limit, self._forced = scenario, seed, limit, forced
-        name = f"{scenario.game.digest} {scenario.cards} {seed} {limit} {forced}"
-        self._rng = named_stream(name)
+        rules = scenario.game.not_nested.digest
+        self._name = f"within {rules} {scenario.cards} {seed} {limit} {forced}"
         self._budget, self._first = budget, first_games(scenario.cards)
         self._played = Games(*np.empty((3, 0)))
 
@@ -178,8 +179,8 @@ class _Series:
     def _play(self, total: int) -> None:
         block = min(max(_BLOCK // self._scenario.cards, 1), 4096)
         blocks = [
-            play(self._scenario, self._limit, self._forced, self._rng, min(block, total - start))
-            for start in range(self.games, total, block)
+            games_by_call(self._scenario, self._limit, self._forced, batch)
+            for batch in Stream(self._name, self.games, total).batches(block)
         ]
         self._played = Games(*map(np.concatenate, zip(self._played, *blocks, strict=True)))
 

@@ -9,13 +9,13 @@ from itertools import combinations
 from math import comb
 
 import numpy as np
-from numpy.random import BitGenerator
 from numpy.typing import NDArray
 
 from ...rules import Game
 from ..exact.binomial import Floats
 from ..exact.reach import why_earlier_stages_matter
-from ..simulation.numpy_kernel.sampling import choose
+from ..simulation import Stream
+from ..simulation.numpy_kernel import Generators, choose
 from ..simulation.program import Bytes
 
 Cells = NDArray[np.bool_]  # (..., live cell)
@@ -68,15 +68,15 @@ class Ways:
         ways_of_each = self._ways_among[-1] / len(self._sizes)
         return float(ways_of_each * self._chances(self._sizes, limit).sum())
 
-    def pick(self, rng: BitGenerator, limit: int, games: int) -> tuple[Cells, Floats]:
+    def pick(self, stream: Stream, limit: int) -> tuple[Cells, Floats]:
         """A way for each game, (game, cell), and its chance divided by that of picking it."""
+        stream = stream.branch("way")
         if self.listed is None:
-            cells = self._join(choose(rng, len(self._shapes), self._need, games))
+            cells = self._join(choose(stream, len(self._shapes), self._need))
             return cells, self._ways_among[-1] * self._chances(cells.sum(axis=1), limit)
         totals = self._chances(self._sizes, limit).cumsum()
-        uniform = (rng.random_raw(games) >> 11) / 2**53
-        picked = np.searchsorted(totals / totals[-1], uniform, "right")
-        return self.listed[picked], np.full(games, totals[-1])
+        picked = np.searchsorted(totals / totals[-1], Generators(stream).fractions(), "right")
+        return self.listed[picked], np.full(stream.games, totals[-1])
 
     def count_complete(self, marked_at: Bytes, limit: int) -> Floats:
         """How many ways are complete by that call on each card, given its times as (cell, card)."""

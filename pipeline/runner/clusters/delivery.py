@@ -56,7 +56,7 @@ class Packer:
         # The key is a tuple's id. The tuple itself is kept too, so that its id is never reused.
         self._packed: dict[int, tuple[object, bytes]] = {}
 
-    def pack(self, steps: list[Any]) -> bytes:
+    def pack(self, tasks: list[Any]) -> bytes:
         pack_if_long = self._pack_if_long
 
         class Sharing(pickle.Pickler):
@@ -64,7 +64,7 @@ class Packer:
                 return pack_if_long(value)
 
         file = io.BytesIO()
-        Sharing(file).dump(steps)
+        Sharing(file).dump(tasks)
         return file.getvalue()
 
     def _pack_if_long(self, value: object) -> bytes | None:

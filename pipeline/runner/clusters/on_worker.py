@@ -8,9 +8,8 @@ import io
 import pickle
 import sys
 import tempfile
-import time
 import zlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import lru_cache, partial
 from importlib import import_module
 from pathlib import Path
@@ -19,9 +18,6 @@ from typing import Any
 
 PACKAGE = "pipeline"
 OLDEST = {"numpy": (2, 0), "numba": (0, 61)}
-# The reply to a task holds what each step returned and the seconds that they took, or else it is
-# the reason why the task failed.
-Reply = tuple[list[Any], float] | str
 
 
 def library_problem(name: str) -> str:
@@ -52,7 +48,7 @@ def _unpack(packed: bytes) -> Any:
 def _serve(
     digest: str, archive: bytes, unpack: Callable[[bytes], Any], libraries: list[str], batch: bytes
 ) -> tuple[str, Any]:
-    """Run a batch, which is a pickled list of tasks, each a list of steps to call.
+    """Run a batch, which is a pickled list of tasks.
 
     Returns ("done", a pickled list of replies), ("failed", why) or ("unfit", why).
     """
@@ -66,7 +62,8 @@ def _serve(
     try:
         package = load_package(digest, archive, Path(worker.local_directory))
         tasks = unpickle(batch, PACKAGE, package, unpack)
-        return "done", pickle.dumps([run_steps(steps, is_withdrawn) for steps in tasks])
+        run_task = import_module(f"{package}.engines.tasks").run_task
+        return "done", pickle.dumps([run_task(task, is_withdrawn) for task in tasks])
     except Exception as error:
         return "failed", f"{type(error).__name__}: {error}"
 
@@ -83,19 +80,6 @@ def is_withdrawn() -> bool:
         return worker.state.tasks[worker.get_current_task()].state == "cancelled"
     except AttributeError:
         return False
-
-
-def run_steps(steps: Sequence[Callable[[], Any]], is_withdrawn: Callable[[], bool]) -> Reply:
-    """Call each step. A thread cannot be interrupted, so it asks before each whether to go on."""
-    results, began = [], time.perf_counter()
-    try:
-        for step in steps:
-            if is_withdrawn():
-                return "it was withdrawn"
-            results.append(step())
-    except Exception as error:
-        return f"{type(error).__name__}: {error}"
-    return results, time.perf_counter() - began
 
 
 def private_name(digest: str) -> str:

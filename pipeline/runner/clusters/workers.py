@@ -7,21 +7,17 @@ import asyncio
 import time
 from collections.abc import Coroutine, Sequence
 from concurrent.futures import CancelledError, Future, wait
-from typing import Any, Literal, TypeVar
+from typing import Any, TypeVar
 
 from distributed import KilledWorker
 
-from ...engines.simulation import KernelName
-from ...engines.tasks import DIGEST, Play, Task
-from ...support.logs import RunLogger
-from ..effort import slices
+from ...engines.tasks import DIGEST, Play, Reply, Task
 from ..monitor import TICK, Monitor
 from . import dask_internals, on_worker
 from .delivery import Delivery, Packer
 from .failures import ClusterError, WorkersDied
 from .watch import Census, Watch, WorkerSource
 
-log = RunLogger(__name__)
 T = TypeVar("T")
 _WITHDRAWAL = 0.5  # seconds to wait for the scheduler to drop our tasks
 
@@ -61,21 +57,16 @@ class Workers:
             await self._delivery.recall_from(paused)
         return Census(running, paused)
 
-    def prepare(self, wanted: KernelName | Literal["auto"] | None, monitor: Monitor) -> KernelName:
-        """Wait for a first worker, check every process, and choose the kernel, if one is wanted."""
+    def prepare(self, monitor: Monitor) -> None:
+        """Wait for a first worker, and check every process."""
         self._wait_for_a_worker(monitor)
         self._hear(self._delivery.equip_first_workers(), monitor)
-        if problem := self._hear(self._delivery.library_problem("numpy"), monitor):
+        if problem := self.library_problem("numpy", monitor):
             raise ClusterError(problem)
-        if wanted == "numpy":
-            return "numpy"
-        problem = self._hear(self._delivery.library_problem("numba"), monitor) if wanted else ""
-        if not problem:
-            return "numba"
-        if wanted == "numba":
-            raise ClusterError(f"{problem}, or use kernel=numpy")
-        log.warning(f"the slower NumPy kernel plays the games: {problem}")
-        return "numpy"
+
+    def library_problem(self, library: str, monitor: Monitor) -> str:
+        """Why some worker cannot use the library, or "" if all can."""
+        return self._hear(self._delivery.library_problem(library), monitor)
 
     def _wait_for_a_worker(self, monitor: Monitor) -> None:
         demand = None
@@ -106,10 +97,10 @@ class Workers:
         """Send a batch as a single Dask task. Pass the future to `result` or to `withdraw`."""
         kernels = {task.kernel for task in batch if isinstance(task, Play)}
         name = "bingo_play" if kernels else "bingo_solve"
-        packed = self._packer.pack([slices(task) for task in batch])
-        return self._start(self._delivery.run(name, ["numpy", *kernels], packed))
+        packed = self._packer.pack(list(batch))
+        return self._start(self._delivery.run(name, ["numpy", *kernels & {"numba"}], packed))
 
-    def result(self, batch: Sequence[Task], future: Future[Any]) -> list[on_worker.Reply]:
+    def result(self, batch: Sequence[Task], future: Future[Any]) -> list[Reply]:
         """The reply for each task of a finished batch."""
         try:
             state, value = future.result()
@@ -126,7 +117,7 @@ class Workers:
             raise ClusterError(f"{value}, or remove that worker")
         if state == "failed":
             return [value] * len(batch)
-        replies: list[on_worker.Reply] = on_worker.unpickle(
+        replies: list[Reply] = on_worker.unpickle(
             value, on_worker.private_name(DIGEST), on_worker.PACKAGE
         )
         for task, reply in zip(batch, replies, strict=True):

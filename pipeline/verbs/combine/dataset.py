@@ -26,7 +26,7 @@ from ...results.variables import (
     questions_asked,
     z_score,
 )
-from ...results.within import STORED, Figures, fill_best_figures, pool_early_figures
+from ...results.within import STORED, ByCall, fill_best_figures, pool_early_figures
 from ...support.logs import RunLogger
 from .source_run import SourceRun
 
@@ -54,10 +54,9 @@ class Source(NamedTuple):
     @property
     def merit(self) -> tuple[Any, ...]:
         """Two with one seed may share games, so only the larger is kept. The rest breaks ties."""
-        is_numba = self.part.dataset.attrs.get("kernel") == "numba"
         rank = -STATUSES.index(self.status)
         stream = max(self.part.streams)
-        return self.games, rank, self.has_kinds, stream, is_numba, self.has_exact, self.reason
+        return self.games, rank, self.has_kinds, stream, self.has_exact, self.reason
 
     @property
     def exact_merit(self) -> tuple[Any, ...]:
@@ -179,7 +178,7 @@ def _join_early_wins(
         part: {name: part.values(name) for name in STORED if name in part.dataset} for part in parts
     }
     for point in points:
-        by_seed: dict[Label, list[Figures]] = defaultdict(list)
+        by_seed: dict[Label, list[ByCall]] = defaultdict(list)
         for source in point.sources:
             own = {name: values[source.number] for name, values in stored[source.part].items()}
             by_seed[source.labels["seed"]].append(own)

@@ -6,7 +6,7 @@ from functools import cache
 from typing import Any
 
 from ...config.points.records import own_label
-from ...plan.keys import KEYS, READING_KEYS
+from ...plan.keys import READING_KEYS
 from ...plan.plan import CONFIG_FORMAT, Label, Records
 from ...rules import InputError
 from .dataset import Merged
@@ -18,7 +18,6 @@ def repeating_config(
     parts: Sequence[SourceRun],
     points: Sequence[Merged],
     records: Records,
-    kernels: list[str],
     note: str | None,
 ) -> dict[str, Any]:
     """A config that plays the same games again, as entries of `points`."""
@@ -59,9 +58,6 @@ def repeating_config(
         "won_by": any("won_by" in part.dataset for part in parts),
         "max_winners": min(part.dataset.sizes["winners"] for part in parts),
         "within": sorted({limit for part in parts for limit in part.config.get("within", [])}),
-        "kernel": kernels[0]
-        if len(kernels) == 1 and kernels[0] in KEYS["kernel"].words
-        else "auto",
     }
     for key in READING_KEYS:
         if given := [part.config[key] for part in parts if part.config.get(key)]:

@@ -99,15 +99,10 @@ def _combine(parts: list[SourceRun], pool_seeds: bool, note: str | None, command
     points = merge_points(parts, pool_seeds)
     log.info(f"{counted(len(points), 'point')} from {counted(len(parts), 'run')}")
 
-    kernels = sorted(
-        {
-            str(each.part.dataset.attrs.get("kernel"))
-            for p in points
-            for each in p.played
-            if each.games
-        }
-    )
-    config = repeating_config(parts, points, records, kernels, note)
+    players = {each.part for point in points for each in point.played if each.games}
+    named = (str(part.dataset.attrs.get("kernel", "none")).split(", ") for part in players)
+    kernels = sorted({kernel for names in named for kernel in names} - {"none"})
+    config = repeating_config(parts, points, records, note)
     attrs = run_attrs(config, records, ", ".join(kernels) or "none", command)
     attrs["stream_version"] = _streams(points)
     used = Counter(source.part for point in points for source in {*point.played, point.solved})

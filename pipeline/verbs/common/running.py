@@ -100,7 +100,7 @@ def run_and_save(
         with suppress(Exception):  # a run that was stopped does not wait for matplotlib
             watched.wait(on_busy(), inf)
 
-        plan = _as_it_ran(plan, outcome, on_callers_client=client is not None)
+        plan = _as_it_ran(plan, on_callers_client=client is not None)
         dataset = to_dataset(plan, outcome, command)
         if client is not None:
             dataset.attrs["cluster"] = "the caller's Dask client"
@@ -147,10 +147,9 @@ def _import_libraries(monitor: Monitor, load_report: Callable[[], None], reports
         load_report()
 
 
-def _as_it_ran(plan: Plan, outcome: Outcome, on_callers_client: bool) -> Plan:
+def _as_it_ran(plan: Plan, on_callers_client: bool) -> Plan:
     """The plan, with a config that repeats this run and claims nothing untrue of it."""
     config, inputs = dict(plan.config), dict(plan.inputs)
-    config["kernel"] = outcome.kernel if plan.simulates else plan.settings.kernel
     if on_callers_client:
         config = {key: value for key, value in config.items() if key.split(".")[0] != "cluster"}
         inputs = {

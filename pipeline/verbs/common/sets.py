@@ -5,7 +5,7 @@ from pathlib import Path
 
 from ...config.choices.sets import records_in
 from ...config.read.resolve import Resolver
-from ...engines.simulation.single_games import SingleGames
+from ...engines.call_order import order_of_calls
 from ...formats.set_record import SetRecord, name_of
 from ...plan.keys import KEYS
 from ...results.set_folder import SetFolder
@@ -52,5 +52,4 @@ def calls_of(
             with suppress(InputError, KeyError):  # its balls may not be those of this game
                 if not Position(game, tuple(balls[name] for name in record.calls)).could_come_next:
                     return record.calls
-    one_game = SingleGames(scenario, game_seed).play(["ball"], 0, 1)
-    return tuple(game.variant.name_of(ball) for ball in one_game["ball"][0].tolist() if ball)
+    return tuple(map(game.variant.name_of, order_of_calls(game, scenario.cards, game_seed)))

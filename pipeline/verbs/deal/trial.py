@@ -8,7 +8,7 @@ from statistics import NormalDist
 
 import numpy as np
 
-from ...engines.simulation import block_size, simulate
+from ...engines.simulation import BLOCK, simulate
 from ...engines.tally import Tally
 from ...engines.tuning import tune
 from ...rules import Deck, Scenario
@@ -20,7 +20,7 @@ log = RunLogger(__name__)
 
 _USUAL_GAMES = 4 * 10**6
 _USUAL_STEPS = 10**11  # of scoring: about ten seconds for each set
-_BLOCKS_AT_A_TIME = 8
+_CARD_GAMES_AT_A_TIME = 10**7
 
 
 @dataclass(frozen=True)
@@ -67,12 +67,12 @@ def tune_and_try(
     log.info(f"playing {games:,} fresh games with each set")
     sets = [Scenario(replace(scenario.game, deck=deck), len(deck)) for deck in (start, tuned)]
     tallies = [Tally.empty(each.game) for each in sets]
-    step = _BLOCKS_AT_A_TIME * block_size(sets[0])
+    step = BLOCK * (_CARD_GAMES_AT_A_TIME // (BLOCK * scenario.cards) + 1)
     with _progress() as progress:
         for first in range(0, games, step):
             stop = min(first + step, games)
-            for index, each in enumerate(sets):  # tuning saw only the games of `seed`
-                tallies[index] += simulate(each, seed + 1, first, stop, "numba")
+            for index, each in enumerate(sets):  # tuning saw none of these games
+                tallies[index] += simulate(each, seed, first, stop, "numba")
             progress(stop / games)
     before, after = (tally.stages for tally in tallies)
     return tuned, list(map(Trial, before, after))

@@ -29,6 +29,8 @@ class GameWork:
     def __init__(
         self, night: Point, item: Item, scenario: Scenario, is_exact: bool, games: int
     ) -> None:
+        # The errors of different crowds are added up as independent, so they must share no games.
+        scenario = replace(scenario, game=scenario.game.not_nested)
         self._item, self._scenario = item, replace(scenario, question=_NO_WINNERS)
         cards_each, limits = int(night.labels["cards_each"]), _limits(item, scenario.game)
         effort, asked = game_effort(scenario, "numpy"), self._scenario

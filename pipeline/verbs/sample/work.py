@@ -74,8 +74,7 @@ def _games_in_a_chunk(sequence: SingleGames, games: int, chunks: object) -> int:
             f"use at most {most * MAX_CHUNKS:,} games, or sweep(), which only counts them",
         )
     if canonical(chunks) == "auto":
-        blocks = max(AUTO_CHUNK_BYTES // (largest * sequence.block_size), 1)
-        return max(blocks * sequence.block_size, fewest)
+        return max(AUTO_CHUNK_BYTES // largest, fewest)
 
     chunk = min(whole_number("chunks", chunks, 1, MAX_GAMES), games)
     if not fewest <= chunk <= most:

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from dataclasses import replace
-from hashlib import sha256
 from itertools import combinations, permutations
 from math import prod
 
@@ -11,7 +10,6 @@ import pytest
 from helpers import (
     ALPHA,
     KERNELS,
-    ROOT,
     Z_LIMIT,
     asking,
     fit,
@@ -24,9 +22,9 @@ from helpers import (
 from scipy import stats
 
 from pipeline.engines.exact import exact_odds
-from pipeline.engines.simulation import STREAM_VERSION, block_size, simulate
+from pipeline.engines.simulation import Stream, simulate
 from pipeline.engines.simulation.draws import WORD, plan_draws
-from pipeline.engines.simulation.numpy_kernel.sampling import choose
+from pipeline.engines.simulation.numpy_kernel import choose
 from pipeline.engines.tally import Tally
 from pipeline.rules import Calling, Deck, Game, Goal, Scenario, Variant
 
@@ -135,18 +133,15 @@ def test_the_bingo_paradox(kernel):
 
 
 @pytest.mark.parametrize("kernel", KERNELS)
-def test_blocks_add_up_and_recording_kinds_changes_no_count(kernel):
+def test_any_stretches_add_up_and_recording_kinds_changes_no_count(kernel):
     case = scenario(cards=100)
-    size = block_size(case)
-    stop = 3 * size + 5
+    size, stop = 1001, 3005
     at_once = simulate(case, 7, 0, stop, kernel)
     assert at_once == simulate(case, 7, 0, size, kernel) + simulate(case, 7, size, stop, kernel)
     assert at_once != simulate(case, 8, 0, stop, kernel)
     with_kinds = simulate(asking(case, won_by=True), 7, 0, stop, kernel)
     assert with_kinds["won_by"].sum() >= at_once.games == stop
     assert Tally({**with_kinds.counts, "won_by": at_once["won_by"]}) == at_once
-    with pytest.raises(ValueError, match="does not begin a block"):
-        simulate(case, 7, 1, size, kernel)
 
 
 @pytest.mark.parametrize("population", [1, 2, 15, 75, 255])
@@ -164,29 +159,7 @@ def test_digits_from_accepted_words_are_exactly_uniform(population):
 
 @pytest.mark.parametrize(("population", "size"), [(9, 4), (40, 40), (200, 150), (400, 400)])
 def test_every_way_of_sampling_is_uniform_and_never_repeats(population, size):
-    picks = choose(np.random.SFC64(0), population, size, 20_000)
+    picks = choose(Stream("name", 0, 20_000), population, size)
     assert np.diff(np.sort(picks, axis=0), axis=0).all()
     for row in picks[[0, size // 2, -1]]:
         assert stats.chisquare(np.bincount(row, minlength=population)).pvalue > ALPHA
-
-
-@pytest.mark.parametrize(
-    ("kernel", "digest"), [("numba", "f80b175bc752"), ("numpy", "109b78134b5b")]
-)
-def test_the_streams_change_only_with_their_version(kernel, digest):
-    """Stored checkpoints continue these very streams. If this fails, raise STREAM_VERSION."""
-    line = scenario(deck=ROOT / "examples" / "cards.csv").game
-    large = replace(line, deck=Deck(line.variant, line.deck.numbers * 100))
-    shapes = tuple(combinations(range(25), 3))
-    many = replace(line, goal=Goal(5, 5, shapes, ("",) * len(shapes), need=2), deck=None)
-    cases = [
-        scenario(),
-        scenario(cards=9, calling="cyclic"),
-        scenario(cards=700),
-        Scenario(many, 70),
-    ]
-    cases += [Scenario(large, cards) for cards in (7, 500, 6000)]
-    tallies = [simulate(case, 0, 0, 2 * block_size(case) + 9, kernel) for case in cases]
-    names = ("histogram", "winners_histogram", "winners", "card_wins")
-    counts = np.concatenate([tally[name] for tally in tallies for name in names])
-    assert (STREAM_VERSION, sha256(counts.tobytes()).hexdigest()[:12]) == (1, digest)

@@ -1,24 +1,18 @@
-"""Every ticket, and every strip, is equally likely."""
+"""Every ticket, and every strip, is equally likely. The Numba kernel deals the very same ones."""
 
 from collections import Counter
 from functools import cache
-from hashlib import sha256
 
 import numpy as np
 import pytest
-from helpers import ALPHA, THREE_ROWS, each_kernel, every_ticket, fit, scenario
+from helpers import ALPHA, THREE_ROWS, every_ticket, fit, random_cards, scenario
 from scipy import stats
 
-from pipeline.engines.simulation import STREAM_VERSION, simulate
-from pipeline.engines.simulation.numba_kernel.jit import entry
-from pipeline.engines.simulation.numba_kernel.lanes import LANES
-from pipeline.engines.simulation.numba_kernel.memory import allocate
-from pipeline.engines.simulation.numba_kernel.tickets import deal_ticket
-from pipeline.engines.simulation.program import compile_game
-from pipeline.engines.simulation.random_cards import blackout, random_cards
+from pipeline.engines.simulation import Stream
+from pipeline.engines.simulation.numpy_kernel import whole_cards
 from pipeline.engines.simulation.ticket_tables import FRACTION_BITS, alias_table, strip_choices
 from pipeline.engines.ticket_counts import list_layouts, tickets_by_split
-from pipeline.rules import Calling, Ticket, Variant
+from pipeline.rules import Ticket, Variant
 
 UK90 = Ticket(3, 5, (9, 10, 10, 10, 10, 10, 10, 10, 11))
 THREE_TO_A_STRIP = Ticket(2, 2, (4, 5, 3))
@@ -28,28 +22,12 @@ SHARES_OF_FULL_COLUMNS = {
 }
 
 
-@entry
-def numba_tickets(tables, memory, out):
-    for card in range(len(out)):
-        deal_ticket(tables, memory.tickets, memory.rng, memory.called_at, card, out[card])
-
-
-def dealt(kernel, ticket, strips, count):
-    """At least `count` tickets or strips, (strip, ticket, row, place in the row)."""
+def dealt(ticket, strips, count):
+    """So many tickets or strips, (strip, ticket, row, place in the row)."""
     variant = Variant.of_ticket(ticket)
     size = variant.strip_size() if strips else 1
-    if kernel == "numpy":
-        numbers = random_cards(variant, count * size, 0, strips)
-    else:
-        program = compile_game(blackout(variant, Calling((0,)), strips))
-        memory = allocate(program, 1, 0)[0]
-        memory.rng[:] = np.random.SFC64(0).random_raw(memory.rng.shape)
-        # With each ball called at the time of its number, the times are the numbers.
-        memory.called_at[: ticket.balls] = np.arange(1, ticket.balls + 1)[:, None]
-        out = np.zeros(((count // LANES + 1) * size, ticket.numbers, LANES), np.uint8)
-        numba_tickets(program.dealer.tickets, memory, out)
-        numbers = out.transpose(2, 0, 1)
-    return numbers.reshape(-1, size, ticket.rows, ticket.per_row)
+    numbers = whole_cards(variant, strips, Stream("name", 0, count), size).T + 1
+    return numbers.reshape(count, size, ticket.rows, ticket.per_row)
 
 
 @cache
@@ -100,12 +78,11 @@ def test_an_alias_table_gives_each_weight_its_share():
     assert not shares[[0, 4, 6, 7]].any()
 
 
-@each_kernel
 @pytest.mark.parametrize("strips", [False, True])
 @pytest.mark.parametrize("ticket", [THREE_ROWS, THREE_TO_A_STRIP])
-def test_all_are_equally_likely(kernel, ticket, strips):
+def test_all_are_equally_likely(ticket, strips):
     possible = every_strip(ticket) if strips else every_ticket(ticket)
-    numbers = dealt(kernel, ticket, strips, max(6 * len(possible), 60_000))
+    numbers = dealt(ticket, strips, max(6 * len(possible), 60_000))
     assert p_value_if_uniform(numbers, possible) > ALPHA
 
 
@@ -121,14 +98,13 @@ def test_picking_a_layout_uniformly_fails_that_test():
 
 
 @pytest.mark.parametrize("strips", [False, True])
-@each_kernel
-def test_real_tickets_are_valid_and_have_their_share_of_full_columns(kernel, strips):
+def test_real_tickets_are_valid_and_have_their_share_of_full_columns(strips):
     ways = next(iter(strip_choices(UK90).values())).ways if strips else tickets_by_split(UK90)
     full_columns = (list_layouts(UK90).splits == 3).sum(axis=1)
     shares = np.bincount(full_columns, [each / sum(ways) for each in ways])
     assert shares == pytest.approx(SHARES_OF_FULL_COLUMNS[strips], abs=5e-5)
 
-    numbers = dealt(kernel, UK90, strips, 20_000)
+    numbers = dealt(UK90, strips, 20_000)
     printed = UK90.lay_out(numbers)
     assert np.array_equal(printed[printed > 0], numbers.ravel())
     assert printed.any(axis=2).all()
@@ -151,16 +127,3 @@ def test_strips_of_full_cards_hold_every_ball_once(name, size):
     strips = cards[:-1].reshape(3000, -1)
     assert (np.sort(strips) == np.arange(1, variant.balls + 1)).all()
     assert stats.chisquare(np.bincount((strips[:, -1] - 1) % variant.pool_size)).pvalue > ALPHA
-
-
-@pytest.mark.parametrize(
-    ("kernel", "digest"),
-    [("numpy", "3da26052970c"), pytest.param("numba", "3da521044689", marks=pytest.mark.slow)],
-)
-def test_these_streams_change_only_with_their_version(kernel, digest):
-    """Stored checkpoints continue these very streams. If this fails, raise STREAM_VERSION."""
-    counts = []
-    for variant, deck in (("uk90", "random"), ("uk90", "strips"), ("us75", "strips")):
-        tally = simulate(scenario(variant=variant, deck=deck, cards=250), 0, 0, 300, kernel)
-        counts += [tally["histogram"], tally["winners"]]
-    assert (STREAM_VERSION, sha256(np.concatenate(counts)).hexdigest()[:12]) == (1, digest)

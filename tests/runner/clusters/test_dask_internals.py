@@ -57,4 +57,4 @@ def test_worker_state_tasks_marks_a_running_task_cancelled(client):
 
 def test_without_worker_state_tasks_a_task_runs_to_its_end(monkeypatch):
     monkeypatch.setattr(distributed, "get_worker", SimpleNamespace)
-    assert on_worker.run_steps([int, float], on_worker.is_withdrawn)[0] == [0, 0.0]
+    assert not on_worker.is_withdrawn()

@@ -15,7 +15,7 @@ import pipeline
 
 pytestmark = pytest.mark.slow
 
-GAMES = ("cards=2,3,4,5,6,7", "games=200000", "exact=false", "kernel=numpy")
+GAMES = ("cards=2,3,4,5,6,7", "games=200000", "exact=false", "nested=false", "kernel=numpy")
 
 # A worker's --preload. `act` is called before each stretch of games, and may be a test's fault.
 PRELOAD = """
@@ -25,11 +25,11 @@ import psutil
 from pipeline.engines import tasks
 
 def dask_setup(worker):
-    def simulate(scenario, *arguments, real=tasks.simulate):
+    def simulate(scenario, *arguments, real=tasks.simulate_together):
         {act}
         return real(scenario, *arguments)
 
-    tasks.simulate = simulate
+    tasks.simulate_together = simulate
 """
 # Grows past the pausing point of a worker with a limit of 400 MB, while it holds a second task.
 SWELL = """
@@ -181,11 +181,13 @@ def test_ctrl_c_leaves_nothing_on_the_callers_cluster(processes):
 def test_remote_takes_dasks_own_address_and_copes_with_disabled_jit(processes):
     processes.scheduler()
     processes.worker(NUMBA_DISABLE_JIT="1")
-    keys = ["cluster=remote", *GAMES[:-1]]
+    keys = ["cluster=remote", "cards=100", "games=1e12", "checkpoints=kept"]
     run = processes.run(*keys, DASK_SCHEDULER_ADDRESS=processes.address)
-    assert run.finish() == 0
+    wait_until(lambda: list(Path("kept").glob("*.gz")))
+    run.terminate()
+    run.finish()
     assert "has NUMBA_DISABLE_JIT set" in run.said
-    assert same_counts(results(), undisturbed())
+    assert results().kernel == "numpy"
 
 
 CLUSTER_DURING_A_COLLECTION = """

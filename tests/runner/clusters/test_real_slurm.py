@@ -29,7 +29,7 @@ from pipeline.engines import tasks
 def dask_setup(worker):
     begun = set()
 
-    def simulate(*arguments, real=tasks.simulate):
+    def simulate(*arguments, real=tasks.simulate_together):
         begun.add(worker.get_current_task())
         if len(begun) == 3 and not Path("held").exists():
             Path("held").write_text(os.environ["SLURM_JOB_ID"])
@@ -37,7 +37,7 @@ def dask_setup(worker):
                 time.sleep(0.1)
         return real(*arguments)
 
-    tasks.simulate = simulate
+    tasks.simulate_together = simulate
 """
 
 

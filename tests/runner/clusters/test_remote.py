@@ -197,16 +197,18 @@ def test_workers_with_somebody_elses_pipeline_get_ours_beside_it(processes):
     assert list(owners.values()) == ["somebody else"]
 
 
-def test_a_cluster_without_numba(processes):
+def test_workers_with_and_without_numba_serve_one_run(processes):
     processes.scheduler()
     worker = processes.worker(PYTHONPATH=fake_module("numba", "raise ImportError('not here')"))
     refused = processes.run_remote(*SHORT, "kernel=numba")
     assert refused.finish() == 1
     assert "cannot import numba (not here)" in refused.said
-    run = processes.run_remote(*SHORT)
+    processes.worker()
+    run = processes.run_remote(*LONG)
     assert run.finish() == 0
-    assert "slower NumPy kernel" in run.said
-    assert same_counts(results(), undisturbed(*SHORT, "kernel=numpy"))
+    assert "plays the same games, but more slowly" in run.said
+    assert results().kernel == "numba, numpy"
+    assert same_counts(results(), undisturbed(*LONG))
     assert worker.poll() is None
 
 

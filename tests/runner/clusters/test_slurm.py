@@ -46,7 +46,7 @@ from pipeline.engines import tasks
 def dask_setup(worker):
     begun = set()
 
-    def simulate(*arguments, real=tasks.simulate):
+    def simulate(*arguments, real=tasks.simulate_together):
         begun.add(worker.get_current_task())
         if len(begun) == 3 and Path("ended").read_text().count("TIMEOUT") < 2:
             with open("ended", "a") as states:
@@ -54,7 +54,7 @@ def dask_setup(worker):
             os.killpg(os.getpgrp(), signal.SIGKILL)
         return real(*arguments)
 
-    tasks.simulate = simulate
+    tasks.simulate_together = simulate
 """
 # Another preload. The first job's worker does as at the end of its --lifetime, in its third task.
 SHORT_LIFE = """
@@ -64,16 +64,16 @@ from pipeline.engines import tasks
 def dask_setup(worker):
     begun = set()
 
-    def simulate(*arguments, real=tasks.simulate):
+    def simulate(*arguments, real=tasks.simulate_together):
         begun.add(worker.get_current_task())
         if len(begun) == 3 and not Path("retired").exists():
             Path("retired").touch()
             worker.loop.add_callback(worker.close_gracefully, reason="worker-lifetime-reached")
         return real(*arguments)
 
-    tasks.simulate = simulate
+    tasks.simulate_together = simulate
 """
-GAMES = ["cards=range(10,18)", "games=200000", "exact=false", "kernel=numpy"]
+GAMES = ["cards=range(10,18)", "games=200000", "exact=false", "nested=false", "kernel=numpy"]
 
 
 @cache

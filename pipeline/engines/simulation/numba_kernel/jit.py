@@ -15,6 +15,10 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 
+# `kernel=auto` takes this error as the sign to play with NumPy.
+if numba.config.DISABLE_JIT or numba.version_info.short < (0, 61):  # type: ignore[attr-defined]
+    raise ImportError("the Numba kernel needs numba>=0.61, without NUMBA_DISABLE_JIT")
+
 # The caller allocates every array, so the kernel can do without reference counts. Numba has only
 # the private option `_nrt` for that, which stands here alone.
 _OPTIONS: dict[str, Any] = {"nogil": True, "_nrt": False, "error_model": "numpy"}

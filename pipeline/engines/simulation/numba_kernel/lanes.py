@@ -10,13 +10,16 @@ import operator
 from collections.abc import Callable, Sequence
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
 from numba import extending, types
 from numba.core import cgutils
 from numba.extending import lower_builtin, models, register_model, type_callable
 
-LANES = 128
-STREAMS = 8
+from ..stream import BLOCK, QUARTET
+
+LANES = BLOCK
+QUARTETS = LANES // QUARTET
 GROUP = 16  # neighbouring lanes, within which bytes can be moved about cheaply
 
 # Callers leave out an intrinsic's first argument, which Numba's own annotations do not allow for.
@@ -38,7 +41,7 @@ class _VectorModel(models.PrimitiveModel):
 
 
 MASK, BYTES, WORDS = Vector(1, LANES), Vector(8, LANES), Vector(16, LANES)
-LONG_WORDS, STATE = Vector(32, LANES), Vector(64, STREAMS)
+DOUBLE_WORDS, BITS = Vector(32, LANES), Vector(64, QUARTETS)
 
 
 def _lower(result: Any, arguments: tuple[Any, ...], emit: Callable[..., Any]) -> tuple[Any, Any]:
@@ -78,8 +81,8 @@ def _row(context: Any, builder: Any, signature: Any, values: Any, vector: Vector
 
 @intrinsic
 def load(_typing: Any, array: Any, row: Any) -> Any:
-    """A row of a C-ordered array: uint8 or uint32 (row, LANES), or uint64 (row, STREAMS)."""
-    vector = {types.uint8: BYTES, types.uint32: LONG_WORDS, types.uint64: STATE}[array.dtype]
+    """A row of a C-ordered array: uint8 or uint32 (row, LANES), or uint64 (row, QUARTETS)."""
+    vector = {types.uint8: BYTES, types.uint32: DOUBLE_WORDS, types.uint64: BITS}[array.dtype]
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         return builder.load(_row(context, builder, signature, values, vector), align=1)
@@ -104,14 +107,9 @@ def full(_typing: Any, value: Any) -> Any:
 
 
 @intrinsic
-def first_lanes(_typing: Any, lanes: Any) -> Any:
-    """A mask that is true in the first so many lanes."""
-    numbers = BYTES.llvm(list(range(LANES)))
-
-    def emit(builder: Any, lanes: Any) -> Any:
-        return builder.icmp_unsigned("<", numbers, _spread(builder, lanes, BYTES.llvm))
-
-    return _lower(MASK, (lanes,), emit)
+def lane_numbers(_typing: Any) -> Any:
+    """0, 1, 2, ..."""
+    return _lower(BYTES, (), lambda _builder: BYTES.llvm(list(range(LANES))))
 
 
 @intrinsic
@@ -164,32 +162,25 @@ def low_byte(_typing: Any, words: Any) -> Any:
 
 
 @intrinsic
-def as_words(_typing: Any, parts: Any) -> Any:
-    """Reinterpret the bits of four STATE vectors as a 16-bit word for each lane."""
-
-    def emit(builder: Any, parts: Any) -> Any:
-        return builder.bitcast(_join(builder, cgutils.unpack_tuple(builder, parts)), WORDS.llvm)
-
-    return _lower(WORDS, (parts,), emit)
+def as_words(_typing: Any, bits: Any) -> Any:
+    """Reinterpret 64 bits for each quartet as a 16-bit word for each lane."""
+    return _lower(WORDS, (bits,), lambda builder, bits: builder.bitcast(bits, WORDS.llvm))
 
 
 def _lanes_of_two(places: Sequence[int]) -> Callable[..., Any]:
-    """A function that takes these lanes from two vectors of bytes laid end to end."""
+    """A function that takes these lanes from two vectors laid end to end."""
 
     @intrinsic
     def take(_typing: Any, low: Any, high: Any) -> Any:
-        return _lower(BYTES, (low, high), lambda builder, a, b: _take(builder, a, b, places))
+        return _lower(low, (low, high), lambda builder, a, b: _take(builder, a, b, places))
 
     return take
 
 
 evens, odds = (_lanes_of_two(range(first, 2 * LANES, 2)) for first in (0, 1))
-# In each group, these take the first or the second half of each vector's lanes, by turns.
-zip_firsts, zip_seconds = (
-    _lanes_of_two(
-        [lane + other for lane in range(LANES) if lane % GROUP // 8 == half for other in (0, LANES)]
-    )
-    for half in (0, 1)
+# From lanes in the order (quartet, strip, game of the quartet) to (game, strip).
+by_game = _lanes_of_two(
+    np.arange(LANES).reshape(-1, GROUP, QUARTET).swapaxes(1, 2).ravel().tolist()
 )
 
 

@@ -10,59 +10,69 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...tally import Counts
-from ..program import Bytes, Program
+from ..program import Bytes, Dealer, Program
+from ..stream import QUARTET, Bits
 from ..ticket_tables import TicketTables
-from .lanes import GROUP, LANES, STREAMS
+from .lanes import GROUP, LANES, QUARTETS
 
-LOOK_UP_ROWS = 16  # a look-up reads this many rows at once, so its table needs spare rows
+ALONE = GROUP  # in place of a hand's row: one strip for each of the round's games
 CELLS_IN_WORD = 8
-_PADDING = 16  # rows a power of two apart would evict each other from the processor's cache
+_WORTH_A_HAND = 10  # strips; a hand takes about as long as so many that are dealt alone
 
 
 class TicketMemory(NamedTuple):
     """The working arrays for the ticket that is being dealt, and for its strip."""
 
-    bits: NDArray[np.uint64]  # (row, STREAMS) random bits
-    words: NDArray[np.uint64]  # (2, game) a view of `bits`, with two words for each game
-    stocks: NDArray[np.uint16]  # (game,)
-    splits: NDArray[np.uint16]  # (game,)
-    layout_bits: NDArray[np.uint32]  # (1, game)
-    layouts: Bytes  # (column, game) a bit for each row
-    by_rank: Bytes  # (column, game) `layouts`, with the columns sorted by how many balls are left
-    drawn: Bytes  # (digit, game) the samples of the columns
-    left: Bytes  # (column, game) how many balls the strip has not used
+    outputs: Bits  # (2 × QUARTET, quartet)
+    long_words: Bits  # (2, lane) a view of `outputs`
+    stocks: NDArray[np.uint16]  # (lane,)
+    splits: NDArray[np.uint16]  # (lane,)
+    layout_bits: NDArray[np.uint32]  # (1, lane)
+    layouts: Bytes  # (column, lane) a bit for each row
+    by_rank: Bytes  # (column, lane) `layouts`, with the columns sorted by how many balls are left
+    digits: Bytes  # (digit, lane)
+    drawn: Bytes  # (digit, lane) the samples of the columns, with the unused balls first
+    left: Bytes  # (column, lane) how many balls the strip has not used
 
 
 class DeckMemory(NamedTuple):
     """The working arrays for dealing from part of a deck, where each game has different cards."""
 
-    nested: bool
-    order: NDArray[np.uint32]  # (card of the deck,)
-    spare_bits: NDArray[np.uint64]
+    urn: NDArray[np.uint32]  # (card of the deck,)
+    digits: NDArray[np.uint32]  # (card in play,)
+    chosen: NDArray[np.uint32]  # (game, card in play)
     words: NDArray[np.uint64]  # (card of the deck, word) a byte for each cell: ball minus `lowest`
     lowest: Bytes  # (cell,) the lowest ball that any card has there
     spans: NDArray[np.int64]  # (cell,) how many balls lie from that to the highest
-    word_by_game: NDArray[np.uint64]  # (game,) one word of the card being dealt
-    shuffling: Bytes  # (2 × CELLS_IN_WORD, game) room to transpose; begins with `word_by_game`
+    in_lane: NDArray[np.uint32]  # (lane,) the card being dealt
+    word_in_lane: NDArray[np.uint64]  # (lane,) one of its words
+    balls: Bytes  # (2 × CELLS_IN_WORD, lane) begins with `word_in_lane`, and has room to transpose
 
 
 class Dealing(NamedTuple):
     """For calling and dealing a round of LANES games."""
 
-    rng: NDArray[np.uint64]
+    seeds: Bits  # (1, quartet)
+    states: Bits  # (row of a hand or ALONE, quartet of lanes) where the first cards begin
+    digits: Bytes  # (digit, lane)
     called_at: Bytes  # (ball, game)
     wild_turns: Bytes  # (place in its group, game) the turns that the wild balls drew
-    marked_at: Bytes  # (cell, game) for the card being scored, or its whole strip or hand
-    chosen: NDArray[np.uint32]  # (card in play, game) for part of a deck
+    marked_at: Bytes  # (cell, lane) for the card being scored, or its whole strip
+    strips_in_hands: int  # the first so many; the others are dealt alone
+    window_starts: Counts  # the balls from which a hand looks up GROUP at a time
+    windows: Bytes  # (ball × row of a hand, lane) each game's times, from that ball on
+    spare: Bytes  # (GROUP, lane) room to transpose
     deck: DeckMemory | None
     tickets: TicketMemory | None
-    hand: Bytes | None  # for nested random cards: 2 × GROUP spare rows, then a pool's times
 
 
 class Scoring(NamedTuple):
-    complete_at: Bytes  # (shape, game) for the card being scored
-    soonest: Bytes  # (need, game) the times of that card's earliest shapes, in order
+    complete_at: Bytes  # (shape, lane) for the card being scored
+    soonest: Bytes  # (need, lane) the times of that card's earliest shapes, in order
     kinds: int  # how many kinds of shape are recorded in each stage
+    # (place in a strip × stage × (1 + kind) × strip of a hand, game): when a card has the pattern;
+    # then the same for each kind of shape that gave it, and NEVER for the others.
+    scores: Bytes
     kind_at: Bytes  # (stage × kind, game) when a card first won by each kind
 
 
@@ -71,27 +81,28 @@ class Settling(NamedTuple):
 
     cards: int  # the most that are dealt
     won_at: Bytes  # (stage × card, game); no rows if nothing needs to know who won
-    chosen: NDArray[np.uint32]  # the same array as in `Dealing`
+    chosen: NDArray[np.uint32]  # the same array as in `DeckMemory`, or no rows
     ended_at: Bytes  # (stage, game)
     batch: Bytes  # (2, game) the winners among up to 255 cards; 1 if those beat all before them
     winners: Counts  # (game,) of the stage being settled
     spare: Counts  # (game,)
 
 
-def allocate(program: Program, cards: int, kinds: int) -> tuple[Dealing, Scoring, Settling]:
-    scorer, stages = program.scorer, len(program.scorer.needs)
+def allocate(program: Program, cards: int) -> tuple[Dealing, Scoring, Settling]:
+    scorer, stages, kinds = program.scorer, len(program.kinds), max(program.kinds)
     name_winners = len(program.dealer.deck) > 0 or not program.first_card_wins
     dealing = _for_dealing(program, cards)
     scoring = Scoring(
         complete_at=_aligned(len(scorer.shape_kinds)),
         soonest=_aligned(int(scorer.needs.max())),
         kinds=kinds,
+        scores=_aligned(len(program.dealer.places) * stages * (1 + kinds) * GROUP),
         kind_at=_aligned(stages * kinds),
     )
     settling = Settling(
         cards=cards,
         won_at=_aligned(stages * cards if name_winners else 0),
-        chosen=dealing.chosen,
+        chosen=dealing.deck.chosen if dealing.deck else np.zeros((0, 0), np.uint32),
         ended_at=_aligned(stages),
         batch=_aligned(2),
         winners=np.zeros(LANES, np.int64),
@@ -102,50 +113,71 @@ def allocate(program: Program, cards: int, kinds: int) -> tuple[Dealing, Scoring
 
 def _for_dealing(program: Program, cards: int) -> Dealing:
     caller, dealer, tickets = program.caller, program.dealer, program.dealer.tickets
-    is_part_of_deck = cards < len(dealer.deck)
-    has_hands = program.nested and not tickets and not len(dealer.deck)
+    deck = _for_deck(dealer.deck, cards) if cards < len(dealer.deck) else None
+    strips = -(-cards // len(dealer.places))
+    hands = 0 if cards == len(dealer.deck) else (strips + GROUP - _WORTH_A_HAND) // GROUP
     cells = tickets.rows * tickets.per_row if tickets else dealer.places.size
+    balls = len(caller.offsets)
+    # Look-ups and decoding go up to GROUP rows past the end.
     return Dealing(
-        rng=np.zeros((4, STREAMS), np.uint64),
-        called_at=_aligned(len(caller.offsets) + LOOK_UP_ROWS),
-        wild_turns=_aligned(caller.wild.largest_group if caller.wild else 0),
-        marked_at=_aligned(GROUP * (cells | 1) if has_hands else cells),  # odd, as for _PADDING
-        chosen=np.zeros((cards if is_part_of_deck else 0, LANES + _PADDING), np.uint32),
-        deck=_for_deck(dealer.deck, program.nested) if is_part_of_deck else None,
+        seeds=np.zeros((1, QUARTETS), np.uint64),
+        states=np.zeros((GROUP + 1, QUARTETS), np.uint64),
+        digits=_aligned(balls + GROUP),
+        called_at=_aligned(balls + GROUP),
+        wild_turns=_aligned(len(np.unique(caller.wild_places))),
+        marked_at=_aligned(cells + GROUP),
+        strips_in_hands=hands * GROUP,
+        window_starts=_window_starts(dealer, deck),
+        windows=_aligned(balls * GROUP if hands else 0),
+        spare=_aligned(GROUP),
+        deck=deck,
         tickets=_for_tickets(tickets) if tickets else None,
-        hand=_aligned(3 * GROUP + dealer.pool_size) if has_hands else None,
     )
 
 
-def _for_deck(deck: Bytes, nested: bool) -> DeckMemory:
-    cards, cells = deck.shape
+def _window_starts(dealer: Dealer, deck: DeckMemory | None) -> Counts:
+    if dealer.tickets:
+        return dealer.tickets.first_balls.astype(np.int64)
+    spans = [
+        (pool * dealer.pool_size, dealer.pool_size) for pool in range(len(dealer.draws.samples))
+    ]
+    if deck:
+        spans = list(zip(deck.lowest.tolist(), deck.spans.tolist(), strict=True))
+    starts = {start for first, size in spans for start in range(first, first + size, GROUP)}
+    return np.array(sorted(starts), np.int64)
+
+
+def _for_deck(deck: Bytes, cards: int) -> DeckMemory:
+    cells = deck.shape[1]
     lowest, highest = deck.min(axis=0), deck.max(axis=0)
-    padded = np.zeros((cards, cells + -cells % CELLS_IN_WORD), np.uint8)
+    padded = np.zeros((len(deck), cells + -cells % CELLS_IN_WORD), np.uint8)
     padded[:, :cells] = deck - lowest
-    shuffling = _aligned(2 * CELLS_IN_WORD)
+    balls = _aligned(2 * CELLS_IN_WORD)
     return DeckMemory(
-        nested=nested,
-        order=np.arange(cards, dtype=np.uint32),
-        spare_bits=np.zeros((1, STREAMS), np.uint64),
+        urn=np.arange(len(deck), dtype=np.uint32),
+        digits=np.zeros(cards, np.uint32),
+        chosen=np.zeros((LANES, cards + GROUP), np.uint32),  # the last hand may go past the end
         words=padded.view(np.uint64),
         lowest=lowest,
         spans=highest.astype(np.int64) - lowest + 1,
-        word_by_game=shuffling[:CELLS_IN_WORD].reshape(-1).view(np.uint64),
-        shuffling=shuffling,
+        in_lane=np.zeros(LANES, np.uint32),
+        word_in_lane=balls[:CELLS_IN_WORD].reshape(-1).view(np.uint64),
+        balls=balls,
     )
 
 
 def _for_tickets(tables: TicketTables) -> TicketMemory:
-    words, columns = np.zeros((2, LANES), np.uint64), len(tables.column_sizes)
+    outputs, columns = np.zeros((2 * QUARTET, QUARTETS), np.uint64), len(tables.column_sizes)
     return TicketMemory(
-        bits=words.reshape(-1, STREAMS),
-        words=words,
+        outputs=outputs,
+        long_words=outputs.reshape(2, LANES),
         stocks=np.zeros(LANES, np.uint16),
         splits=np.zeros(LANES, np.uint16),
         layout_bits=np.zeros((1, LANES), np.uint32),
         layouts=_aligned(columns),
-        by_rank=_aligned(LOOK_UP_ROWS),
-        drawn=_aligned(len(tables.draws.bounds) + LOOK_UP_ROWS),
+        by_rank=_aligned(GROUP),
+        digits=_aligned(len(tables.draws.bounds) + GROUP),
+        drawn=_aligned(len(tables.draws.bounds) + GROUP),
         left=_aligned(columns),
     )
 

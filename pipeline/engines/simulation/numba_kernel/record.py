@@ -8,13 +8,14 @@ import numpy as np
 from ...tally import COUNTS, PARTS, Tally
 from ..program import NEVER
 from .jit import glue, inline
-from .lanes import LANES, count, first_lanes, full, load, next_lane, where
+from .lanes import LANES, count, full, lane_numbers, load, next_lane, where
 from .memory import Scoring, Settling
 from .settle import count_winners
 
 # Jitted code cannot read a dict. Each field is (row, entry), as long as any stage needs. There is
 # a row for each stage of the smallest card count, then for each stage of the next, and so on.
 CountsByStage = namedtuple("CountsByStage", COUNTS)  # type: ignore[misc]
+Games = tuple[int, int]  # the start and stop of those in a round that are counted
 
 
 def empty_counts(tally: Tally) -> Any:
@@ -37,18 +38,18 @@ def add_to_tally(counts: Any, tally: Tally) -> None:
 
 @glue
 def record(
-    scoring: Scoring, memory: Settling, stage: int, cards: int, games: int, counts: Any, row: int
+    scoring: Scoring, memory: Settling, stage: int, cards: int, games: Games, counts: Any, row: int
 ) -> None:
-    """Add the stage just settled, in the first `games` games of the round, to a row of `counts`."""
+    """Add the stage just settled, in these games of the round, to a row of `counts`."""
     most_winners, all_winners = counts.winners_histogram.shape[1], 0
-    for game in range(games):
+    for game in range(games[0], games[1]):
         winners = memory.winners[game]
         counts.histogram[row, memory.ended_at[stage, game]] += 1
         counts.winners_histogram[row, np.uintp(min(winners, most_winners) - 1)] += 1
         all_winners += winners
     counts.winners[row, 0] += all_winners
 
-    ended_at, played = load(memory.ended_at, stage), first_lanes(games)
+    ended_at, played = load(memory.ended_at, stage), _lanes_of(games)
     for kind in range(scoring.kinds):
         kind_at = load(scoring.kind_at, stage * scoring.kinds + kind)
         counts.won_by[row, kind] += count((kind_at <= ended_at) & played)
@@ -60,7 +61,7 @@ def record(
             else:
                 game = next_lane(has_won, 0)
                 while game < LANES:
-                    counts.card_wins[row, memory.chosen[card, game]] += 1
+                    counts.card_wins[row, memory.chosen[game, card]] += 1
                     game = next_lane(has_won, game + 1)
 
 
@@ -71,32 +72,37 @@ def record_beyond_first_card(
     cards: int,
     prizes: int,
     my_cards: int,
-    games: int,
+    games: Games,
     counts: Any,
     row: int,
 ) -> None:
     """The same for the counts that the plain game does not have."""
     if counts.ties.size:
-        for game in range(games):
+        for game in range(games[0], games[1]):
             counts.ties[row, 0] += memory.winners[game] > prizes
     if counts.deck_winners.size:
-        for game in range(games):
+        for game in range(games[0], games[1]):
             counts.deck_winners[row, memory.winners[game] - 1] += 1
     if stage > 0:
-        for game in range(games):
+        for game in range(games[0], games[1]):
             gap = memory.ended_at[stage, game] - memory.ended_at[stage - 1, game]
             counts.gap_histogram[row, gap] += 1
-        played = first_lanes(games)
+        played = _lanes_of(games)
         counts.repeat_winner[row, 0] += count(_has_repeat_winner(memory, stage, cards) & played)
     if my_cards:
         ended_at, my_winners = load(memory.ended_at, stage), memory.spare
         count_winners(memory, stage * memory.cards, my_cards, ended_at, my_winners)
-        for game in range(games):
+        for game in range(games[0], games[1]):
             if my_winners[game]:
                 share = my_winners[game] * PARTS**2 // memory.winners[game]
                 counts.my_wins[row, 0] += 1
                 counts.my_share[row, 0] += share // PARTS
                 counts.my_share[row, 1] += share % PARTS
+
+
+@inline
+def _lanes_of(games: Games) -> Any:
+    return (lane_numbers() >= games[0]) & (lane_numbers() < games[1])
 
 
 @inline

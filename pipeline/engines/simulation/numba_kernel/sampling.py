@@ -1,8 +1,4 @@
-"""Random draws for the Numba kernel. Each lane of a vector belongs to one game.
-
-The generator is eight interleaved streams of xoshiro256++ (Blackman and Vigna). Its state is a
-uint64 array, (4, STREAMS).
-"""
+"""Random draws, from the states of a generator for each quartet of lanes. See stream.py."""
 
 from typing import Any
 
@@ -10,120 +6,94 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..draws import Draws
+from ..program import Bytes
+from ..stream import FIRST_FACTOR, QUARTET, SECOND_FACTOR, STEP
 from .jit import inline
-from .lanes import LANES, STREAMS, as_words, count, high_half, load, store, where
+from .lanes import as_words, by_game, count, high_half, load, store, where
+from .memory import ALONE
 
-State = NDArray[np.uint64]
-
-
-@inline
-def _step(state: Any) -> tuple[Any, Any]:
-    """64 random bits from each stream, and the next state."""
-    s0, s1, s2, s3 = state
-    total = s0 + s3
-    bits = ((total << 23) | (total >> 41)) + s0
-    s2, s3 = s2 ^ s0, s3 ^ s1
-    return bits, (s0 ^ s3, s1 ^ s2, s2 ^ (s1 << 17), (s3 << 45) | (s3 >> 19))
+_27, _30, _31, _32 = map(np.uint64, (27, 30, 31, 32))  # or Numba would turn uint64 into int64
 
 
 @inline
-def _read(rng: State) -> Any:
-    return load(rng, 0), load(rng, 1), load(rng, 2), load(rng, 3)
+def mix(states: Any) -> Any:
+    """The output of SplitMix64, for a vector of states or for one."""
+    bits = (states ^ (states >> _30)) * FIRST_FACTOR
+    bits = (bits ^ (bits >> _27)) * SECOND_FACTOR
+    return bits ^ (bits >> _31)
 
 
 @inline
-def _write(rng: State, state: Any) -> None:
-    for row in range(4):
-        store(rng, row, state[row])
+def sample(states: Any, draws: Draws, row: int, digits: Bytes, out: Bytes) -> Any:
+    """Fill `out` with the ordered samples of `draws`, for a row of a hand, or ALONE.
 
-
-@inline
-def fill_with_bits(rng: State, out: State) -> None:
-    """Fill `out`, (row, STREAMS), with random words."""
-    state = _read(rng)
-    for row in range(len(out)):
-        bits, state = _step(state)
-        store(out, row, bits)
-    _write(rng, state)
-
-
-@inline
-def sample(rng: State, draws: Draws, out: NDArray[np.uint8]) -> None:
-    """Fill the first rows of `out`, (digit, lane), with the ordered samples of `draws`."""
-    state = _read(rng)
+    Returns the states that come next. `digits` is scratch, and both arrays need 3 spare rows.
+    """
     for word in range(len(draws.words)):
-        while True:
-            a, state = _step(state)
-            b, state = _step(state)
-            c, state = _step(state)
-            d, state = _step(state)
-            words = as_words((a, b, c, d))
-            if count(words * draws.words[word, 2] < draws.words[word, 3]) == 0:
-                break
+        states = states + STEP
+        product, threshold = draws.words[word, 2], draws.words[word, 3]
+        outputs = mix(states)
+        words = as_words(outputs)
+        while count(words * product < threshold):
+            outputs = mix(outputs + STEP)
+            words = where(words * product < threshold, as_words(outputs), words)
+        if row != ALONE:
+            words = by_game(words, words)
+        # Multiplying by one bound at a time gives the same digits as by their product.
         for digit in range(draws.words[word, 0], draws.words[word, 1]):
-            store(out, digit, high_half(words, draws.bounds[digit]))
-            words = words * draws.bounds[digit]
-    _write(rng, state)
-
-    # Decode the Lehmer codes from the back: a pick gains 1 for each earlier pick that it reaches.
+            bound = draws.bounds[digit]
+            store(digits, digit, high_half(words, bound))
+            words = words * bound
     for each in range(len(draws.samples)):
-        first, stop = np.intp(draws.samples[each, 0]), np.intp(draws.samples[each, 1])
-        for earlier in range(stop - 2, first - 1, -1):
-            taken = load(out, earlier)
-            for later in range(earlier + 1, stop):
-                pick = load(out, later)
-                store(out, later, where(pick >= taken, pick + 1, pick))
+        _decode(digits, np.intp(draws.samples[each, 0]), np.intp(draws.samples[each, 1]), out)
+    return states
 
 
 @inline
-def choose(rng: State, spare: State, order: NDArray[np.uint32], out: NDArray[np.uint32]) -> None:
-    """Fill each lane of `out`, (card, LANES or more), with different entries of `order`, at random.
+def _decode(digits: Bytes, first: Any, stop: Any, out: Bytes) -> None:
+    """A pick steps over each earlier digit, from the nearest back. Four are kept in registers."""
+    store(out, first, load(digits, first))
+    for row in range(first + 1, stop, 4):
+        a, b, c = load(digits, row), load(digits, row + 1), load(digits, row + 2)
+        d = _step_over(_step_over(_step_over(load(digits, row + 3), c), b), a)
+        c = _step_over(_step_over(c, b), a)
+        b = _step_over(b, a)
+        for earlier in range(row - 1, first - 1, -1):
+            taken = load(digits, earlier)
+            a, b = _step_over(a, taken), _step_over(b, taken)
+            c, d = _step_over(c, taken), _step_over(d, taken)
+        store(out, row, a)
+        store(out, row + 1, b)
+        store(out, row + 2, c)
+        store(out, row + 3, d)
 
-    `order` may be any permutation, and is shuffled in place. `spare` is scratch, (1, STREAMS).
+
+@inline
+def _step_over(pick: Any, taken: Any) -> Any:
+    return where(pick >= taken, pick + 1, pick)
+
+
+@inline
+def choose(state: Any, urn: NDArray[np.uint32], digits: Any, out: NDArray[np.uint32]) -> None:
+    """Start one game's shuffle of the `urn`, 0, 1, 2, ..., and then put the urn back as it was.
+
+    `state` gives the game's first long word. `digits` is scratch, as long as the sample.
     """
-    state, used = _read(rng), STREAMS
-    for lane in range(LANES):
-        for taken in range(len(out)):
-            digit, state, used = _below(len(order) - taken, state, spare, used)
-            pick = np.uint64(taken) + digit
-            picked = order[pick]
-            order[pick] = order[taken]
-            order[taken] = out[taken, lane] = picked
-    _write(rng, state)
+    may_be_refused: Any = False
+    for taken in range(len(digits)):  # it has no branch, so that the compiler can vectorise it
+        bound = np.uint32(len(urn) - taken)
+        product = (mix(state + np.uint64(QUARTET * taken) * STEP) >> _32) * np.uint64(bound)
+        digits[taken] = product >> _32
+        may_be_refused |= np.uint32(product) < bound
+    for taken in range(len(digits) if may_be_refused else 0):
+        word, left = mix(state + np.uint64(QUARTET * taken) * STEP), np.uint64(len(urn) - taken)
+        while np.uint32((word >> _32) * left) < np.uint64(2**32) % left:
+            word = mix(word + STEP)
+        digits[taken] = (word >> _32) * left >> _32
 
-
-@inline
-def choose_nested(
-    rng: State, spare: State, order: NDArray[np.uint32], out: NDArray[np.uint32]
-) -> None:
-    """The same, but no row of `out` depends on how many come after it.
-
-    So the digits are drawn row by row, and every lane starts from an `order` of 0, 1, 2, ...
-    """
-    state, used = _read(rng), STREAMS
-    for taken in range(len(out)):
-        for lane in range(LANES):
-            digit, state, used = _below(len(order) - taken, state, spare, used)
-            out[taken, lane] = np.uint64(taken) + digit
-    _write(rng, state)
-    for lane in range(LANES):
-        for taken in range(len(out)):
-            pick = out[taken, lane]
-            out[taken, lane], order[pick] = order[pick], order[taken]
-        for taken in range(len(out)):  # an entry has changed only if it was picked or passed
-            order[taken], order[out[taken, lane]] = taken, out[taken, lane]
-
-
-@inline
-def _below(bound: int, state: Any, spare: State, used: int) -> tuple[Any, Any, int]:
-    """One number below a 32-bit bound, the next state, and how many words of `spare` are used."""
-    while True:
-        if used == STREAMS:
-            bits, state = _step(state)
-            store(spare, 0, bits)
-            used = 0
-        product = (spare[0, np.uint64(used)] >> np.uint64(32)) * np.uint64(bound)
-        used += 1
-        low = product & np.uint64(2**32 - 1)
-        if low >= np.uint64(bound) or low >= np.uint64(2**32) % np.uint64(bound):
-            return product >> np.uint64(32), state, used
+    for taken in range(len(digits)):
+        digit = digits[taken]
+        out[np.uintp(taken)] = urn[digit]
+        urn[digit] = urn[np.uintp(len(urn) - 1 - taken)]
+    for taken in range(len(digits)):
+        urn[digits[taken]] = digits[taken]

@@ -4,11 +4,10 @@ from typing import Any
 
 from ...tally import Counts
 from ..program import NEVER, Dealer, Scorer
-from .deal import deal
 from .jit import glue, inline
-from .lanes import LANES, count, full, load, next_lane, store, where
+from .lanes import LANES, full, load, next_lane, store, where
 from .memory import Dealing, Scoring, Settling
-from .score import note_kinds, score
+from .score import score_card, take_score
 
 _BATCH = 255  # the most cards whose winners can be counted in one byte
 
@@ -29,12 +28,9 @@ def play_to_first_card(
     for first in range(start, stop, _BATCH):
         before_batch, winners = ended_at, full(0)
         for card in range(first, min(first + _BATCH, stop)):
-            times, rows = deal(dealer, dealing, card)
-            won_at = score(scorer, scoring, stage, times, rows)
+            won_at = take_score(scoring, score_card(dealer, scorer, card, dealing, scoring), stage)
             if len(memory.won_at):
                 store(memory.won_at, card, won_at)
-            if scoring.kinds and count(won_at <= ended_at):
-                note_kinds(scorer, scoring, stage, won_at)
             winners = where(won_at == ended_at, winners + 1, winners)
             winners = where(won_at < ended_at, full(1), winners)
             ended_at = min(ended_at, won_at)
@@ -57,15 +53,12 @@ def play_card(
     memory: Settling,
 ) -> None:
     """Deal a card and score it in every stage. It takes this `place` in `won_at` and `chosen`."""
-    times, rows = deal(dealer, dealing, card)
+    first_row = score_card(dealer, scorer, card, dealing, scoring)
     if len(memory.chosen) and place < card:
         for game in range(LANES):
-            memory.chosen[place, game] = memory.chosen[card, game]
+            memory.chosen[game, place] = memory.chosen[game, card]
     for stage in range(len(scorer.needs)):
-        won_at = score(scorer, scoring, stage, times, rows)
-        store(memory.won_at, stage * memory.cards + place, won_at)
-        if scoring.kinds:
-            note_kinds(scorer, scoring, stage, won_at)
+        store(memory.won_at, stage * memory.cards + place, take_score(scoring, first_row, stage))
 
 
 @inline
@@ -129,7 +122,7 @@ def drop_losers(memory: Settling, cards: int, my_cards: int) -> int:
                 memory.won_at[first_row + card, game] = NEVER
                 memory.won_at[first_row + place, game] = time
             if len(memory.chosen):
-                memory.chosen[place, game] = memory.chosen[card, game]
+                memory.chosen[game, place] = memory.chosen[game, card]
             kept[game], most = place + 1, max(most, place + 1)
             game = next_lane(has_won, game + 1)
     return most

@@ -1,86 +1,89 @@
-"""Deal: put balls on the cards, and find when each cell is marked."""
+"""Deal: put balls on the cards, and find when each cell is marked.
+
+Cards go round as *hands*: the balls in the live cells of a few cards, (cell, card, game). If every
+game has the same cards, the last axis has length 1.
+"""
 
 from collections.abc import Iterator
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ..program import Bytes, Program
-from .sampling import Source, decode, digits, flat_indexes, sample, step_over
-from .streams import Streams
+from ....rules import Variant
+from ..program import Bytes, Dealer, Program, blackout, compile_game
+from ..stream import Stream
+from .generators import Generators
+from .sampling import Chosen, Source, choose, flat_indexes, sample
 from .tickets import deal_tickets
 
-Chosen = NDArray[np.uint32]  # (card in play, game) places in the deck
-
-# These two decide which random words go where: see STREAM_VERSION before changing them.
-_HAND = 2**16  # a hand has this many card-games, to hide NumPy's overhead yet stay in the cache
-MOST_BYTES = 2**24  # the limit for any array that grows with the deck or the pattern
+_HAND = 2**16  # card-games, to hide NumPy's overhead yet stay in the cache
+MOST_BYTES = 2**24  # the limit for any array that grows with the cards or the pattern
 
 
-def deal_hands(
-    rng: Source, program: Program, cards: int, called_at: Bytes, chosen: Chosen | None
-) -> Iterator[Bytes]:
-    """When the cells are marked, (cell, card, game), for a hand of a few cards at a time."""
-    games, deck = called_at.shape[1], program.dealer.deck
-    hand_size = max(min(_HAND, MOST_BYTES // len(program.scorer.shape_kinds)) // games, 1)
-    hand_size += -hand_size % len(program.dealer.places)  # whole strips
-    for first in range(0, cards, hand_size):
-        stop = min(first + hand_size, cards)
-        if chosen is not None:
-            yield mark(called_at, deck.T[:, chosen[first:stop]])
-        elif len(deck):
-            yield called_at[deck[first:stop].T]
-        else:
-            yield mark(called_at, deal(rng, program, stop - first, games))
+def deal(
+    program: Program, stream: Stream, cards: int, shuffle_deck: bool = False
+) -> tuple[Iterator[Bytes], Chosen | None]:
+    """The stream's first so many cards, as hands, and their places if they are drawn from a deck.
 
-
-def deal(rng: Source, program: Program, cards: int, games: int) -> Bytes:
-    """The balls on random cards, (cell, card, game)."""
-    dealer = program.dealer
-    strip_size, cells = dealer.places.shape
-    strips = -(-cards // strip_size)
-    if isinstance(rng, Streams):
-        rng = rng.split(strips)
-    balls: Bytes
-    if dealer.tickets is not None:
-        balls = deal_tickets(rng, dealer.tickets, strips * games)[dealer.places[0]]
-    else:
-        balls = sample(rng, dealer.draws, strips * games)
-        for pool, (first, stop) in enumerate(dealer.draws.samples):
-            balls[first:stop] += pool * dealer.pool_size
-        if strip_size > 1:
-            balls = balls[dealer.places.T]
-    strip_by_strip = balls.reshape(cells, strip_size, strips, games).swapaxes(1, 2)
-    return strip_by_strip.reshape(cells, -1, games)[:, :cards]
-
-
-def mark(called_at: Bytes, balls: Bytes) -> Bytes:
-    """When each cell is marked, (cell, card, game)."""
-    marked_at = np.empty(balls.shape, np.uint8)
-    for cell, index in enumerate(flat_indexes(balls, called_at)):
-        called_at.take(index, out=marked_at[cell], mode="clip")
-    return marked_at
-
-
-def can_call_for_one_card(program: Program) -> bool:
-    """Whether the card is a plain random one, and the balls are simply shuffled."""
-    caller, dealer = program.caller, program.dealer
-    shuffled = caller.stride == 1 and caller.turn_times is None and caller.wild is None
-    return shuffled and len(dealer.deck) == 0 and len(dealer.places) == 1 and dealer.tickets is None
-
-
-def call_for_one_card(rng: Source, program: Program, games: int) -> Bytes:
-    """The same as `mark(call(...), deal(...))`, in half the time.
-
-    Most of the work is decoding the calls, and one card holds only a third of the balls. So decode
-    each pool alone, look up the card's balls, and adjust only those for the earlier pools' picks.
+    A whole deck is played in order, unless `shuffle_deck` is set.
     """
-    picks, size = digits(rng, program.caller.draws, games), program.dealer.pool_size
-    population, within_pools = int(program.caller.draws.bounds[0]), picks.copy()
-    for first in range(0, len(picks), size):
-        decode(within_pools[first : first + size], population)
-    marked_at = mark(within_pools, deal(rng, program, 1, games))
-    for ball in reversed(range(len(picks) - size)):
-        later_pools = program.dealer.draws.samples[ball // size, 1]
-        step_over(marked_at[later_pools:], picks[ball], population)
+    dealer, after_calls = program.dealer, len(program.caller.draws.words)
+    size, deck = _hand_size(program, stream.games), dealer.deck.T
+    if not deck.size:
+        return _random_hands(dealer, stream, cards, size, after_calls), None
+    if cards == len(dealer.deck) and not shuffle_deck:
+        return hands_of(program, deck[..., None], stream.games), None
+    chosen = choose(stream, len(dealer.deck), cards, after_calls)
+    hands = (dealer.deck.take(chosen[at : at + size], axis=0) for at in range(0, cards, size))
+    return (np.ascontiguousarray(np.moveaxis(hand, -1, 0)) for hand in hands), chosen
+
+
+def whole_cards(variant: Variant, strips: bool, stream: Stream, cards: int) -> Bytes:
+    """The balls in every cell of random cards, (cell, card, game), with the cells row by row."""
+    every_cell = blackout(variant, strips=strips)
+    balls = np.zeros((variant.cells, cards, stream.games), np.uint8)
+    hands, _ = deal(compile_game(every_cell), stream, cards)
+    balls[list(every_cell.live_cells)] = np.concatenate(list(hands), axis=1)
+    return balls
+
+
+def hands_of(program: Program, balls: Bytes, games: int) -> Iterator[Bytes]:
+    """Given cards, (cell, card, game or 1), as hands of a good size for so many games."""
+    size = _hand_size(program, games)
+    return (balls[:, first : first + size] for first in range(0, balls.shape[1], size))
+
+
+def _hand_size(program: Program, games: int) -> int:
+    size = max(min(_HAND, MOST_BYTES // len(program.scorer.shape_kinds)) // games, 1)
+    return size + -size % len(program.dealer.places)  # whole strips
+
+
+def _random_hands(
+    dealer: Dealer, stream: Stream, cards: int, size: int, after_calls: int
+) -> Iterator[Bytes]:
+    strip_size, cells = dealer.places.shape
+    for first in range(0, cards, size):
+        strips = range(first // strip_size, -(-min(first + size, cards) // strip_size))
+        places = [after_calls + strip * dealer.outputs for strip in strips]
+        balls = deal_strips(Generators(stream, places), dealer)
+        strip_by_strip = balls.reshape(cells, strip_size, len(strips), -1).swapaxes(1, 2)
+        yield strip_by_strip.reshape(cells, -1, stream.games)[:, : cards - first]
+
+
+def deal_strips(source: Source, dealer: Dealer) -> Bytes:
+    """The balls on a random strip for each copy, (cell, card of the strip, copy)."""
+    if dealer.tickets is not None:
+        return np.asarray(deal_tickets(source, dealer.tickets)[dealer.places[0]])
+    balls = sample(source, dealer.draws)
+    for pool, (first, stop) in enumerate(dealer.draws.samples):
+        balls[first:stop] += pool * dealer.pool_size
+    return balls[:, None] if len(dealer.places) == 1 else balls[dealer.places.T]
+
+
+def mark(called_at: Bytes, hand: Bytes) -> Bytes:
+    """When each cell is marked, (cell, card, game), given when each ball is, (ball, game)."""
+    if hand.shape[2] == 1:
+        return np.asarray(called_at[hand[..., 0]])
+    marked_at = np.empty(hand.shape, np.uint8)
+    for cell, index in enumerate(flat_indexes(hand, called_at)):
+        called_at.take(index, out=marked_at[cell], mode="clip")
     return marked_at

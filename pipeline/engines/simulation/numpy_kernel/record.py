@@ -7,24 +7,29 @@ from numpy.typing import NDArray
 
 from ...tally import PARTS, Counts, Tally
 from ..program import Program
-from .deal import Chosen
-from .settle import Ending
+from .sampling import Chosen
+from .settle import Ending, Played
 
 
-def record(
-    program: Program, ending: Ending, earlier: Sequence[Ending], chosen: Chosen | None, tally: Tally
+def record(program: Program, played: Played, chosen: Chosen | None, tally: Tally) -> None:
+    """Add the games, as they end with the cards so far. `chosen` is as `deal` gave it."""
+    endings = played.endings()
+    for stage, (ending, counts) in enumerate(zip(endings, tally.stages, strict=True)):
+        _record_stage(program, ending, endings[:stage], counts)
+        if len(counts["card_wins"]):
+            rows, games = np.divmod(np.flatnonzero(ending.won), ending.won.shape[1])
+            cards = played.card_in(rows, games)
+            _add_each(counts["card_wins"], cards if chosen is None else chosen[cards, games])
+
+
+def _record_stage(
+    program: Program, ending: Ending, earlier: Sequence[Ending], tally: Tally
 ) -> None:
-    """Add one stage, which came after the `earlier` ones, to its tally."""
-    ended_at, winners, won, won_by = ending
+    ended_at, winners, _, won, won_by = ending
     _add_each(tally["histogram"], ended_at)
-    _add_each(tally["winners_histogram"], winners.clip(max=len(tally["winners_histogram"])) - 1)
+    _add_each(tally["winners_histogram"], np.minimum(winners, len(tally["winners_histogram"])) - 1)
     tally["winners"][0] += winners.sum()
     tally["won_by"][:] += won_by.sum(axis=1)
-    if chosen is not None:
-        _add_each(tally["card_wins"], chosen[won])
-    elif len(tally["card_wins"]):
-        tally["card_wins"][:] += won.sum(axis=1)
-
     if len(tally["ties"]):
         tally["ties"][0] += np.count_nonzero(winners > program.prizes)
     if len(tally["deck_winners"]):

@@ -12,7 +12,7 @@ class Score(NamedTuple):
     """One hand of cards, in one stage."""
 
     won_at: Bytes  # (card, game) when the card has the pattern
-    kind_at: Bytes  # (kind, game) when a card first gets it by completing a shape of that kind
+    kind_at: Bytes  # (kind, card, game) the same if a shape of that kind gave it, and else NEVER
 
 
 def score(scorer: Scorer, stage: int, kinds: int, marked_at: Bytes) -> Score:
@@ -26,11 +26,11 @@ def score(scorer: Scorer, stage: int, kinds: int, marked_at: Bytes) -> Score:
             np.maximum(times, marked_at[cell], out=times)
     won_at = nth_soonest(complete_at, int(scorer.needs[stage]))
 
-    kind_at = np.empty((kinds, won_at.shape[1]), np.uint8)
+    kind_at = np.empty((kinds, *won_at.shape), np.uint8)
     for kind in range(kinds):
         of_kind = scorer.shape_kinds[first_shape:stop_shape] == kind
         won_by_kind = (complete_at[of_kind] == won_at).any(axis=0)
-        kind_at[kind] = np.where(won_by_kind, won_at, NEVER).min(axis=0)
+        kind_at[kind] = won_at | (~won_by_kind).view(np.uint8) * np.uint8(NEVER)
     return Score(won_at, kind_at)
 
 

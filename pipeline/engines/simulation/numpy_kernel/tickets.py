@@ -6,26 +6,27 @@ from numpy.typing import NDArray
 from ....rules.ticket import MAX_ROWS
 from ..program import Bytes
 from ..ticket_tables import FRACTION_BITS, SPARE_BITS, TicketTables
-from .sampling import Source, flat_indexes, long_words, sample
+from .sampling import Source, flat_indexes, sample
 
 Stocks = NDArray[np.intp]
 _NO_BALL = 255  # sorts after every ball
 
 
-def deal_tickets(rng: Source, tables: TicketTables, strips: int) -> Bytes:
+def deal_tickets(source: Source, tables: TicketTables) -> Bytes:
     """The balls on the tickets of some strips, (cell, ticket of the strip, strip)."""
-    drawn = sample(rng, tables.draws, strips)
+    drawn = sample(source, tables.draws)
+    strips = drawn.shape[1]
     starts, stops = tables.draws.samples.T.astype(np.uint8)[..., None]
     stocks = np.zeros(strips, np.intp)
     if tables.strip_size == 1:
-        layouts, _ = _draw_layouts(rng, tables, stocks)
+        layouts, _ = _draw_layouts(source, tables, stocks)
         picks = drawn.reshape(-1, tables.rows, strips).swapaxes(0, 1)
         return _fill(tables, _by_row(tables, layouts), picks)[:, None]
 
     tickets = []
     next_ball = np.repeat(starts, strips, axis=1)  # (column, strip) a row of `drawn`
     for _ in range(tables.strip_size):
-        layouts, stocks = _draw_layouts(rng, tables, stocks)
+        layouts, stocks = _draw_layouts(source, tables, stocks)
         filled = _by_row(tables, _in_own_order(layouts, left=stops - next_ball))
         # These may run past the end of a column's balls, but `_fill` does not use those that do.
         places = flat_indexes((next_ball + row for row in range(tables.rows)), drawn)
@@ -35,9 +36,9 @@ def deal_tickets(rng: Source, tables: TicketTables, strips: int) -> Bytes:
     return np.stack(tickets, axis=1)
 
 
-def _draw_layouts(rng: Source, tables: TicketTables, stocks: Stocks) -> tuple[Bytes, Stocks]:
+def _draw_layouts(source: Source, tables: TicketTables, stocks: Stocks) -> tuple[Bytes, Stocks]:
     """Draw a layout from each stock. Returns them as row bits, (column, strip), and new stocks."""
-    for_split, for_layout = long_words(rng, len(stocks)), long_words(rng, len(stocks))
+    for_split, for_layout = source.long_words(), source.long_words()
     slots = tables.aliases.shape[1]
     slot = (for_split & (slots - 1)).astype(np.intp)
     entry = stocks * slots + slot
