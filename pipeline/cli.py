@@ -66,6 +66,8 @@ def _do(argv: Sequence[str]) -> None:
     from .web import SERVE
 
     verbs = {**VERBS, SERVE.name: SERVE}
+    if len(argv) == 2 and argv[0] in _HELP and argv[1] in verbs:
+        argv = ["help", argv[1]]
     is_named = bool(argv) and argv[0] in verbs
     verb, words = (verbs[argv[0]], argv[1:]) if is_named else (verbs["sweep"], argv)
     if "--version" in words:

@@ -7,8 +7,9 @@ from pathlib import Path
 
 import pytest
 import xarray as xr
-from helpers import DATA, same_counts
+from helpers import DATA, ROOT, same_counts
 
+import pipeline
 from pipeline.plan.keys import KEYS
 from pipeline.results.chances import Chance
 from pipeline.verbs import VERBS
@@ -157,7 +158,9 @@ def test_help_opens_with_the_verbs_and_a_few_keys(cli):
 def test_the_help_of_a_verb_names_all_of_its_keys_and_flags(cli, verb):
     status, out, _ = cli("help", verb.name)
     assert (status, out) == (0, cli(verb.name, "--help")[1])
-    keys = {key.partition(".")[0] for key in verb.table().taken} - {verb.files}
+    assert out == cli("--help", verb.name)[1]
+    keys = {key.partition(".")[0] for key in verb.table().taken}
+    assert all(cli("help", key)[0] == 0 for key in keys - {*KEYS})
     flags = {each.option_strings[0] for each in Parser(verb).flags.values() if each.option_strings}
     assert keys | flags - {"--multirun"} <= set(re.findall(r"[\w-]+", out))
     assert max(map(len, out.splitlines())) <= 100
@@ -167,6 +170,31 @@ def test_help_explains_one_key(cli):
     _, out, _ = cli("help", "price")
     assert re.search(r"In pay:\n  price +\[1\].*\nIn night:\n  price +\[0\]", out)
     assert "did you mean 'night'" in cli("help", "nihgt")[2]
+
+
+@pytest.mark.parametrize(
+    ("typed", "verb"),
+    [("nigth games.csv", "night"), ("cards=5 deal", "deal"), ("table.csv Pay", "pay")],
+)
+def test_a_verb_that_is_misspelt_or_not_first_is_named(cli, typed, verb):
+    status, _, err = cli(*typed.split())
+    assert status == 2
+    assert f"a verb comes first, as in python -m pipeline {verb}" in err
+
+
+@pytest.mark.parametrize("typed", ["cards 5", "cards=5 report false", "line"])
+def test_other_bare_words_are_not_taken_for_verbs(cli, typed):
+    assert "no spaces around =" in cli(*typed.split())[2]
+
+
+def test_a_key_of_other_verbs_names_each_of_them(cli):
+    assert "use python -m pipeline night or deal" in cli("title=Friday")[2]
+
+
+def test_the_manual_names_the_whole_public_interface():
+    section = (ROOT / "docs/configuration.md").read_text().partition("whole public interface")[2]
+    first_cells = " ".join(re.findall(r"(?m)^\| (.*?) \|", section))
+    assert {*pipeline.__all__} <= {*re.findall(r"`(\w+)", first_cells)}
 
 
 @pytest.mark.parametrize("typed", ["cards=1-5", "cards=1..5", "cards=1:5", "within=1–5"])

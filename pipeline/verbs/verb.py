@@ -4,12 +4,14 @@ import os
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
+from difflib import get_close_matches
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..plan.key import Key
-from ..plan.keys import KeyTable
+from ..plan.keys import KEYS, KeyTable
+from ..rules import InputError
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -54,7 +56,11 @@ class Verb:
         return bool(self.shared or self.keys)
 
     def table(self, others: Collection["Verb"] = ()) -> KeyTable:
-        owners = {key.name: verb.name for verb in reversed([*others]) for key in verb.keys}
+        own = {verb.name: {key.name for key in verb.keys} for verb in others}
+        owners = {
+            key: " or ".join(verb for verb in own if key in own[verb])
+            for key in set().union(*own.values())
+        }
         return KeyTable(self.name, self.shared, self.keys, owners)
 
     def read(
@@ -91,9 +97,21 @@ class Typed(NamedTuple):
         words, key = [*first, *self.arguments.overrides], self.verb.files
         files = [word for word in words if key and _names_a_file(word)]
         overrides = [word for word in words if word not in files]
+        for word in overrides:
+            self._refuse_a_verb(word)
         keys = {key: files[0] if len(files) == 1 else files} if files else {}
         config = self.arguments.config_dir, self.arguments.config_name
         return self.verb.read(self.verbs.values(), overrides, keys, *config)
+
+    def _refuse_a_verb(self, word: str) -> None:
+        """A verb that is misspelt, or is not the first word, has been taken for an override."""
+        if not word.isalpha() or word in KEYS:
+            return
+        if meant := get_close_matches(word.lower(), self.verbs, n=1, cutoff=0.7):
+            raise InputError(
+                f"{word!r} is not of the form key=value",
+                f"a verb comes first, as in python -m pipeline {meant[0]}",
+            )
 
 
 def _names_a_file(word: str) -> bool:

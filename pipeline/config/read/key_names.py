@@ -128,8 +128,6 @@ def _key_of_another_verb(key: str, table: KeyTable) -> InputError:
     if key == "strips":
         return InputError("strips is only for deal", _FOR_STRIPS)
     if set(table.taken) == KEYS.keys():
-        owner = table.owners[key]
-        return InputError(
-            f"{key} does not apply to a sweep", f"use python -m pipeline {owner}, or {owner}()"
-        )
+        fix = f"use python -m pipeline {table.owners[key]}"
+        return InputError(f"{key} does not apply to a sweep", fix)
     return InputError(f"{key} does not apply to {table.verb}", f"drop {key}")

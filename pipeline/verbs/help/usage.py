@@ -46,9 +46,14 @@ def command(typed: Typed) -> None:
             if key.name == name and key.help:
                 lines.append(f"In {verb.name}:\n{_key_lines([key], None)}")
     if not lines:
-        names = {key.name for verb in verbs.values() for key in _own_keys(verb)}
-        raise not_found("verb or key", topic, [*verbs, *names])
+        raise not_found("verb or key", topic, topics(verbs))
     return say("\n".join(lines))
+
+
+def topics(verbs: Mapping[str, Verb]) -> list[str]:
+    """All that `help` explains."""
+    keys = [key.name for verb in verbs.values() for key in _own_keys(verb) if key.help]
+    return list(dict.fromkeys([*verbs, *keys]))
 
 
 def overview(verbs: Mapping[str, Verb], config_dir: Path | None = None) -> str:

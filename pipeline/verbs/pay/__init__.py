@@ -10,17 +10,23 @@ VERB = Verb(
     "pay",
     "what one card returns against a pay table",
     about="""\
-The table is a CSV file, a workbook or YAML:
+The table is a CSV file, a workbook or YAML. within is a call, or end for the game's last call:
 
   pattern,within,pays
-  blackout,50,10000      within is a call, or end for the call that ends the game
+  blackout,50,10000
   line,30,3
 
 pattern, cards and prizes are those of the game that ends a row with within=end.
 A key with several values, or several tables, makes a sweep.""",
     shared=(*GAME_KEYS, *POINT_KEYS, *RUN_KEYS),
     keys=(
-        Key("table", "swept", label="pay table", phrase=str),
+        Key(
+            "table",
+            "swept",
+            help="the file of prizes; table= may be left out",
+            label="pay table",
+            phrase=str,
+        ),
         Key(
             "rule",
             "swept",
@@ -31,7 +37,7 @@ A key with several values, or several tables, makes a sweep.""",
             phrase=lambda rule: "every row paid" if rule == "all" else "highest row paid",
             words=("highest", "all"),
         ),
-        price_key(1, "of a card"),
+        price_key(1, "what a card costs"),
         changed("games", help="the most to simulate for a row, usually 1e6; 0 for exact answers"),
         changed("precision", help="the standard error to aim for in a simulated return"),
     ),
