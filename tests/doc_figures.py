@@ -10,21 +10,19 @@ A figure that cannot be checked goes in EXEMPT, with the reason. test_docs.py do
 import re
 import runpy
 from contextlib import suppress
-from datetime import datetime
-from decimal import Decimal
 from functools import cache
 from math import comb, perm
 
 import numpy as np
 import pytest
 from helpers import ROOT
-from pipeline.formats.number_formats import formatted
-from pipeline.web.rows import MAX_ROWS
 
 import pipeline
 from pipeline.config.points.maker import MAX_SIMULATED_CARDS
 from pipeline.engines.exact import reach
 from pipeline.engines.exact.full_house import count_ticket_states
+from pipeline.engines.pay.forcing import MOST_WAYS
+from pipeline.engines.pay.simulated import MOST_UNSEEN_ROWS
 from pipeline.engines.rest_of_game import _FEWEST_DEALT, _FEWEST_KEPT, MAX_RANDOM_CARDS
 from pipeline.engines.simulation.kernels import MAX_CARD_STAGES
 from pipeline.engines.simulation.numba_kernel.lanes import GROUP
@@ -39,8 +37,9 @@ from pipeline.engines.within.estimates import RELATIVE_ERROR
 from pipeline.formats import documents, table, workbook
 from pipeline.formats.cards import limits
 from pipeline.formats.cards.hints import USUAL_VARIANTS
+from pipeline.formats.cell_text import number_text
 from pipeline.formats.programmes import MAX_JACKPOTS, MAX_PLAYERS
-from pipeline.formats.records import COLUMNS
+from pipeline.formats.table_columns import COLUMNS
 from pipeline.formats.words import MAX_WORD_LENGTH
 from pipeline.plan.axes import MAX_PLACES
 from pipeline.plan.keys import KEYS, MAX_CARDS, MAX_GAMES
@@ -51,11 +50,14 @@ from pipeline.rules import ticket
 from pipeline.rules.game import MAX_STAGES
 from pipeline.rules.pattern import MAX_SHAPES
 from pipeline.rules.variant import MAX_BALLS, MAX_SIDE, MAX_TICKETS_IN_A_STRIP
-from pipeline.verbs import VERBS, sample
+from pipeline.verbs import VERBS
 from pipeline.verbs.common.keys import LONGEST_TITLE
+from pipeline.verbs.night.figures import _MOST_CARDS_TO_BREAK_EVEN
+from pipeline.verbs.night.work import _FEWEST_GAMES
 from pipeline.verbs.pay.work import AIM, AIM_AMONG_OTHERS
+from pipeline.verbs.sample import work as sample
 from pipeline.views.topics.jackpot import _RAREST
-from pipeline.web import jobs
+from pipeline.web import queries, table_editor
 from pipeline.web.form import MAX_UPLOAD_BYTES
 from pipeline.web.screens import cards as card_screen
 from pipeline.web.screens import night as night_screen
@@ -140,14 +142,15 @@ def ninety_ball():
 def card_files():
     yield "| cards | {} |", limits.MAX_CARDS_IN_FILE
     yield "| file size | {} MB", limits.MAX_BYTES // MB
-    yield "may unpack to {} MB", workbook.MAX_UNPACKED_BYTES // MB
+    unpacked = workbook.MAX_UNPACKED_BYTES // MB, workbook.MAX_ODS_BYTES // MB
+    yield "may unpack to {} MB, and an ods to {} MB", *unpacked
     yield "| {} lines of {} characters", table.MAX_LINES, table.MAX_LINE_LENGTH
     yield "{} lines in a quoted note", table.MAX_NOTE_LINES
-    yield "| sheet | {} cells", workbook.MAX_SHEET_CELLS
+    yield "| sheet | {} rows; {} cells", workbook.MAX_ROWS, workbook.MAX_SHEET_CELLS
     yield "| titles | {} lines", limits.MAX_TITLES
     yield "| id | {} printable", limits.MAX_ID_LENGTH
     yield "| words | {}, of {} characters", MAX_BALLS, MAX_WORD_LENGTH
-    half = formatted(Decimal("0.5"), "0%", datetime.min)
+    half = number_text(0.5, "0%")
     yield "in a CSV: `{}`", float(half.removesuffix("%")) / 100
 
 
@@ -158,7 +161,7 @@ def check():
 
 
 def configuration():
-    for key in ("cards", "seed", "prizes", "my_cards", "max_winners"):
+    for key in ("cards", "seed", "prizes", "my_cards", "max_winners", "seconds", "pause"):
         yield f"| `{key}` | {{}} |", KEYS[key].default
     yield "cards in play, up to {}, or {} with `games=0`", MAX_SIMULATED_CARDS, MAX_CARDS
     yield "games at each point, up to {};", MAX_GAMES
@@ -177,7 +180,7 @@ def dataset():
 
 def dealing():
     yield "how many cards, up to {}.", limits.MAX_CARDS_IN_FILE
-    yield "| 1 to {} cards", largest(KEYS["per_page"])
+    yield "| 1 to {} cards", largest(VERBS["deal"].table()["per_page"])
     yield "up to {} characters above", LONGEST_TITLE
     yield "tries {} changes", _ROUNDS * _TRIES
     yield "up to {} cards, or fewer if their shapes have more than {}", MAX_TUNED, MAX_SHAPE_CELLS
@@ -237,16 +240,20 @@ def night():
     yield "takes {} minutes and makes ${} on average, and {} players", *figures
     yield "has up to {} rows", COLUMNS["programme"].most_rows
     yield "Up to {} games may", MAX_JACKPOTS
-    yield "no crowd up to {},", MAX_PLAYERS
+    yield "stops at {} players or {} cards", MAX_PLAYERS, _MOST_CARDS_TO_BREAK_EVEN
+    yield "a simulation of more than {} cards", MAX_SIMULATED_CARDS
+    yield "each gets at least {},", _FEWEST_GAMES
     usual = VERBS["night"].table().defaults
-    yield "| `seconds`, `pause` | {}, {} |", usual["seconds"], usual["pause"]
-    yield "| `games` | {} |", usual["games"]
+    for key in ("players", "cards_each", "seconds", "pause", "games"):
+        yield f"| `{key}` | {{}} |", usual[key]
 
 
 def pay():
     found = pipeline.pay(ROOT / "examples/pay_table.csv")
     yield "something in {} of games, and returns {} of", found.hit_rate, found.return_to_player
     yield "at most {} rows", COLUMNS["table"].most_rows
+    yield "more than {} ways", MOST_WAYS
+    yield "more than {} rows are like this, they divide {} times", *[MOST_UNSEEN_ROWS] * 2
     yield "error is {} of the price, or {} among", AIM, AIM_AMONG_OTHERS
 
 
@@ -254,11 +261,11 @@ def page():
     yield "each is simulated {} times", odds_screen.GAMES
     yield "a file | {} MB", MAX_UPLOAD_BYTES / MB
     yield "odds | {} cards, {} patterns", odds_screen.MAX_CARDS, odds_screen.MAX_PATTERNS
-    yield "a table | {} rows", MAX_ROWS
+    yield "a table | {} rows", table_editor.MAX_ROWS
     yield "{} players with {} cards", night_screen.MAX_PLAYERS, night_screen.MAX_CARDS_EACH
     yield "{} cards in its books", night_screen.MAX_PRINTED
     yield "a set | {} cards", card_screen.MAX_CARDS
-    yield "{} minutes for a question; {} questions", jobs.MAX_MINUTES, jobs.MAX_JOBS
+    yield "{} minutes for a question; {} questions", queries.MAX_MINUTES, queries.MAX_QUERIES
 
 
 def patterns():
