@@ -66,6 +66,7 @@ from pipeline.web.screens import odds as odds_screen
 # For each page, the text whose figures need no check, as a regular expression, and why.
 EXEMPT = {
     "README.md": {r"Python 3\.\d+( to 3\.\d+)?": "versions of Python"},
+    "architecture.md": {r"127\.0\.0\.1": "an address"},
     "card-files.md": {r"about [\d.]+ s as CSV": "a measured time"},
     "clusters.md": {
         r"Slurm [\d.]+": "a version of Slurm",
@@ -77,11 +78,12 @@ EXEMPT = {
         r"about 1e-(300|13)": "the accuracy of floats, which test_exact.py tests",
     },
     "page.md": {r"127\.0\.0\.1": "an address"},
-    "night.md": {r"`40%`": "how to write a prize"},
+    "night.md": {r"`40%`": "how to write a prize", r"9 times in 10": "what best fit means"},
     "pay.md": {r"`1\.000(,50 €)?`": "ways to write an amount"},
     "performance.md": {r".+": "measured times and memory, and their ratios"},
     "plots.md": {
         r"under 1% and none is over 50%|95% interval|±1\.96": "conventions, not answers",
+        r"9 times in 10": "what best fit means",
         r"99% at most": "the heading of a column",
     },
     "puzzle.md": {r"Why [\d., and]+ circulate|(centre|calling) \| \d\d\.\d\d \|": "posted figures"},
