@@ -1,6 +1,6 @@
 """The report's plots: those that have something to show, as PNG files."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from io import BytesIO
 from typing import NamedTuple
 
@@ -10,10 +10,12 @@ from matplotlib.figure import Figure
 from numpy.typing import NDArray
 from PIL import Image
 
+from .plots.panels import Frame
 from .plots.selection import NothingToPlot
 from .plots.style import NOTES
 from .points import Points
-from .sizing import MARGIN, leave_room
+from .sizing import MARGIN, fill, leave_room
+from .topic import Plot
 from .topics import PLOTS
 
 _DPI = 130
@@ -30,14 +32,14 @@ class Picture(NamedTuple):
     height: int
 
 
-def pictures(points: Points) -> Iterator[Picture]:
-    for name, plot in PLOTS.items():
+def pictures(points: Points, plots: Mapping[str, Plot] = PLOTS) -> Iterator[Picture]:
+    for name, plot in plots.items():
         if not plot.is_worth_drawing(points):
             continue
         figure = Figure(dpi=_DPI)
-        canvas, ax = FigureCanvasAgg(figure), figure.add_subplot()
+        canvas, ax = FigureCanvasAgg(figure), fill(figure)
         try:
-            plot.draw(points.dataset, ax)
+            plot.draw(points.dataset, Frame(ax))
         except NothingToPlot:
             continue
         leave_room(figure, ax)

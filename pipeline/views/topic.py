@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import xarray as xr
 
+from .plots.panels import Frame
 from .plots.selection import NothingToPlot
-from .plots.style import Axes
 from .points import Mask, MissingVariable, Points
 from .sentences import Finding
 
@@ -32,15 +32,15 @@ class Part(IntEnum):
 class Plot(NamedTuple):
     """A plot, which takes its name and its file's name from the function that draws it."""
 
-    function: Callable[[xr.Dataset, Axes], None]
+    function: Callable[[xr.Dataset, Frame], None]
     part: Part
     caption: str | Callable[[Points], str]
     is_worth_drawing: Callable[[Points], bool] = lambda points: True  # in the report
 
-    def draw(self, dataset: xr.Dataset, ax: Axes) -> None:
+    def draw(self, dataset: xr.Dataset, frame: Frame) -> None:
         """Raises NothingToPlot if the dataset lacks what the plot shows."""
         try:
-            self.function(dataset, ax)
+            self.function(dataset, frame)
         except MissingVariable as missing:
             advice = "select points, but keep every variable"
             raise NothingToPlot(f"this dataset has no `{missing.args[0]}`; {advice}") from None

@@ -291,23 +291,105 @@ def test_too_many_lines_become_rows(main):
     assert "selection" not in notes(ax)
 
 
-def test_a_selection_says_so_and_keeps_every_pattern(main):
-    ax = draw("chance_by_call", stretched(main, "cards", np.arange(1, 101)))
-    assert "A selection: 12 of 300 points." in notes(ax)
-    assert {"line, 1 card", "plus, 100 cards", "x, 100 cards"} <= set(legend(ax))
+def titles(ax):
+    """The title of each panel, row by row from the top."""
+    boxes = {panel: panel.get_axes_locator()(panel, None) for panel in ax.child_axes}
+    panels = sorted(boxes, key=lambda panel: (-boxes[panel].y0, boxes[panel].x0))
+    return {panel.get_title("left").replace("\n", "; "): panel for panel in panels}
 
 
-@pytest.mark.parametrize("name", ["chance_by_call", "jackpot"])
-def test_a_selection_of_staged_games_shows_their_last_stages(run, name):
-    found = run(cards=range(1, 6), pattern=["line+blackout", "x"], games=0).squeeze()
-    ax = draw(name, found)
-    assert "Only the last stage of each game is shown." in notes(ax)
-    drawn = dict(zip(legend(ax), curves(ax), strict=True))
-    assert len(drawn) == 10
-    for label, pattern, stage in [("line + blackout", "line+blackout", 2), ("x", "x", 1)]:
-        calls, chances = drawn[f"{label}, 5 cards"].get_data()
-        expected = found.exact_cdf.sel(cards=5, pattern=pattern, stage=stage, call=calls)
-        assert list(chances) == list(expected)
+def own_figure(name, dataset, **keys):
+    from matplotlib import pyplot
+
+    matplotlib.use("agg")
+    ax = getattr(plot, name)(dataset, **keys)
+    pyplot.close(ax.figure)
+    return ax
+
+
+@pytest.fixture(scope="module")
+def study(run):
+    patterns = ["line", "four_corners", "plus", "x"]
+    keys = {"calling": ["random", "cyclic"], "free_space": [True, False], "games": 0}
+    return run(cards=[1, 2, 5, 10, 50, 200, 2000], pattern=patterns, **keys)
+
+
+def test_too_many_lines_go_into_panels_with_shared_axes_and_one_legend(study):
+    ax = own_figure("mean_calls", study)
+    panels = titles(ax)
+    assert legend(ax) == ["line", "four corners", "plus", "x"]
+    assert len(panels) == 4
+    assert "drawn" not in notes(ax)
+    assert len({(panel.get_xlim(), panel.get_ylim()) for panel in panels.values()}) == 1
+    assert not any(panel.get_legend() for panel in panels.values())
+    expected = study.exact_mean_calls.sel(calling="cyclic", free_space=False).T
+    drawn = [curve.get_ydata() for curve in curves(panels["no free centre; cyclic calling"])]
+    np.testing.assert_array_equal(drawn, expected)
+
+
+@pytest.mark.parametrize("name", ["mean_calls", "ties", "distribution", "jackpot"])
+def test_row_and_col_choose_the_panels(study, name):
+    some = study.sel(pattern="line", cards=[2, 5])
+    ax = getattr(plot, name)(some, Figure().add_subplot(), row="calling", col="cards")
+    assert list(titles(ax)) == [
+        f"{cards} cards; {calling} calling" for calling in ("random", "cyclic") for cards in (2, 5)
+    ]
+
+
+def test_panels_follow_only_a_key_of_the_plot(study):
+    with pytest.raises(ValueError, match="'patern'; its keys are pattern, "):
+        own_figure("ties", study, col="patern")
+    with pytest.raises(ValueError, match="both 'cards'"):
+        own_figure("ties", study, row="cards", col="cards")
+
+
+def test_values_that_have_no_room_are_named(main):
+    ax = own_figure("chance_by_call", stretched(main, "cards", np.arange(1, 101)))
+    assert list(titles(ax)) == ["line", "plus", "x"]
+    drawn = [name.split()[0] for name in legend(ax)]
+    assert f"only 12 of 100 drawn: {', '.join(drawn[:-1])} and 100." in notes(ax)
+    many = stretched(main.sel(cards=1), "pattern", [f"p{number}" for number in range(14)])
+    ax = own_figure("chance_by_call", many)
+    absent = [name for name in many.pattern.values if name not in legend(ax)]
+    assert f"Not drawn: {absent[0]} and {absent[1]}." in notes(ax)
+
+
+def test_lines_that_coincide_are_said_to(main):
+    """Plus and X are one game for one card. With ten, they tie differently."""
+    assert "or nearly: “plus” and “x”." in notes(draw("chance_by_call", main.sel(cards=1)))
+    assert "coincide" not in notes(draw("ties", main))
+
+
+@pytest.mark.parametrize("name", ["mean_calls", "chance_by_call"])
+def test_stages_and_single_patterns_have_their_own_panels(run, name):
+    found = run(cards=[1, 5], pattern=["line+blackout", "x", "plus"], games=0).squeeze()
+    ax = own_figure(name, found if name == "mean_calls" else found.sel(cards=5))
+    panels = titles(ax)
+    assert list(panels) == ["line + blackout", "single patterns"]
+    assert legend(ax) == ["line", "blackout", "x", "plus"]
+    at = {"pattern": "line+blackout", "stage": 2}
+    x, y = curves(panels["line + blackout"])[1].get_data()
+    expected = found.exact_cdf.sel(cards=5, call=x) if len(x) > 2 else found.exact_mean_calls
+    assert list(y) == list(expected.sel(at))
+    ax = draw("stages", found)
+    assert rows(ax) == ["1 card", "5 cards"]
+    assert "Not drawn: x and plus." in notes(ax)
+
+
+@pytest.mark.parametrize(
+    ("size", "layout", "is_study"),
+    [((7, 3.2), None, False), ((7, 3.2), "constrained", True), ((4.5, 5), None, False)],
+)
+def test_on_given_axes_nothing_is_covered_or_cut_off(main, study, size, layout, is_study):
+    figure = Figure(size, layout=layout)
+    ax = plot.chance_by_call(study if is_study else main, figure.add_subplot())
+    FigureCanvasAgg(figure).draw()
+    key = ax.get_legend().get_window_extent()
+    for panel in ax.child_axes or [ax]:
+        assert not key.overlaps(panel.bbox)
+        assert panel.bbox.height > 1.2 * figure.dpi
+    for box in (key, ax.get_tightbbox(), ax.texts[0].get_window_extent()):
+        assert all(figure.bbox.padded(1).contains(*corner) for corner in box.corners())
 
 
 def test_the_curve_of_an_earlier_stage_is_named_as_one(run):

@@ -1,6 +1,6 @@
 """Draw one figure for each point, as lines or as rows of markers, to suit what was swept."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable
 from math import ceil
 from typing import NamedTuple
 
@@ -8,10 +8,10 @@ import numpy as np
 
 from ...results.chances import Z95, share_interval
 from ...results.points import Floats
-from ..points import Points, is_numeric
+from ..points import Mask, Places, Points, is_numeric
 from ..vocabulary import QUESTION_KEYS
 from . import style
-from .selection import small_print, thinned
+from .panels import Frame, Panels
 from .style import Axes
 
 _MOST_IN_A_ROW = 6
@@ -43,22 +43,35 @@ def shows_a_trend(points: Points, figures: Floats, nothing: float = 0) -> bool:
 
 
 def compare(
-    ax: Axes, points: Points, measure: Measure, title: str, label: str, along: str | None = None
-) -> str:
-    """Draw the measure, against the key `along` if one is given. Returns its axis, "x" or "y"."""
-    if along := along or _x_key(points):
-        shown, notes = _lines(ax, points, measure, along)
+    frame: Frame,
+    points: Points,
+    measure: Measure,
+    title: str,
+    label: str,
+    along: str | None = None,
+    are_shares: bool = False,
+) -> Panels:
+    """Draw the measure, against the key `along` if one is given."""
+    if along := along or _x_key(points, frame):
+        panels, notes = _lines(frame, points, measure, along)
     else:
-        shown, notes = _rows(ax, points, measure)
-    axis = ax.yaxis if along else ax.xaxis
+        panels, notes = _rows(frame, points, measure)
+    axis = panels.lead.yaxis if along else panels.lead.xaxis
     axis.set_label_text(label)
-    axis.set_major_formatter(lambda value, _: f"{round(value, 12) + 0:.8g}".replace("-", "−"))
-    style.finish(ax, title, [*small_print(shown, points), *notes])
-    return "y" if along else "x"
+    axis.set_major_formatter(style.percent if are_shares else _decimal)
+    if are_shares:  # the axis starts from zero, or a small difference would look like a large one
+        panels.lead.update_datalim([(0, 0)], updatex=not along, updatey=bool(along))
+        panels.lead.autoscale_view()
+    panels.finish(title, notes)
+    return panels
+
+
+def _decimal(value: float, _position: float) -> str:
+    return f"{round(value, 12) + 0:.8g}".replace("-", "−")
 
 
 def compare_shares(
-    ax: Axes, points: Points, name: str, title: str, label: str, along: str | None = None
+    frame: Frame, points: Points, name: str, title: str, label: str, along: str | None = None
 ) -> None:
     """As `compare`, for the variable of this name, which is a share of the games."""
 
@@ -66,18 +79,15 @@ def compare_shares(
         interval = share_interval(points[name], points["games_played"])
         return Estimates(points.get(f"exact_{name}"), points[name], *interval)
 
-    is_upright = compare(ax, points, measure, title, label, along) == "y"
-    (ax.yaxis if is_upright else ax.xaxis).set_major_formatter(style.percent)
-    # The axis starts from zero, or a small difference would look like a large one.
-    ax.update_datalim([(0, 0)], updatex=not is_upright, updatey=is_upright)
-    ax.autoscale_view()
+    compare(frame, points, measure, title, label, along, are_shares=True)
 
 
-def _x_key(points: Points) -> str | None:
+def _x_key(points: Points, frame: Frame) -> str | None:
     """The numeric key to draw lines against, or None if rows would show more."""
-    numeric = [key for key in points.varying() if is_numeric(points[key])]
+    numeric = [key for key in points.varying(but=[*frame.keys, "stage"]) if is_numeric(points[key])]
     numeric.sort(key=lambda key: (key != "cards", key not in points.indices, -points.count([key])))
-    whole = [key for key in numeric if points.count(points.independent_of(key)) <= style.MOST_LINES]
+    others = {key: [*{*points.independent_of(key)} - {*frame.keys}] for key in numeric}
+    whole = [key for key in numeric if points.count(others[key]) <= style.MOST_LINES]
     too_long_for_rows = [key for key in numeric if points.count([key]) > _MOST_IN_A_ROW]
     return next(iter(whole + too_long_for_rows), None)
 
@@ -88,31 +98,26 @@ def _with_breaks(x: Floats, y: Floats, axis: Floats) -> tuple[Floats, Floats]:
     return np.insert(x, holes, np.nan), np.insert(y, holes, np.nan)
 
 
-def _draw_line(ax: Axes, x: Floats, y: Floats, series: int) -> None:
-    """A point between two breaks gets a dot, as it would otherwise not show."""
-    ax.plot(x, y, **style.line(series))
-    known = np.pad(np.isfinite(y), 1)
-    if (alone := known[1:-1] & ~known[:-2] & ~known[2:]).any():
-        ax.plot(x[alone], y[alone], ".", color=style.colour(series))
-
-
-def _lines(ax: Axes, points: Points, measure: Measure, along: str) -> tuple[Points, list[str]]:
-    shown = thinned(points, points.independent_of(along), style.MOST_LINES)
-    groups = shown.groups(shown.independent_of(along))
+def _lines(frame: Frame, points: Points, measure: Measure, along: str) -> tuple[Panels, list[str]]:
+    panels = Panels(frame, points, points.independent_of(along))
+    shown = panels.points
     axis = np.unique(points.dataset[along].values).astype(float)
-    exact, simulated = _sources(measure(shown))
-    longest = max(map(len, groups.values()))
+    figures, places = measure(shown), shown[along].astype(float)
+    exact, simulated = _sources(figures)
+    lines = list(panels.series())
+    longest = max(len(at) for _, _, at in lines)
     # Markers that touch would bury the lines, so some are left out. A plot against the seed keeps
     # them all, as it is there to show their scatter.
-    step = ceil(longest / _MOST_MARKERS) if len(groups) > 1 and along != "seed" else 1
-    size = 6 if longest / step <= 2 * _MOST_MARKERS else 3
-    names = []
-    for series, (name, group) in enumerate(groups.items()):
-        group = group.take(group[along].argsort(kind="stable"))
-        x, y = group[along].astype(float), measure(group)
-        has_exact, _ = _sources(y)
-        best = np.where(np.isnan(y.exact), y.simulated, y.exact)
-        _draw_line(ax, *_with_breaks(x, best, axis), series)
+    step = ceil(longest / _MOST_MARKERS) if len(lines) > 1 and along != "seed" else 1
+    size = 6 if longest / step <= 2 * _MOST_MARKERS and len(panels.cells) == 1 else 3.5
+    for ax, series, at in lines:
+        at = at[places[at].argsort(kind="stable")]
+        x, y = places[at], Estimates(*(each[at] for each in figures))
+        line = _with_breaks(x, np.where(np.isnan(y.exact), y.simulated, y.exact), axis)
+        panels.draw_line(ax, series, *line)
+        known = np.pad(np.isfinite(line[1]), 1)
+        if (alone := known[1:-1] & ~known[:-2] & ~known[2:]).any():  # or it would not show
+            ax.plot(line[0][alone], line[1][alone], ".", color=style.colour(series))
         some = slice(series % step if len(x) > _MOST_MARKERS else 0, None, step)
         ax.plot(
             x[some], (y.simulated if simulated else y.exact)[some], **style.marker(series, size)
@@ -121,54 +126,58 @@ def _lines(ax: Axes, points: Points, measure: Measure, along: str) -> tuple[Poin
             ax.vlines(x[some], y.low[some], y.high[some], style.colour(series), linewidth=1)
             if (unplayed := np.isnan(y.simulated)).any():
                 ax.plot(x[unplayed], y.exact[unplayed], ".", color=style.colour(series))
-        names.append(f"{name} (simulated)" if exact and not has_exact else name)
-    style.whole_numbers(ax, shown[along].astype(float), style.plain(shown.words.label(along)))
-    style.legend(ax, names)
+    style.whole_numbers(panels.lead, places, style.plain(shown.words.label(along)))
+    panels.legend(names_with_source(panels, np.isfinite(figures.exact)))
     followers = map(shown.words.heading, shown.followers(along))
-    partly_exact = exact and np.isnan(measure(shown).exact).any()
-    return shown, [
+    partly_exact = exact and np.isnan(figures.exact).any()
+    return panels, [
         _PARTLY_EXACT if partly_exact else _key("Lines", exact, simulated),
         f"One point in {step} has a marker." if step > 1 else "",
         *(f"Along the axis, {key} changes too." for key in followers),
     ]
 
 
-def _rows(ax: Axes, points: Points, measure: Measure) -> tuple[Points, list[str]]:
-    swept = points.varying()
+def names_with_source(panels: Panels, is_exact: Mask) -> list[str]:
+    """The names of the series. Beside exact ones, those that are simulated say so."""
+    exact = set(panels.numbers[is_exact].tolist())
+    return [
+        f"{name} (simulated)" if exact and series not in exact else name
+        for series, name in enumerate(panels.names)
+    ]
+
+
+def _rows(frame: Frame, points: Points, measure: Measure) -> tuple[Panels, list[str]]:
+    swept = points.varying(but=frame.keys)
     few = [key for key in swept if len(swept) > 1 and points.count([key]) <= _MOST_IN_A_ROW]
+    if "pattern" in swept:  # then one stage's number means something else in each row
+        few = [key for key in few if key != "stage"]
     marked = sorted(few, key=lambda key: (key not in ("shape_kind", "cards"), points.count([key])))
     keys = [key for key in swept if key not in marked[:1]]
-    shown = thinned(points, keys, style.MOST_ROWS)
-    keys = [key for key in keys if key in shown.keys]
     keys = keys or [key for key in ("pattern",) if key in points.keys]
-    rows = {name: row for row, name in enumerate(shown.groups(keys))}
-    groups = shown.groups(marked[:1])
-    draw_rows(
-        ax,
-        list(rows),
-        {
-            name: ([rows[row] for row in group.names(keys)], measure(group))
-            for name, group in groups.items()
-        },
-    )
-    return shown, [_key("Upright strokes", *_sources(measure(shown)))]
+    panels = Panels(frame, points, keys, style.MOST_ROWS)
+    figures, marks = measure(panels.points), panels.points.group_numbers(marked[:1])
+    exact, simulated = _sources(figures)
+    for ax, here in panels.cells:
+        for mark in np.unique(marks[here]).tolist():
+            at = here & (marks == mark)
+            x = Estimates(*(each[at] for each in figures))
+            mark_rows(ax, mark, marks.max() + 1, panels.numbers[at], x, simulated)
+    panels.name_rows(panels.names)
+    panels.legend(list(panels.points.groups(marked[:1])), lines=False)
+    return panels, [_key("Upright strokes", exact, simulated)]
 
 
-def draw_rows(
-    ax: Axes, rows: Sequence[str], series: Mapping[str, tuple[Sequence[int], Estimates]]
+def mark_rows(
+    ax: Axes, series: int, of: int, rows: Places, x: Estimates, simulated: bool = True
 ) -> None:
-    """Draw each named series, which is given as the numbers of some rows and a figure for each."""
-    simulated = any(_sources(x)[1] for _, x in series.values())
-    for number, (at, x) in enumerate(series.values()):
-        # The series are drawn a little apart, so that equal figures do not hide one another.
-        y = np.array(at) + 0.4 * ((number + 0.5) / len(series) - 0.5)
-        ax.plot(x.simulated if simulated else x.exact, y, **style.marker(number))
-        if simulated:
-            ax.hlines(y, x.low, x.high, style.colour(number), linewidth=1)
-            ax.plot(x.exact, y, "|", color=style.colour(number), markersize=11)
-    style.name_rows(ax, rows)
+    """Draw one of several series, which has a figure in each of these rows."""
+    # The series are drawn a little apart, so that equal figures do not hide one another.
+    y = rows + 0.4 * ((series + 0.5) / of - 0.5)
+    ax.plot(x.simulated if simulated else x.exact, y, **style.marker(series))
+    if simulated:
+        ax.hlines(y, x.low, x.high, style.colour(series), linewidth=1)
+        ax.plot(x.exact, y, "|", color=style.colour(series), markersize=11)
     ax.locator_params(axis="x", nbins=5)
-    style.legend(ax, list(series), lines=False)
 
 
 def _sources(estimates: Estimates) -> tuple[bool, bool]:

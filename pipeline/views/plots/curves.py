@@ -9,41 +9,42 @@ import xarray as xr
 from ...results.points import Floats
 from ..points import Mask, Points
 from . import style
-from .selection import by_call, small_print, thinned
+from .compare import names_with_source
+from .panels import Frame, Panels
+from .selection import by_call
 
 UNSEEN = 5e-4  # a smaller chance does not show on a linear scale
 _MOST_MARKERS = 120
 
 
 class Curves(NamedTuple):
-    names: list[str]
+    panels: Panels
     calls: Floats  # (call,)
     exact: Floats  # (point, call)
     simulated: Floats  # (point, call)
-    notes: list[str]
 
     @classmethod
     def of(
         cls,
         dataset: xr.Dataset,
-        most: int,
+        frame: Frame,
         *,
         cumulative: bool,
         simulated_cdf: Callable[[Points], Floats] = lambda points: points["cdf"],
     ) -> Self:
         """`simulated_cdf` gives the simulated figures of cumulative curves."""
         points = by_call(dataset)
-        shown = thinned(points, points.varying(), most)
+        keys = points.varying()
+        if "stage" not in keys and not points.is_last_stage().all():
+            keys.append("stage")  # or the curve of an earlier stage would pass for the whole game
+        panels = Panels(frame, points, keys)
+        shown = panels.points
         if cumulative:
             exact, simulated = shown["exact_cdf"], simulated_cdf(shown)
         else:
             exact, games = shown["exact_pmf"], shown["games_played"]
             simulated = shown["histogram"] / np.where(games > 0, games, np.nan)[:, None]
-        calls = dataset["call"].values.astype(float)
-        keys = shown.varying()
-        if "stage" not in keys and not shown.is_last_stage().all():
-            keys.append("stage")  # or the curve of an earlier stage would pass for the whole game
-        return cls(shown.names(keys), calls, exact, simulated, small_print(shown, points))
+        return cls(panels, dataset["call"].values.astype(float), exact, simulated)
 
     @property
     def best(self) -> Floats:
@@ -64,45 +65,46 @@ class Curves(NamedTuple):
             return "Exact."
         return f"Lines are exact; {simulated_marks} are simulated."
 
-    def overlay(self, ax: style.Axes, markable: Mask) -> str:
+    def overlay(self, markable: Mask) -> str:
         """Draw the curves on one scale, and return a note that explains them.
 
         Markers go at some of the `markable` places, (point, call).
         """
-        marks = self.best if np.isnan(self.simulated).all() else self.simulated
+        panels, best = self.panels, self.best
+        marks = best if np.isnan(self.simulated).all() else self.simulated
+        most, size = (_MOST_MARKERS, 5) if len(panels.cells) == 1 else (_MOST_MARKERS // 3, 3.5)
         is_sparse = False
-        for series, (best, mark) in enumerate(zip(self.best, marks, strict=True)):
-            ax.plot(self.calls, best, **style.line(series))
-            places = np.flatnonzero(markable[series])
-            step = len(places) * len(marks) // _MOST_MARKERS + 1
+        for ax, series, (point, *_) in panels.series():
+            panels.draw_line(ax, series, self.calls, best[point])
+            places = np.flatnonzero(markable[point])
+            step = len(places) * len(panels.names) // most + 1
             places = places[series % step :: step]  # staggered, as curves may coincide
-            ax.plot(self.calls[places], mark[places], **style.marker(series, 5))
+            ax.plot(self.calls[places], marks[point, places], **style.marker(series, size))
             is_sparse |= step > 1
-        exact = [bool(np.isfinite(curve).any()) for curve in self.exact]
-        names = [
-            f"{name} (simulated)" if any(exact) and not known else name
-            for name, known in zip(self.names, exact, strict=True)
-        ]
-        style.legend(ax, names)
+        panels.legend(names_with_source(panels, np.isfinite(self.exact).any(axis=1)))
         key = self._key("markers")
         return f"{key} Not every call has a marker." if is_sparse else key
 
-    def stack(self, ax: style.Axes) -> str:
+    def stack(self) -> str:
         """Draw the curves one above another, and return a note that explains them."""
-        blue = style.colour(0)
-        for row, (best, exact, simulated) in enumerate(
-            zip(self.best, self.exact, self.simulated, strict=True)
-        ):
-            floor, scale = row + 0.4, 0.9 / (np.nanmax(best) or 1)
-            bars = floor - scale * (best if np.isnan(self.simulated).all() else simulated)
-            ax.fill_between(self.calls, floor, bars, step="mid", color=blue, alpha=0.3, linewidth=0)
-            ax.plot(self.calls, floor - scale * exact, color=blue, linewidth=1)
-        style.name_rows(ax, self.names)
+        blue, best = style.colour(0), self.best
+        rows = self.panels.numbers[:, None] + 0.4
+        scales = 0.9 / np.nanmax(best, axis=1, keepdims=True, initial=1e-300)
+        bars = rows - scales * (best if np.isnan(self.simulated).all() else self.simulated)
+        lines = rows - scales * self.exact
+        for ax, here in self.panels.cells:
+            # One patch holds all the rows, which is much quicker than one for each.
+            x = np.tile([*self.calls, np.nan], here.sum())
+            tops = np.pad(bars[here], [(0, 0), (0, 1)]).ravel()
+            floors = rows[here].repeat(len(self.calls) + 1)
+            ax.fill_between(x, floors, tops, step="mid", color=blue, alpha=0.3, linewidth=0)
+            ax.plot(self.calls, lines[here].T, color=blue, linewidth=1)
+        self.panels.name_rows(self.panels.names)
         return self._key("bars")
 
-    def finish(self, ax: style.Axes, title: str, notes: list[str]) -> None:
-        style.whole_numbers(ax, self.calls, "calls")
-        style.finish(ax, title, [*self.notes, *notes])
+    def finish(self, title: str, notes: list[str]) -> None:
+        style.whole_numbers(self.panels.lead, self.calls, "calls")
+        self.panels.finish(title, notes)
 
 
 def rising(cdf: Floats, least: float, most: float = 1 - UNSEEN) -> Mask:

@@ -11,9 +11,12 @@ from ...results.points import at_points
 from ...support.terminal import counted
 from ..points import MissingVariable, Places, Points, is_numeric, names_first, spread
 from ..vocabulary import QUESTION_KEYS, Vocabulary
+from ..wording import listed
 
-# When a plot is thinned, these keys keep so many values for each value that another key keeps.
-_INTEREST = {"pattern": 3, "shape_kind": 3, "cards": 1.5, "seed": 0.1}
+# When a plot is thinned, these keys keep so many values for each value that another number keeps.
+_INTEREST = {"cards": 1.5, "seed": 0.1}
+_INTEREST_OF_NAMES = 100  # a number that is left out lies between two others, but a name does not
+_MOST_NAMED = 12
 _STATUS_NOTES = {
     "never": "Left out: {} where nobody can win.",
     "failed": "{} failed.",
@@ -70,13 +73,7 @@ def by_call(dataset: xr.Dataset) -> Points:
 
 
 def thinned(points: Points, keys: Sequence[str], most: int) -> Points:
-    """At most `most` combinations of the keys. They form a grid, so that they can be compared.
-
-    Earlier stages are the first to go, so that a game's name stands for the whole game.
-    """
-    if "stage" in keys and points.count(keys) > most:
-        points = points.last_stages()
-        keys = points.varying(but=[key for key in points.keys if key not in keys])
+    """At most `most` combinations of the keys. They form a grid, so that they can be compared."""
     if points.count(keys) <= most:
         return points
     # Values are numbered as they first appear, so even a sparse grid keeps its first point.
@@ -86,9 +83,13 @@ def thinned(points: Points, keys: Sequence[str], most: int) -> Points:
         kept = [np.isin(codes[key], spread(codes[key].max() + 1, sizes[key])) for key in keys]
         return np.flatnonzero(np.all(kept, axis=0))
 
-    sizes, growing = dict.fromkeys(keys, 1), list(keys)
+    interest = {
+        key: _INTEREST.get(key, 1 if is_numeric(points[key]) else _INTEREST_OF_NAMES)
+        for key in keys
+    }
+    sizes, growing = dict.fromkeys(keys, 1), sorted(keys, key=lambda key: -codes[key].max())
     while growing:
-        key = min(growing, key=lambda key: sizes[key] / _INTEREST.get(key, 1))
+        key = min(growing, key=lambda key: sizes[key] / interest[key])
         finer = sizes | {key: sizes[key] + 1}
         has_more = sizes[key] <= min(codes[key].max(), most)
         if has_more and points.take(grid(finer)).count(keys) <= most:
@@ -101,13 +102,33 @@ def thinned(points: Points, keys: Sequence[str], most: int) -> Points:
 def small_print(shown: Points, among: Points) -> list[str]:
     """What the points shown have in common, and what a plot of them leaves out of `among`."""
     usual = [key for key in among.keys if set(among[key]) == {shown.words.unsaid.get(key)}]
-    unsaid = shown.varying() + usual
-    notes = [shown.name(0, [key for key in shown.keys if key not in unsaid])]
+    common = [key for key in among.keys if key not in shown.varying() + usual]
+    notes = [shown.name(0, common)]
     if len(shown) < len(among):
-        notes.append(f"A selection: {len(shown):,} of {len(among):,} points.")
-    if "stage" in among.keys and "stage" not in shown.keys:
+        notes.append(f"There is room for {len(shown):,} of {len(among):,} points.")
+    notes += [_left_out(shown, key) for key in among.keys if key in shown.dataset.dims]
+    if "stage" in shown.dataset.dims and "stage" not in shown.keys:
         notes.append("Only the last stage of each game is shown.")
     for status, note in _STATUS_NOTES.items():
         if count := np.count_nonzero(shown.dataset["status"].values == status):
             notes.append(note.format(counted(int(count), "point")))
     return notes
+
+
+def _left_out(shown: Points, key: str) -> str:
+    """Name the swept values of a key that are not drawn, or those that are if they are fewer."""
+    swept, present = shown.dataset[key].values.tolist(), set(shown[key].tolist())
+    absent = [value for value in swept if value not in present]
+    if not absent:
+        return ""
+    if len(absent) <= _MOST_NAMED and not is_numeric(shown[key]):
+        return f"Not drawn: {listed(shown.words.name({key: value}) for value in absent)}."
+    values = min(absent, [value for value in swept if value in present], key=len)
+    names = [shown.words.name({key: value}) for value in values[:_MOST_NAMED]]
+    if is_numeric(shown[key]) and len(values) > 2:
+        names = [f"{value:,.12g}" for value in values[:_MOST_NAMED]]
+    if len(values) > _MOST_NAMED:
+        names.append(f"{len(values) - _MOST_NAMED:,} more")
+    verdict = "not drawn" if values is absent else f"only {len(values)} of {len(swept):,} drawn"
+    label = shown.words.label(key)
+    return f"{label[0].upper()}{label[1:]}, {verdict}: {listed(names)}."

@@ -8,7 +8,7 @@ need more than that import it themselves.
 import textwrap
 from collections.abc import Iterable, Sequence
 from math import log10
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias, cast
 
 import numpy as np
 
@@ -17,6 +17,7 @@ from ...support.terminal import printable
 
 if TYPE_CHECKING:
     import matplotlib.axes
+    import matplotlib.figure
 
 Axes: TypeAlias = "matplotlib.axes.Axes"
 
@@ -31,7 +32,9 @@ _COLOURS = ("#0072b2", "#e69f00", "#882255", "#009e73", "#56b4e9", "#d55e00", "#
 _DASHES = ("-", (0, (5, 2)), (0, (1, 1.6)), (0, (6, 1.5, 1, 1.5)), (0, (2.5, 2.5)))
 _MARKERS = "osx^Dv+p<>h*"
 _LONGEST_NAME = 64
-_LEGEND_LETTERS, _HANDLE_LETTERS = 70, 9  # the width of a plot, and of a legend's sample line
+_LETTERS_AN_INCH = 16.5  # of small print
+_HANDLE_LETTERS = 9  # the width of a legend's sample line
+_AXIS_LABELS = 0.5  # inches below a plot
 _SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
@@ -70,10 +73,31 @@ def short(name: str) -> str:
     return plain(name if len(name) <= _LONGEST_NAME else f"{name[:half]}…{name[-half:]}")
 
 
-def finish(ax: Axes, title: str, notes: Sequence[str], *, grid: bool = True) -> None:
+def figure_of(ax: Axes) -> "matplotlib.figure.Figure":
+    """The whole figure, though the axes may be in a subfigure."""
+    return cast("matplotlib.figure.Figure", ax.figure.figure)
+
+
+def inches(ax: Axes) -> tuple[float, float]:
+    return ax.bbox.width / ax.figure.dpi, ax.bbox.height / ax.figure.dpi
+
+
+def font_scale() -> float:
+    from matplotlib import rcParams
+
+    return max(float(rcParams["font.size"]) / 10, 1)
+
+
+def _letters_across(ax: Axes) -> int:
+    return max(round(inches(ax)[0] * _LETTERS_AN_INCH), 30)
+
+
+def finish(ax: Axes, title: str, notes: Sequence[str]) -> None:
     """Add the title, and under it the first note on a line of its own and then the others."""
     paragraphs = [notes[0], " ".join(filter(None, notes[1:]))]
-    lines = [plain(each) for text in paragraphs for each in textwrap.wrap(text, 72, max_lines=5)]
+    lines = [
+        plain(each) for text in paragraphs for each in textwrap.wrap(text, _letters_across(ax))
+    ]
     ax.annotate(
         "\n".join(lines),
         (0, 1),
@@ -84,18 +108,33 @@ def finish(ax: Axes, title: str, notes: Sequence[str], *, grid: bool = True) -> 
         fontsize=8.5,
         color=GREY,
         gid=NOTES,
+        in_layout=False,  # the title's pad holds its place
     )
     # Given `y`, matplotlib does not measure the whole plot to place the title.
     ax.set_title(title, loc="left", y=1, pad=13 + 10.5 * len(lines), fontweight="bold")
+
+
+def add_grid(ax: Axes) -> None:
     ax.spines[["top", "right"]].set_visible(False)
     ax.set_axisbelow(True)
-    if grid:
-        ax.grid(color=GREY, alpha=0.15)
+    ax.grid(color=GREY, alpha=0.15)
 
 
-def legend(ax: Axes, names: Sequence[str], *, lines: bool = True, markers: bool = True) -> None:
-    """Name the series, if there is more than one."""
+def centre_labels(panel: Axes, frame: Axes) -> None:
+    """Let the axis labels of one panel stand for all those in the frame."""
+    from matplotlib.transforms import IdentityTransform, blended_transform_factory
+
+    pixels = IdentityTransform()  # in which matplotlib keeps a label clear of the ticks
+    panel.xaxis.label.set_transform(blended_transform_factory(frame.transAxes, pixels))
+    panel.yaxis.label.set_transform(blended_transform_factory(pixels, frame.transAxes))
+
+
+def legend(
+    ax: Axes, names: Sequence[str], may_stand_beside: bool, *, lines: bool, markers: bool
+) -> None:
+    """Name the series, if there is more than one: below the plot, or beside one that is wide."""
     from matplotlib.lines import Line2D
+    from matplotlib.transforms import offset_copy
 
     if len(names) < 2:
         return
@@ -104,12 +143,20 @@ def legend(ax: Axes, names: Sequence[str], *, lines: bool = True, markers: bool 
         for series in range(len(names))
     ]
     names = [*map(short, names)]
+    width, height = inches(ax)
+    is_short = max(map(len, names)) < _letters_across(ax) / 3
+    beside = may_stand_beside and width > 1.6 * height and is_short
+    shift = {"x": 0.1} if beside else {"y": -font_scale() * _AXIS_LABELS}
     # The names go in afterwards, as matplotlib may skip one that starts with an underscore.
     box = ax.legend(
         handles,
         ["?"] * len(names),
-        ncols=legend_columns(names),
-        fontsize=9,
+        loc="center left" if beside else "upper left",
+        bbox_to_anchor=(1, 0.5) if beside else (0, 0),
+        bbox_transform=offset_copy(ax.transAxes, figure_of(ax), units="inches", **shift),
+        ncols=1 if beside else legend_columns(ax, names),
+        fontsize=8 if beside else 9,
+        labelspacing=0.2 if beside else 0.5,
         handlelength=3,
         columnspacing=1,
         borderaxespad=0,
@@ -119,9 +166,9 @@ def legend(ax: Axes, names: Sequence[str], *, lines: bool = True, markers: bool 
         text.set_text(name)
 
 
-def legend_columns(names: Iterable[str]) -> int:
+def legend_columns(ax: Axes, names: Iterable[str]) -> int:
     """How many columns of these names fit across a plot."""
-    return max(_LEGEND_LETTERS // (_HANDLE_LETTERS + max(map(len, names), default=0)), 1)
+    return max(_letters_across(ax) // (_HANDLE_LETTERS + max(map(len, names), default=0)), 1)
 
 
 def name_rows(ax: Axes, names: Iterable[str]) -> None:
@@ -151,12 +198,15 @@ def whole_numbers(ax: Axes, values: Floats, label: str) -> None:
     if logarithmic:
         ax.set_xscale("log")
     places = np.log(values) if logarithmic else values
-    if np.diff(places).min(initial=np.inf) > np.ptp(places) / (10 if high < 1e4 else 5):
+    most = 5 if ax.get_axes_locator() else 8  # a panel is narrow
+    if np.diff(places).min(initial=np.inf) > np.ptp(places) / (most + 2 if high < 1e4 else 5):
         ax.set_xticks(values)
     elif logarithmic:
-        ax.locator_params(axis="x", numticks=8)
+        ax.locator_params(axis="x", numticks=most)
     else:
-        ax.locator_params(axis="x", nbins=8 if high < 1e3 else 4, integer=True, steps=[1, 2, 5])
+        ax.locator_params(
+            axis="x", nbins=most if high < 1e3 else most // 2, integer=True, steps=[1, 2, 5]
+        )
     ax.xaxis.minorticks_off()
     ax.xaxis.set_major_formatter(number)
     ax.set_xlabel(f"{label} (log scale)" if logarithmic else label)

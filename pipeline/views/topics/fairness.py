@@ -17,8 +17,9 @@ from ...results.chances import percent, share_interval
 from ...results.points import Floats
 from ...support.terminal import counted
 from ..plots import style
-from ..plots.compare import Estimates, draw_rows
-from ..plots.selection import NothingToPlot, small_print, thinned, to_plot
+from ..plots.compare import Estimates, mark_rows
+from ..plots.panels import Frame, Panels
+from ..plots.selection import NothingToPlot, to_plot
 from ..points import Points
 from ..sentences import MOST_ITEMS, Finding
 from ..topic import Part, Plot, Topic
@@ -134,58 +135,52 @@ def _in_words(extremes: _Extremes, games: int) -> str:
     )
 
 
-def card_wins(dataset: xr.Dataset, ax: style.Axes) -> None:
+def card_wins(dataset: xr.Dataset, frame: Frame) -> None:
     if "card_id" not in dataset.dims:
         raise NothingToPlot(f"this plot needs card_wins along `card_id`: {_ADVICE}")
     # A count is 0, not NaN, at the points that played no deck.
     totals = dataset["card_wins"].sum("card_id")
     dataset = dataset.assign(wins=totals.where(totals > 0))
     points = to_plot(dataset, "wins", advice=_ADVICE)
-    shown = thinned(points, points.varying(), _MOST_POINTS)
+    panels = Panels(frame, points, points.varying(), _MOST_POINTS)
+    shown = panels.points
 
     # A card of another deck counts 0 too, and nothing tells it from a card that never won.
     wins = shown["card_wins"].astype(float)
     wins[wins == 0] = np.nan
     won = np.isfinite(wins).any(axis=0)
-    ids, names = dataset["card_id"].values[won], shown.names(shown.varying())
+    ids = dataset["card_id"].values[won]
     shares = wins[:, won] / shown["wins"][:, None]
-    if len(ids) <= style.MOST_ROWS:
-        key = _by_name(ax, names, ids, shares, shown)
-    else:
-        key = _by_rank(ax, names, ids, shares)
+    key = (_by_name if len(ids) <= style.MOST_ROWS else _by_rank)(panels, ids, shares)
     left_out = "Cards with no win are left out." if np.isnan(wins).any() else ""
-    style.finish(ax, "Each card's share of the wins", [*small_print(shown, points), key, left_out])
+    panels.finish("Each card's share of the wins", [key, left_out])
 
 
-def _by_name(
-    ax: style.Axes, names: list[str], ids: NDArray[Any], shares: Floats, points: Points
-) -> str:
-    series = {}
-    for name, share, wins, games in zip(
-        names, shares, points["wins"], points["games_played"], strict=True
-    ):
+def _by_name(panels: Panels, ids: NDArray[Any], shares: Floats) -> str:
+    for ax, series, (point, *_) in panels.series():
+        wins, games = panels.points["wins"][point], panels.points["games_played"][point]
         # The interval is found for a share of the games, as a tied game holds several wins.
-        low, high = share_interval((share * wins / games).clip(max=1), games)
-        none = np.full(len(ids), np.nan)
-        series[name] = (
-            range(len(ids)),
-            Estimates(none, share, *np.array([low, high]) * games / wins),
-        )
-    draw_rows(ax, [*map(str, ids)], series)
-    ax.set_xlabel("share of the wins")
-    ax.xaxis.set_major_formatter(style.percent)
+        ends = np.array(share_interval((shares[point] * wins / games).clip(max=1), games))
+        figures = Estimates(np.full(len(ids), np.nan), shares[point], *ends * games / wins)
+        mark_rows(ax, series, len(panels.names), np.arange(len(ids)), figures)
+    panels.name_rows([*map(str, ids)])
+    panels.legend(panels.names, lines=False)
+    panels.lead.set_xlabel("share of the wins")
+    panels.lead.xaxis.set_major_formatter(style.percent)
     if np.isnan(shares).any():  # the points have different cards, so no one share is the equal one
         return "Simulated, with 95% intervals."
-    ax.axvline(1 / len(ids), color="grey", linewidth=1, linestyle=":", zorder=0)
+    for ax, _ in panels.cells:
+        ax.axvline(1 / len(ids), color="grey", linewidth=1, linestyle=":", zorder=0)
     return "Simulated, with 95% intervals. The dotted line is an equal share."
 
 
-def _by_rank(ax: style.Axes, names: list[str], ids: NDArray[Any], shares: Floats) -> str:
+def _by_rank(panels: Panels, ids: NDArray[Any], shares: Floats) -> str:
     ranks = np.arange(1.0, len(ids) + 1)
-    for series, share in enumerate(shares):
-        ax.plot(ranks, -np.sort(-share), **style.line(series))
+    for ax, series, (point, *_) in panels.series():
+        panels.draw_line(ax, series, ranks, -np.sort(-shares[point]))
+    ax = panels.lead
     style.whole_numbers(ax, ranks, "cards, from the most wins to the fewest")
-    style.legend(ax, names, markers=False)
+    panels.legend(panels.names, markers=False)
     ax.set_ylabel("share of the wins")
     ax.set_ylim(0, 1.05 * np.nanmax(shares))
     ax.yaxis.set_major_formatter(style.percent)

@@ -5,8 +5,8 @@ import xarray as xr
 
 from ...results.points import Floats
 from ..plots.compare import Estimates, compare, shows_a_trend
+from ..plots.panels import Frame
 from ..plots.selection import to_plot
-from ..plots.style import Axes
 from ..points import Points
 from ..topic import Part, Plot, Topic
 
@@ -17,7 +17,7 @@ def _error(points: Points) -> Floats:
     return points.best("independent_mean_calls") - points.best("exact_mean_calls")
 
 
-def independence_error(dataset: xr.Dataset, ax: Axes) -> None:
+def independence_error(dataset: xr.Dataset, frame: Frame) -> None:
     def measure(points: Points) -> Estimates:
         none = np.full(len(points), np.nan)
         # Where the formula is right, the axis would otherwise magnify rounding errors.
@@ -26,7 +26,7 @@ def independence_error(dataset: xr.Dataset, ax: Axes) -> None:
     advice = "run with exact=true and deck=random, on a card small enough for exact answers"
     points = to_plot(dataset, "independent_mean_calls", advice=advice)
     title = "The error of treating cards as independent"
-    compare(ax, points, measure, title, "mean calls: formula minus exact")
+    compare(frame, points, measure, title, "mean calls: formula minus exact")
 
 
 _PLOT = Plot(

@@ -12,8 +12,8 @@ from ...results.jackpots import best_cdf_at, call_limits, chances_at, places_of_
 from ...results.points import Floats
 from ...support.terminal import counted
 from ..figures import SIMULATED, cells, chance_cells
-from ..plots import style
 from ..plots.curves import Curves, rising
+from ..plots.panels import Frame
 from ..points import Points, spread
 from ..sentences import MOST_PATTERNS, Finding, itemise
 from ..topic import Column, Part, Plot, Topic
@@ -166,18 +166,19 @@ def _without_noise(points: Points) -> Floats:
     return np.where(best.is_forced, best.value, np.where(is_well_known, points["cdf"], np.nan))
 
 
-def jackpot(dataset: xr.Dataset, ax: style.Axes) -> None:
-    curves = Curves.of(dataset, style.MOST_LINES, cumulative=True, simulated_cdf=_without_noise)
+def jackpot(dataset: xr.Dataset, frame: Frame) -> None:
+    curves = Curves.of(dataset, frame, cumulative=True, simulated_cdf=_without_noise)
     curves = curves.between(rising(curves.best, _RAREST))
+    ax = curves.panels.lead
     ax.set_yscale("log", nonpositive="mask")
     ax.set_ylim(max(np.min(curves.best, initial=0.1, where=curves.best > 0) / 2, _RAREST), 1.5)
-    key = curves.overlay(ax, rising(curves.best, _RAREST, 0.9))
-    ax.set_ylabel("chance of a win by this call (log scale)")
+    key = curves.overlay(rising(curves.best, _RAREST, 0.9))
+    ax.set_ylabel("chance by this call (log scale)")
     ax.locator_params(axis="y", numticks=12)
     ax.yaxis.minorticks_off()
     is_simulated = "simulated" in key.lower()
     ax.yaxis.set_major_formatter(lambda p, _: f"1 in {1 / p:,.0f}" if p < 1 else "certain")
-    curves.finish(ax, "The chance of an early win", [key, _LEFT_OUT if is_simulated else ""])
+    curves.finish("The chance of an early win", [key, _LEFT_OUT if is_simulated else ""])
 
 
 _PLOT = Plot(

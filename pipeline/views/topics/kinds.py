@@ -9,8 +9,8 @@ import xarray as xr
 from ...support.terminal import counted, printable
 from ..figures import CHANCE, cells, in_words
 from ..plots.compare import compare_shares
+from ..plots.panels import Frame
 from ..plots.selection import to_plot
-from ..plots.style import Axes
 from ..points import Mask, Places, Points
 from ..sentences import MOST_IN_A_SENTENCE, Finding, itemise
 from ..topic import Column, Part, Plot, Topic
@@ -62,10 +62,10 @@ def _columns(points: Points) -> Iterator[Column]:
             yield Column("Which kind of shape won", printable(f"by {kind}"), shares, meaning)
 
 
-def won_by(dataset: xr.Dataset, ax: Axes) -> None:
+def won_by(dataset: xr.Dataset, frame: Frame) -> None:
     advice = "run with won_by=true, games above 0 and a pattern that names its kinds, such as line"
     points = to_plot(dataset, "won_by", advice=advice, by="shape_kind")
-    compare_shares(ax, points, "won_by", "Which kind of shape won", "games won")
+    compare_shares(frame, points, "won_by", "Which kind of shape won", "games won")
 
 
 _PLOT = Plot(

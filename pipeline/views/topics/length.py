@@ -11,6 +11,7 @@ from ..figures import WITH_ERROR, cells, in_words
 from ..plots import style
 from ..plots.compare import compare, mean_calls_at
 from ..plots.curves import UNSEEN, Curves, rising
+from ..plots.panels import Frame
 from ..plots.selection import to_plot
 from ..points import Points
 from ..sentences import Finding, where
@@ -19,7 +20,6 @@ from ..vocabulary import QUESTION_KEYS
 
 SECTION = "How long a game lasts"
 _MOST_OVERLAID = 4  # distributions on one scale; any more are stacked one above another
-_MOST_STACKED = 48
 
 
 def _finding(points: Points) -> Finding | None:
@@ -67,9 +67,9 @@ def _columns(points: Points) -> Iterator[Column]:
     yield Column(SECTION, "90th", cells(points, "p90_calls"), meaning)
 
 
-def mean_calls(dataset: xr.Dataset, ax: style.Axes) -> None:
+def mean_calls(dataset: xr.Dataset, frame: Frame) -> None:
     points = to_plot(dataset, "mean_calls", "exact_mean_calls")
-    compare(ax, points, mean_calls_at, "How long a game lasts", "mean calls")
+    compare(frame, points, mean_calls_at, "How long a game lasts", "mean calls")
 
 
 def _has_lengths_to_compare(points: Points) -> bool:
@@ -77,30 +77,31 @@ def _has_lengths_to_compare(points: Points) -> bool:
     return bool(points.having("mean_calls").varying(but=[*QUESTION_KEYS, "prizes"]))
 
 
-def distribution(dataset: xr.Dataset, ax: style.Axes) -> None:
-    curves = Curves.of(dataset, _MOST_STACKED, cumulative=False)
+def distribution(dataset: xr.Dataset, frame: Frame) -> None:
+    curves = Curves.of(dataset, frame, cumulative=False)
     curves = curves.between(curves.best > UNSEEN)
-    if len(curves.names) <= _MOST_OVERLAID:
-        notes = [curves.overlay(ax, curves.best > UNSEEN)]
+    ax = curves.panels.lead
+    if len(curves.panels.names) <= _MOST_OVERLAID:
+        notes = [curves.overlay(curves.best > UNSEEN)]
         ax.set_ylabel("games that end on this call")
         ax.yaxis.set_major_formatter(style.percent)
         ax.set_ylim(bottom=0)
     else:
-        notes = [curves.stack(ax), "Each row is scaled to its own peak."]
-    curves.finish(ax, "The call on which a game ends", notes)
+        notes = [curves.stack(), "Each row is scaled to its own peak."]
+    curves.finish("The call on which a game ends", notes)
 
 
-def chance_by_call(dataset: xr.Dataset, ax: style.Axes) -> None:
-    curves = Curves.of(dataset, style.MOST_LINES, cumulative=True)
+def chance_by_call(dataset: xr.Dataset, frame: Frame) -> None:
+    curves = Curves.of(dataset, frame, cumulative=True)
     curves = curves.between(rising(curves.best, UNSEEN))
-    key = curves.overlay(ax, rising(curves.best, 0.01, 0.99))
+    ax, key = curves.panels.lead, curves.overlay(rising(curves.best, 0.01, 0.99))
     ax.set_ylabel("chance of a win by this call")
     ax.yaxis.set_major_formatter(style.percent)
     plays_on = "prizes" in dataset.coords and (dataset["prizes"] > 1).any()
     event = "every prize is won" if plays_on else "someone has won"
     if "stage" in without_unset_labels(dataset).coords:
         event = "the game or its stage is over"
-    curves.finish(ax, f"The chance that {event}", [key])
+    curves.finish(f"The chance that {event}", [key])
 
 
 _PLOTS = [

@@ -8,8 +8,8 @@ from ...results.chances import percent
 from ...support.terminal import counted
 from ..figures import cells, chance_of, share_of_games
 from ..plots.compare import compare_shares
+from ..plots.panels import Frame
 from ..plots.selection import NothingToPlot, to_plot
-from ..plots.style import Axes
 from ..points import Points
 from ..sentences import Finding, a_few, itemise
 from ..topic import Column, Part, Plot, Topic
@@ -49,13 +49,13 @@ def _columns(points: Points) -> Iterator[Column]:
     yield Column("My cards", "my share", cells(points, "my_share", ".2%"), meaning)
 
 
-def my_chance(dataset: xr.Dataset, ax: Axes) -> None:
+def my_chance(dataset: xr.Dataset, frame: Frame) -> None:
     advice = "run with, say, cards=200 my_cards=1,6,12"
     if "my_cards" not in dataset.coords or not dataset["my_cards"].any():
         raise NothingToPlot(f"this plot needs `my_cards`: {advice}")
     points = to_plot(dataset, "p_my_win", "exact_p_my_win", advice=advice, ignoring=())
     title, label = "My chance of a win", "games that I win or share"
-    compare_shares(ax, points, "p_my_win", title, label, along="my_cards")
+    compare_shares(frame, points, "p_my_win", title, label, along="my_cards")
 
 
 _PLOT = Plot(

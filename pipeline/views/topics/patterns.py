@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 from ...results.points import Floats
 from ...rules import Goal
 from ..plots import style
+from ..plots.panels import Frame
 from ..plots.selection import NothingToPlot
 from ..points import Points, spread
 from ..topic import Part, Plot, Topic
@@ -37,13 +38,13 @@ class _Uses(NamedTuple):
     summaries: list[str]
 
 
-def patterns(dataset: xr.Dataset, ax: style.Axes) -> None:
-    definitions = _definitions(dataset)
+def patterns(dataset: xr.Dataset, frame: Frame) -> None:
+    ax, definitions = frame.ax, _definitions(dataset)
     if not definitions:
         raise NothingToPlot(
             "no point has a pattern_definition: choose a pattern that fits the card"
         )
-    shown = [definitions[row] for row in spread(len(definitions), style.MOST_ROWS)]
+    shown = definitions[: style.MOST_ROWS]
     labels, marked, unmarked, outlines, widest = [], [], [], [], 0
     for row, (name, summary, drawings, ticket_width) in enumerate(shown):
         places = _TICKET_PLACES if ticket_width else 1
@@ -72,12 +73,12 @@ def patterns(dataset: xr.Dataset, ax: style.Axes) -> None:
     ax.set_aspect("equal", anchor="NW")
     ax.tick_params(length=0)
     ax.set_frame_on(False)
-    selection = f"A selection: {len(shown)} of {len(definitions):,} patterns."
+    rest = [each.name for each in definitions[len(shown) :]]
     notes = [
-        selection if len(shown) < len(definitions) else "",
+        f"There is no room for {len(rest):,} more, from “{rest[0]}” on." if rest else "",
         "White squares are blanks, which differ from ticket to ticket." if outlines else "",
     ]
-    style.finish(ax, "The shapes that win", notes, grid=False)
+    style.finish(ax, "The shapes that win", notes)
 
 
 def _draw_squares(ax: style.Axes, squares: Sequence[ArrayLike], **looks: Any) -> None:

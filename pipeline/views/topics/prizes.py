@@ -5,8 +5,8 @@ import xarray as xr
 from ...support.terminal import counted
 from ..figures import in_words
 from ..plots.compare import compare, mean_calls_at
+from ..plots.panels import Frame
 from ..plots.selection import NothingToPlot, to_plot
-from ..plots.style import Axes
 from ..points import Points
 from ..sentences import Finding, a_few, groups_with, itemise
 from ..topic import Part, Plot, Topic
@@ -31,12 +31,12 @@ def _prizes_of_a_game(game: Points) -> str:
     return f"{listed(parts)}."
 
 
-def prizes(dataset: xr.Dataset, ax: Axes) -> None:
+def prizes(dataset: xr.Dataset, frame: Frame) -> None:
     if "prizes" not in dataset.coords or (dataset["prizes"] == 1).all():
         raise NothingToPlot("this plot needs `prizes`: run with, say, prizes=1,5,all")
     points = to_plot(dataset, "mean_calls", "exact_mean_calls").last_stages()
     title = "How long it takes until so many cards have won"
-    compare(ax, points, mean_calls_at, title, "mean calls", along="prizes")
+    compare(frame, points, mean_calls_at, title, "mean calls", along="prizes")
 
 
 _PLOT = Plot(

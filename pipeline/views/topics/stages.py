@@ -1,6 +1,7 @@
 """When each stage of a game is won, and how long the whole game takes."""
 
 from collections.abc import Iterator
+from itertools import product
 
 import numpy as np
 import xarray as xr
@@ -9,7 +10,8 @@ from ...plan.pace import SECONDS_A_CALL
 from ...results.labels import without_unset_labels
 from ..figures import cells, in_words
 from ..plots import style
-from ..plots.selection import NothingToPlot, by_call, small_print, thinned
+from ..plots.panels import Frame, Panels
+from ..plots.selection import NothingToPlot, by_call
 from ..points import Points
 from ..sentences import Finding, comparable, groups_with, itemise
 from ..topic import Column, Part, Plot, Topic
@@ -59,31 +61,35 @@ def _columns(points: Points) -> Iterator[Column]:
     yield Column(ties.SECTION, "repeat winner", cells(points, "p_repeat_winner", ".2%"), meaning)
 
 
-def stages(dataset: xr.Dataset, ax: style.Axes) -> None:
+def stages(dataset: xr.Dataset, frame: Frame) -> None:
     if "stage" not in without_unset_labels(dataset).coords:
         raise NothingToPlot("this plot needs stages: run with, say, pattern=line+blackout")
     points = by_call(dataset)
-    shown = thinned(points, points.varying(but=["stage"]), _MOST_GAMES)
-    keys = shown.varying(but=["stage"]) or [key for key in ("cards",) if key in shown.keys]
-    games = {name: row for row, name in enumerate(shown.groups(keys))}
-    rows = np.array([games[name] for name in shown.names(keys)])
+    if "pattern" in points.varying():  # a single pattern has no stages to show
+        is_staged = np.array([points.words.stage_count(each) != 1 for each in points["pattern"]])
+        points = points.take(is_staged) if is_staged.any() else points
+    keys = points.varying(but=["stage"]) or [key for key in ("cards",) if key in points.keys]
+    panels = Panels(frame, points, keys, _MOST_GAMES)
+    shown, rows = panels.points, panels.numbers
     early, usual, late = (shown.call_by_which(share) for share in (0.1, 0.5, 0.9))
 
     numbers = np.unique(shown["stage"]).tolist()
-    for series, stage in enumerate(numbers):
-        at = shown["stage"] == stage
+    for (ax, here), (series, stage) in product(panels.cells, enumerate(numbers)):
+        at = here & (shown["stage"] == stage)
         # Each stage is drawn a little lower than the last, as their bars may overlap.
         y = rows[at] + 0.36 * ((series + 0.5) / len(numbers) - 0.5)
         ax.hlines(y, early[at], late[at], style.colour(series), linewidth=5, alpha=0.35)
         ax.plot(usual[at], y, **style.marker(series))
-    style.name_rows(ax, games)
-    style.legend(ax, [shown.words.name({"stage": stage}) for stage in numbers], lines=False)
-    style.whole_numbers(ax, np.arange(np.nanmax([*late, 1]) + 1), "calls")
-    ax.set_xlim(left=0)
+    panels.name_rows(panels.names)
+    game = {} if "pattern" in shown.varying() else {"pattern": shown.get("pattern").item(0)}
+    names = [shown.words.stage(game | {"stage": each}) or f"stage {each}" for each in numbers]
+    panels.legend(names, lines=False)
+    style.whole_numbers(panels.lead, np.arange(np.nanmax([*late, 1]) + 1), "calls")
+    panels.lead.set_xlim(left=0)
     is_exact = np.isfinite(shown["exact_cdf"][:, 0])
     source = "Exact." if is_exact.all() else "Partly exact." if is_exact.any() else "Simulated."
     key = "A marker is the median call; its bar holds the middle 8 games in 10."
-    style.finish(ax, "When each stage is won", [*small_print(shown, points), key, source])
+    panels.finish("When each stage is won", [key, source])
 
 
 _PLOT = Plot(

@@ -9,8 +9,8 @@ from ...results.points import Floats
 from ...support.terminal import counted
 from ..figures import SIMULATED, cells, in_words, share_of_games
 from ..plots.compare import compare_shares, shows_a_trend
+from ..plots.panels import Frame
 from ..plots.selection import to_plot
-from ..plots.style import Axes
 from ..points import Mask, Points
 from ..sentences import Finding, where
 from ..topic import Column, Part, Plot, Topic
@@ -116,9 +116,9 @@ def _columns(points: Points) -> Iterator[Column]:
         yield Column(SECTION, "99% at most", most, meaning)
 
 
-def ties(dataset: xr.Dataset, ax: Axes) -> None:
+def ties(dataset: xr.Dataset, frame: Frame) -> None:
     points = to_plot(dataset, "p_tie", "exact_p_tie")
-    compare_shares(ax, points, "p_tie", "How often the prize is shared", "games tied")
+    compare_shares(frame, points, "p_tie", "How often the prize is shared", "games tied")
 
 
 _PLOT = Plot(
