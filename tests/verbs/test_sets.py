@@ -3,6 +3,7 @@
 import csv
 import html
 import json
+import os
 import re
 import shutil
 from concurrent.futures import ThreadPoolExecutor
@@ -215,6 +216,29 @@ def test_another_file_in_the_folder_has_the_rules_only_if_it_has_the_cards():
     shutil.copy("other/cards.csv", "set/strangers.csv")
     assert pipeline.check([1], "set/some.csv", games=0).calling == "odd_even"
     assert pipeline.check([1], "set/strangers.csv", games=0).calling == "random"
+
+
+def test_a_copy_with_one_more_card_keeps_the_rules():
+    pipeline.deal(4, calling="odd_even", output="set")
+    pipeline.deal(5, output="other")
+    spare = Path("other/cards.csv").read_bytes().splitlines(keepends=True)[-1]
+    Path("set/more.csv").write_bytes(Path("set/cards.csv").read_bytes() + spare)
+    found = pipeline.check([1], "set/more.csv", games=0)
+    assert (found.calling, found.sizes["card_id"]) == ("odd_even", 5)
+
+
+@pytest.mark.skipif(os.name == "nt", reason="a link needs a privilege there")
+def test_a_link_to_the_cards_keeps_the_rules():
+    pipeline.deal(4, calling="odd_even", output="set")
+    Path("tonight.csv").symlink_to("set/cards.csv")
+    assert pipeline.check([1], "tonight.csv", games=0).calling == "odd_even"
+
+
+@pytest.mark.parametrize("file", ["deal.json", "cards.html"])
+def test_another_file_of_a_set_points_to_its_cards(file):
+    pipeline.deal(4, output="set")
+    with pytest.raises(InputError, match=r"use deck=set.cards\.csv"):
+        pipeline.check([1], f"set/{file}")
 
 
 def test_a_folder_of_several_games_asks_which(books):

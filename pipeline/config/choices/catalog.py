@@ -14,7 +14,7 @@ from ...formats.pattern_names import as_a_key_takes_it, unknown_pattern
 from ...formats.patterns import with_stages
 from ...formats.python_values import as_file, is_written_out
 from ...formats.records import Record, may_have_decimal_commas, read_records
-from ...formats.set_record import CARDS_CSV, GAME_CSV
+from ...formats.set_record import BOOKS_PAGE, CARDS_CSV, CARDS_PAGE, GAME_CSV, RECORD
 from ...formats.table_columns import COLUMNS
 from ...formats.text import decode, read_bytes, to_unicode
 from ...formats.values import blaming, canonical, is_null, not_found, shown, text
@@ -116,6 +116,12 @@ def _cards_of_folder(folder: Path) -> Path:
             f"deck={folder} holds the cards of several games", f"name one, as in deck={first}"
         )
     return first
+
+
+def _refuse_other_file_of_a_set(path: Path) -> None:
+    for cards in (path.with_name(CARDS_CSV), path.with_name(GAME_CSV.format(1))):
+        if is_file(cards):
+            raise InputError(f"deck={path} is not the set's file of cards", f"use deck={cards}")
 
 
 def files_in(folder: Path, suffixes: tuple[str, ...]) -> dict[str, Path]:
@@ -289,6 +295,8 @@ class Catalog:
             path = beside / path
         if path.parts[:1] == ("examples",) and not os.path.lexists("examples"):
             path = BUILT_IN.parent / path if is_file(BUILT_IN.parent / path) else path
+        if group == "deck" and path.name in (RECORD, CARDS_PAGE, BOOKS_PAGE):
+            _refuse_other_file_of_a_set(path)
         if group == "deck" and os.path.isdir(path):
             return file_label(group, Path(f"{path.resolve()}.csv")), name, _cards_of_folder(path)
         if group == "variant.words" and not path.suffix and not os.path.lexists(path):

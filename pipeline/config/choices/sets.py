@@ -93,14 +93,20 @@ def _is_built_in(record: SetRecord) -> bool:
 
 
 def _find(deck: Choice, content: bytes) -> SetRecord | None:
-    """A file belongs to the set that names it, or else to the one that has its cards."""
+    """A file belongs to the set that names it, or else to the one that has any of its cards."""
     if deck.record is not None:
         with blaming(f"the record in the attrs of {deck}"):
             return _read(deck.record, Path())[0] if deck.record else None
-    folder = deck.path.parent
+    return _beside(deck.path, deck, content) or (
+        _beside(deck.path.resolve(), deck, content) if deck.path.is_symlink() else None
+    )
+
+
+def _beside(path: Path, deck: Choice, content: bytes) -> SetRecord | None:
+    folder = path.parent
     records = records_in(folder)
     for record in records:
-        if record.file == deck.path.name:
+        if record.file == path.name:
             return record
     holding = [record for record in records if _holds(record, folder, record.cards_in(content))]
     if len(holding) > 1:
@@ -112,8 +118,8 @@ def _find(deck: Choice, content: bytes) -> SetRecord | None:
 
 
 def _holds(record: SetRecord, folder: Path, cards: Deck | None) -> bool:
-    """Whether these are the set's cards, or some of them."""
+    """Whether any of these cards is one of the set's. Some may have been added or corrected."""
     if cards is None or cards.code == record.code:
         return cards is not None
     whole = record.cards_in(content_of(folder / record.file))
-    return whole is not None and {*map(bytes, cards.cards)} <= {*map(bytes, whole.cards)}
+    return whole is not None and bool({*map(bytes, cards.cards)} & {*map(bytes, whole.cards)})
