@@ -357,6 +357,11 @@ def test_books_have_a_long_seed_that_no_report_shows(books, cli, keys):
     assert "<ol" not in for_players + Path("fri/report.html").read_text(encoding="utf-8")
 
 
+def test_a_night_that_is_repeated_without_its_books_does_not_take_their_seed(books, client):
+    books()
+    assert pipeline.night(config="fri", books=None, client=client).seed == 0
+
+
 @pytest.mark.slow
 def test_books_do_not_take_the_seed_of_a_run_that_printed_none(books, client):
     books(books=None, output="plan")

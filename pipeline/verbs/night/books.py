@@ -6,13 +6,17 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from ...config.choices.upgrade import has_books
+from ...config.read.layers import Given
 from ...config.read.resolve import Resolver
 from ...engines.new_deck import deal_deck
 from ...errors import SweepError
 from ...formats.cards.limits import MAX_CARDS_IN_FILE
 from ...formats.cards_csv import cards_csv
+from ...formats.documents import parse_config
 from ...formats.set_record import BOOKS_PAGE, GAME_CSV, GameOfANight, SetRecord, name_of, numbered
 from ...formats.variants import parse_variant
+from ...plan.keys import KEYS
 from ...results.set_folder import SetFolder
 from ...rules import Deck, Game, InputError, Scenario
 from ...support.logs import RunLogger
@@ -29,6 +33,7 @@ log = RunLogger(__name__)
 def set_defaults_of_books(resolver: Resolver) -> None:
     """Books get a new seed and a player each. Tickets come in strips if a book holds whole ones."""
     if "books" not in resolver.assignments or not (books := resolver.values("books", {})[0]):
+        _drop_seed_of_books(resolver)
         return
     choose_seed(resolver, GAME_CSV.format(1))
     if "players" in resolver.assignments:  # and not attendance
@@ -37,6 +42,13 @@ def set_defaults_of_books(resolver: Resolver) -> None:
         variant = parse_variant(resolver.values("variant", {})[0].document)
         if variant.ticket and resolver.values("cards_each", {})[0] % variant.strip_size() == 0:
             resolver.default_to("deck", "strips")
+
+
+def _drop_seed_of_books(resolver: Resolver) -> None:
+    """A night without books shows its seed, so it must not take that of a config's books."""
+    config = resolver.assignments["seed"].file
+    if config and has_books(config.parent) and parse_config(config.read_text("utf-8")).get("books"):
+        resolver.assignments["seed"] = Given(KEYS["seed"].default)
 
 
 @dataclass(frozen=True)
