@@ -302,6 +302,31 @@ def test_a_shorter_programme_takes_its_dropped_game_away_unless_that_was_edited(
     assert contents("fri") == before
 
 
+@pytest.mark.parametrize(
+    "programme",
+    [
+        TWO_GAMES[1:],
+        [{"name": "Extra", "pattern": "x"}, *TWO_GAMES],
+        [TWO_GAMES[1] | {"name": "Opener"}, TWO_GAMES[0] | {"name": "Jackpot"}],
+    ],
+)
+def test_a_game_of_printed_books_is_not_moved_to_other_cards(books, programme):
+    books()
+    before = contents("fri")
+    with pytest.raises(InputError, match=r"game \d of the books in fri, .* get other cards"):
+        books(programme)
+    assert contents("fri") == before
+
+
+def test_a_game_may_be_corrected_to_be_like_another(books):
+    books()
+    books([TWO_GAMES[0], TWO_GAMES[0]])
+    assert pipeline.check([1], "fri/game_2.csv", games=0).pattern == "line"
+    for prizes in ((20, 30), (30, 40)):
+        books([{"pattern": "line", "prize": prize} for prize in prizes])
+    assert "40" in json.loads(Path("fri/deal.json").read_bytes())["sets"][1]["game"]["prizes"]
+
+
 def test_a_run_without_books_leaves_them_their_rules_and_their_seed(books):
     books(calling="odd_even")
     cards = Path("fri/game_2.csv").read_bytes()

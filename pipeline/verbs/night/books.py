@@ -1,6 +1,6 @@
 """A night's paper: its programme, a book for each player, and a caller's sheet for each game."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,7 +14,15 @@ from ...errors import SweepError
 from ...formats.cards.limits import MAX_CARDS_IN_FILE
 from ...formats.cards_csv import cards_csv
 from ...formats.documents import parse_config
-from ...formats.set_record import BOOKS_PAGE, GAME_CSV, GameOfANight, SetRecord, name_of, numbered
+from ...formats.set_record import (
+    BOOKS_PAGE,
+    CARDS_CSV,
+    GAME_CSV,
+    GameOfANight,
+    SetRecord,
+    name_of,
+    numbered,
+)
 from ...formats.variants import parse_variant
 from ...plan.keys import KEYS
 from ...results.set_folder import SetFolder
@@ -114,7 +122,41 @@ def deal_books(
     books = Books(games, decks, records, folder)
     if folder:
         folder.check(books.tables, next(iter(records.values())).code)
+        _refuse_to_move_a_game(folder, list(records.values()))
     return books
+
+
+def _refuse_to_move_a_game(folder: SetFolder, records: Sequence[SetRecord]) -> None:
+    """Cards go by a game's number, so a game that moves would be checked on another's cards."""
+    printed = [each for each in folder.earlier if each.file != CARDS_CSV]
+    (names, patterns, prizes), (new_names, new_patterns, new_prizes) = map(
+        _rows, (printed, records)
+    )
+    move = _first_move(names, new_names)
+    if not move and patterns != new_patterns:  # with the same patterns, prizes are only corrected
+        before, now = zip(patterns, prizes, strict=True), zip(new_patterns, new_prizes, strict=True)
+        move = _first_move(list(before), list(now))
+    if move:
+        raise InputError(
+            f"game {move[0]} of the books in {folder.path}, which may be in use, would become "
+            f"game {move[1]} and get other cards",
+            "keep the games in their order, or choose another output for new books",
+        )
+
+
+def _rows(records: Sequence[SetRecord]) -> tuple[list[str], list[str], list[tuple[str, ...]]]:
+    """The names, the patterns and the prizes of a night's games."""
+    games = [each.game for each in records if each.game]
+    patterns = [name_of(each.rules["pattern"]) for each in records]
+    return [game.name for game in games], patterns, [game.prizes for game in games]
+
+
+def _first_move(before: Sequence[object], now: Sequence[object]) -> tuple[int, int] | None:
+    """The old and the new number of an item that has left its place for another."""
+    was, has = dict(enumerate(before, 1)), dict(enumerate(now, 1))
+    left = [number for number, item in was.items() if item and has.get(number) != item]
+    came = [number for number, item in has.items() if was.get(number) != item]
+    return next(((old, new) for old in left for new in came if was[old] == has[new]), None)
 
 
 def _decks(games: Mapping[int, Game], books: int, cards_each: int, seed: int) -> dict[int, Deck]:
