@@ -256,6 +256,11 @@ def test_a_reprint_keeps_its_calls_unless_others_are_asked_for(rules):
         assert (printed_calls(f"{name}/cards.html") == calls) == (name == "same")
 
 
+def test_a_set_tells_its_caller_of_its_sub_keys():
+    cards = pipeline.deal(4, **{"calling": "cyclic", "calling.order": "ONGIB"})
+    assert cards.attrs["description"].endswith("calling=cyclic order=ONGIB")
+
+
 def test_a_seed_keeps_its_calls():
     pipeline.deal(4, calling="odd_even", seed=3, output="set")
     assert printed_calls("set/cards.html") == printed_calls(RELEASED / "wild/cards.html")

@@ -136,11 +136,11 @@ def _from_a_file(request: DealRequest, whole: Deck) -> Dealt:
 
 def _other_rules(request: DealRequest) -> str:
     """Those that the caller must know, as they are not the usual ones and no card shows them."""
-    labels = request.planned.point.labels
+    rules = request.planned.maker.rules_of(request.planned.point)
     return "".join(
-        f" {key}={labels[key]}"
+        f" {key}={name_of(rules[key])}"
         for key in ("pattern", "calling", "prizes")
-        if labels.get(key, KEYS[key].default) != KEYS[key].default
+        if rules[key] != KEYS[key].default
     )
 
 
