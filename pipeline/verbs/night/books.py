@@ -129,9 +129,8 @@ def deal_books(
 def _refuse_to_move_a_game(folder: SetFolder, records: Sequence[SetRecord]) -> None:
     """Cards go by a game's number, so a game that moves would be checked on another's cards."""
     printed = [each for each in folder.earlier if each.file != CARDS_CSV]
-    (names, patterns, prizes), (new_names, new_patterns, new_prizes) = map(
-        _rows, (printed, records)
-    )
+    names, patterns, prizes = _columns(printed)
+    new_names, new_patterns, new_prizes = _columns(records)
     move = _first_move(names, new_names)
     if not move and patterns != new_patterns:  # with the same patterns, prizes are only corrected
         before, now = zip(patterns, prizes, strict=True), zip(new_patterns, new_prizes, strict=True)
@@ -144,7 +143,7 @@ def _refuse_to_move_a_game(folder: SetFolder, records: Sequence[SetRecord]) -> N
         )
 
 
-def _rows(records: Sequence[SetRecord]) -> tuple[list[str], list[str], list[tuple[str, ...]]]:
+def _columns(records: Sequence[SetRecord]) -> tuple[list[str], list[str], list[tuple[str, ...]]]:
     """The names, the patterns and the prizes of a night's games."""
     games = [each.game for each in records if each.game]
     patterns = [name_of(each.rules["pattern"]) for each in records]
