@@ -75,8 +75,8 @@ def _totals(point: Points, parts: Floats) -> Iterator[Finding]:
         )
     hits = Chance(point["hit_rate"][0], point["stderr_hit_rate"][0])
     if hits.value > 0:
-        share = hits.as_share()
-        yield Finding("Hit rate", f"Something is paid on {share} of {card}s ({hits.as_odds()}).")
+        odds = f" ({hits.as_odds()})" if hits.value <= 0.5 else ""
+        yield Finding("Hit rate", f"Something is paid on {hits.as_share()} of {card}s{odds}.")
     if (deviation := point["std_return"][0]) > 0:
         amount = marked(deviation, point["stderr_std_return"][0], ",.2f", ABOUT)
         text = f"The standard deviation of a {card}'s prize is {amount} times its price."
