@@ -205,6 +205,11 @@ def test_a_range_as_people_write_it_points_to_one_that_works(cli, typed):
     assert "[1, 2, 3, 4, 5]" in cli(advice, "--cfg", "job")[1]
 
 
+def test_a_time_is_not_taken_for_a_range(cli):
+    status, _, err = cli("minutes=1:30")
+    assert (status, "range" in err) == (2, False)
+
+
 def test_the_examples_are_found_from_any_folder(cli):
     claim = ["deck=examples/cards.csv", "called=12,27,37,46,63", "card=A01"]
     assert "Good claim" in cli("check", *claim)[1]

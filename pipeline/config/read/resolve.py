@@ -15,6 +15,7 @@ from ...formats.documents import as_yaml
 from ...formats.python_values import is_written_out
 from ...formats.values import blaming, canonical, not_found, shown, spell
 from ...plan.keys import FILE_KEYS, GROUPS, KeyTable
+from ...plan.pace import PACE_KEYS
 from ...rules import InputError
 from ..choices.catalog import Catalog, Choice
 from ..choices.sets import Sets
@@ -157,7 +158,8 @@ class Resolver:
             return self.table[key].parse(key, value)
         except InputError as error:
             ends = _RANGE.fullmatch(str(value))
-            if not ends or self.table[key].role not in ("swept", "list"):
+            is_a_time = key in PACE_KEYS and ":" in str(value)
+            if not ends or is_a_time or self.table[key].role not in ("swept", "list"):
                 raise
             first, last = sorted(map(int, ends.groups()))
             fix = f"for each of {first} to {last}, write '{key}=range({first},{last + 1})'"
@@ -229,9 +231,8 @@ class Resolver:
             return point[name]
         if name in self.assignments:
             given = self.assignments[name]
-            if name not in self.table and isinstance(
-                given.value, str
-            ):  # the user's own key: any text
+            # A key of the user's own may hold any text.
+            if name not in self.table and isinstance(given.value, str):
                 value = unquote(name, given.value, self.catalog) if given.typed else given.value
                 return self._fill(name, value, point)
             values = self.values(name, point)
