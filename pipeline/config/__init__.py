@@ -1,5 +1,5 @@
-"""Turn what the user gave into a checked plan. `assemble.make_plan` is the way in.
+"""Turn what the user gave into a checked plan.
 
-It takes three steps: `read.merge` lays the files, the preset and the overrides over the defaults,
-`read.resolve` gives each point its own values, and `points` checks them.
+`read.request` lays the files, the preset and the overrides over the defaults, and returns a
+resolver, which gives each point its own values. `assemble` makes a plan from that resolver.
 """

@@ -257,5 +257,4 @@ def _as_typed(heading: str) -> str:
 
 def _listed(top: Row) -> str:
     names = [f"{quote(cell)} ({at})" for at, cell in enumerate(top.cells, 1) if cell]
-    more = f" and {len(names) - _MOST_NAMED} more" if len(names) > _MOST_NAMED else ""
-    return ", ".join(names[:_MOST_NAMED]) + more
+    return first_few(names, _MOST_NAMED)

@@ -13,7 +13,7 @@ from ...plan.keys import BY_COORDINATE
 from ...plan.plan import Label, Records, keys_named_in
 from ...results.damage import counts_up, find_damage, precision
 from ...results.labels import NOT_SET, has_stages, without_unset_labels
-from ...results.points import point_indices, point_keys
+from ...results.points import at_points, point_indices, point_keys
 from ...results.upgrade import NOT_IN_THE_FIRST_RELEASE
 from ...results.variables import ERRORS, NUMBERED_AXES, TEXTS, VARIABLES
 from ...rules import InputError
@@ -36,7 +36,6 @@ class SourceRun:
         # A run that was itself joined may hold games of several.
         self.streams: list[int] = np.ravel(self.dataset.attrs["stream_version"]).tolist()
         self._at = point_indices(self.dataset)
-        self._count = len(next(iter(self._at.values()), [None]))
         self._check_sums()
         names = point_keys(self.dataset)
         columns = [self.values(name).tolist() for name in names]
@@ -125,12 +124,7 @@ class SourceRun:
 
     def values(self, name: str) -> NDArray[Any]:
         """A variable or a coordinate: (point,), then any dimension of its own."""
-        variable = self.dataset.variables[name]
-        shared = [dim for dim in self._at if dim in variable.dims]
-        values: NDArray[Any] = variable.transpose(*shared, ...).values
-        if not shared:
-            return np.broadcast_to(values, (self._count, *values.shape))
-        values = values[tuple(self._at[dim] for dim in shared)]
+        values = at_points(self.dataset, name, self._at)
         if name in VARIABLES and VARIABLES[name].is_count:  # xr.concat leaves holes as NaN
             values = np.nan_to_num(values).astype(np.int64)
         return values
