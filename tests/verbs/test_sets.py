@@ -241,6 +241,12 @@ def test_another_file_of_a_set_points_to_its_cards(file):
         pipeline.check([1], f"set/{file}")
 
 
+def test_a_game_that_is_renumbered_by_hand_keeps_its_rules(books):
+    books()
+    Path("fri/game_2.csv").replace("fri/game_1.csv")
+    assert pipeline.check([1], "fri/game_1.csv", games=0).pattern == "blackout"
+
+
 def test_a_folder_of_several_games_asks_which(books):
     books()
     with pytest.raises(InputError, match=r"several games; name one, as in deck=fri.game_1\.csv"):

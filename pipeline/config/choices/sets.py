@@ -107,7 +107,7 @@ def _beside(path: Path, deck: Choice, content: bytes) -> SetRecord | None:
     records = records_in(folder)
     for record in records:
         if record.file == path.name:
-            return record
+            return _unless_renamed(record, records, content)
     holding = [record for record in records if _holds(record, folder, record.cards_in(content))]
     if len(holding) > 1:
         raise InputError(
@@ -115,6 +115,14 @@ def _beside(path: Path, deck: Choice, content: bytes) -> SetRecord | None:
             f"name one, as in deck={folder / holding[0].file}",
         )
     return holding[0] if holding else None
+
+
+def _unless_renamed(named: SetRecord, records: Sequence[SetRecord], content: bytes) -> SetRecord:
+    """One game's file may have been given the name of another's."""
+    cards = named.cards_in(content) if len(records) > 1 else None
+    if cards is None or cards.code == named.code:
+        return named
+    return next((each for each in records if each.code == cards.code), named)
 
 
 def _holds(record: SetRecord, folder: Path, cards: Deck | None) -> bool:
