@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from .api import check, combine, deal, exact_fraction, night, pay, sample, sweep, to_frame
+from .api import check, combine, compare, deal, exact_fraction, night, pay, sample, sweep, to_frame
 from .errors import SweepError, SweepInterrupted
 from .runner.monitor import Monitor
 from .version import __version__ as __version__
@@ -19,6 +19,7 @@ __all__ = [
     "SweepInterrupted",
     "check",
     "combine",
+    "compare",
     "deal",
     "exact_fraction",
     "night",

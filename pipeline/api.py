@@ -375,6 +375,36 @@ def combine(
     return combine_runs([runs] if is_one else runs, pool_seeds, None, command)
 
 
+def compare(
+    results: "Dataset | str | os.PathLike[str]",
+    by: str,
+    baseline: object = None,
+    figure: str = "mean_calls",
+) -> "Dataset":
+    """How a figure differs from a baseline's, at the same values of the other keys.
+
+    >>> compare(sweep(calling=["random", "cyclic"], games=0), by="calling")  # doctest: +SKIP
+
+    It plays nothing. The result has the run's dimensions, and the variables `difference`,
+    `stderr_difference`, `margin`, `is_real`, `rank`, `value` and `stderr_value`.
+
+    Parameters
+    ----------
+    results
+        A sweep, a pay table or a night: its dataset, its folder or its results file.
+    by
+        The swept key whose values are compared.
+    baseline
+        The value of that key to compare the others with. It is the first unless given.
+    figure
+        A variable that has a standard error or is exact. Its exact form is used where there is one.
+    """
+    from .verbs.compare.dataset import compare_run
+
+    command = f"pipeline.compare(by={by!r}, baseline={baseline!r}, figure={figure!r})"
+    return compare_run(results, by, baseline, figure, command)
+
+
 def to_frame(dataset: "Dataset | str | os.PathLike[str]") -> "DataFrame":
     """A row for each point of a dataset, or of a run's folder, with the columns of summary.csv."""
     from .formats.values import user_path

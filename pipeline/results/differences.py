@@ -28,6 +28,10 @@ _ERRORS = {
     "p_within": "stderr_within",
     "return_to_player": "stderr_return",
 }
+# These have no error of their own, but are exact where this one is 0.
+_EXACT_WITH = dict.fromkeys(
+    ("median_minutes", "p90_minutes", "median_start", "p90_start"), "stderr_minutes"
+) | {"row_return": "stderr_p_paid"}
 # Points of a sweep that differ only in these have separate games, or else figures that rise and
 # fall together. Either way, adding their variances is enough.
 _NEVER_OPPOSED = ("variant", "pattern", "calling", "deck", "free_space", "nested", "games")
@@ -43,12 +47,12 @@ def best_figure(dataset: Dataset, figure: str) -> tuple[DataArray, DataArray]:
     """A figure, exact where it can be, and its error: 0 only if exact, and NaN if unknown."""
     value = dataset[figure].astype(float)
     error = dataset.get(_ERRORS.get(figure, f"stderr_{figure}"), value * np.nan)
-    if is_exact(figure):
+    if is_exact(figure) or figure in ("mean_players", "mean_takings"):
         error = value * 0
     elif figure == "mean_calls":  # games that all ended on one call are still only a sample
         error = error.clip(min=1 / dataset["games_played"].clip(min=1))
-    elif figure in ("median_minutes", "p90_minutes"):
-        error = dataset["stderr_minutes"].where(lambda error: error == 0)
+    elif figure in _EXACT_WITH:
+        error = dataset[_EXACT_WITH[figure]].where(lambda error: error == 0)
     if (exact := dataset.get(f"exact_{figure}")) is not None:
         value, error = exact.astype(float).fillna(value), error.where(exact.isnull(), 0)
     return value, error.where(value.notnull())
@@ -93,9 +97,9 @@ def differences(
 
     fewest_games = np.minimum(games, base(games))
     # A plain count moves in steps of one game. A smaller error shows that a figure is not one.
-    one_game = np.maximum(*(each(1 / games * (error * games > 0.999)) for each in (base, abs)))
+    step = (error * games > 0.999) / games
     looks = max(int((stderr > 0).sum()), 1)
-    margin = _margin(stderr, fewest_games, one_game, false_alarms / looks)
+    margin = _margin(stderr, fewest_games, np.maximum(step, base(step)), false_alarms / looks)
     rounding = 10**-_EXACT_DIGITS * abs(base(value)) + ROUNDING * ("p_tie" in figure)
     margin = margin.where(stderr != 0, rounding)
     result = {
@@ -105,7 +109,7 @@ def differences(
         "stderr_difference": stderr,
         "margin": margin,
         "is_real": abs(difference) > margin,
-        "rank": value.copy(data=np.apply_along_axis(_ranks, value.get_axis_num(by), value.values)),
+        "rank": _ranks(value, by),
     }
     return Dataset(
         {name: (value.dims, each.transpose(*value.dims).values) for name, each in result.items()},
@@ -186,12 +190,14 @@ def _margin(stderr: DataArray, games: Any, one_game: Any, false_alarms: float) -
     normal = -NormalDist().inv_cdf(false_alarms / 2)
     freedom = (games - 1).clip(1, 1e15)
     student = np.sqrt(freedom * np.expm1(normal**2 / (freedom - 0.5)))  # Wallace's upper bound
-    # As in Wilson's interval, the variance is that at the far end, where a rare event is less so.
+    # As in Wilson's interval, allow for a rare event being commoner than these games suggest.
     shift = normal**2 * one_game / 2
     return shift + np.hypot(shift, student * stderr)
 
 
-def _ranks(values: Floats) -> Floats:
+def _ranks(value: DataArray, by: str) -> DataArray:
     """From 1 for the least. Figures that differ only by rounding share a rank."""
-    rounded = pd.Series([float(f"{value:.{_EXACT_DIGITS}e}") for value in values])
-    return rounded.rank(method="min").to_numpy()
+    value = value.transpose(by, ...)
+    fractions, powers = np.frexp(value.values.reshape(len(value), -1))
+    rounded = pd.DataFrame(np.ldexp(fractions.round(_EXACT_DIGITS), powers))
+    return value.copy(data=rounded.rank(method="min").to_numpy().reshape(value.shape))
