@@ -151,11 +151,11 @@ def _have_the_same_games(
     dataset: Dataset, by: str, differs: dict[str, DataArray], base: Any
 ) -> DataArray:
     """Whether a point and its baseline are sure to, given that they played equally many."""
-    attrs = dataset.attrs
-    if "pooled_seeds" in attrs or not np.array_equal(attrs.get("stream_version"), STREAM_VERSION):
+    streams = dataset.attrs.get("stream_version", 1)
+    if "pooled_seeds" in dataset.attrs or not np.array_equal(streams, STREAM_VERSION):
         return DataArray(False)
     earlier = dataset.get("earlier_games", DataArray(0))
-    are_same = ~_any(differs, but=(by, "games")) & (earlier == 0) & (base(earlier) == 0)
+    are_same: DataArray = ~_any(differs, but=(by, "games")) & (earlier + base(earlier) == 0)
     if by in ("cards", "prizes"):
         are_same = are_same & dataset.coords.get("nested", DataArray(False)).astype(bool)
     if by == "cards":  # more cards shorten the early stages, but lengthen a wait for all of them

@@ -83,8 +83,8 @@ class Comparison(Report):
         what = "the figure"
         if is_length:
             what = "the night" if real.dataset.attrs["run_verb"] == "night" else "the game"
-        parts = []
-        for at in sorted({changes.argmax(), changes.argmin()}):
+        parts: list[str] = []
+        for at in sorted({int(changes.argmax()), int(changes.argmin())}):
             alike = abs(changes[changes * changes[at] > 0])
             if abs(changes[at]) == alike.max():
                 amount = _number(abs(changes[at]), real["stderr_difference"][at])
