@@ -4,6 +4,7 @@ docs/studies.md gives the reasoning. The error is never too small, whatever game
 """
 
 from functools import reduce
+from math import prod
 from statistics import NormalDist
 from typing import Any
 
@@ -16,6 +17,7 @@ from ..engines.simulation import STREAM_VERSION
 from ..plan.keys import BY_COORDINATE
 from ..plan.pace import PACE_KEYS
 from .points import ROUNDING, Floats, verb_of
+from .skeleton import NOT_SWEPT
 from .variables import is_exact
 
 FALSE_ALARMS = 0.05  # the most often that any difference of a comparison is wrongly called real
@@ -71,7 +73,7 @@ def differences(
     explain, allowing for how many differences there are, and `is_real` says that it is exceeded.
     """
     value, error = best_figure(dataset, figure)
-    at = _place_of_baseline(value, by, baseline)
+    at = _place_of_baseline(dataset, by, baseline)
 
     def base(array: DataArray) -> DataArray:
         return array.reset_coords(drop=True).isel(at, drop=True, missing_dims="ignore")
@@ -109,7 +111,7 @@ def differences(
         "stderr_difference": stderr,
         "margin": margin,
         "is_real": abs(difference) > margin,
-        "rank": _ranks(value, by),
+        "rank": _ranks(value, list(at)),
     }
     return Dataset(
         {name: (value.dims, each.transpose(*value.dims).values) for name, each in result.items()},
@@ -117,12 +119,12 @@ def differences(
     )
 
 
-def _place_of_baseline(value: DataArray, by: str, baseline: int) -> dict[str, int]:
+def _place_of_baseline(dataset: Dataset, by: str, baseline: int) -> dict[str, int]:
     """A choice brings its own sub-keys: random calling has no order, and a ticket no centre."""
     at = {by: baseline}
-    for dim in map(str, value.dims):
+    for dim in map(str, dataset.dims):
         if dim.startswith(f"{by}_") or (by, dim) == ("variant", "free_space"):
-            is_there = value.isel({by: baseline}).notnull()
+            is_there = dataset["reason"].isel({by: baseline}) != NOT_SWEPT
             (places,) = is_there.any(set(is_there.dims) - {dim}).values.nonzero()
             if len(places) == 1:
                 at[dim] = int(places[0])
@@ -195,9 +197,9 @@ def _margin(stderr: DataArray, games: Any, one_game: Any, false_alarms: float) -
     return shift + np.hypot(shift, student * stderr)
 
 
-def _ranks(value: DataArray, by: str) -> DataArray:
-    """From 1 for the least. Figures that differ only by rounding share a rank."""
-    value = value.transpose(by, ...)
-    fractions, powers = np.frexp(value.values.reshape(len(value), -1))
+def _ranks(value: DataArray, dims: list[str]) -> DataArray:
+    """From 1 for the least along `dims`. Figures that differ only by rounding share a rank."""
+    value = value.transpose(*dims, ...)
+    fractions, powers = np.frexp(value.values.reshape(prod(value.shape[: len(dims)]), -1))
     rounded = pd.DataFrame(np.ldexp(fractions.round(_EXACT_DIGITS), powers))
     return value.copy(data=rounded.rank(method="min").to_numpy().reshape(value.shape))

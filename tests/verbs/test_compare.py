@@ -82,6 +82,13 @@ def test_a_baseline_keeps_the_sub_keys_of_its_own_choice():
     cyclic = found["difference"].sel(calling="cyclic")
     assert cyclic.sel(calling_order="BINGO") == pytest.approx(1.00800576)
     assert cyclic.count() == 2
+    assert found["rank"].sel(calling="cyclic").min() == 2
+
+
+def test_a_baseline_that_nobody_wins_borrows_no_other():
+    run = pipeline.sweep(pattern=["diagonal", "line"], overrides=["pattern.need=1,3"], games=0)
+    found = pipeline.compare(run, "pattern").sel(pattern="line").squeeze()
+    assert found["difference"].notnull().values.tolist() == [True, False]
 
 
 def test_a_simulated_figure_with_no_error_is_never_called_real(sweep):
@@ -179,6 +186,12 @@ def test_the_band_of_the_plot_is_the_margin(sweep):
     edges = pd.DataFrame(ax.collections[0].get_paths()[0].vertices).groupby(0)[1]
     np.testing.assert_allclose(edges.min(), found["difference"] - found["margin"])
     np.testing.assert_allclose(edges.max(), found["difference"] + found["margin"])
+
+
+def test_a_chance_that_only_rounds_to_1_is_not_shown_as_1():
+    run = pipeline.sweep(cards=[4, 5], within=60, games=0)
+    text = VERBS["compare"].report_of(pipeline.compare(run, "cards", figure="p_within")).as_text()
+    assert re.search(r"5 cards +>0\.9999 ", text)
 
 
 def test_a_terminal_gets_a_part_of_a_long_table(study, monkeypatch):

@@ -38,12 +38,12 @@ class Comparison(Report):
         self.cases = points.take(~is_baseline & np.isfinite(points["difference"]))
         self.left_out = int((~is_baseline).sum()) - len(self.cases)
         # The sentences and the plot follow the difference along the number that varies most.
-        numbers = [
-            key
-            for key in self.cases.varying(but=REPEAT_KEYS)
-            if is_numeric(points[key]) and key in points.dataset.dims
-        ]
-        self.along = max(numbers, key=lambda key: self.cases.count([key]), default=self.by)
+        paired = points.having("difference")
+        swept = [key for key in paired.varying(but=REPEAT_KEYS) if key in points.dataset.dims]
+        numbers = [key for key in swept if is_numeric(points[key])]
+        self.along = max(
+            numbers, key=lambda key: (paired.count([key]), key == self.by), default=self.by
+        )
 
     def findings(self, most: int) -> list[Finding]:
         cases = self.cases
@@ -103,7 +103,8 @@ class Comparison(Report):
     def table(self, most: int) -> Table:
         """The points that have a figure, the baselines among them."""
         points = self.points.having("value")
-        keys = [key for key in points.varying() if key != self.by]
+        own = [self.by, *(key for key in points.varying() if key.startswith(f"{self.by}_"))]
+        keys = points.varying(but=own)
         shown = points.take(points.group_numbers(keys).argsort(kind="stable")[:most])
         is_baseline = np.array(shown.names([self.by])) == self.baseline
         errors = shown["stderr_difference"]
@@ -114,7 +115,7 @@ class Comparison(Report):
         )
         changes = [*map(_number, shown["difference"], errors)]
         columns = {
-            "case": [*map(printable, shown.names([*keys, self.by]))],
+            "case": [*map(printable, shown.names([*keys, *own]))],
             self.figure: [*map(_number, shown["value"], shown["stderr_value"], [4] * len(shown))],
             "difference": np.where(is_baseline, "", changes).tolist(),
             "differs": verdicts.tolist(),
@@ -160,4 +161,6 @@ def _number(value: float, error: float, digits: int = 3) -> str:
         form = f",.{places}f" if places < 9 else ".2e"
         return f"{value:{form}} ± {error:{form}}"
     places = max(digits - 1 - floor(log10(abs(value))), 0) if value % 1 else 0
+    if value < 1 and round(value, places) == 1:  # a chance that is nearly certain
+        return f">{1 - 10**-places:.{places}f}"
     return "~" * bool(error) + format(value, f",.{places}f" if places < 9 else ".2e")
