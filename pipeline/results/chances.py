@@ -1,6 +1,6 @@
 """A chance in words. A simulated one gets only the digits that its games have earned."""
 
-from math import floor, isnan, log10
+from math import exp, floor, isnan, log10
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -29,11 +29,11 @@ class Chance(NamedTuple):
             return percent(self.value, places)
         if self.value < 1e-8:
             return percent(self.value)
-        earned = max(earned_places(100 * self.stderr), -floor(log10(100 * self.value)), 0)
+        earned = max(earned_places(100 * self.stderr), -floor(log10(100 * self.value)))
         places = min(earned, max(places, -1 - floor(log10(self.value))))
         if round(100 * self.value, places) >= 100:
-            return percent(min(self.value, 1 - 1e-9), places)
-        return f"{self.value:.{places}%}"
+            return percent(min(self.value, 1 - 1e-9), max(places, 0))
+        return f"{round(100 * self.value, places):.{max(places, 0)}f}%"
 
     def as_share(self, places: int = 2) -> str:
         """A percentage for a sentence, which says so if it is only about that."""
@@ -52,16 +52,20 @@ class Chance(NamedTuple):
         return f"{round(self.value * self.games):,} of {self.games:,}"
 
     def interval(self) -> str:
-        """Where the true chance lies 19 times in 20, for a plain share of the games."""
+        """Where the true chance lies 19 times in 20."""
         if self.value in (0, 1):  # three games is the most that could easily have been missed
             missed = min(3 / self.games, 1)
             if not self.value:
                 return f"under {_roughly(missed)}"
             if missed == 1:
                 return "too few games to tell"
-            return f"over {1 - missed:.{max(earned_places(100 * missed), 0)}%}"
-        low, high = share_interval(self.value, self.games)
-        digits = max(1 + earned_places((high - low) / high), 2)
+            return f"over {1 - missed:.{max(first_place(100 * missed), 0)}%}"
+        if self.games:
+            low, high = share_interval(self.value, self.games)
+        else:  # as from forced games, whose error is in proportion to the chance
+            factor = exp(min(Z95 * self.stderr / self.value, 10))
+            low, high = self.value / factor, min(self.value * factor, 1)
+        digits = max(1 + first_place((high - low) / high), 2)
         return f"{_roughly(low, digits)} to {_roughly(high, digits)}"
 
     def in_words(self, places: int = 2) -> str:
@@ -76,17 +80,33 @@ class Chance(NamedTuple):
             text = ("about " if self.stderr else "") + self.as_odds()
         else:
             text = self.as_share(places)
-        return f"{text} ({self.interval()})" if self.stderr and self.games else text
+        return (
+            f"{text} ({self.interval()})"
+            if self.stderr and (self.games or self.value < 1)
+            else text
+        )
+
+
+def first_place(number: float) -> int:
+    """The decimal place of a number's first digit."""
+    return -floor(log10(number))
 
 
 def earned_places(error: float) -> int:
-    """The decimal place of an error's first digit. Any digit after that is noise."""
-    return -floor(log10(error))
+    """The last decimal place to show. Even three errors do not reach the place before it."""
+    return first_place(3 * error)
+
+
+def short_of_certain(chances: Any, is_certain: Any) -> Any:
+    """A float cannot tell 1 from 1 - 1e-20, so a chance stays below 1 unless it has to be 1."""
+    return np.where(chances > 1 - 1e-12, np.where(is_certain, 1, 1 - 1e-12), chances)
 
 
 def _roughly(chance: float, digits: int = 2) -> str:
     if 0 < chance < 0.01:
         return one_in(1 / float(f"{1 / chance:.{digits}g}"))
+    if chance < 1 <= float(f"{chance:.{digits}g}"):
+        return percent(chance, digits - 2)
     return f"{float(f'{100 * chance:.{digits}g}'):.9g}%"
 
 

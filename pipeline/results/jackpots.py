@@ -8,7 +8,7 @@ import xarray as xr
 from numpy.typing import NDArray
 
 from ..engines.within import JACKPOT_ODDS
-from .chances import Chance
+from .chances import Chance, short_of_certain
 from .points import ROUNDING, Floats, Indices, at_points, first_call
 from .within import BestCdf, best_cdf
 
@@ -42,7 +42,9 @@ def places_of_limits(dataset: xr.Dataset, indices: Indices) -> dict[int, int]:
 def chances_at(best: BestCdf, games: NDArray[Any], place: int) -> list[Chance]:
     """Each point's chance of a win by one call."""
     plain_games = np.where(best.is_plain[:, place], np.nan_to_num(games), 0).astype(int)
-    return [*map(Chance, best.value[:, place], best.stderr[:, place], plain_games.tolist())]
+    errors, is_last_call = best.stderr[:, place], place == best.value.shape[1] - 1
+    values = short_of_certain(best.value[:, place], is_last_call | (errors > 0))
+    return [*map(Chance, values, errors, plain_games.tolist())]
 
 
 def jackpot_columns(dataset: xr.Dataset, indices: Indices) -> Columns:

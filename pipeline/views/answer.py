@@ -4,8 +4,10 @@ import numpy as np
 
 from ..support.terminal import counted
 from .points import REPEAT_KEYS, Points
-from .sentences import Finding
+from .sentences import MOST_PATTERNS, Finding
 from .topics import TOPICS
+from .topics.influences import effects
+from .wording import listed
 
 _FEW_GAMES = 1000
 _UNFINISHED = {
@@ -18,13 +20,13 @@ _UNFINISHED = {
 
 def findings(points: Points) -> list[Finding]:
     """What the points say, in the order in which to read it."""
-    writers = [*(each for topic in TOPICS for each in topic.findings), _unfinished, _source]
-    return [finding for write in writers if (finding := write(points))]
+    writers = [*(each for topic in TOPICS for each in topic.findings), unfinished, _source]
+    return [*effects(points), *(finding for write in writers if (finding := write(points)))]
 
 
-def _unfinished(points: Points) -> Finding | None:
+def unfinished(points: Points) -> Finding | None:
     """The points that the topics could not use, or could use only in part."""
-    keys, sentences = points.varying(), []
+    sentences = []
     for status, sentence in _UNFINISHED.items():
         (found,) = np.nonzero(points["status"] == status)
         if not len(found):
@@ -34,10 +36,23 @@ def _unfinished(points: Points) -> Finding | None:
             which = f"{every} {len(points):,} cases" if len(points) > 1 else "this game"
         else:
             which = f"{len(found):,} of the {len(points):,} cases"
-            which += f" ({'such as ' if len(found) > 1 else ''}{points.name(found[0], keys)})"
+            which += f" ({_which(points, points.take(found))})"
         reason = "" if status == "partial" else points["reason"][found[0]]
+        if reason and len(set(points["reason"][found])) > 1:
+            reason = f"in the first, {reason}"
         sentences.append(sentence.format(which) + (f": {reason}." if reason else "."))
     return Finding("Take note", " ".join(sentences)) if sentences else None
+
+
+def _which(points: Points, some: Points) -> str:
+    """What sets some points apart from the others, or else the name of the first."""
+    keys = points.varying()
+    values = [
+        dict.fromkeys(some.names([key])) for key in keys if some.count([key]) < points.count([key])
+    ]
+    if len(some) > 1 and values and max(map(len, values)) <= MOST_PATTERNS:
+        return "all with " + ", and with ".join(listed(each, "or") for each in values)
+    return ("such as " if len(some) > 1 else "") + some.name(0, keys)
 
 
 def _source(points: Points) -> Finding | None:

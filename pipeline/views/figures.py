@@ -10,13 +10,15 @@ from math import isnan
 import numpy as np
 
 from ..engines.uncertainty import share_error
-from ..results.chances import Chance, earned_places
+from ..results.chances import Chance, earned_places, first_place, short_of_certain
 from ..results.points import Floats
 from .points import Points
 
 _TINY = 1e-4  # a chance below this has too many zeros to be read as a percentage
+_ROUGH = 0.1  # the error of a count of 100 games, as a share of it
 SIMULATED, ABOUT = "~", "about "  # before a figure in a table, and in a sentence
-KEY_TO_SIMULATED = f"{SIMULATED} marks a simulated figure, whose last digit may be off"
+KEY_TO_SIMULATED = f"{SIMULATED} marks a simulated figure, whose last significant digit may be off"
+QUANTILE_ERROR = 2  # the error of a median or a 90th percentile is under so many of the mean's
 # Besides format specifications such as ".2f", a figure may be given one of these forms.
 CHANCE = "chance"  # for a chance in a sentence
 WITH_ERROR = "with error"  # for the mean calls, beside their standard error
@@ -35,6 +37,7 @@ def cells(
     is_known = np.isin(exact, [0, 1]) if simulated else np.isfinite(exact)
     errors, games = np.where(is_known, 0, errors), np.nan_to_num(points["games_played"])
     if form.endswith("%"):
+        values = np.where(errors > 0, values, _below_one(points, name, values))
         chances = map(Chance, values.tolist(), errors.tolist(), games.astype(int).tolist())
         return [_share(chance, _places(form), mark) for chance in chances]
     return [
@@ -43,19 +46,33 @@ def cells(
     ]
 
 
+def _below_one(points: Points, name: str, chances: Floats) -> Floats:
+    """Exact chances. In a vast crowd, that of a tie or of my win may only round to 1."""
+    is_certain = {
+        "p_tie": False,
+        "p_my_win": points.cannot_lose(),
+        "my_share": points.get("my_cards") == points.get("cards"),
+    }.get(name.removeprefix("exact_"))
+    if is_certain is None:
+        return chances
+    return np.where(is_certain & np.isfinite(chances), 1, short_of_certain(chances, False))
+
+
 def errors_of(points: Points, name: str, is_share: bool) -> Floats:
     """A simulated figure's standard error; failing that, a guess that is on the large side."""
     if name.startswith("exact_") or name == "games_played":
         return np.zeros(len(points))
     values, games = points.get(name), np.maximum(points["games_played"], 1)
     guess = share_error(values, games) if is_share else np.maximum(values, 1) / np.sqrt(games)
+    if name in ("median_calls", "p90_calls"):
+        guess = np.fmin(guess, QUANTILE_ERROR * points["stderr_calls"] + 1 / games)
     stored = points.get("stderr_calls" if name == "mean_calls" else f"stderr_{name}")
     return np.where(np.isnan(stored), guess, stored)
 
 
 def chance_of(points: Points, point: int, name: str) -> Chance:
     if not points.is_simulated(name)[point]:
-        return Chance(points.best(name)[point])
+        return Chance(_below_one(points, name, points.best(name))[point])
     error = errors_of(points, name, is_share=True)[point]
     return Chance(points[name][point], error, int(points["games_played"][point]))
 
@@ -88,7 +105,9 @@ def chance_cells(column: Sequence[Chance]) -> list[str]:
         if as_odds and not chance.value:
             return "none"
         text = chance.as_odds() if as_odds or 0 < chance.value < _TINY else chance.as_percent()
-        return SIMULATED + text if chance.stderr else text
+        # Like a plain count of few games, a chance from forced ones may be only roughly known.
+        rough = f" ({chance.interval()})" if chance.stderr > _ROUGH * chance.value else ""
+        return SIMULATED + text + rough if chance.stderr else text
 
     return [*map(cell, column)]
 
@@ -101,7 +120,7 @@ def _share(chance: Chance, places: int, mark: str) -> str:
     if chance.stderr:
         return mark + chance.as_percent(places)
     text = f"{chance.value:.{places}%}"
-    is_misleading = float(text[:-1]) in (0, 100) and 1e-12 < chance.value < 1 - 1e-12
+    is_misleading = float(text[:-1]) in (0, 100) and 1e-12 < chance.value < 1
     return chance.as_percent(places) if is_misleading else text
 
 
@@ -110,8 +129,12 @@ def _places(form: str) -> int:
 
 
 def _number(value: float, error: float, form: str) -> str:
-    places = min(_places(form), max(earned_places(error), 0)) if error > 0 else _places(form)
-    return format(value, re.sub(r"\.\d", f".{places}", form))
+    places = _places(form)
+    if error > 0:  # even tens and hundreds may be unearned, but the first digit always stays
+        first = first_place(abs(value)) if 1 <= abs(value) < np.inf else 0
+        places = min(places, max(earned_places(error), first))
+        value = round(value, places)
+    return format(value, re.sub(r"\.\d", f".{max(places, 0)}", form))
 
 
 def marked(value: float, error: float, form: str, mark: str = SIMULATED) -> str:
@@ -129,5 +152,5 @@ def _with_error(mean: float, error: float) -> str:
         return ""
     if isnan(error):  # a single game has none
         return f"{SIMULATED}{mean:.0f}"
-    places = max(earned_places(error) + 1, 0) if error else 4
+    places = max(first_place(error) + 1, 0) if error else 4
     return f"{mean:.{places}f} ± {error:.{places}f}"

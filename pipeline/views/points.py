@@ -153,6 +153,10 @@ class Points:
         """The prizes at each point. The key applies to the last stage, and the others have one."""
         return np.where(self.is_last_stage(), self.get("prizes", 1), 1)
 
+    def cannot_lose(self) -> Mask:
+        """Whether there are more prizes than cards that are not mine."""
+        return np.asarray(self.get("my_cards", 0) + self.prizes() > self.get("cards"))
+
     def _reliability(self) -> Floats:
         """An exact answer ranks above any number of games."""
         played: Floats = np.nan_to_num(self["games_played"])

@@ -40,7 +40,7 @@ class Table:
 
 
 def tabulate(dataset: xr.Dataset) -> Table:
-    return table_of(Points.of(dataset))
+    return table_of(Points.of(dataset), as_typed=True)
 
 
 def listed_points(points: Points) -> Points:
@@ -56,21 +56,25 @@ def row_keys(points: Points) -> list[str]:
     return points.varying() or [key for key in points.keys if key in ("cards", "pattern")]
 
 
-def table_of(everything: Points) -> Table:
-    """Medians, percentiles, winners and chances are exact where they can be, else simulated."""
+def table_of(everything: Points, as_typed: bool = False) -> Table:
+    """Medians, percentiles, winners and chances are exact where they can be, else simulated.
+
+    It is in the players' words, unless it is for a terminal and has the keys `as_typed`.
+    """
     points, keys = listed_points(everything), point_keys(everything.dataset)
     varying = sorted(row_keys(everything), key=keys.index)
     title = _title(points, [key for key in keys if key not in varying])
     if points.games_each:
-        title += f"; {counted(points.games_each, 'game')} a point"
+        title = f"{title}; {counted(points.games_each, 'game')} a point".removeprefix("; ")
 
     sections: dict[str, list[Column]] = {}
     for topic in TOPICS:
         for column in topic.columns(points):
             section = sections.setdefault(column.section, [])
             if any(column.cells):
-                section.append(column)
-    columns = {points.words.heading(key): _key_cells(points, key) for key in varying}
+                heading = column.heading if as_typed else column.spelt_out or column.heading
+                section.append(column._replace(heading=heading))
+    columns = {points.words.heading(key): _key_cells(points, key, as_typed) for key in varying}
     columns |= {each.heading: each.cells for section in sections.values() for each in section}
     if (points["status"] != "done").any():
         columns["status"] = _labels(np.where(points["status"] == "done", "", points["status"]))
@@ -101,7 +105,9 @@ def _title(points: Points, keys: list[str]) -> str:
     )
 
 
-def _key_cells(points: Points, key: str) -> list[str]:
+def _key_cells(points: Points, key: str, as_typed: bool) -> list[str]:
+    if key in ("variant", "calling") and not as_typed:
+        return _labels(name.removesuffix(" calling") for name in points.names([key]))
     if key not in ("pattern", "stage"):
         return _labels("" if is_null(key, value) else value for value in points[key].tolist())
     # What these two are called depends on the game.
@@ -111,7 +117,8 @@ def _key_cells(points: Points, key: str) -> list[str]:
     for game in set(games):
         labels = dict(zip(keys, game, strict=True))
         if key == "pattern":
-            cells[game] = points.words.pattern_label(labels)
+            words = points.words
+            cells[game] = words.pattern_label(labels) if as_typed else words.phrase(key, labels)
         else:
             name = points.words.stage(labels)
             cells[game] = f"{labels['stage']}: {name}" if name else str(labels["stage"])

@@ -19,6 +19,7 @@ class Column(NamedTuple):
     heading: str
     cells: list[str]  # one for each point
     meaning: str  # columns of a section that have the same meaning are explained once
+    spelt_out: str = ""  # a heading for players, if the terminal's short one is a term of art
 
 
 class Part(IntEnum):

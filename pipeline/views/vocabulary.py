@@ -22,10 +22,23 @@ USUAL = {
     for name in ("deck", "seed", "variant", "prizes", "my_cards", "nested")
 }
 _ON_TICKETS = {"blackout": "full_house", "double_line": "two_lines"}
+_VARIANTS = {
+    "us75": "75-ball",
+    "uk80": "80-ball",
+    "uk90": "90-ball",
+    "uk90_tens": "90-ball in tens",
+    "speed30": "30-ball",
+}
 # These keys ask a question about a game without changing it. So only their own topic tells apart
 # the points that differ in them, and a value of 0 means that the question was not asked.
 QUESTION_KEYS = ("my_cards", "seconds", "pause", "minutes")
 _ZERO_IS_NONE = ("my_cards", "minutes", "variant_size", "variant_balls_per_column")
+
+
+def _spoken(name: str) -> str:
+    """A built-in name as it is said: letter_t is "letter T"."""
+    name = re.sub(r"(?<=[a-z]_)[a-z]\b", lambda letter: letter[0].upper(), name)
+    return re.sub(r"(?<=[a-z])_(?=[^\W_])", " ", name)
 
 
 @dataclass(frozen=True)
@@ -41,6 +54,7 @@ class Vocabulary:
     tickets: Mapping[str, int]  # the printed columns of each variant that is a ticket
     word_lists: frozenset[str]  # the variants whose balls are words
     patterns: Mapping[str, Any]  # the run's record of each; the first release kept none
+    own: frozenset[tuple[str, str]]  # the key and label of each choice that the user made
     keys: Mapping[str, Key]  # those of its verb, by coordinate
 
     @classmethod
@@ -57,6 +71,12 @@ class Vocabulary:
             },
             word_lists=frozenset({"classroom", *word_lists}),
             patterns=records.get("pattern", {}),
+            own=frozenset(
+                (key, label)
+                for key, choices in records.items()
+                for label, record in choices.items()
+                if record["stored_as"] != label
+            ),
             keys=keys,
         )
 
@@ -83,12 +103,12 @@ class Vocabulary:
     def name(self, labels: Labels) -> str:
         """The labels in words, without those that mean nothing beside the others."""
         keys = [key for key in labels if not self._is_void(key, labels)] or list(labels)
-        return ", ".join(self._phrase(key, labels) for key in keys)
+        return ", ".join(self.phrase(key, labels) for key in keys)
 
     def pattern_label(self, labels: Labels) -> str:
         """A name that `pattern=` takes: on tickets, the one that their players use."""
         pattern = str(labels["pattern"])
-        if self._is_own(pattern) or not self._is_among(self.tickets, labels):
+        if ("pattern", pattern) in self.own or not self._is_among(self.tickets, labels):
             return pattern
         return "+".join(_ON_TICKETS.get(part, part) for part in pattern.split("+"))
 
@@ -107,10 +127,13 @@ class Vocabulary:
             return 0
         return len(self.patterns[pattern]["settings"].get("stages", [])) or 1
 
-    def _phrase(self, key: str, labels: Labels) -> str:
+    def phrase(self, key: str, labels: Labels) -> str:
+        """One of the labels in words."""
         value = labels[key]
         if key == "pattern":
             return " + ".join(self._pattern_parts(labels))
+        if key in ("variant", "calling") and (key, value) not in self.own:
+            value = _VARIANTS.get(value) or _spoken(value)
         if key == "stage" and "pattern" not in labels:
             return self.stage(labels) or wording.phrase(key, value)
         if key == "cards" and self._is_among(self.tickets, labels):
@@ -122,9 +145,7 @@ class Vocabulary:
     def _pattern_parts(self, labels: Labels) -> list[str]:
         label = self.pattern_label(labels)
         parts = label.split("+") if self.stage_count(labels["pattern"]) > 1 else [label]
-        if self._is_own(labels["pattern"]):
-            return parts
-        return [re.sub(r"(?<=[a-z])_(?=[a-z])", " ", part) for part in parts]
+        return parts if ("pattern", labels["pattern"]) in self.own else [*map(_spoken, parts)]
 
     def _is_void(self, key: str, labels: Labels) -> bool:
         if key == "stage":
@@ -132,10 +153,6 @@ class Vocabulary:
         if key == "free_space":
             return self._is_among(self.tickets, labels)
         return wording.is_null(key, labels[key]) or (key in _ZERO_IS_NONE and labels[key] == 0)
-
-    def _is_own(self, pattern: str) -> bool:
-        """Whether the user made the pattern, whose name is then left as it is."""
-        return pattern in self.patterns and self.patterns[pattern]["stored_as"] != pattern
 
     def _has_words(self, labels: Labels) -> bool:
         listed = {**self.shared, **labels}.get("variant_words", "null") != "null"

@@ -57,6 +57,10 @@ def duration(minutes: float) -> str:
     return " ".join(filter(None, parts))
 
 
-def listed(items: Iterable[str]) -> str:
+def capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def listed(items: Iterable[str], last_word: str = "and") -> str:
     *others, last = items
-    return f"{', '.join(others)} and {last}" if others else last
+    return f"{', '.join(others)} {last_word} {last}" if others else last

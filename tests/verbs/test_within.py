@@ -99,11 +99,11 @@ def test_standard_errors_match_the_spread_over_seeds(run):
     ("chance", "words"),
     [
         (Chance(0), "0%"),
-        (Chance(1 / 492_053, 1e-8), "about 1 in 492,000"),
-        (Chance(0.12345, 0.003), "about 12.3%"),
+        (Chance(1 / 492_053, 1e-8), "about 1 in 492,000 (1 in 497,000 to 1 in 487,000)"),
+        (Chance(0.12345, 0.003), "about 12.3% (11.8% to 12.9%)"),
         (Chance(2 / 94_848, 1.5e-5, 94_848), "2 of 94,848 (1 in 170,000 to 1 in 13,000)"),
         (Chance(1, 1e-3, 1000), "1,000 of 1,000 (over 99.7%)"),
-        (Chance(0.99999, 0.001), "nearly 100%"),
+        (Chance(0.99999, 0.001), "nearly 100% (99.8% to 100%)"),
         (Chance(np.nan), ""),
     ],
 )

@@ -1,6 +1,7 @@
 """The report's sentences. Their figures are read back from the text and checked in the dataset."""
 
 import re
+from math import comb
 from pathlib import Path
 
 import numpy as np
@@ -138,42 +139,90 @@ def test_more_winners_than_were_counted(run):
     assert "max_winners" in text
 
 
-def test_what_matters_most(hall, run):
-    first, second = said(hall)["What matters most"].split(" Next comes ")
+def effects(dataset):
+    """What each key does, by its name, in the report's order."""
+    found = said(dataset).items()
+    return {key[1]: text for key, text in found if key[0] == "What changes the length"}
+
+
+def reversals(dataset):
+    found = findings(Points.of(dataset))
+    return [text for each in found if "sign" in each.heading for _, text in each.items]
+
+
+def test_what_each_key_does_comes_first_in_order_of_size(hall, run):
+    assert next(iter(said(hall))) == "What changes the length"
+    assert list(effects(hall)) == ["Winning pattern", "Cards in play"]
+    first, second = effects(hall).values()
     means = hall.exact_mean_calls.round(1)
-    assert "most on the winning pattern" in first
     assert numbers(first) == [*means.sel(cards=int(names(first)[0].split()[0])).values]
-    assert second.startswith("the number of cards in play")
     one, hundred = means.sel(pattern=names(second)[0], cards=[1, 100]).values
     assert numbers(second) == [one, 1, hundred, 100]
-    alike = run(cards=[1, 100], pattern=["plus", "x"])
-    assert "most on the number of cards in play" in said(alike)["What matters most"]
+    assert next(iter(effects(run(cards=[1, 100], pattern=["plus", "x"])))) == "Cards in play"
+    assert not reversals(hall)
 
 
 def test_an_example_bears_out_the_rank_of_its_key(run):
     """The calling matters greatly for a line, and hardly at all for the other patterns."""
     found = run(pattern=["line", "plus", "x"], calling=["random", "cyclic", "column_b"], cards=5)
-    example = said(found)["What matters most"].split("the calling scheme: ")[1]
+    example = effects(found)["Calling scheme"]
     assert names(example)[0] == "line"
-    assert "column_b calling" in example
+    assert "column B calling" in example
+
+
+def test_an_effect_that_changes_sign_is_told_for_the_plainest_game(run):
+    keys = {"pattern": ["four_corners", "line"], "calling": ["random", "cyclic"]}
+    found = run(cards=[2000, 1, 30, 100], **keys)
+    assert reversals(found)[0] == (
+        "Compared with random calling, cyclic calling lengthens a game (line) by 1.01 calls with "
+        "1 card, and shortens it by 1.55 calls with 2,000 cards. It turns between 30 cards and "
+        "100 cards. The sign also changes in 1 other comparison."
+    )
+    (across_patterns,) = reversals(run(**keys | {"pattern": ["row", "column"]}))
+    assert re.search("shortens a game by .* with row, and lengthens it", across_patterns)
 
 
 def test_luck_is_not_called_an_effect(run):
     """Plus and X are one game for one card, so only the free centre matters."""
-    found = run(pattern=["plus", "x"], free_space=[True, False], games=3000, exact=False)
+    keys = {"pattern": ["plus", "x"], "free_space": [True, False]}
+    found = run(**keys, games=3000, exact=False)
     assert abs(found.mean_calls.diff("pattern")).max() > 0.1
-    assert "pattern" not in said(found).get("What matters most", "")
+    assert effects(found)["Winning pattern"] == "no difference from plus that these games can show."
+    assert effects(run(**keys))["Winning pattern"] == "no difference to speak of."
+    assert not reversals(found)
 
 
-def test_a_simulated_effect_is_told_from_four_standard_errors(hall):
-    def says_that_cards_matter(standard_errors):
-        means = hall.mean_calls.copy(data=np.full(hall.mean_calls.shape, 40.0))
-        means.loc[{"cards": 100}] -= standard_errors * np.sqrt(2)
-        found = without_exact(hall).assign(mean_calls=means, stderr_calls=xr.ones_like(means))
-        return "cards in play" in said(found).get("What matters most", "")
+def test_whole_games_are_compared_and_every_swept_key_is_named(run):
+    found = run(cards=5, pattern=["line+blackout", "x"], my_cards=[1, 2]).squeeze()
+    means = found.exact_mean_calls.sel(my_cards=1).max("stage").round(1)
+    assert numbers(effects(found)["Winning pattern"]) == list(means.values)
+    assert findings(Points.of(found))[0].after.endswith("the calls of a game: my cards.")
 
-    assert says_that_cards_matter(4.1)
-    assert not says_that_cards_matter(3.9)
+
+def test_a_first_value_that_nobody_can_win_hides_no_effect(run):
+    found = run(pattern="x", calling=["column_b", "random", "cyclic"], cards=100)
+    assert "with random calling and" in effects(found)["Calling scheme"]
+
+
+def test_a_chance_that_only_rounds_to_one_is_not_certain(run):
+    found = run(cards=2000, within=[45, 75], minutes=[8, 13])
+    assert found.exact_cdf.sel(call=45).min() == 1
+    text = said(found)
+    assert text["Within the limit", ""] == ">99.9% by call 45 and 100% by call 75."
+    assert [text[key].split(" in ")[-1] for key in text if key[0] == "Best fit"] == [
+        ">99% of games.",
+        "100% of games.",
+    ]
+    assert list(pipeline.to_frame(found)["within_45_odds"]) == [">99.99%"] * 2
+    assert "in >99.9% of games" in said(run(cards=10**12))["Shared wins"]
+    mine = said(run(cards=10**9, my_cards=[10**9 - 1, 10**9]))["My cards", ""]
+    assert re.findall(r"win (\S+) of games", mine) == [">99.9%", "100%"]
+
+
+def test_the_best_fit_is_not_a_game_that_seldom_ends_in_time(run):
+    found = run(cards=28, pattern=["line", "x", "blackout"], minutes=10.6)
+    assert found.p_in_time.sel(pattern="blackout") < 0.3  # though its mean is the nearest
+    assert names(said(found)["Best fit"]) == ["x"]
 
 
 def test_seeds_are_one_game(run):
@@ -191,7 +240,8 @@ def test_never_and_skipped_points(run):
     never, skipped = text["Take note"].split(" The rules do not go together")
     assert numbers(never)[:2] == [(found.status == "never").sum(), 8]
     assert numbers(skipped)[:2] == [(found.status == "skipped").sum(), 8]
-    assert names(skipped)[0] == "such as line, 2 cards, 3 prizes"
+    assert names(never) == ["all with x"]
+    assert names(skipped)[0] == "all with 2 cards, and with 3 prizes"
     assert [*said(found.sel(pattern="x", cards=5, prizes=1))] == ["Take note"]
     assert "in any of the 2 cases: " in said(found.sel(pattern="x", prizes=1))["Take note"]
 
@@ -274,7 +324,12 @@ def test_the_chance_within_each_limit_is_said(run):
 
 def test_a_simulated_chance_within_a_limit_says_so(run):
     text = said(run(pattern="coverall", within=30, games=50, exact=False))
-    assert text["Within the limit", ""] == "about 1 in 4.34e+13 by call 30 (simulated)."
+    forced = r"about 1 in (\S+) \(1 in (\S+) to 1 in (\S+)\) by call 30 \(simulated\)\."
+    odds, longest, shortest = map(
+        float, re.fullmatch(forced, text["Within the limit", ""]).groups()
+    )
+    assert shortest <= comb(75, 24) / comb(30, 24) <= longest
+    assert shortest <= odds <= longest
     assert text["Jackpot", ""].endswith("(simulated).")
     text = said(run(pattern="coverall", within=30, games=50, calling="cyclic", exact=False))
     assert text["Within the limit", ""] == "0 of 50 (under 6%) by call 30 (simulated)."

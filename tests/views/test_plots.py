@@ -188,8 +188,8 @@ def test_a_sweep_of_need_draws_its_shapes_once(run):
 def test_each_stage_is_drawn_though_it_has_the_same_shapes(run):
     found = run(variant="uk90", pattern="line+double_line", games=0)
     assert rows(draw("patterns", found)) == [
-        "line+two_lines, stage 1\nany 1 of 3 shapes",
-        "line+two_lines, stage 2\nany 2 of 3 shapes",
+        "line + two lines, stage 1\nany 1 of 3 shapes",
+        "line + two lines, stage 2\nany 2 of 3 shapes",
     ]
 
 

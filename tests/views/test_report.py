@@ -20,10 +20,11 @@ from pipeline.results.chances import Chance
 from pipeline.results.netcdf import to_netcdf
 from pipeline.results.skeleton import NOT_SWEPT
 from pipeline.results.summary import to_csv
-from pipeline.views.figures import chance_cells
+from pipeline.verbs import VERBS
+from pipeline.views.figures import chance_cells, marked
 from pipeline.views.points import Points
-from pipeline.views.report_plots import pictures
-from pipeline.views.table import render, tabulate
+from pipeline.views.report_plots import Picture, pictures
+from pipeline.views.table import render, table_of, tabulate
 from pipeline.views.topics import PLOTS
 
 OF_RULES = {"stages", "prizes", "my_chance"}
@@ -74,7 +75,7 @@ def test_the_page_holds_everything_and_fetches_nothing(everything):
     assert all(link.startswith("data:") for link in links)
     assert [b64decode(link.split(",")[1]) for link in links if "png" in link] == [*files.values()]
     assert len(re.findall(r"<figcaption>\w.*\.</figcaption>", page)) == len(files)
-    assert columns(page) == tabulate(everything).columns
+    assert columns(page) == table_of(Points.of(everything)).columns
     assert everything.attrs["command"] in unescape(page)
     assert "--config-dir RUN_FOLDER --config-name config" in page
 
@@ -107,7 +108,7 @@ def test_a_plot_of_one_dot_is_left_out(sweep):
 def test_the_most_winners_where_they_are_more_than_were_counted(sweep):
     """Winners are counted up to 20, but there are never fewer than prizes or more than cards."""
     table = tabulate(sweep(variant="classroom", cards=26, prizes=[18, 22, 25, "all"], games=0))
-    assert table.columns["99% at most"] == ["20+", "23+", "26", "26"]
+    assert table.columns["prizes to stock"] == ["20+", "23+", "26", "26"]
 
 
 def test_the_title_gives_only_games_that_every_point_played(everything):
@@ -152,11 +153,11 @@ def test_the_note_is_the_title(sweep, never):
 def test_a_wide_table_is_split_and_every_column_is_explained(sweep, monkeypatch):
     monkeypatch.setattr("pipeline.views.report_plots.pictures", lambda points: [])
     found = sweep(sweep="jackpot", within=range(40, 70))
-    page, table = report_files(found)["report.html"].decode(), tabulate(found)
+    page, table = report_files(found)["report.html"].decode(), table_of(Points.of(found))
     assert columns(page) == table.columns
     assert max(len(cells(each, "th")) for each in page.split("<table")) <= 5
     explained = re.findall(r"<li><b>([^<]*):</b>", page[page.index("<h2>Tables") :])
-    assert {"median", "90th", "99% at most", "within 40", "limit for 1 in 10"} <= {*explained}
+    assert {"half over by", "9 in 10 over by", "prizes to stock", "within 40"} <= {*explained}
     assert table.columns["limit for 1 in 20"] == ["59", "58", "56", "55", "53", "52"]
     printed = render(tabulate(sweep(sweep="jackpot")))
     assert max(map(len, printed.splitlines())) <= 132
@@ -177,6 +178,65 @@ def test_a_column_of_chances_has_one_form():
     assert chances([1e-10, 0.8]) == ["1 in 10,000,000,000", "80.00%"]  # unless it cannot be read
     assert chances([0, 1 / 2500, 0.08, np.nan]) == ["none", "1 in 2,500", "1 in 12.5", ""]
     assert chances([1 / 2500, 0.08, 0.999999, 1]) == ["0.040%", "8.00%", ">99.99%", "100%"]
+
+
+def test_a_forced_chance_shows_its_range_when_a_plain_one_would():
+    rough, close = chance_cells([Chance(1e-6, 2e-7), Chance(1e-6, 1e-8)])
+    assert (rough, close) == ("~1 in 1,000,000 (1 in 1,500,000 to 1 in 680,000)", "~1 in 1,000,000")
+
+
+@pytest.mark.parametrize("games", [30, 300, 10**4, 10**5, 10**6])
+@pytest.mark.parametrize(("chance", "scale"), [(0.092, 0), (0.47, 0), (0.3, 4000)])
+def test_only_the_last_digit_of_a_simulated_figure_is_off(games, chance, scale):
+    """Of 400 runs, three errors allow for one that is off by ten in its last digit."""
+    misses, shares = 0, np.random.default_rng(0).binomial(games, chance, 400) / games
+    for share in shares[shares > 0]:
+        error = np.sqrt(share * (1 - share) / games)
+        if scale:  # a sum of money
+            text, truth = marked(scale * share, scale * error, ".2f"), scale * chance
+        else:
+            text, truth = Chance(share, error).as_percent(), 100 * chance
+        digits = text.strip("~%")
+        whole, _, decimals = digits.partition(".")
+        unit = 10.0 ** (-len(decimals) or len(whole) - len(whole.rstrip("0")))
+        misses += abs(float(digits) - truth) >= 10 * unit
+    assert misses <= 3
+
+
+@pytest.fixture(scope="module")
+def study(client):
+    keys = {"pattern": ["line", "four_corners"], "calling": ["random", "cyclic", "column_b"]}
+    return pipeline.sweep(client=client, cards=[*range(1, 12), 2000], games=0, **keys)
+
+
+def test_the_page_has_the_answer_then_the_plots_then_a_folded_table(study, everything, monkeypatch):
+    picture = Picture("plot", "", "", "", b"", 1, 1)
+    monkeypatch.setattr("pipeline.views.report_plots.pictures", lambda points: [picture])
+    page = report_files(study)["report.html"].decode()
+    parts = ["shortens it by 1.55", "What changes the length", "<figure", "<details>", "<table"]
+    assert sorted(parts, key=page.index) == parts
+    assert page.count("Nobody can win in 12 of the 72 cases") == 1
+    assert "(all with four corners, and with column B calling)" in page
+    assert len(columns(page)["pattern"]) == 60
+    assert not re.search("never|four_corners|column_b|us75", page[: page.index("<footer>")])
+    assert "<details>" not in report_files(everything)["report.html"].decode()
+
+
+def test_a_terminal_gets_two_screens_and_a_pipe_the_whole_table(study, capsys, monkeypatch):
+    def printed(dataset):
+        VERBS["sweep"].report_of(dataset).show()
+        return capsys.readouterr().out.splitlines()
+
+    piped, short = printed(study), printed(study.sel(cards=[1]))
+    assert sum(line.lstrip()[:1].isdigit() for line in piped) == 72
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
+    monkeypatch.setattr("shutil.get_terminal_size", lambda: (80, 24))
+    lines = printed(study)
+    assert sum(-(-len(line) // 80) or 1 for line in lines) <= 48
+    assert re.search(r"lengthens .* 1\.01 .* shortens .* 1\.55", " ".join(lines[:4]))
+    assert "summary.csv" in lines[-2]
+    assert f"all {len(piped)} lines" in lines[-1]
+    assert printed(study.sel(cards=[1])) == short
 
 
 def test_the_csv_says_in_words_how_well_a_chance_is_known():

@@ -54,10 +54,10 @@ def test_the_table_names_a_pattern_as_it_can_be_typed(run):
 def test_each_variant_keeps_its_own_words(run):
     found = run(variant=["us75", "uk90"], pattern=["four_corners", "blackout"])
     assert set(names(found)) == {
-        "four corners, free centre, us75",
-        "blackout, free centre, us75",
-        "four corners, uk90",
-        "full house, uk90",
+        "four corners, free centre, 75-ball",
+        "blackout, free centre, 75-ball",
+        "four corners, 90-ball",
+        "full house, 90-ball",
     }
 
 
@@ -89,7 +89,7 @@ def test_balls_are_words_only_in_a_word_game(run, variant, heading, noun):
 
 def test_words_beside_balls(run):
     found = run(points=[{"variant": "us75"}, {"variant": "classroom", "variant.balls": 30}])
-    assert names(found) == ["us75, 75 balls", "classroom, 30 words"]
+    assert names(found) == ["75-ball, 75 balls", "classroom, 30 words"]
     assert "balls or words" in tabulate(found).key_columns
 
 

@@ -4,13 +4,16 @@ from collections.abc import Iterator
 from math import ceil
 from typing import NamedTuple
 
-from ...views.answer import findings
+from ...views.answer import findings, unfinished
 from ...views.points import Points
 from ...views.report import Report
+from ...views.sentences import Finding
 from ...views.table import Table, listed_points, render, row_keys, table_of
 from ...views.templates import templates_of
+from ...views.topics.influences import effects
 
 _MOST_ROWS = 1000
+_MOST_UNFOLDED = 50  # rows
 _PHONE, _PAPER = 38, 72  # characters across, in a wide font
 _LONGEST_LINE = 12  # of a cell
 
@@ -31,22 +34,34 @@ class SweepReport(Report):
         super().__init__(points, "Bingo odds")
 
     def as_text(self) -> str:
-        return render(table_of(self.points))
+        return render(table_of(self.points, as_typed=True))
+
+    def in_brief(self) -> tuple[list[Finding], str]:
+        said = [*effects(self.points), *filter(None, [unfinished(self.points)])]
+        return said, render(table_of(_winnable(self.points), as_typed=True))
 
     def files(self) -> dict[str, bytes]:
         from ...views.report_plots import pictures  # matplotlib is slow to import
 
-        table, drawn = table_of(self.points), list(pictures(self.points))
+        rows = _winnable(self.points)
+        table, drawn = table_of(rows), list(pictures(self.points))
         page = self.page(
             templates_of(__package__).get_template("report.html.jinja"),
             findings=findings(self.points),
             table=table,
-            sheets=list(_sheets(table, self.points)),
-            row_count=len(listed_points(self.points)),
+            sheets=list(_sheets(table, rows)),
+            row_count=len(listed_points(rows)),
             most_rows=_MOST_ROWS,
+            most_unfolded=_MOST_UNFOLDED,
             pictures=drawn,
         )
         return {"report.html": page} | {f"plots/{each.name}.png": each.png for each in drawn}
+
+
+def _winnable(points: Points) -> Points:
+    """The points that nobody can win get one sentence, and a row only if there are no others."""
+    can_win = points["status"] != "never"
+    return points.take(can_win) if can_win.any() else points
 
 
 def _sheets(table: Table, points: Points) -> Iterator[_Sheet]:

@@ -11,7 +11,7 @@ from ...results.points import at_points
 from ...support.terminal import counted
 from ..points import MissingVariable, Places, Points, is_numeric, names_first, spread
 from ..vocabulary import QUESTION_KEYS, Vocabulary
-from ..wording import listed
+from ..wording import capitalised, listed
 
 # When a plot is thinned, these keys keep so many values for each value that another number keeps.
 _INTEREST = {"cards": 1.5, "seed": 0.1}
@@ -130,5 +130,4 @@ def _left_out(shown: Points, key: str) -> str:
     if len(values) > _MOST_NAMED:
         names.append(f"{len(values) - _MOST_NAMED:,} more")
     verdict = "not drawn" if values is absent else f"only {len(values)} of {len(swept):,} drawn"
-    label = shown.words.label(key)
-    return f"{label[0].upper()}{label[1:]}, {verdict}: {listed(names)}."
+    return f"{capitalised(shown.words.label(key))}, {verdict}: {listed(names)}."

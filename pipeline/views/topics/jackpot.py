@@ -7,7 +7,7 @@ import numpy as np
 import xarray as xr
 
 from ...engines.within import JACKPOT_ODDS
-from ...results.chances import Chance
+from ...results.chances import Chance, short_of_certain
 from ...results.jackpots import best_cdf_at, call_limits, chances_at, places_of_limits
 from ...results.points import Floats
 from ...support.terminal import counted
@@ -105,7 +105,9 @@ def _my_chances(points: Points, limit: int) -> list[Chance]:
     place = places_of_limits(points.dataset, points.indices)[limit]
     is_plain = np.isnan(points["forced_cdf"][:, place])
     games = np.where(is_plain, points["within_games"][:, place], 0).tolist()
-    return [*map(Chance, points[name].tolist(), points[f"stderr_{name}"].tolist(), games)]
+    errors, is_last_call = points[f"stderr_{name}"], place == points.dataset.sizes["call"] - 1
+    values = short_of_certain(points[name], (errors > 0) | (is_last_call & points.cannot_lose()))
+    return [*map(Chance, values.tolist(), errors.tolist(), games)]
 
 
 def _call_limits(points: Points) -> Finding | None:

@@ -62,9 +62,9 @@ def _columns(points: Points) -> Iterator[Column]:
     yield Column(SECTION, "exact mean", cells(points, "exact_mean_calls", ".6f"), meaning)
     over = "have finished this stage" if "stage" in points else "are over"
     meaning = f"half of all games {over} by this call."
-    yield Column(SECTION, "median", cells(points, "median_calls"), meaning)
+    yield Column(SECTION, "median", cells(points, "median_calls"), meaning, "half over by")
     meaning = f"nine games in ten {over} by this call."
-    yield Column(SECTION, "90th", cells(points, "p90_calls"), meaning)
+    yield Column(SECTION, "90th", cells(points, "p90_calls"), meaning, "9 in 10 over by")
 
 
 def mean_calls(dataset: xr.Dataset, frame: Frame) -> None:

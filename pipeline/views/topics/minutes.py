@@ -5,9 +5,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from ...plan.pace import SECONDS_A_CALL
-from ...results.chances import Chance
-from ...results.points import ROUNDING
-from ..figures import ABOUT, chance_cells, marked
+from ...results.chances import Chance, short_of_certain
+from ...results.points import ROUNDING, Floats
+from ..figures import ABOUT, QUANTILE_ERROR, chance_cells, marked
 from ..points import Places, Points
 from ..sentences import Finding, itemise, where
 from ..topic import Column, Topic
@@ -31,6 +31,15 @@ def best_fit_first(points: Points) -> Places:
     return np.lexsort([games, of_game[games], points["minutes"]])
 
 
+def _in_time(points: Points) -> Floats:
+    """A game is sure to end in time only if there is time for every ball."""
+    pauses = points.get("pause", 0) * points.get("stage", 1)
+    balls = points.dataset["call"].values.max() if "call" in points.dataset.coords else np.inf
+    longest = (balls * points.get("seconds", SECONDS_A_CALL) + pauses) / 60
+    is_sure = (longest <= points.get("minutes") + 1e-9) | (points.get("stderr_p_in_time") > 0)
+    return short_of_certain(points.get("p_in_time"), is_sure)
+
+
 def _timed(points: Points) -> Points:
     games = points.without_repeats.regardless_of(["my_cards"]).last_stages()
     return games.having("mean_minutes")
@@ -38,8 +47,8 @@ def _timed(points: Points) -> Points:
 
 def _takes(game: Points) -> str:
     mean, late = (
-        marked(game[name][0], game["stderr_minutes"][0], ".1f", ABOUT)
-        for name in ("mean_minutes", "p90_minutes")
+        marked(game[name][0], times * game["stderr_minutes"][0], ".1f", ABOUT)
+        for name, times in (("mean_minutes", 1), ("p90_minutes", QUANTILE_ERROR))
     )
     return f"{mean} minutes on average, and 9 games in 10 at most {late}."
 
@@ -65,7 +74,7 @@ def _best_fit(points: Points) -> Finding | None:
 
     def describe(candidates: Points) -> str:
         best = candidates.take(best_fit_first(candidates)[:1])
-        chance = Chance(best["p_in_time"][0], best["stderr_p_in_time"][0])
+        chance = Chance(_in_time(best)[0], best["stderr_p_in_time"][0])
         share = chance.as_share(places=0)
         mean = marked(best["mean_minutes"][0], best["stderr_minutes"][0], ".1f", ABOUT)
         figures = (
@@ -89,18 +98,14 @@ def _best_fit(points: Points) -> Finding | None:
 def _columns(points: Points) -> Iterator[Column]:
     if "mean_minutes" not in points:
         return
-    for heading, name, meaning in (
-        ("mean minutes", "mean_minutes", "the average time for the calls and any checks."),
-        ("90th minutes", "p90_minutes", "nine games in ten are over in this time."),
-    ):
-        pairs = zip(points[name], points["stderr_minutes"], strict=True)
-        yield Column(_SECTION, heading, [marked(*each, ".1f") for each in pairs], meaning)
-    chances = map(
-        Chance,
-        points.get("p_in_time"),
-        points.get("stderr_p_in_time"),
-        points["games_played"].astype(int),
-    )
+    errors = points["stderr_minutes"]
+    means = [marked(*each, ".1f") for each in zip(points["mean_minutes"], errors, strict=True)]
+    yield Column(_SECTION, "mean minutes", means, "the average time for the calls and any checks.")
+    pairs = zip(points["p90_minutes"], QUANTILE_ERROR * errors, strict=True)
+    late, meaning = [marked(*each, ".1f") for each in pairs], "nine games in ten are over by then."
+    yield Column(_SECTION, "90th minutes", late, meaning, "minutes for 9 in 10")
+    games = points["games_played"].astype(int)
+    chances = map(Chance, _in_time(points), points.get("stderr_p_in_time"), games)
     meaning = "the chance that the game is over within the minutes available."
     yield Column(_SECTION, "in time", chance_cells([*chances]), meaning)
 

@@ -117,10 +117,12 @@ def _definitions(dataset: xr.Dataset) -> list[_Definition]:
             uses = ways.setdefault(way, _Uses([], []))
             uses.places.append(place)
             uses.summaries.append(summary)
-    names = {pattern: vocabulary.pattern_label({"pattern": pattern}) for pattern in found}
+    names = {pattern: vocabulary.name({"pattern": pattern}) for pattern in found}
     return [
         _Definition(
-            ", ".join([names[pattern], *(_shared(uses.places) if len(ways) > 1 else [])]),
+            ", ".join(
+                [names[pattern], *(_shared(vocabulary, uses.places) if len(ways) > 1 else [])]
+            ),
             " to ".join(dict.fromkeys([uses.summaries[0], uses.summaries[-1]])),
             drawings,
             ticket_width,
@@ -130,11 +132,12 @@ def _definitions(dataset: xr.Dataset) -> list[_Definition]:
     ]
 
 
-def _shared(places: list[dict[str, object]]) -> list[str]:
+def _shared(words: Vocabulary, places: list[dict[str, object]]) -> list[str]:
     """The labels that all the places have, in words; or if none, those of the first."""
     first = places[0]
     keys = [key for key in first if all(place[key] == first[key] for place in places)]
-    return [phrase(key, first[key]) for key in keys or first]
+    keys = keys or list(first)
+    return [phrase(key, first[key]) if key == "stage" else words.phrase(key, first) for key in keys]
 
 
 def _cells(goal: Goal, ticket_width: int) -> Floats:

@@ -56,7 +56,9 @@ def _stages_of_a_game(game: Points) -> str:
 
 def _columns(points: Points) -> Iterator[Column]:
     meaning = "the average number of calls since the stage before."
-    yield Column(length.SECTION, "gap", cells(points, "mean_gap", ".2f"), meaning)
+    yield Column(
+        length.SECTION, "gap", cells(points, "mean_gap", ".2f"), meaning, "calls in the stage"
+    )
     meaning = "the games in which a winner had also won an earlier stage."
     yield Column(ties.SECTION, "repeat winner", cells(points, "p_repeat_winner", ".2%"), meaning)
 

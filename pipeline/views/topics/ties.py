@@ -112,8 +112,8 @@ def _columns(points: Points) -> Iterator[Column]:
         needed, is_open = _prizes_to_cover(points)
         most = cells(points.with_figure("needed", needed, like="mean_winners"), "needed")
         most = [f"{cell}+" if more else cell for cell, more in zip(most, is_open, strict=True)]
-        meaning = "99 games in 100 have no more winners than this: the prizes to have ready."
-        yield Column(SECTION, "99% at most", most, meaning)
+        meaning = "99 games in 100 have no more winners than this."
+        yield Column(SECTION, "prizes to stock", most, meaning)
 
 
 def ties(dataset: xr.Dataset, frame: Frame) -> None:
