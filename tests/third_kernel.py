@@ -98,8 +98,9 @@ def strip_of_tickets(game, reader):
     )
     for _ in range(size):
         fraction, slot = divmod(reader.long_word(), 2**14)
-        slot %= tables.aliases.shape[1]
-        split = slot if fraction < tables.keep_below[stock, slot] else tables.aliases[stock, slot]
+        slot %= tables.slots.shape[1]
+        keep_below, alias = divmod(int(tables.slots[stock, slot]), 2**14)
+        split = slot if fraction < keep_below else alias
         first, stop = tables.layout_edges[split : split + 2].tolist()
         layout = int(tables.layouts[first + ((reader.long_word() >> 14) * (stop - first) >> 50)])
         stock, rows = tables.next_stock[stock, split], [[] for _ in range(ticket.rows)]

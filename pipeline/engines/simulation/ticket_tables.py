@@ -37,8 +37,8 @@ class TicketTables(NamedTuple):
     draws: Draws  # a sample of each column: a ball for each row, or all its balls for a strip
     layouts: NDArray[np.uint32]  # these two are `bits` and `edges` of `Layouts`
     layout_edges: NDArray[np.uint32]
-    keep_below: NDArray[np.uint64]  # (stock, slot) a fraction; dealing starts from stock 0
-    aliases: NDArray[np.uint16]  # (stock, slot)
+    # (stock, slot) the fraction below which it is kept, and in the spare bits its alias.
+    slots: NDArray[np.uint64]  # dealing starts from stock 0
     next_stock: NDArray[np.uint16]  # (stock, split)
 
 
@@ -74,8 +74,8 @@ def ticket_tables(ticket: Ticket, strip_size: int) -> TicketTables:
         draws=draws,
         layouts=layouts.bits,
         layout_edges=layouts.edges,
-        keep_below=np.array(keep_below, np.uint64),
-        aliases=np.array(aliases, np.uint16),
+        # A slot that is always kept loses its top bit here, but it is its own alias.
+        slots=np.array(keep_below, np.uint64) << SPARE_BITS | np.array(aliases, np.uint64),
         next_stock=next_stock,
     )
 

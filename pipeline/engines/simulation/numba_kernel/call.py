@@ -10,7 +10,7 @@ from .sampling import sample
 @glue
 def call(caller: Caller, memory: Dealing) -> None:
     """Draw the order of the balls, and write the time of each one's call in `called_at`."""
-    sample(load(memory.seeds, 0), caller.draws, ALONE, memory.digits, memory.called_at)
+    sample(load(memory.seeds, 0), caller.draws, ALONE, memory.called_at)
     if caller.stride > 1:
         for ball in range(len(caller.offsets)):
             turn = load(memory.called_at, ball)

@@ -26,8 +26,8 @@ def begin_dealing(dealer: Dealer, memory: Dealing, after_calls: int) -> None:
             memory.states[place // QUARTETS, place % QUARTETS] = state
         for first in memory.window_starts:
             for ball in range(GROUP):
-                store(memory.windows, first * GROUP + ball, load(memory.called_at, first + ball))
-            transpose(memory.windows[first * GROUP :], GROUP, LANES, memory.spare)
+                store(memory.spare, ball, load(memory.called_at, first + ball))
+            transpose(memory.spare, GROUP, LANES, memory.windows[first * GROUP :])  # seven passes
 
 
 @inline
@@ -55,7 +55,7 @@ def deal(dealer: Dealer, memory: Dealing, strip: int, place: int, row: int) -> t
     elif len(deck):  # every game has this same card, so nothing need be copied
         times, rows = called_at, deck[strip]
     elif place == 0:
-        sample(states, draws, row, memory.digits, times)
+        sample(states, draws, row, times)
         for pool in range(len(draws.samples)):
             for cell in range(draws.samples[pool, 0], draws.samples[pool, 1]):
                 ball = load(times, cell)
@@ -80,16 +80,17 @@ def _mark_chosen(
 ) -> None:
     """Fill `marked_at` for each lane's chosen card, which is fetched eight cells at a time."""
     if deck is not None:
-        for lane in range(LANES):
-            if row == ALONE:
-                deck.in_lane[lane] = deck.chosen[lane, card]
-            else:
-                game = row * (LANES // GROUP) + lane // GROUP
-                deck.in_lane[lane] = deck.chosen[game, card + lane % GROUP]
+        strips = 1 if row == ALONE else GROUP
+        for game in range(LANES // strips):
+            chosen = deck.chosen[row % GROUP * (LANES // GROUP) + game, card:]
+            for strip in range(strips):
+                deck.in_lane[np.uintp(game * strips + strip)] = chosen[strip]
+        balls = deck.balls[CELLS_IN_WORD:]
         for cell in range(len(deck.lowest)):
             if cell % CELLS_IN_WORD == 0:
+                words = deck.words[cell // CELLS_IN_WORD]
                 for lane in range(LANES):
-                    deck.word_in_lane[lane] = deck.words[deck.in_lane[lane], cell // CELLS_IN_WORD]
-                transpose(deck.balls, CELLS_IN_WORD, CELLS_IN_WORD, deck.balls[CELLS_IN_WORD:])
-            ball, first = load(deck.balls, cell % CELLS_IN_WORD), deck.lowest[cell]
+                    deck.word_in_lane[lane] = words[deck.in_lane[lane]]
+                transpose(deck.balls, CELLS_IN_WORD, CELLS_IN_WORD, balls)  # three passes
+            ball, first = load(balls, cell % CELLS_IN_WORD), deck.lowest[cell]
             store(marked_at, cell, _mark(ball, first, deck.spans[cell], row, called_at, windows))

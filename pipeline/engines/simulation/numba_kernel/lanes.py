@@ -118,6 +118,17 @@ def where(_typing: Any, mask: Any, yes: Any, no: Any) -> Any:
 
 
 @intrinsic
+def excess(_typing: Any, left: Any, right: Any) -> Any:
+    """left - right, or 0 where that would be negative."""
+
+    def emit(builder: Any, *values: Any) -> Any:
+        kind, name = ir.FunctionType(BYTES.llvm, [BYTES.llvm] * 2), f"llvm.usub.sat.v{LANES}i8"
+        return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), values)
+
+    return _lower(BYTES, (left, right), emit)
+
+
+@intrinsic
 def count(_typing: Any, mask: Any) -> Any:
     """How many lanes of a mask are true."""
 

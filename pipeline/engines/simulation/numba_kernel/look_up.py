@@ -34,17 +34,16 @@ def _one_of_4(table: Bytes, row: int, index: Any) -> Any:
 
 
 @inline
-def transpose(table: Bytes, rows: int, columns: int, spare: Bytes) -> None:
+def transpose(table: Bytes, rows: int, columns: int, other: Bytes) -> None:
     """Take the first `rows` of `table` as a matrix with so many columns, and transpose it.
 
-    Each pass puts the even bytes before the odd ones, which halves the number of columns.
+    Each pass puts the even bytes before the odd ones, which halves the number of columns. The
+    result lies in `table` after an even number of passes, and in `other` after an odd one.
     """
-    source, target = table, spare
+    source, target = table, other
     while columns > 1:
         for pair in range(rows // 2):
             low, high = load(source, 2 * pair), load(source, 2 * pair + 1)
             store(target, pair, evens(low, high))
             store(target, rows // 2 + pair, odds(low, high))
         source, target, columns = target, source, columns // 2
-    for row in range(rows if source.ctypes.data != table.ctypes.data else 0):
-        store(table, row, load(source, row))

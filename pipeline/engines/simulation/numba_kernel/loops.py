@@ -18,7 +18,8 @@ from .record import add_to_tally, empty_counts, record, record_beyond_first_card
 from .settle import drop_losers, play_card, play_to_first_card, settle_stage
 
 _FEW_CARDS = 16  # settling so many again costs less than dropping their losers
-_STEPS_AT_A_TIME = 2**28  # of dealing and scoring: a few hundredths of a second
+_STEPS_AT_A_TIME = 2**31  # of dealing and scoring: a few hundredths of a second
+_MOST_ROUNDS = 1000  # at a time
 
 
 def count(program: Program, cards: Sequence[int], stream: Stream, tally: Tally) -> None:
@@ -26,7 +27,7 @@ def count(program: Program, cards: Sequence[int], stream: Stream, tally: Tally) 
     counts = empty_counts(tally)
     loop, arguments = _loop_for(program, cards, counts)
     steps = (cards[-1] + 20) * (len(program.scorer.shape_cells) + 100)
-    batches = stream.batches(LANES * (_STEPS_AT_A_TIME // (LANES * steps) + 1))
+    batches = stream.batches(LANES * min(_STEPS_AT_A_TIME // (LANES * steps) + 1, _MOST_ROUNDS))
     for batch in batches if stream.games else [stream]:  # with no games, it is only compiled
         stop_if_withdrawn()
         loop(batch.seeds(), batch.skipped, batch.skipped + batch.games, *arguments)

@@ -17,7 +17,7 @@ from .lanes import GROUP, LANES, QUARTETS
 
 ALONE = GROUP  # in place of a hand's row: one strip for each of the round's games
 CELLS_IN_WORD = 8
-_WORTH_A_HAND = 10  # strips; a hand takes about as long as so many that are dealt alone
+_WORTH_A_HAND = 12  # strips; a hand takes about as long as so many that are dealt alone
 
 
 class TicketMemory(NamedTuple):
@@ -26,11 +26,12 @@ class TicketMemory(NamedTuple):
     outputs: Bits  # (2 × QUARTET, quartet)
     long_words: Bits  # (2, lane) a view of `outputs`
     stocks: NDArray[np.uint16]  # (lane,)
+    places: NDArray[np.uint32]  # (lane,) in whichever table is being read
+    slots: Bits  # (lane,)
     splits: NDArray[np.uint16]  # (lane,)
     layout_bits: NDArray[np.uint32]  # (1, lane)
     layouts: Bytes  # (column, lane) a bit for each row
     by_rank: Bytes  # (column, lane) `layouts`, with the columns sorted by how many balls are left
-    digits: Bytes  # (digit, lane)
     drawn: Bytes  # (digit, lane) the samples of the columns, with the unused balls first
     left: Bytes  # (column, lane) how many balls the strip has not used
 
@@ -41,7 +42,7 @@ class DeckMemory(NamedTuple):
     urn: NDArray[np.uint32]  # (card of the deck,)
     digits: NDArray[np.uint32]  # (card in play,)
     chosen: NDArray[np.uint32]  # (game, card in play)
-    words: NDArray[np.uint64]  # (card of the deck, word) a byte for each cell: ball minus `lowest`
+    words: NDArray[np.uint64]  # (word, card of the deck) a byte for each cell: ball minus `lowest`
     lowest: Bytes  # (cell,) the lowest ball that any card has there
     spans: NDArray[np.int64]  # (cell,) how many balls lie from that to the highest
     in_lane: NDArray[np.uint32]  # (lane,) the card being dealt
@@ -54,7 +55,6 @@ class Dealing(NamedTuple):
 
     seeds: Bits  # (1, quartet)
     states: Bits  # (row of a hand or ALONE, quartet of lanes) where the first cards begin
-    digits: Bytes  # (digit, lane)
     called_at: Bytes  # (ball, game)
     wild_turns: Bytes  # (place in its group, game) the turns that the wild balls drew
     marked_at: Bytes  # (cell, lane) for the card being scored, or its whole strip
@@ -118,14 +118,13 @@ def _for_dealing(program: Program, cards: int) -> Dealing:
     hands = 0 if cards == len(dealer.deck) else (strips + GROUP - _WORTH_A_HAND) // GROUP
     cells = tickets.rows * tickets.per_row if tickets else dealer.places.size
     balls = len(caller.offsets)
-    # Look-ups and decoding go up to GROUP rows past the end.
+    # Look-ups go up to GROUP rows past the end.
     return Dealing(
         seeds=np.zeros((1, QUARTETS), np.uint64),
         states=np.zeros((GROUP + 1, QUARTETS), np.uint64),
-        digits=_aligned(balls + GROUP),
         called_at=_aligned(balls + GROUP),
         wild_turns=_aligned(len(np.unique(caller.wild_places))),
-        marked_at=_aligned(cells + GROUP),
+        marked_at=_aligned(cells),
         strips_in_hands=hands * GROUP,
         window_starts=_window_starts(dealer, deck),
         windows=_aligned(balls * GROUP if hands else 0),
@@ -157,7 +156,7 @@ def _for_deck(deck: Bytes, cards: int) -> DeckMemory:
         urn=np.arange(len(deck), dtype=np.uint32),
         digits=np.zeros(cards, np.uint32),
         chosen=np.zeros((LANES, cards + GROUP), np.uint32),  # the last hand may go past the end
-        words=padded.view(np.uint64),
+        words=np.ascontiguousarray(padded.view(np.uint64).T),
         lowest=lowest,
         spans=highest.astype(np.int64) - lowest + 1,
         in_lane=np.zeros(LANES, np.uint32),
@@ -172,11 +171,12 @@ def _for_tickets(tables: TicketTables) -> TicketMemory:
         outputs=outputs,
         long_words=outputs.reshape(2, LANES),
         stocks=np.zeros(LANES, np.uint16),
+        places=np.zeros(LANES, np.uint32),
+        slots=np.zeros(LANES, np.uint64),
         splits=np.zeros(LANES, np.uint16),
         layout_bits=np.zeros((1, LANES), np.uint32),
         layouts=_aligned(columns),
         by_rank=_aligned(GROUP),
-        digits=_aligned(len(tables.draws.bounds) + GROUP),
         drawn=_aligned(len(tables.draws.bounds) + GROUP),
         left=_aligned(columns),
     )

@@ -9,7 +9,7 @@ from ..draws import Draws
 from ..program import Bytes
 from ..stream import FIRST_FACTOR, QUARTET, SECOND_FACTOR, STEP
 from .jit import inline
-from .lanes import as_words, by_game, count, high_half, load, store, where
+from .lanes import as_words, by_game, count, excess, full, high_half, load, store, where
 from .memory import ALONE
 
 _27, _30, _31, _32 = map(np.uint64, (27, 30, 31, 32))  # or Numba would turn uint64 into int64
@@ -24,13 +24,11 @@ def mix(states: Any) -> Any:
 
 
 @inline
-def sample(states: Any, draws: Draws, row: int, digits: Bytes, out: Bytes) -> Any:
-    """Fill `out` with the ordered samples of `draws`, for a row of a hand, or ALONE.
-
-    Returns the states that come next. `digits` is scratch, and both arrays need 3 spare rows.
-    """
+def sample(states: Any, draws: Draws, row: int, out: Bytes) -> None:
+    """Fill `out` with the ordered samples of `draws`, for a row of a hand, or ALONE."""
     for word in range(len(draws.words)):
         states = states + STEP
+        first, stop = draws.words[word, 0], draws.words[word, 1]
         product, threshold = draws.words[word, 2], draws.words[word, 3]
         outputs = mix(states)
         words = as_words(outputs)
@@ -40,37 +38,37 @@ def sample(states: Any, draws: Draws, row: int, digits: Bytes, out: Bytes) -> An
         if row != ALONE:
             words = by_game(words, words)
         # Multiplying by one bound at a time gives the same digits as by their product.
-        for digit in range(draws.words[word, 0], draws.words[word, 1]):
+        for digit in range(first, stop):
             bound = draws.bounds[digit]
-            store(digits, digit, high_half(words, bound))
+            store(out, digit, high_half(words, bound))
             words = words * bound
     for each in range(len(draws.samples)):
-        _decode(digits, np.intp(draws.samples[each, 0]), np.intp(draws.samples[each, 1]), out)
-    return states
+        _decode(out, np.intp(draws.samples[each, 0]), np.intp(draws.samples[each, 1]))
 
 
 @inline
-def _decode(digits: Bytes, first: Any, stop: Any, out: Bytes) -> None:
-    """A pick steps over each earlier digit, from the nearest back. Four are kept in registers."""
-    store(out, first, load(digits, first))
-    for row in range(first + 1, stop, 4):
-        a, b, c = load(digits, row), load(digits, row + 1), load(digits, row + 2)
-        d = _step_over(_step_over(_step_over(load(digits, row + 3), c), b), a)
-        c = _step_over(_step_over(c, b), a)
-        b = _step_over(b, a)
-        for earlier in range(row - 1, first - 1, -1):
-            taken = load(digits, earlier)
-            a, b = _step_over(a, taken), _step_over(b, taken)
-            c, d = _step_over(c, taken), _step_over(d, taken)
-        store(out, row, a)
-        store(out, row + 1, b)
-        store(out, row + 2, c)
-        store(out, row + 3, d)
+def _decode(picks: Bytes, first: Any, stop: Any) -> None:
+    """From the back, each pick steps over every earlier digit: four at a time, while that lasts."""
+    row = stop - 2
+    while row >= first + 3:
+        a, b = load(picks, row), load(picks, row - 1)
+        c, d = load(picks, row - 2), load(picks, row - 3)
+        for later in range(row + 1, stop):
+            store(picks, later, _step(_step(_step(_step(load(picks, later), a), b), c), d))
+        store(picks, row, _step(_step(_step(a, b), c), d))
+        store(picks, row - 1, _step(_step(b, c), d))
+        store(picks, row - 2, _step(c, d))
+        row -= 4
+    for earlier in range(row, first - 1, -1):
+        taken = load(picks, earlier)
+        for later in range(earlier + 1, stop):
+            store(picks, later, _step(load(picks, later), taken))
 
 
 @inline
-def _step_over(pick: Any, taken: Any) -> Any:
-    return where(pick >= taken, pick + 1, pick)
+def _step(pick: Any, taken: Any) -> Any:
+    """Add 1 where the pick reaches what was taken. With AVX-512, comparing them would be slower."""
+    return pick + excess(full(1), excess(taken, pick))
 
 
 @inline

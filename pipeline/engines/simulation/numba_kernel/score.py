@@ -31,7 +31,7 @@ def score_card(dealer: Dealer, scorer: Scorer, card: int, dealing: Dealing, memo
                     out = (each * stages + stage) * each_stage + row % GROUP
                     _score(scorer, memory, stage, times, rows, out)
         for first in range(0, len(memory.scores) if in_hand else 0, GROUP):
-            transpose(memory.scores[first:], GROUP, GROUP, dealing.spare)
+            transpose(memory.scores[first:], GROUP, GROUP, dealing.spare)  # four passes
     return place * stages * each_stage + (strip % GROUP if in_hand else 0)
 
 

@@ -31,7 +31,7 @@ def deal_ticket(
     """Fill `marked_at`, (cell, lane), for the ticket at a place in the strip of these `states`."""
     if tables is not None and memory is not None:
         if place == 0:
-            sample(states, tables.draws, row, memory.digits, memory.drawn)
+            sample(states, tables.draws, row, memory.drawn)
             memory.stocks.fill(0)
             for column in range(len(tables.column_sizes)):
                 store(memory.left, column, full(tables.column_sizes[column]))
@@ -59,24 +59,29 @@ def _draw_layouts(tables: TicketTables, memory: TicketMemory, states: Any, row: 
     for output in range(2 * QUARTET):
         states = states + STEP
         store(memory.outputs, output, mix(states))
-    words, last_slot = memory.long_words, np.uint64(tables.aliases.shape[1] - 1)
+    words, last_slot = memory.long_words, np.uint64(tables.slots.shape[1] - 1)
     spare_bits, fraction_bits = np.uint64(SPARE_BITS), np.uint64(FRACTION_BITS)
-    # The loops are kept short, so that the processor can fetch many lanes' table entries at once.
+    # A loop that looks in a large table does nothing else, so that many of its loads can overlap.
     for each in range(LANES):
-        stock, slot = memory.stocks[each], words[0, each] & last_slot
-        keep = words[0, each] >> spare_bits < tables.keep_below[stock, slot]
-        alias = np.uint64(tables.aliases[stock, slot])
-        memory.splits[each] = alias + (slot - alias) * np.uint64(keep)  # a branch would mispredict
+        slot = words[0, each] & last_slot
+        memory.places[each] = memory.stocks[each] * np.uint64(tables.slots.shape[1]) + slot
+    for each in range(LANES):
+        memory.slots[each] = tables.slots.flat[memory.places[each]]
+    for each in range(LANES):
+        keep = words[0, each] >> spare_bits < memory.slots[each] >> spare_bits
+        memory.splits[each] = (words[0, each] if keep else memory.slots[each]) & last_slot
     if tables.strip_size > 1:
         for each in range(LANES):
             memory.stocks[each] = tables.next_stock[memory.stocks[each], memory.splits[each]]
-    for each in range(LANES):
-        split = memory.splits[each]
-        first, stop = tables.layout_edges[split], tables.layout_edges[split + np.uint16(1)]
-        place = (words[1, each] >> spare_bits) * np.uint64(stop - first) >> fraction_bits
-        # The long words lie output by output, and a quartet's games take one output each.
-        lane = each % QUARTETS * QUARTET + each // QUARTETS
-        memory.layout_bits[0, lane] = tables.layouts[first + place]
+    for game in range(QUARTET):  # the long words lie output by output, so game by game
+        for quartet in range(QUARTETS):
+            each = game * QUARTETS + quartet
+            split = memory.splits[each]
+            first, stop = tables.layout_edges[split], tables.layout_edges[split + np.uint16(1)]
+            place = (words[1, each] >> spare_bits) * np.uint64(stop - first) >> fraction_bits
+            memory.places[quartet * QUARTET + game] = first + place
+    for lane in range(LANES):
+        memory.layout_bits[0, lane] = tables.layouts[memory.places[lane]]
     for column in range(len(memory.layouts)):
         layout = low_byte(load(memory.layout_bits, 0) >> MAX_ROWS * column)
         store(memory.layouts, column, layout if row == ALONE else by_game(layout, layout))

@@ -39,11 +39,10 @@ def deal_tickets(source: Source, tables: TicketTables) -> Bytes:
 def _draw_layouts(source: Source, tables: TicketTables, stocks: Stocks) -> tuple[Bytes, Stocks]:
     """Draw a layout from each stock. Returns them as row bits, (column, strip), and new stocks."""
     for_split, for_layout = source.long_words(), source.long_words()
-    slots = tables.aliases.shape[1]
-    slot = (for_split & (slots - 1)).astype(np.intp)
-    entry = stocks * slots + slot
-    keep = for_split >> SPARE_BITS < tables.keep_below.take(entry)
-    split = np.where(keep, slot, tables.aliases.take(entry))
+    slots = tables.slots.shape[1]
+    entry = tables.slots.take(stocks * slots + (for_split & (slots - 1)).astype(np.intp))
+    keep = for_split >> SPARE_BITS < entry >> SPARE_BITS
+    split = (np.where(keep, for_split, entry) & (slots - 1)).astype(np.intp)
 
     first, stop = tables.layout_edges.take(split), tables.layout_edges.take(split + 1)
     place = first + ((for_layout >> SPARE_BITS) * (stop - first) >> FRACTION_BITS)
