@@ -28,12 +28,12 @@ FIRST_FACTOR, SECOND_FACTOR = np.uint64(0xBF58476D1CE4E5B9), np.uint64(0x94D049B
 
 def mix(states: Bits) -> Bits:
     """The output of SplitMix64 in each of these states."""
-    bits = states >> np.uint64(30)
+    bits = states >> 30
     bits ^= states
     bits *= FIRST_FACTOR
-    bits ^= bits >> np.uint64(27)
+    bits ^= bits >> 27
     bits *= SECOND_FACTOR
-    bits ^= bits >> np.uint64(31)
+    bits ^= bits >> 31
     return bits
 
 

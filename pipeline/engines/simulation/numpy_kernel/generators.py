@@ -74,8 +74,7 @@ class Generators:
         outputs = outputs[refused // QUARTET]
         while len(refused):
             outputs = mix(outputs + STEP)
-            fresh = outputs.view(np.uint16).reshape(-1, QUARTET)
-            words[refused] = fresh[np.arange(len(refused)), refused % QUARTET]
-            again = words[refused] * product < threshold
+            fresh = (outputs >> (16 * (refused % QUARTET)).astype(np.uint64)).astype(np.uint16)
+            words[refused], again = fresh, fresh * product < threshold
             refused, outputs = refused[again], outputs[again]
         return words

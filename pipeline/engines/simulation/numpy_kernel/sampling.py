@@ -14,6 +14,7 @@ from .generators import Generators
 Unsigned = NDArray[np.unsignedinteger[Any]]
 Chosen = NDArray[np.uint32]  # (pick, game) places in a population, such as a deck
 _PICKS_AT_ONCE = 2**15  # enough to hide NumPy's overhead, and few enough to stay in the cache
+_BYTES_AT_ONCE = 2**18  # the same, for decoding
 _LARGEST_URN = 2**20  # entries, for all the games that are shuffled together
 
 
@@ -38,10 +39,12 @@ def decode(picks: Bytes, draws: Draws) -> Bytes:
     """
     # x86 compares signed bytes faster.
     signed = picks.view(np.int8) if draws.bounds.max() <= 128 else picks
+    rows = max(_BYTES_AT_ONCE // picks.shape[1], 8)
     for first, stop in draws.samples.tolist():
-        for earlier in reversed(range(first, stop - 1)):
-            later = signed[earlier + 1 : stop]
-            later += (later >= signed[earlier]).view(signed.dtype)
+        for end in range(stop, first, -rows):
+            for earlier in reversed(range(first, end - 1)):
+                later = signed[max(earlier + 1, end - rows) : end]
+                later += (later >= signed[earlier]).view(signed.dtype)
     return picks
 
 
