@@ -4,6 +4,7 @@ import argparse
 import os
 import platform
 from importlib import import_module
+from pathlib import Path
 
 SECTIONS = (
     "kernels",
@@ -29,7 +30,12 @@ SECTIONS = (
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks")
-    parser.add_argument("sections", nargs="*", help=f"of {', '.join(SECTIONS)}; or bias")
+    parser.add_argument(
+        "sections", nargs="*", help=f"of {', '.join(SECTIONS)}; or bias, or release"
+    )
+    parser.add_argument(
+        "--release", type=Path, metavar="FOLDER", help="a checkout to compare with, for `release`"
+    )
     parser.add_argument(
         "--against",
         action="append",
@@ -39,8 +45,10 @@ def main() -> None:
         "without {cards} it is taken to play one card with no free centre",
     )
     arguments = parser.parse_args()
-    if unknown := set(arguments.sections) - {*SECTIONS, "bias"}:
+    if unknown := set(arguments.sections) - {*SECTIONS, "bias", "release"}:
         parser.error(f"no section {unknown.pop()!r}")
+    if "release" in arguments.sections and not arguments.release:
+        parser.error("the section `release` needs --release FOLDER")
     if any("=" not in each or "{games}" not in each for each in arguments.against):
         parser.error("--against takes NAME=COMMAND, with {games} in the command")
 
@@ -50,7 +58,7 @@ def main() -> None:
         section = import_module(f".{name}", __package__)
         print(f"\n## {section.__doc__}\n", flush=True)
         others = dict(each.split("=", 1) for each in arguments.against)
-        section.main(others) if name in ("kernels", "nested") else section.main()
+        section.main(*{"kernels": [others], "release": [others, arguments.release]}.get(name, []))
 
 
 main()

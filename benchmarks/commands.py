@@ -17,6 +17,7 @@ COMMANDS = {
 
 
 def main() -> None:
+    run_sweep("games=1 kernel=numba report=false")  # so that the usual cache is full
     with tempfile.TemporaryDirectory() as empty:
         runs = {
             "the main job's very first run": run_sweep(

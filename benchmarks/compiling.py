@@ -1,23 +1,28 @@
-"""Compiling the Numba kernel: the CPU time that an empty cache adds to a tiny sweep"""
+"""An empty cache against a full one: what compiling adds, and what a small job then takes"""
 
-from .measure import print_table, run_sweep
+from .measure import deck_file, print_table, run_sweep
 
-_TINY = "cards=5 games=1 exact=false report=false"
-_FORMS = {
-    "a line": "",
-    "nested": "nested=true",
-    "prizes, stages or my cards": "prizes=2",
-    "tickets": "variant=uk90",
-    "tickets, with prizes": "variant=uk90 prizes=2",
-    "a dry run": "--dry-run",
-}
+_JOB = "cards=60 games=1e4 exact=false report=false"
 
 
 def main() -> None:
     rows = []
-    for name, keys in _FORMS.items():
-        # Each command has a scratch folder of its own, so a cache inside that is empty.
-        cold = min(run_sweep(f"{_TINY} {keys}", NUMBA_CACHE_DIR="cache").cpu for _ in range(2))
-        warm = min(run_sweep(f"{_TINY} {keys}").cpu for _ in range(3))
-        rows.append([name, f"{cold - warm:.1f} s"])
-    print_table(["rules", "added"], rows)
+    with deck_file(9000) as deck:
+        forms = {
+            "a line": "",
+            "prizes, stages or my cards": "prizes=2",
+            "part of a deck": f"deck={deck}",
+            "strips of tickets, with prizes": "variant=uk90 deck=strips prizes=2",
+        }
+        for name, keys in forms.items():
+            compiled = f"{_JOB} {keys} kernel=numba"
+            warm = min(run_sweep(compiled).cpu for _ in range(2))
+            # Each command has a scratch folder of its own, so a cache inside that is empty.
+            added = run_sweep(compiled, NUMBA_CACHE_DIR="cache").cpu - warm
+            full, empty = (
+                min(run_sweep(f"{_JOB} {keys}", **env).wall for _ in range(2))
+                for env in ({}, {"NUMBA_CACHE_DIR": "cache"})
+            )
+            rows.append([name, f"{added:.1f} s", f"{empty:.1f} s", f"{empty / full:.2f}×"])
+    print(f"`{_JOB}`:\n")
+    print_table(["rules", "compiling", "kernel=auto, empty cache", "against a full one"], rows)

@@ -1,21 +1,13 @@
 """Ten times the size, on one thread: time in the kernel, and the whole run's peak memory"""
 
-import json
-import tempfile
-from pathlib import Path
-
-import numpy as np
-
 from .cluster import kernel_seconds
-from .measure import Usage, print_table, random_cards, run_sweep
+from .measure import Usage, deck_file, print_table, run_sweep
 
 _ALONE = "exact=false report=false cluster.workers=1"
 
 
 def main() -> None:
-    with tempfile.TemporaryDirectory() as scratch:
-        deck = Path(scratch, "deck.json")
-        deck.write_text(json.dumps(random_cards(9000, np.random.default_rng(0)).tolist()))
+    with deck_file(9000) as deck:
         cases = {
             "random cards": ("", 10**6),
             "the same, NumPy": ("kernel=numpy", 10**5),
@@ -43,7 +35,7 @@ def main() -> None:
 
 def _games_and_cards(name: str, keys: str, games: int) -> list[str]:
     def run(cards: int, games: int) -> Usage:
-        return run_sweep(f"{keys} cards={cards} games={games} {_ALONE}")
+        return run_sweep(f"kernel=numba {keys} cards={cards} games={games} {_ALONE}")
 
     run(60, 1)  # compiles the kernel, which takes memory of its own
     usual = run(60, games)

@@ -1,11 +1,13 @@
 """Timing on a noisy machine: rivals take turns, and each keeps its best round."""
 
+import json
 import os
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, TypeVar
@@ -33,6 +35,14 @@ def random_cards(count: int, random: np.random.Generator) -> NDArray[np.uint8]:
     """75-ball cards, (card, row, column)."""
     balls = np.tile(np.arange(1, 76, dtype=np.uint8).reshape(5, 15), (count, 1, 1))
     return random.permuted(balls, axis=2)[..., :5].transpose(0, 2, 1)
+
+
+@contextmanager
+def deck_file(cards: int) -> Iterator[Path]:
+    with tempfile.TemporaryDirectory() as scratch:
+        deck = Path(scratch, "deck.json")
+        deck.write_text(json.dumps(random_cards(cards, np.random.default_rng(0)).tolist()))
+        yield deck
 
 
 def cpu_seconds(function: Callable[[], object]) -> float:
