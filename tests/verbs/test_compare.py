@@ -120,6 +120,7 @@ def test_a_pay_table_and_a_night(cli):
     assert "The change raises the figure by 40 " in words(out)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("run", ["format_1", "second_release", "third_release/sweep"])
 def test_stored_runs_are_compared(run):
     dataset = xr.load_dataset(DATA / run / "results.nc")
@@ -167,6 +168,7 @@ def test_the_finding_is_said_in_words_and_saved(cli, saved, study):
     assert Path("again/report.html").read_text() == page
 
 
+@pytest.mark.slow
 def test_chance_is_not_put_in_words(sweep, cli):
     sweep(seed=range(8), games=500, exact=False, output="run")
     out = cli("compare", "run", "--by", "seed")[1]
@@ -194,6 +196,7 @@ def test_a_chance_that_only_rounds_to_1_is_not_shown_as_1():
     assert re.search(r"5 cards +>0\.9999 ", text)
 
 
+@pytest.mark.slow
 def test_a_terminal_gets_a_part_of_a_long_table(study, monkeypatch):
     report = VERBS["compare"].report_of(pipeline.compare(study, "calling", figure="cdf"))
     assert report.as_text().count("\n") > 1000
