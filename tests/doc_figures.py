@@ -45,6 +45,7 @@ from pipeline.plan.axes import MAX_PLACES
 from pipeline.plan.keys import KEYS, MAX_CARDS, MAX_GAMES
 from pipeline.plan.pace import SECONDS_A_CALL
 from pipeline.plan.plan import MAX_POINTS
+from pipeline.results import differences
 from pipeline.results.agreement import FALSE_ALARMS
 from pipeline.rules import ticket
 from pipeline.rules.game import MAX_STAGES
@@ -390,6 +391,7 @@ def single_games():
 
 
 def studies():
+    yield "at once, {} times in {} or more", 20 * (1 - differences.FALSE_ALARMS), 20
     yield "at most {} places, and a sweep has at most {} points", MAX_PLACES, MAX_POINTS
 
 

@@ -107,4 +107,6 @@ def _key_lines(keys: Iterable[Key], config_dir: Path | None) -> str:
 
 
 def _line(name: str, text: str, width: int = 13) -> str:
-    return textwrap.fill(f"  {name:{width}}{text}", _WIDTH, subsequent_indent=" " * (width + 2))
+    return textwrap.fill(
+        f"  {name:{width - 1}} {text}", _WIDTH, subsequent_indent=" " * (width + 2)
+    )
