@@ -19,7 +19,7 @@ from ...views.table import Table, render
 from ...views.templates import templates_of
 from ...views.wording import listed
 
-_IN_A_TERMINAL, _IN_THE_PAGE = (6, 24), (24, 1000)  # the most sentences, and the most rows
+_IN_A_TERMINAL, _IN_THE_PAGE = (6, 24), (12, 1000)  # the most sentences, and the most rows
 _LENGTHS = ("mean_calls", "median_calls", "p90_calls", "mean_minutes", "p90_minutes")
 _ERRORS = (
     "± gives a standard error, which may be too large where the two share games. A simulated "
@@ -71,7 +71,8 @@ class Comparison(Report):
         after = ""
         if len(series) > most:
             turning = sum(bool(_turns(real)) for _, real in series[most:])
-            after = f"{len(series) - most:,} more are in the table, {turning:,} with both signs."
+            after = f"The table has {len(series) - most:,} more."
+            after += f" The sign changes in {turning:,} of them." * bool(turning)
         return [Finding(f"Against {self.baseline}", text, items, after)]
 
     def _effect(self, real: Points) -> str:
