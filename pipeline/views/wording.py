@@ -33,7 +33,7 @@ def label(value: Any) -> str:
 
 def phrase(name: str, value: Any, keys: Mapping[str, Key] = BY_COORDINATE) -> str:
     """A coordinate's value as a player would say it."""
-    if name in ("shape_kind", "game", "goal"):  # the last two are made for panels
+    if name in ("shape_kind", "games_apart", "goal"):  # the last two are made for panels
         return str(value)
     if value == NOT_SET:  # in one of several runs that were concatenated
         return f"{heading(name, keys)} {value}"

@@ -54,7 +54,7 @@ class Panels:
         keys = [key for key in keys if key not in rows + columns]
         apart: list[str] = []
         if {"pattern", "stage"} <= {*keys} and "stage" in points.varying():
-            points, apart = _by_game_and_goal(points), ["game"]
+            points, apart = _by_game_and_goal(points), ["games_apart"]
             keys = ["goal", *(key for key in keys if key not in ("pattern", "stage"))]
         room = _MOST_PANELS
         if frame.is_given:
@@ -187,7 +187,7 @@ def _by_game_and_goal(points: Points) -> Points:
         goal = points.words.stage({"pattern": pattern, "stage": stage}) or f"stage {stage}"
         games.append("single patterns" if is_single else name)
         goals.append(name if is_single else goal)
-    labels = {"game": np.array(games, object), "goal": np.array(goals, object)}
+    labels = {"games_apart": np.array(games, object), "goal": np.array(goals, object)}
     return replace(points, columns=points.columns | labels)
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+import numpy as np
 import xarray as xr
 
 from ...results.chances import percent
@@ -10,8 +11,8 @@ from ..figures import cells, chance_of, share_of_games
 from ..plots.compare import compare_shares
 from ..plots.panels import Frame
 from ..plots.selection import NothingToPlot, to_plot
-from ..points import Points
-from ..sentences import Finding, a_few, itemise
+from ..points import Mask, Points
+from ..sentences import Finding, a_few, comparable, groups_with, itemise
 from ..topic import Column, Part, Plot, Topic
 
 
@@ -42,9 +43,32 @@ def _my_chances(game: Points) -> str:
     return " ".join(sentences)
 
 
+def _any_prize(points: Points) -> Finding | None:
+    points = points.without_repeats
+    others = points.varying(but=["stage"])
+    mine = comparable(points.take(points.get("my_cards", 0) > 0).having("p_my_win"), others)
+    text = "How often I win or share at least one stage of the game."
+    whole = groups_with(mine, others, mine.is_last_stage())
+    return itemise(Finding("Any prize", text), whole, others, _chance_of_any_prize)
+
+
+def _chance_of_any_prize(game: Points) -> str:
+    last = int(game["stage"].argmax())
+    if np.isfinite(game.get("p_my_prize")[last]):
+        return f"{share_of_games(game, last, 'p_my_prize')}."
+    # One card may win several stages, so the stages' own chances only set limits.
+    chances = game.best("p_my_win")
+    least = share_of_games(game, int(chances.argmax()), "p_my_win")
+    is_whole = len(game) == game["stage"][last] and not game.is_simulated("p_my_win").any()
+    most = f", and at most {percent(chances.sum())}" if is_whole and chances.sum() < 1 else ""
+    return f"at least {least}{most}. It takes newly simulated games to tell more closely."
+
+
 def _columns(points: Points) -> Iterator[Column]:
     meaning = "the games in which one of my cards is among the winners."
     yield Column("My cards", "I win", cells(points, "p_my_win", ".2%"), meaning)
+    meaning = "the games in which one of my cards won this stage or an earlier one."
+    yield Column("My cards", "any prize", cells(points, "p_my_prize", ".2%"), meaning)
     meaning = "my part of the prize money in the long run, if winners split it equally."
     yield Column("My cards", "my share", cells(points, "my_share", ".2%"), meaning)
 
@@ -64,4 +88,10 @@ _PLOT = Plot(
     "How often at least one of my cards is among the winners. The cards in play include mine.",
     lambda points: "my_cards" in points.having("p_my_win").varying(),
 )
-TOPIC = Topic([_finding], _columns, [_PLOT], lambda points: points.is_simulated("p_my_win"))
+
+
+def _is_simulated(points: Points) -> Mask:
+    return points.is_simulated("p_my_win") | points.is_simulated("p_my_prize")
+
+
+TOPIC = Topic([_finding, _any_prize], _columns, [_PLOT], _is_simulated)
