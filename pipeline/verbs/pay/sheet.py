@@ -176,4 +176,7 @@ def _range_of_returns(points: Points) -> list[Finding]:
     )
     over = int((returns > 1).sum())
     warning = f" It is over 100% in {counted(over, 'case')}." if over else ""
-    return [Finding("Return", f"It runs from {lowest} to {highest}.{warning}")]
+    text = f"It runs from {lowest} to {highest}."
+    if lowest == highest:
+        text = f"It is {marked(returns[0], errors[0], '.2%', ABOUT)} in every case."
+    return [Finding("Return", text + warning)]
