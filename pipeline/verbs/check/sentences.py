@@ -34,13 +34,15 @@ class Names(NamedTuple):
         assert point.scenario is not None
         game, variant = point.scenario.game, str(point.labels["variant"])
         tickets = {variant: game.variant.printed_columns} if game.variant.ticket else {}
+        known = plan.choices["pattern"]
         words = Vocabulary(
-            point.labels,
-            frozenset({variant}),
-            tickets,
-            frozenset(),
-            plan.choices["pattern"],
-            plan.keys.by_coordinate,
+            shared=point.labels,
+            variants=frozenset({variant}),
+            tickets=tickets,
+            word_lists=frozenset(),
+            patterns=known,
+            own=frozenset(("pattern", name) for name in known if known[name]["stored_as"] != name),
+            keys=plan.keys.by_coordinate,
         )
         patterns = [words.name({"pattern": point.labels["pattern"]})]
         if game.earlier:
