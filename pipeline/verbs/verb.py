@@ -2,7 +2,7 @@
 
 import os
 from argparse import ArgumentParser, Namespace
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
 from pathlib import Path
@@ -18,9 +18,10 @@ if TYPE_CHECKING:
     from xarray import Dataset
 
     from ..config.read.resolve import Resolver
+    from ..plan.outcome import Outcome
+    from ..plan.plan import Plan
     from ..views.points import Points
     from ..views.report import Report
-    from .common.running import Prepared
 
 
 def lazy(name: str) -> Callable[..., Any]:
@@ -30,6 +31,16 @@ def lazy(name: str) -> Callable[..., Any]:
 
 _A_ROW_FOR_EACH_POINT = lazy("pipeline.results.summary:summarise")
 _RUN_AND_SAVE = lazy("pipeline.verbs.common.running:run_command")
+
+
+class Prepared(NamedTuple):
+    """A verb's work, and what is to be made of it."""
+
+    plan: "Plan"
+    to_dataset: Callable[["Plan", "Outcome", str], "Dataset"]  # it also gets the command
+    review: Callable[["Dataset"], Iterable[str]] = lambda _: ()  # gives warnings about the results
+    write_first: Callable[[Path, "Dataset"], None] | None = None  # other files, into the folder
+    load_report: Callable[[], None] = lambda: None  # slow imports, which the games can hide
 
 
 @dataclass(frozen=True)

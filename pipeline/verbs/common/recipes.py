@@ -12,7 +12,7 @@ from ...plan.outcome import Answer, Outcome
 from ...plan.plan import Plan, Point
 from ...results.variables import Variable
 from ...rules import Impossible
-from .running import Prepared
+from ..verb import Prepared
 
 if TYPE_CHECKING:
     from xarray import Dataset

@@ -1,6 +1,6 @@
 """One run, from its plan to its files: what the command line and the API have in common."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from dataclasses import replace
 from datetime import datetime
@@ -8,7 +8,7 @@ from functools import cache, partial
 from math import inf
 from pathlib import Path
 from signal import Signals
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from ...config.read.resolve import Resolver
 from ...errors import SweepError, SweepInterrupted
@@ -31,16 +31,6 @@ if TYPE_CHECKING:
     from xarray import Dataset
 
 log = RunLogger(__name__)
-
-
-class Prepared(NamedTuple):
-    """A verb's work, and what is to be made of it."""
-
-    plan: Plan
-    to_dataset: Callable[[Plan, Outcome, str], "Dataset"]  # it also gets the command
-    review: Callable[["Dataset"], Iterable[str]] = lambda _: ()  # gives warnings about the results
-    write_first: Callable[[Path, "Dataset"], None] | None = None  # other files, into the folder
-    load_report: Callable[[], None] = lambda: None  # slow imports, which the games can hide
 
 
 def run_command(typed: Typed) -> None:

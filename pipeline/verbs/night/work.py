@@ -25,8 +25,8 @@ from ...plan.plan import MAX_POINTS, Point
 from ...rules import Impossible, InputError, Scenario
 from ...views.money import written
 from ..common.recipes import Found, Recipe, prepare_recipes
-from ..common.running import Prepared
 from ..common.tables import TablePlan, plan_table, some_shapes
+from ..verb import Prepared
 from .books import deal_books, set_defaults_of_books
 from .dataset import VARIABLES
 from .figures import BREAK, Crowd, Terms, largest_crowd, night_figures, prize_money

@@ -21,8 +21,8 @@ from ...plan.plan import Plan, Point
 from ...rules import Game, Goal, Impossible, InputError, Scenario
 from ...rules.pay_table import PayTable, Prize
 from ..common.recipes import Found, Recipe, prepare_recipes
-from ..common.running import Prepared
 from ..common.tables import TablePlan, plan_table, some_shapes
+from ..verb import Prepared
 from .dataset import VARIABLES
 
 AIM = 0.0004  # for the standard error of a simulated return

@@ -9,8 +9,8 @@ from ...config.read.resolve import Resolver
 from ...plan.outcome import Outcome
 from ...plan.plan import Plan
 from ...support.terminal import say
-from ..common.running import Prepared, run_command
-from ..verb import Typed
+from ..common.running import run_command
+from ..verb import Prepared, Typed
 from .gallery import gallery
 
 if TYPE_CHECKING:
