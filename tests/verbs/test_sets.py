@@ -267,6 +267,20 @@ def test_a_set_tells_its_caller_of_its_sub_keys():
     assert cards.attrs["description"].endswith("calling=cyclic order=ONGIB")
 
 
+def test_a_correction_keeps_the_rules_that_it_does_not_repeat(books):
+    rules = {"calling": "cyclic", "calling.order": "ONGIB", "pattern": "x", "prizes": 2}
+    pipeline.deal(4, output="set", **rules)
+    books(calling="odd_even")
+    pages = ("set/cards.html", "fri/books.html")
+    calls, (scenario,) = [*map(printed_calls, pages)], scenarios(deck="set")
+    pipeline.deal(4, output="set", title="Corrected")
+    books(title="Corrected")
+    assert [*map(printed_calls, pages)] == calls
+    assert scenarios(deck="set")[0].game == scenario.game
+    pipeline.deal(4, output="set", calling="random")
+    assert pipeline.check([1], "set", games=0).calling == "random"
+
+
 def test_a_seed_keeps_its_calls():
     pipeline.deal(4, calling="odd_even", seed=3, output="set")
     assert printed_calls("set/cards.html") == printed_calls(RELEASED / "wild/cards.html")

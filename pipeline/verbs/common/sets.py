@@ -24,6 +24,7 @@ def choose_seed(resolver: Resolver, file: str, reprinted: SetRecord | None = Non
     """Unless the user gave a seed, a new set gets a new one, and a set that exists keeps its own.
 
     So running a command again, with a correction, keeps the cards that its `output` has in `file`.
+    It also keeps those of their rules that it does not give, and with them their calls.
     """
     seed, books = resolver.assignments["seed"], resolver.assignments.get("books")
     is_of_a_run = seed.file and seed.file.with_name("results.nc").exists()
@@ -36,9 +37,13 @@ def choose_seed(resolver: Resolver, file: str, reprinted: SetRecord | None = Non
     with suppress(InputError):  # the planner will say what is wrong with it
         output = resolver.values("output", {})[0]
     folder = set_folder(output)
-    if folder and not reprinted and (kept := folder.seed_of(file)) is not None:
-        resolver.default_to("seed", kept)
-        log.info(f"{output} keeps its cards and calls; for new ones, choose another output")
+    for kept in folder.earlier if folder and not reprinted else ():
+        if kept.file == file:
+            resolver.default_to("seed", kept.seed)
+            for key in ("calling", "pattern", "prizes"):
+                if key in kept.rules and key in resolver.table.taken:
+                    resolver.default_to(key, kept.rules[key])
+            log.info(f"{output} keeps its set of cards; for a new one, choose another output")
 
 
 def calls_of(
