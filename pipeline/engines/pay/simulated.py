@@ -37,7 +37,7 @@ class Budget(NamedTuple):
 
 
 @dataclass
-class _Part:
+class _Stratum:
     """The games in which a row's pattern comes after one call and by another, and their sums."""
 
     number: int  # of the row
@@ -89,7 +89,7 @@ class Simulation:
         played = sum(part.games for parts in by_row for part in parts)
         return np.stack([*map(self._estimates, by_row)], axis=-1), played
 
-    def _games_needed(self, by_row: Sequence[Sequence[_Part]], budget: Budget) -> list[Floats]:
+    def _games_needed(self, by_row: Sequence[Sequence[_Stratum]], budget: Budget) -> list[Floats]:
         """Neyman's allocation: each part gets games in proportion to how much it may vary."""
         chances = [sum(part.means[self._paid] for part in parts) for parts in by_row]
         deviations = [
@@ -109,12 +109,12 @@ class Simulation:
             needed.append(np.maximum(for_the_row, prize * each * in_money / budget.aim**2))
         return needed
 
-    def _estimates(self, parts: Sequence[_Part]) -> Floats:
+    def _estimates(self, parts: Sequence[_Stratum]) -> Floats:
         """A row's (value or error, figure)."""
         values = np.sum([part.means for part in parts], axis=0)
         return np.array([values, np.linalg.norm(self._errors(parts), axis=0)])
 
-    def _errors(self, parts: Sequence[_Part]) -> Floats:
+    def _errors(self, parts: Sequence[_Stratum]) -> Floats:
         """The standard errors of a row's parts, (part, figure)."""
         errors = np.array([part.errors(self._largest) for part in parts])
         if not self._scenario.game.calling.wild:
@@ -126,7 +126,7 @@ class Simulation:
         unseen = [min(standard_error(0, part.games), part.at_most) for part in parts]
         return np.asarray(np.maximum(errors, np.outer(unseen, self._largest * is_rough)))
 
-    def _parts(self, number: int, trial: Played) -> list[_Part]:
+    def _parts(self, number: int, trial: Played) -> list[_Stratum]:
         """Some trial games show whether the row is common, and how long a game may last."""
         row, last = self._rows[number], self._scenario.game.calls
         if row.within and self._games.is_shuffled:
@@ -134,14 +134,14 @@ class Simulation:
         else:
             is_common = self._games.meets(number, trial).mean() > _COMMON
         if is_common or not self._games.can_force(number):
-            return [_Part(number, 0, last, self._stream(row.place), is_forced=False)]
+            return [_Stratum(number, 0, last, self._stream(row.place), is_forced=False)]
         if row.within:
-            return [_Part(number, 0, row.within, self._stream(row.place))]
+            return [_Stratum(number, 0, row.within, self._stream(row.place))]
         # A rare pattern comes in time mostly in long games, so those are cut into short parts.
         stop = min(int(trial.ends.max()) + 3 * _CALLS_IN_A_PART, last)
         edges = [0, *range(int(np.median(trial.ends)), stop, _CALLS_IN_A_PART), last]
         return [
-            _Part(number, *span, self._stream((row.place, span)), at_most=self._lasts[span[0]])
+            _Stratum(number, *span, self._stream((row.place, span)), at_most=self._lasts[span[0]])
             for span in pairwise(edges)
             if row.may_be_complete_by(span[1])
         ]
@@ -157,7 +157,7 @@ class Simulation:
     def _stream(self, name: object) -> str:
         return f"pay {self._games.scenario.game.digest} {self._cards} {self._seed} {name}"
 
-    def _play(self, part: _Part, games: int) -> None:
+    def _play(self, part: _Stratum, games: int) -> None:
         block = max(min(_BLOCK, 32 * _BLOCK // self._cards), 1)
         for batch in Stream(part.stream, part.games, part.games + games).batches(block):
             stop_if_withdrawn()
@@ -166,7 +166,7 @@ class Simulation:
             else:
                 self._add(part, self._games.ordinary(batch))
 
-    def _add(self, part: _Part, played: Played) -> None:
+    def _add(self, part: _Stratum, played: Played) -> None:
         rows = range(len(self._rows) if self._pays_all else part.number + 1)
         met = np.array([self._games.meets(number, played) for number in rows])
         own = played.weight * met[part.number]
@@ -180,7 +180,7 @@ class Simulation:
         part.heaviest = max(part.heaviest, played.heaviest)
 
 
-def _next_round(parts: Sequence[_Part], needed: Floats, budget: int) -> NDArray[np.int64]:
+def _next_round(parts: Sequence[_Stratum], needed: Floats, budget: int) -> NDArray[np.int64]:
     """How many games to add to each of a row's parts. They share what is left of its budget."""
     games = np.array([part.games for part in parts])
     totals = np.ceil(np.minimum(1.1 * needed, 4 * games)).astype(np.int64)
