@@ -197,13 +197,15 @@ def test_a_chance_that_only_rounds_to_1_is_not_shown_as_1():
 
 
 @pytest.mark.slow
-def test_a_terminal_gets_a_part_of_a_long_table(study, monkeypatch):
+def test_a_terminal_gets_a_part_of_a_long_table(study, monkeypatch, capsys):
     report = VERBS["compare"].report_of(pipeline.compare(study, "calling", figure="cdf"))
     assert report.as_text().count("\n") > 1000
     monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
-    out = report.as_text()
+    report.show()
+    out = capsys.readouterr().out
     assert out.count("\n") < 60
-    assert "summary.csv has them all" in out
+    assert out.startswith("Against random calling")
+    assert "summary.csv" in out
 
 
 @pytest.mark.slow

@@ -1,6 +1,5 @@
 """A comparison for people: sentences, a plot and a table."""
 
-import sys
 import textwrap
 from dataclasses import replace
 from functools import partial
@@ -9,7 +8,7 @@ from math import floor, log10
 import numpy as np
 
 from ...formats.values import spell
-from ...results.chances import earned_places
+from ...results.chances import first_place
 from ...results.differences import FALSE_ALARMS
 from ...support.terminal import counted, printable
 from ...views.points import REPEAT_KEYS, Points, is_numeric
@@ -19,7 +18,7 @@ from ...views.table import Table, render
 from ...views.templates import templates_of
 from ...views.wording import listed
 
-_IN_A_TERMINAL, _IN_THE_PAGE = (6, 24), (12, 1000)  # the most sentences, and the most rows
+_MOST_SENTENCES, _MOST_IN_BRIEF, _MOST_ROWS = 12, 6, 1000
 _LENGTHS = ("mean_calls", "median_calls", "p90_calls", "mean_minutes", "p90_minutes")
 _ERRORS = (
     "± gives a standard error, which may be too large where the two share games. A simulated "
@@ -128,22 +127,26 @@ class Comparison(Report):
         return Table("", columns, frozenset({"case", "differs"}), notes)
 
     def as_text(self) -> str:
-        items, rows = _IN_A_TERMINAL if sys.stdout.isatty() else (_IN_THE_PAGE[0], len(self.points))
-        (finding,), table = self.findings(items), self.table(rows)
+        (finding,), table = self.findings(_MOST_SENTENCES), self.table(len(self.points))
         listing = (f"- {name}: {text}" if name else f"- {text}" for name, text in finding.items)
         texts = [self.setting, f"{finding.heading}. {finding.text}", *listing, finding.after]
         wrap = partial(textwrap.fill, width=98, subsequent_indent="  ")
         title = "\n".join(wrap(printable(text)) for text in texts if text)
         return render(replace(table, title=title, notes=[*map(wrap, table.notes)]))
 
+    def in_brief(self) -> tuple[list[Finding], str]:
+        return self.findings(_MOST_IN_BRIEF), render(self.table(_MOST_ROWS)).strip("\n")
+
     def files(self) -> dict[str, bytes]:
         from .plot import difference_pictures  # matplotlib is slow to import
 
-        items, rows = _IN_THE_PAGE
         drawn = list(difference_pictures(self.points, self.along, self.baseline))
         template = templates_of(__package__).get_template("report.html.jinja")
         page = self.page(
-            template, findings=self.findings(items), table=self.table(rows), pictures=drawn
+            template,
+            findings=self.findings(_MOST_SENTENCES),
+            table=self.table(_MOST_ROWS),
+            pictures=drawn,
         )
         return {"report.html": page} | {f"plots/{each.name}.png": each.png for each in drawn}
 
@@ -158,7 +161,7 @@ def _number(value: float, error: float, digits: int = 3) -> str:
     if np.isnan(value):
         return ""
     if error > 0:
-        places = max(earned_places(error) + 1, 0)
+        places = max(first_place(error) + 1, 0)
         form = f",.{places}f" if places < 9 else ".2e"
         return f"{value:{form}} ± {error:{form}}"
     places = max(digits - 1 - floor(log10(abs(value))), 0) if value % 1 else 0

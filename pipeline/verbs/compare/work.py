@@ -11,7 +11,6 @@ from ...results.summary import to_csv
 from ...rules import InputError
 from ...support.files import check_writable, refuse_to_overwrite, write_atomically
 from ...support.logs import RunLogger
-from ...support.terminal import say
 from ...views.points import Points
 from ..verb import Typed
 from .dataset import compare_run
@@ -28,7 +27,7 @@ def command(typed: Typed) -> None:
         _check_nothing_is_lost(given.output)
     keys = typed.verbs[dataset.attrs["run_verb"]].table().by_coordinate
     report = Comparison(Points.of(dataset, keys))
-    say(report.as_text())
+    report.show()
     try:
         # outputs/latest stays with the run, which may be compared in other ways next.
         folder = given.output or new_folder(datetime.now())
