@@ -164,7 +164,11 @@ class Points:
 
     def varying(self, *, but: Sequence[str] = ()) -> list[str]:
         """The keys in which the points differ."""
-        return [key for key in self.keys if key not in but and len(pd.unique(self[key])) > 1]
+        return [key for key in self._varying if key not in but]
+
+    @cached_property
+    def _varying(self) -> list[str]:
+        return [key for key in self.keys if len(pd.unique(self[key])) > 1]
 
     def followers(self, key: str) -> list[str]:
         """The varying keys that only move with this one, as by `zip`."""

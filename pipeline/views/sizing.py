@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.text import Text
 from matplotlib.ticker import FixedLocator
-from matplotlib.transforms import Bbox
+from matplotlib.transforms import Bbox, offset_copy
 
 from .plots import style
 
@@ -20,8 +20,7 @@ MARGIN = 0.12
 _LETTER = 0.14  # one letter of a row's name or of the legend
 _LEFT, _RIGHT, _BELOW = 1.9, 0.8, 0.8  # ticks and labels
 _TITLE, _NOTE_LINE, _NOTE_LETTER = 0.6, 0.16, 0.12
-_LEGEND_ROW = 0.22
-_LEGEND_HANDLE = 0.6
+_LEGEND_ROW, _LEGEND_HANDLE, _TICKS = 0.22, 0.6, 0.28
 
 
 def fill(figure: Figure) -> Axes:
@@ -60,6 +59,11 @@ def leave_room(figure: Figure, ax: Axes) -> None:
     """
     width, height = _plot_size(ax)
     scale = style.font_scale()
+    below_ticks = offset_copy(ax.transAxes, figure, y=-scale * _TICKS, units="inches")
+    for panel in ax.child_axes or [ax]:  # to place a label, matplotlib would measure every tick
+        panel.xaxis.set_label_coords(0.5, 0, below_ticks)
+        if not panel.get_ylabel():
+            panel.yaxis.set_label_coords(0, 0)
     names = legend.get_texts() if (legend := ax.get_legend()) else []
     columns = style.legend_columns(ax, [name.get_text() for name in names])
     rows = _named_rows(ax)

@@ -62,7 +62,11 @@ def _compared(games: Points, key: str, false_alarms: float) -> tuple[Points, str
             last = xr.Variable("pattern", np.zeros(dataset.sizes["pattern"], int))
             last[games.indices["pattern"]] = games.indices["stage"]
         dataset = dataset.isel(stage=last)
-    found = differences(dataset, key, baseline, false_alarms=false_alarms)
+    figure = "mean_calls"
+    if not games.is_simulated(figure).any():  # then no label matters, and xarray is quicker without
+        figure = "exact_mean_calls"
+        dataset = xr.Dataset({name: dataset[name].variable for name in (figure, "reason")})
+    found = differences(dataset, key, baseline, figure, false_alarms)
     change, error, is_real = (
         at_points(found, name, games.indices)
         for name in ("difference", "stderr_difference", "is_real")
