@@ -46,13 +46,13 @@ def unfinished(points: Points) -> Finding | None:
 
 def _which(points: Points, some: Points) -> str:
     """What sets some points apart from the others, or else the name of the first."""
-    keys = points.varying()
-    values = [
-        dict.fromkeys(some.names([key])) for key in keys if some.count([key]) < points.count([key])
+    apart = [
+        key for key in points.varying(but=["stage"]) if some.count([key]) < points.count([key])
     ]
-    if len(some) > 1 and values and max(map(len, values)) <= MOST_PATTERNS:
-        return "all with " + ", and with ".join(listed(each, "or") for each in values)
-    return ("such as " if len(some) > 1 else "") + some.name(0, keys)
+    values = sorted((dict.fromkeys(some.names([key])) for key in apart), key=len)
+    if len(some) > 1 and values and len(values[-1]) <= MOST_PATTERNS:
+        return "all with " + listed(listed(each, "or") for each in values)
+    return ("such as " if len(some) > 1 else "") + some.name(0, points.varying())
 
 
 def _source(points: Points) -> Finding | None:

@@ -199,6 +199,12 @@ def test_whole_games_are_compared_and_every_swept_key_is_named(run):
     assert findings(Points.of(found))[0].after.endswith("the calls of a game: my cards.")
 
 
+def test_a_key_that_comes_with_the_variant_is_not_said_to_act_alone(run):
+    found = run(variant=["us75", "uk80"])
+    assert list(effects(found)) == ["Card geometry"]
+    assert findings(Points.of(found))[0].after == "Never varied alone: whether the centre is free."
+
+
 def test_a_first_value_that_nobody_can_win_hides_no_effect(run):
     found = run(pattern="x", calling=["column_b", "random", "cyclic"], cards=100)
     assert "with random calling and" in effects(found)["Calling scheme"]
@@ -241,7 +247,7 @@ def test_never_and_skipped_points(run):
     assert numbers(never)[:2] == [(found.status == "never").sum(), 8]
     assert numbers(skipped)[:2] == [(found.status == "skipped").sum(), 8]
     assert names(never) == ["all with x"]
-    assert names(skipped)[0] == "all with 2 cards, and with 3 prizes"
+    assert names(skipped)[0] == "all with 2 cards and 3 prizes"
     assert [*said(found.sel(pattern="x", cards=5, prizes=1))] == ["Take note"]
     assert "in any of the 2 cases: " in said(found.sel(pattern="x", prizes=1))["Take note"]
 

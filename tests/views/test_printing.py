@@ -149,6 +149,7 @@ def test_a_long_report_on_paper_and_on_a_wide_screen(sweep, paper):
     found = sweep(pattern=patterns, cards=range(20, 30), games=20, kernel="numpy")
     page = report_files(found)["report.html"].decode()
     page = page.replace("@page {", f"@page {{ size: {paper};")
+    page = page.replace("<details>", "<details open>")
     page = re.sub("<meta http-equiv.*", "", page)  # it forbids the script that measures
     display = "getComputedStyle(document.querySelector('.past-paper tbody tr')).display"
     Path("page.html").write_text(f"{page}<script>document.title = {display}</script>", "utf-8")
@@ -159,6 +160,6 @@ def test_a_long_report_on_paper_and_on_a_wide_screen(sweep, paper):
     *pages, _ = subprocess.run(command, capture_output=True, check=True).stdout.decode().split("\f")
     with_means = [text for text in pages if re.search(r"±\s?\d", text)]
     assert len(with_means) > 2
-    assert all(re.search(r"mean calls +exact mean +median", text) for text in with_means)
-    assert "completes a shape" in pages[-1]
+    assert all(re.search(r"mean calls +exact mean .*over by", text) for text in with_means)
+    assert re.search(r"\d%", pages[-1])  # the end of a table, so the footer is not alone
     assert "To repeat this run" in pages[-1]

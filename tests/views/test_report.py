@@ -216,7 +216,7 @@ def test_the_page_has_the_answer_then_the_plots_then_a_folded_table(study, every
     parts = ["shortens it by 1.55", "What changes the length", "<figure", "<details>", "<table"]
     assert sorted(parts, key=page.index) == parts
     assert page.count("Nobody can win in 12 of the 72 cases") == 1
-    assert "(all with four corners, and with column B calling)" in page
+    assert "(all with four corners and column B calling)" in page
     assert len(columns(page)["pattern"]) == 60
     assert not re.search("never|four_corners|column_b|us75", page[: page.index("<footer>")])
     assert "<details>" not in report_files(everything)["report.html"].decode()

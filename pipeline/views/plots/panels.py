@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...results.points import Floats
+from ...support.terminal import counted
 from ..points import Mask, Places, Points, is_numeric
 from ..wording import listed
 from . import style
@@ -23,7 +24,7 @@ _MOST_COLUMNS = 3
 _PANEL_WIDTH, _PANEL_HEIGHT, _GAP, _TITLE_LINE = 2.15, 1.9, 0.2, 0.15  # inches
 _TITLE_LETTERS = 30
 _TOUCHING = 0.01  # lines that are never further apart, as a share of the axis, look like one
-_MOST_COINCIDENCES = 4
+_MOST_LETTERS = 160  # to name the lines that coincide
 
 
 class Frame(NamedTuple):
@@ -60,7 +61,7 @@ class Panels:
         if frame.is_given:
             room = min(_MOST_COLUMNS * _rows_that_fit(frame.ax), room)
         room = max(room // points.count(rows + columns), 1)
-        own = _keys_within_a_panel(points, keys, most, room)
+        own = _keys_within_a_panel(points, keys, most, max(room // points.count(apart), 1))
         rest = [*apart, *(key for key in keys if key not in own)]
         self.points = thinned(thinned(points, own, most), rest, max(room, len(apart) * 2))
         # A key that was cut to one value is named under the title instead.
@@ -157,8 +158,9 @@ class Panels:
             else listed(f"“{self.names[series]}”" for series in group)
             for group in widest
         ]
-        if len(said) > _MOST_COINCIDENCES:
-            said[_MOST_COINCIDENCES:] = ["and others"]
+        fitting = max(np.searchsorted(np.cumsum([*map(len, said)]), _MOST_LETTERS), 1)
+        if len(said) > fitting:
+            said[fitting:] = [f"and {counted(len(said) - int(fitting), 'more set')}"]
         where = " in one panel or more" if len(self.cells) > 1 else ""
         return f"Lines that coincide{where}, or nearly: {'; '.join(said)}." if said else ""
 

@@ -39,11 +39,16 @@ def effects(points: Points) -> list[Finding]:
         return []
     label = points.words.label
     idle = [label(key) for key in points.varying(but=[*games.keys, "stage"])]
+    tied = [label(key) for key, effect in zip(keys, found, strict=True) if not effect]
+    notes = [
+        f"Never varied alone: {listed(tied)}." if tied else "",
+        f"Also varied, with no say in the calls of a game: {listed(idle)}." if idle else "",
+    ]
     sizes = Finding(
         "What changes the length",
         "From the largest effect to the smallest." if len(ranked) > 1 else "",
         [(capitalised(label(each.key)), each.size) for each in ranked],
-        f"Also varied, with no say in the calls of a game: {listed(idle)}." if idle else "",
+        " ".join(filter(None, notes)),
     )
     commonest = sorted(ranked, key=lambda effect: -effect.reversals)
     items = [("", each.reversal) for each in commonest if each.reversals]
@@ -78,7 +83,8 @@ def _compared(games: Points, key: str, false_alarms: float) -> tuple[Points, str
 
 def _effect(games: Points, key: str, false_alarms: float) -> _Effect | None:
     """None if no two games differ in this key alone."""
-    others = games.independent_of(key)
+    # A key that this one settles moves with it, as the centre does with the variant.
+    others = [each for each in games.varying() if games.count([key, each]) > games.count([key])]
     games, baseline = _compared(games, key, false_alarms)
     games = comparable(games, others)
     if not len(games):
