@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from typing import Any
 
 import xarray as xr
 
@@ -12,6 +13,13 @@ from pipeline.views.table import render, tabulate
 
 from .measure import print_table
 
+_PATTERNS = "line row column diagonal double_line four_corners postage_stamp plus x frame letter_t"
+_STUDY: dict[str, Any] = {
+    "pattern": [*_PATTERNS.split(), "blackout"],
+    "calling": ["random", "cyclic", "column_b"],
+    "free_space": [True, False],
+    "cards": [1, 2, 5, 10, 20, 30, 50, 100, 200, 500, 1000, 2000],
+}
 _STEPS: dict[str, Callable[[xr.Dataset], object]] = {
     "printed table": lambda dataset: render(tabulate(dataset)),
     "summary.csv": to_csv,
@@ -31,6 +39,7 @@ def _least_seconds(step: Callable[[xr.Dataset], object], dataset: xr.Dataset) ->
 def main() -> None:
     datasets = {
         "the main job's 9": pipeline.sweep(cards=[1, 5, 10], pattern=["line", "plus", "x"]),
+        "a study's 864": pipeline.sweep(games=0, **_STUDY),
         "1,000": pipeline.sweep(cards=range(1, 1001), games=0),
         "10,000": pipeline.sweep(cards=range(1, 10_001), games=0),
     }

@@ -160,6 +160,12 @@ def refereed(case, seed, start, stop):
                 earlier = {card for verdict in verdicts[:number] for card in verdict.winners}
                 counts["gap_histogram"][calls - verdicts[number - 1].calls] += 1
                 counts["repeat_winner"][0] += not earlier.isdisjoint(winners)
+                if question.draws_my_cards and question.my_cards:
+                    counts["winners_so_far"][len(earlier.union(winners))] += 1
+                elif question.my_cards:
+                    counts["winners_so_far"][
+                        int(min(earlier.union(winners)) < question.my_cards)
+                    ] += 1
             if mine := question.first_are_mine:
                 share = Fraction(sum(card < mine for card in winners), len(winners))
                 counts["my_wins"][0] += share > 0

@@ -42,7 +42,16 @@ COUNTS: dict[str, Callable[[Game, Question], int]] = {
     "my_share": lambda _, question: 2 if question.first_are_mine else 0,
     # Games with 1, 2, ... winners, up to the whole deck, from which my cards are drawn.
     "deck_winners": lambda game, question: len(game.deck or ()) if question.draws_my_cards else 0,
+    # Games in which 0, 1, ... cards had won this stage or an earlier one. If the first cards are
+    # mine, it counts only those, and its last entry holds any number of them.
+    "winners_so_far": lambda game, question: (
+        0
+        if not (game.earlier and question.my_cards)
+        else 1 + (len(game.deck or ()) if question.draws_my_cards else 1)
+    ),
 }
+# Stored games are worth keeping though they lack these. Their figures are then not given.
+DISPENSABLE = ("winners_so_far",)
 
 
 def _earlier_name(stage: int, name: str) -> str:
@@ -131,8 +140,18 @@ class Tally:
             quotient, remainder = self["my_share"].tolist()
             share = (quotient * PARTS + remainder) / (self.games * PARTS**2)
             return int(self["my_wins"][0]) / self.games, share
-        # The draw has no say in the game. So given its winners, my chance is that of drawing one.
+        p_my_win = float(self["deck_winners"] @ self._drawn(question)) / self.games
+        return p_my_win, question.my_cards / len(self["deck_winners"])
+
+    def my_chance_so_far(self, question: Question) -> float:
+        """The share of games in which one of my cards had won a stage by the end of this one."""
+        counts = self["winners_so_far"]
+        if counts.sum() < self.games:
+            return np.nan
+        games = counts[1:] @ self._drawn(question) if question.draws_my_cards else counts[1]
+        return float(games) / self.games
+
+    def _drawn(self, question: Question) -> NDArray[np.float64]:
+        """My chance of drawing any of 1, 2, ... winners. The draw has no say in the game."""
         cards_left = np.arange(len(self["deck_winners"]), 0, -1)
-        none_is_mine = np.cumprod((1 - question.my_cards / cards_left).clip(0))
-        p_my_win = float(self["deck_winners"] @ (1 - none_is_mine)) / self.games
-        return p_my_win, question.my_cards / len(cards_left)
+        return 1 - np.cumprod((1 - question.my_cards / cards_left).clip(0))

@@ -8,14 +8,13 @@ from numpy.typing import NDArray
 
 from ..engines.exact.binomial import Floats
 from ..engines.uncertainty import share_error, standard_error
-
-_SHARES = ("cdf", "p_tie", "won_by", "p_repeat_winner", "p_my_win")
+from .variables import SHARES
 
 
 def fill_standard_errors(data: Mapping[str, NDArray[Any]], places: tuple[Any, ...]) -> None:
     """At these places of the dataset's arrays. An error that is 0 for certain stays so."""
     games = data["games_played"][places]
-    errors = {name: share_error(data[name][places].T, games).T for name in _SHARES if name in data}
+    errors = {name: share_error(data[name][places].T, games).T for name in SHARES if name in data}
 
     # The last bin holds larger numbers too. The sum of the winners tells whether there were any.
     counts, means = data["winners_histogram"][places], data["mean_winners"][places]

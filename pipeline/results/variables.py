@@ -56,6 +56,10 @@ VARIABLES = {
         "share of games in which a winner had won an earlier stage", needs=("stage",)
     ),
     "p_my_win": Variable("share of games in which one of my cards won", needs=("my_cards",)),
+    "p_my_prize": Variable(
+        "share of games in which one of my cards won this stage or an earlier one",
+        needs=("stage", "my_cards"),
+    ),
     "my_share": Variable("my mean share of the prize", needs=("my_cards",)),
     "won_by": Variable("share of games won by this kind of shape", along="shape_kind"),
     "card_wins": Variable("games that this card won or shared", "games", "card_id", is_count=True),
@@ -86,7 +90,8 @@ def _for_within(name: str, long_name: str, units: str = "1", *needs: str) -> dic
 
 
 ERRORS: dict[str, Variable] = {}
-for _name in ("cdf", "mean_winners", "p_tie", "won_by", "mean_gap", "p_repeat_winner", "p_my_win"):
+SHARES = ("cdf", "p_tie", "won_by", "p_repeat_winner", "p_my_win", "p_my_prize")
+for _name in (*SHARES, "mean_winners", "mean_gap"):
     ERRORS |= _error_of(_name, VARIABLES[_name])
 WITHIN = {
     "p_within": Variable("best figure for a win by this limit", along="call", needs=("within",)),
@@ -171,11 +176,13 @@ def simulated_figures(tally: Tally, scenario: Scenario, calls: int) -> dict[str,
         means["p_repeat_winner"] = tally["repeat_winner"][0] / games
     if question.my_cards:
         means["p_my_win"], means["my_share"] = tally.my_chances(question)
+    if len(tally["winners_so_far"]):
+        means["p_my_prize"] = tally.my_chance_so_far(question)
     # These figures cannot be other than they are. The other errors follow from the counts.
-    certain = ["p_my_win"] if question.my_cards == cards else []
+    certain = ["p_my_win", "p_my_prize"] if question.my_cards == cards else []
     if scenario.game.prizes_among(cards) == cards:
-        certain += ["p_tie", "mean_winners", "p_my_win", "p_repeat_winner"]
-    errors = {f"stderr_{name}": 0 for name in certain if name in means}
+        certain += ["p_tie", "mean_winners", "p_my_win", "p_my_prize", "p_repeat_winner"]
+    errors = {f"stderr_{name}": 0 for name in certain if np.isfinite(means.get(name, np.nan))}
     return counts | means | errors | figures_from_counts(counts)
 
 

@@ -23,7 +23,7 @@ from typing import Any
 import numpy as np
 
 from ..engines.simulation import STREAM_VERSION
-from ..engines.tally import Counts, Tally
+from ..engines.tally import DISPENSABLE, Counts, Tally
 from ..engines.tasks import DIGEST, Errand, Figures, Play
 from ..rules import Game, Problem
 from ..rules.identity import fields_that_are_set
@@ -119,12 +119,13 @@ class Checkpoints:
 
     def _spans(self, key: str, empty: Tally) -> tuple[list[Saved], list[Path]]:
         """The stored spans with every count that `empty` has, and the files with nothing more."""
-        needed, saved = _kept_counts(empty).keys(), list[Saved]()
+        kept, saved = _kept_counts(empty).keys(), list[Saved]()
+        needed = {name for name in kept if not name.endswith(DISPENSABLE)}
 
         def take(content: dict[str, Any]) -> bool:
             spans = _spans_by_name(content)
             saved.extend([_as_saved(s, empty) for s in spans if s["counts"].keys() >= needed])
-            return all(span["counts"].keys() == needed for span in spans)
+            return all(span["counts"].keys() == kept for span in spans)
 
         return saved, self._read(key, take)
 
@@ -218,7 +219,7 @@ def _as_saved(span: dict[str, Any], empty: Tally) -> Saved:
     """A stored span, with just the counts that `empty` has."""
     counts = dict(empty.counts)
     for name, zeros in _kept_counts(empty).items():
-        counts[name] = np.array(span["counts"][name], np.int64)
+        counts[name] = np.array(span["counts"].get(name, zeros), np.int64)
         if counts[name].shape != zeros.shape:
             raise ValueError(f"its {name} has the wrong shape")
     return Saved(Span(int(span["start"]), Tally(counts)), span["landmark"])

@@ -21,7 +21,7 @@ from ...results.netcdf import as_results, load_results, results_file
 from ...rules import InputError
 from ...runner.monitor import Monitor, stopping_on_signals
 from ...support.logs import RunLogger, recorded_log
-from ...support.terminal import counted, say
+from ...support.terminal import counted
 from ..common.saving import prepare_folder, save_run
 from ..sweep import VERB as SWEEP
 from ..verb import Typed
@@ -41,7 +41,7 @@ def command(typed: Typed) -> None:
     dataset = combine_and_save(
         given.runs, given.pool_seeds, given.note, given.output, typed.command
     )
-    say(SWEEP.report_of(dataset).as_text())
+    SWEEP.report_of(dataset).show()
 
 
 def combine_runs(

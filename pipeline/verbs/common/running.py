@@ -22,7 +22,6 @@ from ...runner.run import check_can_run, run
 from ...support.checkpoint_places import remember
 from ...support.files import check_writable, remove_leftovers
 from ...support.logs import RunLogger, recorded_log
-from ...support.terminal import say
 from ..verb import Typed, Verb
 from .saving import prepare_folder, save_run
 
@@ -37,7 +36,7 @@ def run_command(typed: Typed) -> None:
     verb = typed.verb
 
     def show(dataset: "Dataset") -> None:
-        say(verb.report_of(dataset).as_text())
+        verb.report_of(dataset).show()
 
     run_and_save(verb, typed.read(), typed.command, always_write=True, show=show)
 

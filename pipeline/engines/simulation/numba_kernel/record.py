@@ -89,6 +89,11 @@ def record_beyond_first_card(
             counts.gap_histogram[row, gap] += 1
         played = _lanes_of(games)
         counts.repeat_winner[row, 0] += count(_has_repeat_winner(memory, stage, cards) & played)
+        if counts.winners_so_far.size:
+            _count_winners_so_far(memory, stage, my_cards if my_cards else cards)
+            most = counts.winners_so_far.shape[1] - 1
+            for game in range(games[0], games[1]):
+                counts.winners_so_far[row, min(memory.spare[game], most)] += 1
     if my_cards:
         ended_at, my_winners = load(memory.ended_at, stage), memory.spare
         count_winners(memory, stage * memory.cards, my_cards, ended_at, my_winners)
@@ -103,6 +108,22 @@ def record_beyond_first_card(
 @inline
 def _lanes_of(games: Games) -> Any:
     return (lane_numbers() >= games[0]) & (lane_numbers() < games[1])
+
+
+@inline
+def _count_winners_so_far(memory: Settling, stage: int, cards: int) -> None:
+    """Fill `memory.spare` with how many of the first cards have won a stage up to this one."""
+    for game in range(LANES):
+        memory.spare[game] = 0
+    for card in range(cards):
+        has_won = load(memory.won_at, card) <= load(memory.ended_at, 0)
+        for later in range(1, stage + 1):
+            won_at = load(memory.won_at, later * memory.cards + card)
+            has_won = has_won | (won_at <= load(memory.ended_at, later))
+        game = next_lane(has_won, 0)
+        while game < LANES:
+            memory.spare[game] += 1
+            game = next_lane(has_won, game + 1)
 
 
 @inline

@@ -38,6 +38,9 @@ def _record_stage(
         _add_each(tally["gap_histogram"], ended_at - earlier[-1].ended_at)
         had_won = np.any([stage.won for stage in earlier], axis=0)
         tally["repeat_winner"][0] += np.count_nonzero((won & had_won).any(axis=0))
+        if len(counts := tally["winners_so_far"]):
+            so_far = (won | had_won)[: program.my_cards or None].sum(axis=0)
+            _add_each(counts, np.minimum(so_far, len(counts) - 1))
     if program.my_cards:
         my_winners = won[: program.my_cards].sum(axis=0, dtype=np.int64)
         tally["my_wins"][0] += np.count_nonzero(my_winners)
