@@ -154,4 +154,5 @@ class Tally:
     def _drawn(self, question: Question) -> NDArray[np.float64]:
         """My chance of drawing any of 1, 2, ... winners. The draw has no say in the game."""
         cards_left = np.arange(len(self["deck_winners"]), 0, -1)
-        return 1 - np.cumprod((1 - question.my_cards / cards_left).clip(0))
+        none_is_mine: NDArray[np.float64] = np.cumprod((1 - question.my_cards / cards_left).clip(0))
+        return 1 - none_is_mine

@@ -4,6 +4,7 @@ from math import exp, floor, isnan, log10
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 Z95 = 1.959964
 _FEW_HITS = 100  # with fewer, a share of the games is given as their count
@@ -97,7 +98,7 @@ def earned_places(error: float) -> int:
     return first_place(3 * error)
 
 
-def short_of_certain(chances: Any, is_certain: Any) -> Any:
+def short_of_certain(chances: Any, is_certain: Any) -> NDArray[np.float64]:
     """A float cannot tell 1 from 1 - 1e-20, so a chance stays below 1 unless it has to be 1."""
     return np.where(chances > 1 - 1e-12, np.where(is_certain, 1, 1 - 1e-12), chances)
 

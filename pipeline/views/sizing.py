@@ -102,7 +102,7 @@ def _plot_size(ax: Axes) -> tuple[float, float]:
         return columns * card, rows * card
     (width, height), rows = style.inches(ax), len(_named_rows(ax))
     if ax.child_axes:
-        down = len({panel.get_axes_locator()(panel, None).y0 for panel in ax.child_axes})
+        down = sum(panel.yaxis.get_tick_params()["labelleft"] for panel in ax.child_axes)
         return width, max(height, down * (rows * _PANEL_ROW + _TITLE))
     if rows:
         return width, max(rows * _ROW, min(2 * rows * _ROW, _HEIGHT), _LEAST_HEIGHT)

@@ -81,7 +81,7 @@ class Curves(NamedTuple):
             places = places[series % step :: step]  # staggered, as curves may coincide
             ax.plot(self.calls[places], marks[point, places], **style.marker(series, size))
             is_sparse |= step > 1
-        panels.legend(names_with_source(panels, np.isfinite(self.exact).any(axis=1)))
+        panels.legend(names_with_source(panels, np.isfinite(self.exact[:, 0])))
         key = self._key("markers")
         return f"{key} Not every call has a marker." if is_sparse else key
 

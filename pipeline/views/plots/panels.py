@@ -129,9 +129,9 @@ class Panels:
         frame.set_axis_off()
         # The lead is at the bottom left, where it has the tick labels of both axes.
         for row, column in sorted(np.ndindex(shape), key=lambda place: -place[0]):
-            shared = {"sharex": self.lead, "sharey": self.lead} if self.cells else {}
-            ax = frame.inset_axes((0, 0, 1, 1), **shared)
-            self.lead = self.lead if self.cells else ax
+            lead = self.lead if self.cells else None
+            ax = frame.inset_axes((0, 0, 1, 1), sharex=lead, sharey=lead)
+            self.lead = lead or ax
             ax.set_axes_locator(partial(_place, frame, shape, (row, column), above))
             title = "\n".join(map(style.plain, titles.get((row, column), ["(no figures)"])))
             ax.set_title(title, fontsize=8.5, loc="left", y=1, pad=3)
@@ -158,9 +158,9 @@ class Panels:
             else listed(f"“{self.names[series]}”" for series in group)
             for group in widest
         ]
-        fitting = max(np.searchsorted(np.cumsum([*map(len, said)]), _MOST_LETTERS), 1)
+        fitting = max(int(np.cumsum([*map(len, said)]).searchsorted(_MOST_LETTERS)), 1)
         if len(said) > fitting:
-            said[fitting:] = [f"and {counted(len(said) - int(fitting), 'more set')}"]
+            said[fitting:] = [f"and {counted(len(said) - fitting, 'more set')}"]
         where = " in one panel or more" if len(self.cells) > 1 else ""
         return f"Lines that coincide{where}, or nearly: {'; '.join(said)}." if said else ""
 

@@ -8,7 +8,7 @@ need more than that import it themselves.
 import textwrap
 from collections.abc import Iterable, Sequence
 from math import log10
-from typing import TYPE_CHECKING, Any, TypeAlias, cast
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 
@@ -75,7 +75,7 @@ def short(name: str) -> str:
 
 def figure_of(ax: Axes) -> "matplotlib.figure.Figure":
     """The whole figure, though the axes may be in a subfigure."""
-    return cast("matplotlib.figure.Figure", ax.figure.figure)
+    return ax.figure.figure
 
 
 def inches(ax: Axes) -> tuple[float, float]:
@@ -198,7 +198,7 @@ def whole_numbers(ax: Axes, values: Floats, label: str) -> None:
     if logarithmic:
         ax.set_xscale("log")
     places = np.log(values) if logarithmic else values
-    most = 5 if ax.get_axes_locator() else 8  # a panel is narrow
+    most = 8 if ax.get_axes_locator() is None else 5  # a panel is narrow
     if np.diff(places).min(initial=np.inf) > np.ptp(places) / (most + 2 if high < 1e4 else 5):
         ax.set_xticks(values)
     elif logarithmic:
