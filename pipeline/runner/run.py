@@ -2,10 +2,11 @@
 
 import time
 from collections.abc import Callable
-from contextlib import closing
+from contextlib import ExitStack, closing
+from dataclasses import replace
 from functools import partial
 from math import inf
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from ..engines.tasks import run_task
 from ..plan.outcome import Outcome
@@ -17,7 +18,7 @@ from .checkpoints import CheckpointError
 from .clusters.failures import ClusterError
 from .effort import duration
 from .feeder import Feeder
-from .monitor import Monitor, Stopped, in_background
+from .monitor import Monitor, Progress, Stopped, in_background
 from .work import Work
 
 if TYPE_CHECKING:
@@ -27,6 +28,21 @@ if TYPE_CHECKING:
 
 log = RunLogger(__name__)
 _WORTH_A_CLUSTER = 0.8  # seconds of work; a second thread then repays importing and starting Dask
+
+
+class _News(NamedTuple):
+    """How a round is reported. It is not known how many will follow, so each has half of the rest.
+
+    The points and games of one round among several would mislead, and go only to the log file.
+    """
+
+    monitor: Monitor
+    tell: Callable[[str], None]
+    start: float = 0
+    share: float = 1
+
+    def note(self, progress: Progress) -> None:
+        self.monitor.note(progress._replace(fraction=self.start + self.share * progress.fraction))
 
 
 def needs_dask(plan: Plan, client: "Client | None") -> bool:
@@ -47,34 +63,43 @@ def check_can_run(plan: Plan, client: "Client | None") -> None:
 
 
 def run(
-    plan: Plan, client: "Client | None", monitor: Monitor, on_busy: Callable[[], object]
+    plan: Plan,
+    client: "Client | None",
+    monitor: Monitor,
+    on_busy: Callable[[], object],
+    next_round: Callable[[Outcome], Plan | None] | None = None,
 ) -> Outcome:
     """Whatever cuts the run short, the outcome holds all that was finished.
 
     `on_busy` is called, perhaps often, once the work is under way and needs little of this process.
-    Raises ClusterError only if the work could not even begin.
+    `next_round` may answer an outcome with more work, which runs on the same cluster. Then the
+    outcome of the last round is returned. Raises ClusterError only if the work could not begin.
     """
     settings, work, error = plan.settings, Work(plan), None
+    workers: Workers | None = None
+    news = _News(monitor, log.debug, 0, 0.5) if next_round else _News(monitor, log.info)
     try:
-        if needs_dask(plan, client):
-            from .clusters.connect import open_cluster, planned_threads
+        with ExitStack() as opened:
+            while True:
+                if workers is None and needs_dask(plan, client):
+                    from .clusters.connect import open_cluster
 
-            with open_cluster(settings.cluster, client, monitor) as workers:
-                workers.prepare(monitor)
-                planned = planned_threads(settings.cluster) if client is None else None
-                is_here = client is None and isinstance(settings.cluster, LocalSpec)
-                compiling = work.choose_kernels(planned or workers.threads, is_here)
-                _check_numba(plan, work, workers, monitor)
-                _announce(plan, work, planned or workers.threads)
-                if compiling:
-                    log.info(
-                        f"compiling the Numba kernel, once for these rules, in about {compiling} s"
-                    )
-                error = _drive(work, workers, monitor, on_busy)
-        else:
-            _announce(plan, work, threads=1)
-            on_busy()
-            _solve_here(work, monitor)
+                    workers = opened.enter_context(open_cluster(settings.cluster, client, monitor))
+                    workers.prepare(monitor)
+                if workers is None:
+                    _announce(plan, work, 1, news.tell)
+                    on_busy()
+                    _solve_here(work, monitor, news)
+                else:
+                    threads = _choose_kernels(plan, work, workers, client, monitor)
+                    _announce(plan, work, threads, news.tell)
+                    error = _drive(work, workers, monitor, on_busy, news)
+                if error or monitor.signal or next_round is None:
+                    break
+                if not (following := next_round(_outcome(plan, work))):
+                    break
+                plan, work = following, Work(following)
+                news = news._replace(start=news.start + news.share, share=news.share / 2)
     except Stopped:
         pass
     except CheckpointError as full:
@@ -85,9 +110,27 @@ def run(
             f"{short} of the points reached their ceiling of games before "
             f"precision={settings.precision:g}; raise games"
         )
-    answers = tuple(map(work.answer, plan.points))
+    return replace(_outcome(plan, work), error=error, signal=monitor.signal)
+
+
+def _outcome(plan: Plan, work: Work) -> Outcome:
     kernel = ", ".join(sorted(work.kernels_used)) or "none"
-    return Outcome(answers, kernel, error, monitor.signal, work.errands)
+    return Outcome(tuple(map(work.answer, plan.points)), kernel, errands=work.errands)
+
+
+def _choose_kernels(
+    plan: Plan, work: Work, workers: "Workers", client: "Client | None", monitor: Monitor
+) -> int:
+    """Returns the threads that they were chosen for."""
+    from .clusters.connect import planned_threads
+
+    cluster = plan.settings.cluster
+    threads = (planned_threads(cluster) if client is None else None) or workers.threads
+    compiling = work.choose_kernels(threads, client is None and isinstance(cluster, LocalSpec))
+    _check_numba(plan, work, workers, monitor)
+    if compiling:
+        log.info(f"compiling the Numba kernel, once for these rules, in about {compiling} s")
+    return threads
 
 
 def _check_numba(plan: Plan, work: Work, workers: "Workers", monitor: Monitor) -> None:
@@ -100,18 +143,18 @@ def _check_numba(plan: Plan, work: Work, workers: "Workers", monitor: Monitor) -
         log.warning(f"a worker without Numba plays the same games, but more slowly: {problem}")
 
 
-def _announce(plan: Plan, work: Work, threads: int) -> None:
+def _announce(plan: Plan, work: Work, threads: int, tell: Callable[[str], None]) -> None:
     if plan.errands:  # then its points are not those that the user asked for
-        log.info(f"working on {counted(threads, 'thread')}")
+        tell(f"working on {counted(threads, 'thread')}")
         return
     kernels = {"numpy" if team.kernel == "numpy" else "numba" for team in work.teams}
     how = f"{' and '.join(sorted(kernels))} kernel" if kernels else "exact answers only"
-    log.info(f"{counted(len(plan.points), 'point')} on {counted(threads, 'thread')}, {how}")
+    tell(f"{counted(len(plan.points), 'point')} on {counted(threads, 'thread')}, {how}")
     if earlier := sum(job.earlier_games for job in work.jobs.values()):
         log.info(f"{earlier:,} games come from an earlier release's checkpoints, and count first")
 
 
-def _solve_here(work: Work, monitor: Monitor) -> None:
+def _solve_here(work: Work, monitor: Monitor, news: _News) -> None:
     while batch := work.take(threads=1):
         for assignment in batch:
             monitor.check()
@@ -121,18 +164,22 @@ def _solve_here(work: Work, monitor: Monitor) -> None:
                 monitor.check()  # then it did not fail, but gave up
             work.note(assignment, reply)
             work.save(now=True)
-            monitor.note(work.progress(threads=1))
+            news.note(work.progress(threads=1))
 
 
 def _drive(
-    work: Work, workers: "Workers", monitor: Monitor, on_busy: Callable[[], object]
+    work: Work,
+    workers: "Workers",
+    monitor: Monitor,
+    on_busy: Callable[[], object],
+    news: _News,
 ) -> Problem | None:
     """Do the work and keep its checkpoints. Returns what went wrong, if anything did."""
     began = time.monotonic()
     error: Problem | None = None
     try:
         try:
-            _feed(work, workers, monitor, on_busy)
+            _feed(work, workers, monitor, on_busy, news)
         except ClusterError as lost:
             error = lost
         work.save(now=True)
@@ -140,7 +187,7 @@ def _drive(
         error = full
     if work.jobs:
         reused = sum(job.reused for job in work.jobs.values())
-        log.info(
+        news.tell(
             f"played {work.games_played:,} games in {duration(time.monotonic() - began)}, "
             f"and reused {reused:,} from checkpoints"
         )
@@ -148,7 +195,9 @@ def _drive(
     return error
 
 
-def _feed(work: Work, workers: "Workers", monitor: Monitor, on_busy: Callable[[], object]) -> None:
+def _feed(
+    work: Work, workers: "Workers", monitor: Monitor, on_busy: Callable[[], object], news: _News
+) -> None:
     """Send tasks and take in their results, until all are done or a signal comes."""
     with closing(Feeder(work, workers)) as feeder:
         while not monitor.signal:
@@ -160,4 +209,4 @@ def _feed(work: Work, workers: "Workers", monitor: Monitor, on_busy: Callable[[]
             if work.games_played or not work.jobs:  # so the kernel, if any, is loaded
                 on_busy()
             if feeder.receive():
-                monitor.note(work.progress(workers.threads))
+                news.note(work.progress(workers.threads))

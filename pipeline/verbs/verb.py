@@ -41,6 +41,8 @@ class Prepared(NamedTuple):
     review: Callable[["Dataset"], Iterable[str]] = lambda _: ()  # gives warnings about the results
     write_first: Callable[[Path, "Dataset"], None] | None = None  # other files, into the folder
     load_report: Callable[[], None] = lambda: None  # slow imports, which the games can hide
+    # For a search: takes each outcome, and gives the plan of any more work that it calls for.
+    next_round: "Callable[[Outcome], Plan | None] | None" = None
 
 
 @dataclass(frozen=True)

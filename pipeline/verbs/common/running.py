@@ -57,7 +57,7 @@ def run_and_save(
     is written, so that a full disk cannot lose it.
     """
     assert verb.prepare is not None
-    plan, to_dataset, review, write_first, load_report = verb.prepare(resolver)
+    plan, to_dataset, review, write_first, load_report, next_round = verb.prepare(resolver)
     settings, started = plan.settings, datetime.now()
     writes = always_write or settings.output is not None
     if write_first and not writes:
@@ -79,11 +79,21 @@ def run_and_save(
         # The kernels leave the GIL free, so the slow imports can be done while they play.
         importing = partial(_import_libraries, watched, load_report, writes and settings.report)
         on_busy = cache(lambda: in_background(importing, daemon=False))
+
+        def go_on(outcome: Outcome) -> Plan | None:
+            """From here on, `plan` is that of the latest round."""
+            nonlocal plan
+            with suppress(Exception):  # two threads should not import xarray at once
+                watched.wait(on_busy(), inf)
+            following = next_round(outcome) if next_round else None
+            plan = following or plan
+            return following
+
         with ExitStack() as while_running:
             if monitor is None:
                 watched.on_progress = while_running.enter_context(show_progress())
             try:
-                outcome = run(plan, client, watched, on_busy)
+                outcome = run(plan, client, watched, on_busy, go_on if next_round else None)
             except ClusterError as error:
                 raise SweepError(error.cause, fix=error.fix) from None
         with suppress(Exception):  # a run that was stopped does not wait for matplotlib
