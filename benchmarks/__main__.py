@@ -16,6 +16,7 @@ SECTIONS = (
     "exact",
     "jackpots",
     "money",
+    "solving",
     "commands",
     "compiling",
     "cluster",
