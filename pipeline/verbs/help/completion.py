@@ -93,6 +93,7 @@ def completions(line: str, verbs: Mapping[str, Verb]) -> list[str]:
         names += [group.name for group in groups if catalog.files(group.name)]
         candidates = [f"{sign}{name}=" for name in names if _NEEDS_NO_QUOTES.fullmatch(name)]
         candidates += verbs if len(words) == 1 else ()
+        candidates += table[verb.files].words if verb.files and len(words) == 2 else ()
     else:
         name = word.partition("=")[0].lstrip("+~")
         values = [*catalog.files(name)]

@@ -1,7 +1,7 @@
 """An evening's games, from the keys to the work and its figures: what `night` does."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 from math import ceil
@@ -37,8 +37,19 @@ _GAMES_TO_BREAK_EVEN = 2000  # for a jackpot's chance at each crowd that is trie
 
 
 def prepare(resolver: Resolver) -> Prepared:
-    _choose_one_crowd(resolver.assignments)
     set_defaults_of_books(resolver)
+    planned, recipe_for = plan_nights(resolver)
+    has_books = planned.plan.config.get("books")
+    if has_books and not planned.table(planned.plan.points[0], "deck").is_stored:
+        planned.maker.check_ids()  # but a stored night prints as it did before
+    attrs = {"currency": planned.currency} | ({"secret": "seed"} if has_books else {})
+    prepared = prepare_recipes(planned.plan, recipe_for, VARIABLES, (), **attrs)
+    return _with_books(prepared, planned) if has_books else prepared
+
+
+def plan_nights(resolver: Resolver) -> tuple[TablePlan, Callable[[Point], Recipe]]:
+    """The nights that the user asked for, and what gives the work for any one night."""
+    _choose_one_crowd(resolver.assignments)
     planned = plan_table(resolver, "programme")
     items_of, crowds_of = cache(_items), cache(_crowds)
     games = 0
@@ -57,12 +68,7 @@ def prepare(resolver: Resolver) -> Prepared:
             )
         return _Night(planned, point, items, crowds).recipe()
 
-    has_books = planned.plan.config.get("books")
-    if has_books and not planned.table(planned.plan.points[0], "deck").is_stored:
-        planned.maker.check_ids()  # but a stored night prints as it did before
-    attrs = {"currency": planned.currency} | ({"secret": "seed"} if has_books else {})
-    prepared = prepare_recipes(planned.plan, recipe_for, VARIABLES, (), **attrs)
-    return _with_books(prepared, planned) if has_books else prepared
+    return planned, recipe_for
 
 
 def _choose_one_crowd(given: Assignments) -> None:
