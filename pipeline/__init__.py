@@ -3,7 +3,19 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from .api import check, combine, compare, deal, exact_fraction, night, pay, sample, sweep, to_frame
+from .api import (
+    check,
+    combine,
+    compare,
+    deal,
+    exact_fraction,
+    night,
+    pay,
+    sample,
+    solve,
+    sweep,
+    to_frame,
+)
 from .errors import SweepError, SweepInterrupted
 from .runner.monitor import Monitor
 from .version import __version__ as __version__
@@ -26,6 +38,7 @@ __all__ = [
     "pay",
     "plot",
     "sample",
+    "solve",
     "sweep",
     "to_frame",
 ]

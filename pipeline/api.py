@@ -146,6 +146,39 @@ def night(
     return _run("night", overrides, keys, config, client, monitor)
 
 
+def solve(
+    key: str | None = None,
+    *,
+    client: "Client | None" = None,
+    monitor: Monitor | None = None,
+    overrides: Sequence[str] = (),
+    config: str | os.PathLike[str] | None = None,
+    **keys: Any,
+) -> "Dataset":
+    """The value of one key at which a figure meets a target.
+
+    >>> int(solve("cards", median_calls=20).least)
+    32
+
+    Parameters
+    ----------
+    key
+        ``"cards"``, ``"within"``, ``"prizes"`` or ``"my_cards"``; or, with ``programme=``,
+        ``"price"`` or ``"players"``.
+    client, monitor, overrides, config, **keys
+        As for `sweep`, or for `night`. One more names a figure and its target, as in
+        ``p_tie=0.1``, ``p_tie="10%"`` or ``p_tie="1/10"``. `up_to` is the largest value to try.
+
+    Returns
+    -------
+    xarray.Dataset
+        ``least``, the smallest value at which the figure has reached the target, and ``most``,
+        the largest at which it has not passed it; the figure at each, with its standard error;
+        and ``nearest`` if the target is out of reach. Each key with several values is a dimension.
+    """
+    return _run("solve", overrides, keys | _given(key=key), config, client, monitor)
+
+
 def _given(**arguments: Any) -> dict[str, Any]:
     return {key: value for key, value in arguments.items() if value is not None}
 
