@@ -373,3 +373,29 @@ def test_a_restart_loses_no_set_and_no_game(page, tmp_path):
         assert "30 cards, all different" in answer(page)
     finally:
         assert second.stop() == 130
+
+
+def test_odds_can_ask_for_the_cards_or_the_call_limit(page, audit, server, cli, tmp_path):
+    page.goto("/odds")
+    page.get_by_label("What to find").select_option("cards")
+    expect(page.get_by_label("Calls in a game")).to_have_value("20")
+    expect(page.get_by_label("Cards in play")).to_have_count(0)
+    press(page, "Work out the odds")
+    assert "With 32 to 40 cards, the median game is 20 calls." in answer(page)
+    audit()
+
+    page.get_by_label("What to find").select_option("within")
+    page.get_by_label("One game in").fill("1")
+    press(page, "Work out the odds")
+    expect(page.get_by_label("One game in")).to_be_focused()
+    page.get_by_label("One game in").fill("8")
+    page.get_by_label("Cards in play").fill("150")
+    page.locator("#pattern-blackout").check()
+    press(page, "Work out the odds")
+    expect(page.locator("#answer")).to_contain_text("Blackout. With a limit of 60 calls")
+    assert "least" in saved(page, "CSV").read_text()
+    audit()
+    with chdir(server.folder):
+        status, out, _ = cli(*arguments(page), "report=false", f"output={tmp_path / 'again'}")
+    assert status == 0
+    assert "Blackout. With a limit of 60 calls" in out

@@ -2,7 +2,7 @@
 
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ... import api
 from ...results.netcdf import to_netcdf
@@ -10,25 +10,38 @@ from ...results.summary import to_csv
 from ...rules import Goal, InputError
 from ...rules.variant import MAX_BALLS
 from ...runner.monitor import Monitor
+from ...verbs import VERBS
 from ...views.answer import findings
 from ...views.points import Points
 from ...views.report_plots import pictures
+from ...views.sheet import Sheet
 from ...views.table import table_of
 from .. import shelf
-from ..answer import PLOT, Calculation, Result, SavedAnswer, Screen, command, figures_of
+from ..answer import PLOT, Calculation, Files, Result, SavedAnswer, Screen, command, figures_of
 from ..form import Form
 from ..grids import GRIDS, chosen_grid, grid_keys, offer
+
+if TYPE_CHECKING:
+    from xarray import Dataset
 
 MAX_CARDS = 100_000  # in a case, and in all the cases together if they are simulated
 MAX_PATTERNS = 4
 GAMES = 100_000  # for each case, if any has no exact answer
 _OWN = "your own.txt"  # which also names the pattern
 _CROWDS = ("cards", "cards_2", "cards_3")
+_QUESTIONS = {  # the others are named by the key that they solve for
+    "": "The odds of this game",
+    "cards": "How many cards make a game so long",
+    "within": "Which call limit pays a jackpot so often",
+}
+_DOWNLOADS = {"summary.csv": "CSV", "results.nc": "NetCDF"}
+_MOST_TO_FIND, _RAREST = 10_000, 1_000_000  # cards; and games for each jackpot
 
 
 def _show(form: Form) -> dict[str, Any]:
     grid = chosen_grid(form)
-    return {"grids": GRIDS, "grid": grid, "offer": offer(grid), "most_patterns": MAX_PATTERNS}
+    shown = {"grids": GRIDS, "grid": grid, "offer": offer(grid), "most_patterns": MAX_PATTERNS}
+    return shown | {"questions": _QUESTIONS}
 
 
 def _edit(form: Form) -> None:
@@ -46,13 +59,8 @@ def _prepare(form: Form, folder: Path) -> Calculation:
     if GRIDS[grid].of_words:
         fewest = variant.cells if "free_space" in keys else variant.fewest_balls
         balls = keys["variant.balls"] = form.number("words", fewest, MAX_BALLS)
-    crowds = [form.number(name, 1, MAX_CARDS) for name in _CROWDS if form[name] or name == "cards"]
-    keys["cards"] = sorted(set(crowds))
-    most_mine = MAX_CARDS if form.errors else min(crowds)
-    if my_cards := form.number_if_given("my_cards", 0, most_mine):
-        keys["my_cards"] = my_cards
-    if within := form.number_if_given("within", 1, balls):
-        keys["within"] = within
+    find = form.choice("find", _QUESTIONS)
+    keys |= _numbers(form, find, balls)
 
     patterns: list[str | Path] = list(dict.fromkeys(form.all("pattern")))
     if not set(patterns) <= offer(grid).patterns.keys():
@@ -67,7 +75,39 @@ def _prepare(form: Form, folder: Path) -> Calculation:
         own = Goal(variant.rows, variant.columns, (tuple(squares),), ("",))
         shelf.save(folder, {_OWN: "\n".join(own.draw(*own.shapes)).encode()})
         patterns.append(folder / _OWN)
+    if find:
+        return partial(_solve, find, keys | {"pattern": patterns})
     return partial(work_out, keys | {"pattern": patterns, "games": 0})
+
+
+def _numbers(form: Form, find: str, balls: int) -> dict[str, Any]:
+    """The keys from the fields that this question has."""
+    if find == "cards":
+        return {"median_calls": form.number("median", 1, balls), "up_to": _MOST_TO_FIND}
+    most = _MOST_TO_FIND if find else MAX_CARDS
+    crowds = [form.number(name, 1, most) for name in _CROWDS if form[name] or name == "cards"]
+    keys: dict[str, Any] = {"cards": sorted(set(crowds))}
+    if find == "within":
+        return keys | {"p_within": f"1/{form.number('one_in', 2, _RAREST)}"}
+    most_mine = MAX_CARDS if form.errors else min(crowds)
+    if my_cards := form.number_if_given("my_cards", 0, most_mine):
+        keys["my_cards"] = my_cards
+    if within := form.number_if_given("within", 1, balls):
+        keys["within"] = within
+    return keys
+
+
+def _solve(key: str, keys: dict[str, Any], monitor: Monitor) -> Result:
+    dataset = api.solve(key, monitor=monitor, **keys)
+    sheet = VERBS["solve"].report_of(dataset)
+    assert isinstance(sheet, Sheet)
+    answer = SavedAnswer(
+        title=sheet.setting or sheet.title,
+        command=command("solve", {"key": key, **keys}),
+        findings=[finding for section in sheet.sections for finding in section.findings],
+        downloads=_DOWNLOADS,
+    )
+    return Result(answer, {}, later=partial(_files, dataset))
 
 
 def work_out(keys: dict[str, Any], monitor: Monitor) -> Result:
@@ -87,17 +127,18 @@ def work_out(keys: dict[str, Any], monitor: Monitor) -> Result:
         title=cases.name(0, shared) if shared else "Side by side",
         command=command("", keys),
         findings=findings(points),
-        downloads={"summary.csv": "CSV", "results.nc": "NetCDF"},
+        downloads=_DOWNLOADS,
         figures=figures_of(table) if len(points) > 1 else [],
         notes=table.notes if len(points) > 1 else [],
         more={"plot": plot._replace(png=b"")._asdict()},
     )
-    return Result(
-        answer,
-        {PLOT: plot.png},
-        later=lambda: {"summary.csv": to_csv(dataset), "results.nc": to_netcdf(dataset)},
-    )
+    return Result(answer, {PLOT: plot.png}, later=partial(_files, dataset))
+
+
+def _files(dataset: "Dataset") -> Files:
+    return {"summary.csv": to_csv(dataset), "results.nc": to_netcdf(dataset)}
 
 
 _EXAMPLE = {"grid": "us75", "pattern": "line", "cards": "100", "my_cards": "3", "words": "40"}
+_EXAMPLE |= {"median": "20", "one_in": "8"}
 SCREEN = Screen("odds", "Odds", _EXAMPLE, _show, _prepare, _edit)
