@@ -10,6 +10,7 @@ from ...formats.values import flag
 from ...rules import InputError
 from ..parser import Parser
 from ..verb import Verb
+from .usage import topics
 
 # Both scripts ask the program itself, and leave the names of files to the shell. They answer for
 # `python` only on a line that has "-m pipeline".
@@ -81,7 +82,7 @@ def completions(line: str, verbs: Mapping[str, Verb]) -> list[str]:
         candidates = ["--help", *{flags[name].option_strings[0] for name in flags if "-" in name}]
         candidates.sort()
     elif not verb.takes_keys:
-        candidates = list(verbs) if "topic" in flags else []
+        candidates = topics(verbs) if "topic" in flags else []
     elif "=" not in word:
         sign = word[:1] if word.startswith(("+", "~")) else ""
         names = [

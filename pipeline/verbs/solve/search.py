@@ -52,11 +52,13 @@ class Search:
                 top = tried[-1] if tried else self.first - 1
                 reach = self.first + self.growth * max(top - self.first, self.at_once / 4, 2)
                 rungs = [rung for rung in self._ladder(reach) if rung > top]
-            if values and not rungs and not self.readings[values[-1]].stderr:
-                ends.add(values[self._nearest(shortfalls[0])])
+            # Out of reach. A figure in whole numbers may come as near with a smaller value.
+            nearest = values[self._nearest(shortfalls[0])] if values and not rungs else None
+            if nearest is not None and self.readings[nearest].value % 1 == 0:
+                ends.add(nearest)
         gaps = [(tried[at - 1], end) for at, end in enumerate(tried) if at and end in ends]
         inside = {value for gap in gaps for value in _evenly(*gap, self.at_once + 2)}
-        return sorted({*rungs, *inside} - {*tried})
+        return sorted({*rungs, *inside, *self._guesses(values, shortfalls[0])} - {*tried})
 
     def start_again(self) -> list[int]:
         """Forget the readings, for better ones. Returns the values that they leave in doubt."""
@@ -109,6 +111,16 @@ class Search:
         shortfalls[abs(shortfalls) <= self.rounding] = 0
         starts_above = next((each < 0 for each in shortfalls[0] if each), False)
         return values, -shortfalls[[0, 2, 1]] if starts_above else shortfalls
+
+    def _guesses(self, values: list[int], shortfall: Floats) -> range:
+        """The values around the crossing, if the figure were straight on a scale of logarithms."""
+        at, _ = _crossing(shortfall)
+        if not 0 < at < len(values) or not shortfall[at]:
+            return range(0)
+        low, high = values[at - 1 : at + 1]
+        guess = np.expm1(np.interp(0, -shortfall[at - 1 : at + 1], np.log1p([low, high])))
+        each_side = self.at_once // 4
+        return range(max(int(guess) - each_side, low), min(int(guess) + each_side + 2, high))
 
     def _nearest(self, shortfall: Floats) -> int:
         return int(np.argmax(shortfall <= shortfall.min() + self.rounding))

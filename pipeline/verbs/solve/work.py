@@ -15,7 +15,7 @@ from ...plan.outcome import Outcome
 from ...plan.plan import Plan, Point
 from ...results.variables import Variable, with_error
 from ...rules import InputError
-from ..common.running import Prepared
+from ..verb import Prepared
 from . import GAME_ONLY, NIGHT_ONLY, VERB
 from .figures import FIGURES, OF_A_NIGHT
 from .request import read_request
@@ -101,7 +101,7 @@ class _Solver:
         played = [each.scenario for each in probe[1].points if each.games] if probe else []
         question.why_none = None
         if key == "price" or (not played and key in ("cards", "within", "players")):
-            search.at_once = 48 if key != "price" else 15
+            search.at_once = 32 if key != "price" else 15
             search.growth = 4 if search.may_turn or key == "players" else inf
         elif played and key not in OF_A_NIGHT:
             if point.games >= _SCOUTING * _FEWEST_TO_SCOUT:

@@ -31,8 +31,8 @@ _OWN = "your own.txt"  # which also names the pattern
 _CROWDS = ("cards", "cards_2", "cards_3")
 _QUESTIONS = {  # the others are named by the key that they solve for
     "": "The odds of this game",
-    "cards": "How many cards make a game so long",
-    "within": "Which call limit pays a jackpot so often",
+    "cards": "The cards for a length of game",
+    "within": "The call limit for a jackpot",
 }
 _DOWNLOADS = {"summary.csv": "CSV", "results.nc": "NetCDF"}
 _MOST_TO_FIND, _RAREST = 10_000, 1_000_000  # cards; and games for each jackpot
@@ -102,10 +102,11 @@ def _solve(key: str, keys: dict[str, Any], monitor: Monitor) -> Result:
     sheet = VERBS["solve"].report_of(dataset)
     assert isinstance(sheet, Sheet)
     answer = SavedAnswer(
-        title=sheet.setting or sheet.title,
+        title=_QUESTIONS[key],
         command=command("solve", {"key": key, **keys}),
         findings=[finding for section in sheet.sections for finding in section.findings],
         downloads=_DOWNLOADS,
+        notes=[sheet.setting],
     )
     return Result(answer, {}, later=partial(_files, dataset))
 
