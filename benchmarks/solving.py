@@ -8,18 +8,16 @@ import xarray as xr
 
 from .measure import print_table, run_command
 
-_ROUNDS = 3
+_ROUNDS = 2
 _EXACT = (
     "median_calls=20",
     "mean_calls=10",
     "mean_calls=18.4 pattern=x",
-    "mean_calls=47 pattern=blackout",
     "mean_calls=3",  # which is out of reach
 )
 _SIMULATED = (
-    "mean_calls=14 exact=false games=1e6",
-    "mean_calls=9.8 exact=false games=1e6",
-    "median_calls=15 variant=uk90 games=1e6",
+    "mean_calls=13 exact=false games=1e6",
+    "median_calls=22 variant=uk90 games=1e6",
 )
 
 

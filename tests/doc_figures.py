@@ -57,6 +57,8 @@ from pipeline.verbs.night.figures import _MOST_CARDS_TO_BREAK_EVEN
 from pipeline.verbs.night.work import _FEWEST_GAMES
 from pipeline.verbs.pay.work import AIM, AIM_AMONG_OTHERS
 from pipeline.verbs.sample import work as sample
+from pipeline.verbs.solve import work as solve_work
+from pipeline.verbs.solve.search import _EVERY_VALUE
 from pipeline.views.topics.jackpot import _RAREST
 from pipeline.web import queries, table_editor
 from pipeline.web.form import MAX_UPLOAD_BYTES
@@ -88,7 +90,6 @@ EXEMPT = {
         r"99% at most": "the heading of a column",
     },
     "puzzle.md": {r"Why [\d., and]+ circulate|(centre|calling) \| \d\d\.\d\d \|": "posted figures"},
-    "recipes.md": {r"is under 5%": "the question's one night in 20"},
 }
 MB = 2**20
 US75, UK90 = USUAL_VARIANTS["us75"], USUAL_VARIANTS["uk90"].ticket
@@ -340,10 +341,6 @@ def recipes():
     means = line.exact_mean_calls.sel(cards=[1, 100, 1000])
     yield "takes {} calls with one card, {} with 100 and {} with 1,000", *means
     yield "from {} calls to {}.", *blackout.exact_mean_calls.sel(cards=[1, 1000])
-    for cards, passage in [(100, "{} calls for 100 cards ({})"), (1000, "{} for 1,000 ({})")]:
-        odds = blackout.exact_cdf.sel(cards=cards)
-        limit = int(odds.call.where(odds < 0.05).max())
-        yield passage, limit, odds.sel(call=limit)
 
     chance = blackout.exact_cdf.sel(cards=200, call=slice(50, None)).values
     fallen = 1 - np.cumprod(1 - chance)
@@ -390,6 +387,30 @@ def single_games():
     yield "up to {} chunks", sample.MAX_CHUNKS
 
 
+def solve():
+    medians = exact(cards=range(1, 60)).exact_median_calls
+    yield "20 calls? | {} to {} |", *map(int, medians.cards[medians == 20][[0, -1]])
+    odds = exact(cards=150, pattern="blackout").exact_cdf
+    limit = int(odds.call.where(odds < 1 / 8).max())
+    passage = "{} calls give {}, and {} give {}"
+    yield passage, limit, odds.sel(call=limit), limit + 1, odds.sel(call=limit + 1)
+    mine = pipeline.solve("my_cards", p_my_win=0.1, cards=200)
+    yield "{}, which win or share {} of games", int(mine.least), mine.at_least
+    programme = ROOT / "examples/programme.csv"
+    yield (
+        "players? | ${} |",
+        pipeline.solve("price", p_loss=0.05, programme=programme, players=60).least,
+    )
+    usual = solve_work._USUALLY_UP_TO
+    yield "| {}; or {} if they are simulated", usual["cards"], solve_work._USUALLY_SIMULATED
+    yield "| {}, in hundredths", usual["price"]
+    yield "the night's minutes | {} |", usual["players"]
+    yield "at most {} answers", solve_work.MAX_ANSWERS
+    yield "with {} games or a", VERBS["solve"].table()["games"].default
+    yield "one game in {} shows", solve_work._SCOUTING
+    yield "the first {} values are all tried", _EVERY_VALUE
+
+
 def studies():
     yield "at once, {} times in {} or more", 20 * (1 - differences.FALSE_ALARMS), 20
     yield "at most {} places, and a sweep has at most {} points", MAX_PLACES, MAX_POINTS
@@ -413,5 +434,6 @@ CLAIMS = {
     "puzzle.md": puzzle,
     "recipes.md": recipes,
     "single-games.md": single_games,
+    "solve.md": solve,
     "studies.md": studies,
 }
