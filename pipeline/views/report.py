@@ -62,7 +62,7 @@ class Report(ABC):
         wraps = ceil(max(map(len, rows)) / width)
         lines += rows[: max((most - len(lines) - 4) // wraps, 8)]
         lines += ["...", *([KEY_TO_SIMULATED] if SIMULATED in "".join(lines) else [])]
-        lines.append("The rest is in the run's report.html and summary.csv.")
+        lines.append("The run's summary.csv has every row, and any report has the whole answer.")
         lines.append(f"A pipe, such as `| more`, gets all {len(whole.splitlines()):,} lines.")
         return say("\n".join(lines))
 
