@@ -77,7 +77,8 @@ def essence(plan):
     """All that decides what a run does and writes, but for the paths that reasons mention."""
     points = {tuple(p.labels.items()): replace(p, why_not=bool(p.why_not)) for p in plan.points}
     kept = plan.settings.checkpoints
-    settings = replace(plan.settings, checkpoints=kept and kept.absolute())
+    # The kernel decides only the speed, so a saved config names none.
+    settings = replace(plan.settings, checkpoints=kept and kept.absolute(), kernel="auto")
     return points, list(plan.axes.items()), plan.followers, settings, plan.inputs, plan.config
 
 

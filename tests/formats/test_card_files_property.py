@@ -3,14 +3,16 @@
 import io
 import json
 import re
+from pathlib import Path
 from zipfile import ZipFile
 
 import numpy as np
 import openpyxl
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
+from pipeline.config.choices.catalog import Catalog
 from pipeline.formats.cards import read_cards
 from pipeline.rules import InputError, Variant
 
@@ -160,7 +162,8 @@ def files(draw, writers=(as_text, as_text, as_json, as_json, as_xlsx)):
 @given(files())
 def test_a_deck_is_read_back(file):
     variant, cards, ids, data = file
-    found = read_cards(data, "cards", variant)
+    Path("cards").write_bytes(data)
+    found = Catalog().choose("deck", "cards").cards(variant)
     assert found.deck.numbers == cards.tobytes()
     assert list(found.ids) == (ids or [str(n + 1) for n in range(len(cards))])
 
@@ -170,6 +173,8 @@ def test_a_deck_is_read_back(file):
 @given(files([as_bands, as_labelled_lines]))
 def test_cards_side_by_side_or_after_a_label_are_read_back(file):
     variant, cards, ids, data = file
+    # Where any ball fits any cell, "1:12" may be the id of a card that leaves out its centre.
+    assume(variant.has_column_ranges or not variant.centre or b":" not in data)
     found = read_cards(data, "cards", variant)
     assert found.deck.numbers == cards.tobytes()
     assert list(found.ids) == (ids or [str(n + 1) for n in range(len(cards))])

@@ -131,7 +131,9 @@ def test_an_interrupted_run_saves_its_work_and_leaves_no_process(processes, blow
     wait_for_the_first_games()
     family = [psutil.Process(run.pid), *psutil.Process(run.pid).children(recursive=True)]
     listening = [c for member in family for c in member.net_connections() if c.status == "LISTEN"]
-    assert {connection.laddr.ip for connection in listening} == {"127.0.0.1"}
+    assert {connection.laddr.ip for connection in listening} == (
+        {"127.0.0.1"} if kind == "true" else set()
+    )
 
     os.killpg(run.pid, blow)  # as a terminal does
     assert run.finish() == 128 + blow
