@@ -135,6 +135,19 @@ def test_each_key_against_its_sweep(key, figure, target, keys):
     assert found.at_least == pytest.approx(curve[int(found.least) - 1])
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("figure", "target"),
+    [("mean_gap", 9), ("p_repeat_winner", 0.3), ("mean_winners", 3), ("p99_winners", 9)],
+)
+def test_simulated_figures_of_a_game_in_stages_against_their_sweep(figure, target):
+    keys = {"pattern": "line+blackout", "exact": False, "games": 500, **SMALL}
+    curve = pipeline.sweep(cards=range(1, 41), **keys)[figure].sel(stage=2).squeeze().values
+    found = pipeline.solve("cards", up_to=40, **{figure: target}, **keys)
+    np.testing.assert_equal(answer_of(found)[:2], through_the_whole(curve, target)[:2])
+    assert found.stderr_at_least.fillna(found.stderr_at_nearest) > 0
+
+
 def test_one_card_may_already_be_enough_for_me():
     found = pipeline.solve("my_cards", p_my_win="10%", cards=5, **SMALL)
     assert (found.least, found.most, found.at_most) == (1, 0, 0)
@@ -161,6 +174,7 @@ def test_other_keys_the_limit_and_the_target_sweep():
     assert cdf[0] < 0.5 < cdf[1]
 
 
+@pytest.mark.slow
 def test_a_figure_that_crosses_back_says_so(cli):
     """With more players the jackpot grows likelier, until their money would cover it."""
     rows = "pattern,prize,within,consolation\nfour_corners,500,8,20\n"
@@ -209,6 +223,7 @@ def test_the_range_of_a_simulated_median_holds_the_exact_answer():
         assert holds.sum() > 33
 
 
+@pytest.mark.slow
 def test_the_rounds_share_one_cluster_and_a_stop_leaves_no_answer(monkeypatch):
     opened, open_cluster = [], connect.open_cluster
     monkeypatch.setattr(connect, "open_cluster", lambda *a: opened.append(a) or open_cluster(*a))

@@ -42,10 +42,13 @@ class Games:
     def __init__(self, resolver: Resolver, figure: str) -> None:
         self.plan, self.maker = plan_whole_games(resolver)
         self._figure = figure
+        # Counting the winners is a fifth of an exact answer's work, and most figures do without.
+        is_of_winners = "winners" in figure or figure == "p_tie"
+        self._bins = self.plan.config["max_winners"] if is_of_winners else 2
 
     def trial(self, point: Point, changes: Mapping[str, Any]) -> Trial:
         """`changes` has the keys in which it differs from the user's point."""
-        values = {**self.maker.values_of(point), **changes}
+        values = {**self.maker.values_of(point), **changes, "max_winners": self._bins}
         limit = values.pop("limit")
         made = self._point(values | {"games": 0})
         assert made.scenario is not None
@@ -79,12 +82,13 @@ class Games:
             replace(point, labels={**_of_a_sweep(point.labels), "seed": place})
             for place, point in enumerate(work.points)
         ]
+        own_axes = {name: axis for name, axis in work.own_axes.items() if name != "card_id"}
         in_a_row = replace(
             work,
             points=tuple(points),
             axes={"seed": tuple(range(len(points)))},
             followers=dict.fromkeys(points[0].labels.keys() - {"seed"}, "seed"),
-            own_axes={name: axis for name, axis in work.own_axes.items() if name != "card_id"},
+            own_axes=own_axes | {"winners": tuple(range(1, self._bins + 1))},
             config={**work.config, "within": sorted({trial.limit for trial in trials} - {0})},
         )
         dataset = with_minutes(build_dataset(in_a_row, outcome, ""))
