@@ -10,6 +10,7 @@ import xarray as xr
 
 from ..plan.key import Key
 from ..plan.keys import BY_COORDINATE
+from ..results.labels import NOT_SET
 from ..results.points import point_keys
 from ..results.variables import COORDINATES
 from ..support.terminal import counted
@@ -29,6 +30,7 @@ _VARIANTS = {
     "uk90_tens": "90-ball in tens",
     "speed30": "30-ball",
 }
+_SIZES = ("variant_size", "variant_columns", "variant_balls_per_column")
 # These keys ask a question about a game without changing it. So only their own topic tells apart
 # the points that differ in them, and a value of 0 means that the question was not asked.
 QUESTION_KEYS = ("my_cards", "seconds", "pause", "minutes")
@@ -56,6 +58,7 @@ class Vocabulary:
     patterns: Mapping[str, Any]  # the run's record of each; the first release kept none
     own: frozenset[tuple[str, str]]  # the key and label of each choice that the user made
     keys: Mapping[str, Key]  # those of its verb, by coordinate
+    is_resized: bool = False  # whether sub-keys may have changed the balls in a variant's name
 
     @classmethod
     def of(cls, dataset: xr.Dataset, keys: Mapping[str, Key] = BY_COORDINATE) -> Self:
@@ -78,6 +81,7 @@ class Vocabulary:
                 if record["stored_as"] != label
             ),
             keys=keys,
+            is_resized=any(set(labels.get(key, ())) - {NOT_SET} for key in _SIZES),
         )
 
     @property
@@ -133,7 +137,8 @@ class Vocabulary:
         if key == "pattern":
             return " + ".join(self._pattern_parts(labels))
         if key in ("variant", "calling") and (key, value) not in self.own:
-            value = _VARIANTS.get(value) or _spoken(value)
+            is_changed = self.is_resized and value in _VARIANTS
+            value = "based on " * is_changed + (_VARIANTS.get(value) or _spoken(value))
         if key == "stage" and "pattern" not in labels:
             return self.stage(labels) or wording.phrase(key, value)
         if key == "cards" and self._is_among(self.tickets, labels):

@@ -10,7 +10,7 @@ from ...engines.rest_of_game import Rest
 from ...engines.standing import Standing
 from ...formats.set_record import GameOfANight
 from ...plan.plan import Plan, Point
-from ...results.chances import percent
+from ...results.chances import percent, short_of_certain
 from ...rules.position import Position
 from ...support.terminal import counted
 from ...views.sentences import Finding
@@ -177,7 +177,10 @@ def to_come(position: Position, rest: Rest, names: Names) -> Iterator[Finding]:
         more = _mean(mean - calls, rest.stderr[stage])
         text = f"On average it takes {more} more calls, and 9 times in 10 it is over by call {p90}."
         if cdf[calls]:
-            text += f" The chance that the next ball ends it is {_chance(cdf[calls], games)}."
+            # Among very many random cards, it may only round to 1.
+            is_certain = rest.p_win is not None or calls + 1 == len(cdf)
+            chance = _chance(float(short_of_certain(cdf[calls], is_certain)), games)
+            text += f" The chance that the next ball ends it is {chance}."
         if rest.p_win is not None:
             p_win = rest.p_win[stage]
             best = np.argsort(-p_win, kind="stable")[:_MOST_FAVOURITES]

@@ -6,7 +6,7 @@ from math import ceil, isnan
 
 import numpy as np
 
-from ...results.chances import Chance
+from ...results.chances import Chance, short_of_certain
 from ...support.terminal import counted, printable
 from ...views.figures import ABOUT, SIMULATED, chance_cells, marked
 from ...views.money import money, written
@@ -60,7 +60,7 @@ def night_in_full(point: Points) -> Section:
             cell if prize else ""
             for cell, prize in zip(payouts, point["game_prize"][0], strict=False)
         ],
-        "won in time": chance_cells([Chance(*each) for each in pairs("p_jackpot")]),
+        "won in time": chance_cells([_uncertain(*each) for each in pairs("p_jackpot")]),
     }
     findings = [_how_long(point), *_money(point), *_gifts(point), *_player(point), _how_sure(point)]
     return Section("", findings, columns, 3, list(point["game_shapes"][0, :count]))
@@ -139,8 +139,15 @@ def _break_even(point: Points) -> str:
     )
 
 
+def _uncertain(chance: float, error: float) -> Chance:
+    """A chance that may only round to 1, as that of a line within 55 calls does in a full hall."""
+    return Chance(chance if error else float(short_of_certain(chance, False)), error)
+
+
 def _player(point: Points) -> Iterator[Finding]:
     wins = Chance(point["p_any_win"][0], point["stderr_p_any_win"][0])
+    if point["mean_players"][0] > 1:
+        wins = _uncertain(wins.value, wins.stderr)
     if not wins.value > 0:
         return
     currency, price = point.dataset.attrs["currency"], point["price"][0]

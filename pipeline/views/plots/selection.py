@@ -112,6 +112,10 @@ def small_print(shown: Points, among: Points) -> list[str]:
     for status, note in _STATUS_NOTES.items():
         if count := np.count_nonzero(shown.dataset["status"].values == status):
             notes.append(note.format(counted(int(count), "point")))
+    if {"exact_mean_calls", "games_played"} <= set(dataset := shown.dataset):
+        is_blank = dataset["exact_mean_calls"].isnull() & (dataset["games_played"] == 0)
+        if count := int((is_blank & (dataset["status"] == "done")).sum()):
+            notes.append(f"Left out: {counted(count, 'point')} with no exact answer and no games.")
     return notes
 
 
