@@ -87,7 +87,6 @@ EXEMPT = {
     "plots.md": {
         r"under 1% and none is over 50%|95% interval|±1\.96": "conventions, not answers",
         r"9 times in 10": "what best fit means",
-        r"99% at most": "the heading of a column",
     },
     "puzzle.md": {r"Why [\d., and]+ circulate|(centre|calling) \| \d\d\.\d\d \|": "posted figures"},
 }
