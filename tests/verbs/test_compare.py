@@ -91,6 +91,13 @@ def test_a_baseline_that_nobody_wins_borrows_no_other():
     assert found["difference"].notnull().values.tolist() == [True, False]
 
 
+@pytest.mark.parametrize(("baseline", "verb"), [(None, "lengthens"), ("false", "shortens")])
+def test_a_key_that_is_true_or_false_is_compared(baseline, verb):
+    run = pipeline.sweep(free_space=[True, False], games=0)
+    text = VERBS["compare"].report_of(pipeline.compare(run, "free_space", baseline)).as_text()
+    assert f"{verb} the game by 2.18 calls" in words(text)
+
+
 def test_a_simulated_figure_with_no_error_is_never_called_real(sweep):
     run = sweep(cards=[1, 50], games=200)
     run["exact_median_calls"].loc[{"cards": 50}] = np.nan

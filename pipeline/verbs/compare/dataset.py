@@ -39,7 +39,9 @@ def compare_run(run: Any, by: str, baseline: object, figure: str, command: str) 
     place = 0 if baseline is None else _place(run, by, baseline)
 
     found, label = differences(run, by, place, figure), spell(run[by].values.tolist()[place])
-    if found["difference"].drop_isel({by: place}).isnull().all():
+    # xarray's drop_isel goes by label, and so takes the labels true and false for a mask.
+    others = [at for at in range(run.sizes[by]) if at != place]
+    if found["difference"].isel({by: others}).isnull().all():
         raise InputError(
             f"no point has a {figure} to compare with that of {by}={label} at the same other keys",
             "choose another baseline, or play the points that are missing",

@@ -32,7 +32,7 @@ class Comparison(Report):
         attrs = points.dataset.attrs
         self.by, self.figure = attrs["by"], attrs["figure"]
         super().__init__(points, f"What {points.words.heading(self.by)} changes")
-        is_baseline = np.array([spell(each) for each in points[self.by]]) == attrs["baseline"]
+        is_baseline = np.array([*map(spell, points[self.by].tolist())]) == attrs["baseline"]
         self.baseline = points.take(is_baseline).name(0, [self.by])
         self.cases = points.take(~is_baseline & np.isfinite(points["difference"]))
         self.left_out = int((~is_baseline).sum()) - len(self.cases)
