@@ -37,6 +37,7 @@ _EXACT_WITH = dict.fromkeys(
 # Points of a sweep that differ only in these have separate games, or else figures that rise and
 # fall together. Either way, adding their variances is enough.
 _NEVER_OPPOSED = ("variant", "pattern", "calling", "deck", "free_space", "nested", "games")
+_SETTLED_BY = {"variant": "free_space", "pattern": "stage"}  # for some of their values
 # In any one game, each of these figures can move only one way as one of these keys rises.
 _ONE_WAY = {
     "mean_calls": ("cards", "prizes", "stage"),
@@ -123,7 +124,7 @@ def _place_of_baseline(dataset: Dataset, by: str, baseline: int) -> dict[str, in
     """A choice brings its own sub-keys: random calling has no order, and a ticket no centre."""
     at = {by: baseline}
     for dim in map(str, dataset.dims):
-        if dim.startswith(f"{by}_") or (by, dim) == ("variant", "free_space"):
+        if dim.startswith(f"{by}_") or dim == _SETTLED_BY.get(by):
             is_there = dataset["reason"].isel({by: baseline}) != NOT_SWEPT
             (places,) = is_there.any(set(is_there.dims) - {dim}).values.nonzero()
             if len(places) == 1:

@@ -98,6 +98,21 @@ def test_a_key_that_is_true_or_false_is_compared(baseline, verb):
     assert f"{verb} the game by 2.18 calls" in words(text)
 
 
+def test_an_early_stage_does_not_pass_for_the_whole_game():
+    run = pipeline.sweep(pattern=["x", "line+blackout"], cards=[1, 2, 3], games=0)
+
+    def said(baseline):
+        found = pipeline.compare(run, "pattern", baseline)
+        return words(VERBS["compare"].report_of(found).as_text())
+
+    assert "line + blackout, stage 1: It shortens the wait for stage 1 by" in said("x")
+    assert "line + blackout, stage 2: It lengthens the game by" in said("x")
+    assert "x: It lengthens the wait for stage 1 by" in said("line+blackout")
+    found = pipeline.compare(run, "pattern").sel(pattern="line+blackout", stage=2, cards=1)
+    assert found["difference"].item() == pytest.approx(76 * (24 / 25 - 8 / 9))
+    assert found["rank"].item() == 3
+
+
 def test_a_simulated_figure_with_no_error_is_never_called_real(sweep):
     run = sweep(cards=[1, 50], games=200)
     run["exact_median_calls"].loc[{"cards": 50}] = np.nan
@@ -165,7 +180,7 @@ def test_the_finding_is_said_in_words_and_saved(cli, saved, study):
         "calls (for 2,000 cards). The sign changes between 20 cards and 50 cards."
     )
     assert words(out).split(" - ")[1] == f"cyclic calling, line: {finding}"
-    assert "In 4 more, one side has no figure" in words(out)
+    assert "In 4 more, one side has no such figure" in words(out)
     page = Path("found/report.html").read_text()
     assert finding in page
     assert page.index(finding) < page.index('<img alt="Cyclic calling, a') < page.index("<table")

@@ -33,7 +33,8 @@ class Comparison(Report):
         self.by, self.figure = attrs["by"], attrs["figure"]
         super().__init__(points, f"What {points.words.heading(self.by)} changes")
         is_baseline = np.array([*map(spell, points[self.by].tolist())]) == attrs["baseline"]
-        self.baseline = points.take(is_baseline).name(0, [self.by])
+        self._baselines = points.take(is_baseline)
+        self.baseline = self._baselines.name(0, [self.by])
         self.cases = points.take(~is_baseline & np.isfinite(points["difference"]))
         self.left_out = int((~is_baseline).sum()) - len(self.cases)
         # The sentences and the plot follow the difference along the number that varies most.
@@ -59,9 +60,10 @@ class Comparison(Report):
         meaning = cases.dataset["difference"].attrs["long_name"].rpartition(",")[0]
         text = f"Of {counted(len(cases), 'case')}, the figure ({meaning}) is {listed(said)}."
         if self.left_out:
-            text += f" In {self.left_out:,} more, one side has no figure, as when nobody can win."
+            text += f" In {self.left_out:,} more, one side has no such figure."
 
-        keys = [*dict.fromkeys([self.by, *cases.independent_of(self.along)])]
+        # A key may have one value in all the cases, and others in the run. It is named too.
+        keys = [*dict.fromkeys([self.by, *self.points.independent_of(self.along)])]
         keys = [key for key in keys if key != self.along]
         series = list(cases.take(cases["is_real"]).groups(keys).items())
         # Those that change sign keep the run's order and come first. The others go by size.
@@ -80,9 +82,7 @@ class Comparison(Report):
         changes, units = real["difference"], real.dataset["difference"].attrs["units"]
         is_length = self.figure.removeprefix("exact_") in _LENGTHS
         rise, fall = ("lengthens", "shortens") if is_length else ("raises", "lowers")
-        what = "the figure"
-        if is_length:
-            what = "the night" if real.dataset.attrs["run_verb"] == "night" else "the game"
+        what = self._subject(real) if is_length else "the figure"
         parts: list[str] = []
         for at in sorted({int(changes.argmax()), int(changes.argmin())}):
             alike = abs(changes[changes * changes[at] > 0])
@@ -99,6 +99,20 @@ class Comparison(Report):
             more = f", and {counted(len(turns) - 2, 'time')} more" * (len(turns) > 2)
             text += f" The sign changes between {', and between '.join(ends[:2])}{more}."
         return text
+
+    def _subject(self, real: Points) -> str:
+        """What has a length. It is a game only if both sides are at their last stage."""
+        if real.dataset.attrs["run_verb"] == "night":
+            return "the night"
+        if self.by == "stage" or "stage" not in real:
+            return "the game"
+        are_whole = real.is_last_stage().all()
+        if self.by == "pattern":
+            stages = real.words.stage_count(self._baselines["pattern"].item(0))
+            are_whole &= stages == 1 or (real["stage"] == stages).all()
+        if are_whole:
+            return "the game"
+        return "the wait" if self.along == "stage" else f"the wait for stage {real['stage'][0]}"
 
     def table(self, most: int) -> Table:
         """The points that have a figure, the baselines among them."""
