@@ -58,7 +58,8 @@ def _try_some(work: Work, can_use_numba: bool) -> float:
     began, most_seconds = None, _TRIAL_SECONDS / 10 / (1 if can_use_numba else NUMPY_SLOWNESS)
     while item := work.take_games(threads=1, most_seconds=most_seconds):
         task, jobs = item
-        tried = task if can_use_numba else replace(task, kernel="numpy")
+        is_fast = can_use_numba and task.kernel != "numpy"
+        tried = replace(task, kernel="auto" if is_fast else "numpy")
         if effort_of(tried) > 10 * _TRIAL_SECONDS:
             break  # even one block is too long to try
         played = tried()

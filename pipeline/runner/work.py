@@ -18,6 +18,7 @@ from ..rules import Game, Question, Scenario
 from ..support.logs import copy_to_run_log
 from .checkpoints import Checkpoints
 from .effort import (
+    NUMPY_SLOWNESS,
     SECONDS_PER_SMALL_TASK,
     batch_seconds,
     counts_per_solve,
@@ -81,6 +82,7 @@ class Work:
         self._unsaved: set[Job | Errand] = set()
         self._next_save = 0.0
         self._has_sent_games = False
+        self.has_slow_workers = False  # that play with NumPy what others play with Numba
 
         self._forecast = Forecast()
         self._forecast.exact.effort_left = sum(map(solve_effort, self._solves))
@@ -174,12 +176,14 @@ class Work:
 
     def take_games(self, threads: int, most_seconds: float = inf) -> tuple[Play, list[Job]] | None:
         account = self._forecast.games
+        # Near the end, tasks must be short enough that nobody waits long for a slow worker.
+        seconds_left = account.seconds_left / (NUMPY_SLOWNESS if self.has_slow_workers else 1)
         while self._turns:
             team, _ = self._turns.popitem(last=False)
             if team.ready:
                 jobs = team.next_jobs()
                 largest = jobs[-1].all_games.scenario
-                seconds = task_seconds(largest.game, threads, account.seconds_left, len(jobs))
+                seconds = task_seconds(largest.game, threads, seconds_left, len(jobs))
                 each_game = play_effort(largest, team.kernel, len(jobs)) * account.slowness
                 task = team.take(jobs, min(seconds, most_seconds) / each_game)
                 if team.ready:

@@ -78,3 +78,14 @@ def test_progress_goes_on_when_the_forecast_grows():
     assert fractions[:2] == pytest.approx([0.1, 0.55])
     assert sorted(set(fractions)) == fractions
     assert fractions[-1] == 1
+
+
+def test_tasks_are_shorter_near_the_end_if_some_workers_lack_numba():
+    def games_in_a_task(has_slow_workers):
+        work = Work(make_plan(["cards=60", "games=5e7", "exact=false"]))
+        work.choose_kernels(threads=2, is_here=False)
+        work.has_slow_workers = has_slow_workers
+        task, _ = work.take_games(threads=2)
+        return task.stop
+
+    assert games_in_a_task(True) < games_in_a_task(False) / 4

@@ -170,8 +170,7 @@ def test_ctrl_c_leaves_nothing_on_the_callers_cluster(processes):
         wait_until(lambda: states() == ["cancelled"])
         Path("release").touch()
         wait_until(lambda: not states())
-        # The running task gave up after one slice, which simulates twice: once only to warm up.
-        assert Path("stretches").read_text() == "." * 2
+        assert Path("stretches").read_text() == "."  # the task that was waiting never began
         left = client.run_on_scheduler(
             lambda dask_scheduler: ([*dask_scheduler.tasks], [*dask_scheduler.worker_plugins])
         )
