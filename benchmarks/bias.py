@@ -37,9 +37,10 @@ def _independence() -> None:
     counts: dict[str, NDArray[np.intp]] = defaultdict(lambda: np.zeros(225, np.intp))
     for start in range(0, _BATCH * _BATCHES, _BATCH):
         ours, next_seed = (_first_draws(seed, start) for seed in (0, 1))
+        quartets = ours.reshape(3, -1, 2, 4)
         pairs = {
             "games of one quartet": (ours[:, ::2], ours[:, 1::2]),
-            "games of neighbouring quartets": ours.reshape(3, -1, 2, 4).transpose(2, 0, 1, 3),
+            "games of neighbouring quartets": (quartets[:, :, 0], quartets[:, :, 1]),
             "the calls and a card": (ours[0], ours[1]),
             "neighbouring cards": (ours[1], ours[2]),
             "neighbouring seeds": (ours, next_seed),

@@ -140,6 +140,7 @@ def _check_numba(plan: Plan, work: Work, workers: "Workers", monitor: Monitor) -
     if is_wanted and (problem := workers.library_problem("numba", monitor)):
         if is_demanded:
             raise ClusterError(f"{problem}, or use kernel=auto")
+        work.has_slow_workers = True
         log.warning(f"a worker without Numba plays the same games, but more slowly: {problem}")
 
 

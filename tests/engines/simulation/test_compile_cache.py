@@ -2,15 +2,12 @@
 
 import importlib.util
 import json
-import re
 from pathlib import Path
 from textwrap import dedent
 
 import numba
 import pytest
-from helpers import scenario
 
-from pipeline.engines.simulation import simulate
 from pipeline.engines.simulation.numba_kernel import jit
 
 
@@ -73,15 +70,16 @@ def test_it_knows_whether_a_call_would_compile():
 
 
 @pytest.mark.slow
-def test_a_dry_run_never_compiles_and_a_short_run_says_why_it_does(processes):
+def test_a_dry_run_never_compiles_and_a_run_says_when_it_does(processes):
     def said(*arguments):
-        run = processes.run("cards=5", "checkpoints=null", *arguments, NUMBA_CACHE_DIR="cache")
+        keys = ["cards=5", "games=10", "exact=false", "checkpoints=null", "kernel=numba"]
+        run = processes.run(*keys, *arguments, NUMBA_CACHE_DIR="cache")
         assert run.finish() == 0
         return run.said
 
     said("--dry-run")
     assert not list(Path("cache").rglob("*.nbc"))
-    assert re.search("compiling the Numba kernel.*kernel=numpy would finish sooner", said())
+    assert "compiling the Numba kernel" in said()
     assert list(Path("cache").rglob("*.nbc"))
     assert "compiling" not in said()
 
@@ -105,11 +103,10 @@ def test_numbas_private_option_nrt_still_turns_reference_counts_off():
 # Each process reads the index before any has written it, and they then write it in one order and
 # their machine code in the other. With one index for all forms, that gives each the other's code.
 RACE = """
-import hashlib, sys, time
+import numba, sys, time
 from pathlib import Path
 from numba.core.caching import IndexDataCacheFile as Cache
-from pipeline.config.assemble import make_plan
-from pipeline.engines.simulation import simulate
+from pipeline.engines.simulation.numba_kernel.jit import entry
 
 def after(mark, step):
     def in_turn(*arguments):
@@ -120,27 +117,29 @@ def after(mark, step):
         Path(f"{me}-{step.__name__}").touch()
     return in_turn
 
-callings, me = ["random", "wild_digit"], int(sys.argv[1])
+@numba.njit
+def bonus(extra):
+    return 0 if extra is None else extra
+
+@entry
+def add(pair):
+    return pair[0] + bonus(pair[1])
+
+me = int(sys.argv[1])
 if sys.argv[2] == "race":
     Cache._save_index = after(["1-ready", "0-_save_index"][me], Cache._save_index)
     Cache._save_data = after(["1-_save_data", "0-ready"][me], Cache._save_data)
-(point,) = make_plan(keys={"cards": 5, "calling": callings[me]}).points
-tally = simulate(point.scenario, 0, 0, 20_000, "numba")
-print(tally["histogram"].tolist(), file=sys.stderr)
+print(add((1, [None, 5][me])), file=sys.stderr)
 """
 
 
 @pytest.mark.slow
-def test_forms_that_are_compiled_at_once_give_the_right_counts_then_and_later(processes):
+def test_forms_that_are_compiled_at_once_give_the_right_answers_then_and_later(processes):
     Path("race.py").write_text(RACE)
-    expected = [
-        simulate(scenario(cards=5, calling=calling), 0, 0, 20_000, "numba")["histogram"].tolist()
-        for calling in ("random", "wild_digit")
-    ]
     for when in ("race", "later"):
         both = [processes.python("race.py", me, when, NUMBA_CACHE_DIR="cache") for me in "01"]
         assert [process.finish() for process in both] == [0, 0]
-        assert [json.loads(process.said) for process in both] == expected
+        assert [json.loads(process.said) for process in both] == [1, 6]
     assert len(list(Path("cache").rglob("*.nbi"))) == 2
 
 

@@ -19,6 +19,7 @@ from helpers import same_counts
 from processes import wait_until
 
 import pipeline
+from pipeline.runner import kernels
 
 pytestmark = pytest.mark.slow
 
@@ -199,18 +200,23 @@ def test_workers_with_somebody_elses_pipeline_get_ours_beside_it(processes):
     assert list(owners.values()) == ["somebody else"]
 
 
-def test_workers_with_and_without_numba_serve_one_run(processes):
+def test_workers_with_and_without_numba_serve_one_run(processes, monkeypatch, caplog):
     processes.scheduler()
     worker = processes.worker(PYTHONPATH=fake_module("numba", "raise ImportError('not here')"))
     refused = processes.run_remote(*SHORT, "kernel=numba")
     assert refused.finish() == 1
     assert "cannot import numba (not here)" in refused.said
+
     processes.worker()
-    run = processes.run_remote(*LONG)
-    assert run.finish() == 0
-    assert "plays the same games, but more slowly" in run.said
-    assert results().kernel == "numba, numpy"
-    assert same_counts(results(), undisturbed(*LONG))
+    for name in ("SECONDS_TO_LOAD", "SECONDS_TO_COMPILE"):  # so that a short job is worth Numba
+        monkeypatch.setattr(kernels, name, 0)
+    keys = {"cards": 20, "seed": range(8), "games": 200_000, "exact": False}
+    with Client(processes.address, set_as_default=False) as client:
+        client.wait_for_workers(2)
+        mixed = pipeline.sweep(client=client, **keys)
+    assert "plays the same games, but more slowly" in caplog.text
+    assert mixed.kernel == "numba, numpy"
+    assert same_counts(mixed, pipeline.sweep(kernel="numba", **keys))
     assert worker.poll() is None
 
 
