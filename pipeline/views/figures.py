@@ -88,6 +88,11 @@ def in_words(points: Points, point: int, name: str, form: str = ".0f") -> str:
     return _number(points.best(name)[point], error, form)
 
 
+def about(points: Points, point: int, name: str, form: str) -> str:
+    """The same for a mean, which is marked if it is simulated."""
+    return ABOUT * bool(points.is_simulated(name)[point]) + in_words(points, point, name, form)
+
+
 def share_of_games(points: Points, point: int, name: str) -> str:
     """Such as "6.2% of games", or "0 of 500 simulated games (under 1 in 170)"."""
     words = in_words(points, point, name, CHANCE)

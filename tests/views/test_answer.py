@@ -111,8 +111,21 @@ def test_shared_wins(hall):
 )
 def test_the_winners_of_a_tied_game(run, keys, stage, prizes):
     found = run(cards=15, games=400, exact=False, **keys).squeeze().sel(stage)
-    told = re.search(r"A tied game has (\S+) winners", said(found)["Shared wins"])[1]
+    told = re.search(r"A tied game has about (\S+) winners", said(found)["Shared wins"])[1]
     assert told == f"{mean_of_ties(found.winners_histogram, prizes):.1f}"
+
+
+def test_an_effect_marks_its_simulated_side_and_uses_the_players_words(run):
+    found = run(variant=["us75", "uk90"], pattern=["line", "blackout"], cards=[1, 30], games=200)
+    text = said(found)["What changes the length", "Winning pattern"]
+    assert re.search(r"takes about 3\d calls with line and 71.4 with full house", text)
+
+
+def test_my_chance_leaves_out_a_game_of_one_card(run):
+    found = run(cards=[1, 10, 100], my_cards=1)
+    named = [each[1] for each in said(found) if each[0] == "My cards"]
+    assert named == ["10 cards", "100 cards"]
+    assert "100%" in said(found.sel(cards=1))["My cards", ""]
 
 
 def test_a_prize_for_every_card_is_set_aside(run):

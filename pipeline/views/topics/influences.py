@@ -9,7 +9,7 @@ import xarray as xr
 from ...results.differences import FALSE_ALARMS, differences
 from ...results.points import at_points
 from ...support.terminal import counted
-from ..figures import ABOUT, in_words, marked
+from ..figures import ABOUT, about, marked
 from ..points import Points, is_numeric
 from ..sentences import Finding, a_few, comparable, itemise, where
 from ..topic import Topic
@@ -101,12 +101,20 @@ def _effect(games: Points, key: str, false_alarms: float) -> _Effect | None:
     typical = np.where(ranges >= min(mean, ranges.max()), ranges, np.inf).argmin()
     one, other = sorted([lows[typical], highs[typical]])
     moved, form = games.varying(but=others), ".1f" if ranges[typical] > 0.5 else ".2f"
-    first, second = (in_words(games, point, "mean_calls", form) for point in (one, other))
+    first, second = (about(games, point, "mean_calls", form) for point in (one, other))
     size = (
         f"the average game{where(games, one, others)} takes {first} calls with "
-        f"{games.name(one, moved)} and {second} with {games.name(other, moved)}."
+        f"{_value(games, one, moved)} and {second} with {_value(games, other, moved)}."
     )
     return _Effect(mean, key, size, *_reversal(games, key, others, baseline))
+
+
+def _value(games: Points, point: int, keys: list[str]) -> str:
+    """A point's values of the keys. A pattern has the name that this game's players give it."""
+    if keys != ["pattern"] or "variant" not in games:
+        return games.name(point, keys)
+    labels = {key: games[key].item(point) for key in ("pattern", "variant")}
+    return games.words.phrase("pattern", labels)
 
 
 def _reversal(games: Points, key: str, others: list[str], baseline: str) -> tuple[int, str]:

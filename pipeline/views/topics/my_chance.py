@@ -23,6 +23,8 @@ def _finding(points: Points) -> Finding | None:
         "How often one of them wins or shares, and my part of the prize money in the long run.",
     )
     mine = points.take(points.get("my_cards", 0) > 0).having("p_my_win")
+    if (has_rivals := mine.get("cards") > 1).any():  # a lone card would crowd out the real cases
+        mine = mine.take(has_rivals)
     return itemise(finding, mine, points.varying(but=["my_cards"]), _my_chances)
 
 

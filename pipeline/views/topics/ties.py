@@ -7,7 +7,7 @@ import xarray as xr
 
 from ...results.points import Floats
 from ...support.terminal import counted
-from ..figures import SIMULATED, cells, in_words, share_of_games
+from ..figures import SIMULATED, about, cells, share_of_games
 from ..plots.compare import compare_shares, shows_a_trend
 from ..plots.panels import Frame
 from ..plots.selection import to_plot
@@ -86,7 +86,7 @@ def _spare_prizes(games: Points, keys: list[str], last_named: int | None) -> str
         start = "In that case, a"
     else:
         start = f"At worst{where(games, point, keys)}, a" if len(games) > 1 else "A"
-    text = f"{start} tied game has {in_words(games, point, 'tied', ',.1f')} winners on average."
+    text = f"{start} tied game has {about(games, point, 'tied', ',.1f')} winners on average."
     if np.isnan(needed[point]):
         return text
     ready = counted(int(needed[point]), "prize")
