@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 
 import pipeline
 from pipeline.runner.clusters import connect
+from pipeline.verbs import VERBS
 from pipeline.verbs.solve.search import Reading, Search
 
 SMALL = {"variant": "classroom", "overrides": ["variant.size=3", "variant.balls=20"]}
@@ -41,6 +42,10 @@ def through_the_whole(curve, target):
 
 def answer_of(found):
     return tuple(float(found.get(name, nan)) for name in ("least", "most", "nearest"))
+
+
+def said(found):
+    return " ".join(VERBS["solve"].report_of(found).as_text().split())
 
 
 @cache
@@ -151,6 +156,33 @@ def test_simulated_figures_of_a_game_in_stages_against_their_sweep(figure, targe
 def test_one_card_may_already_be_enough_for_me():
     found = pipeline.solve("my_cards", p_my_win="10%", cards=5, **SMALL)
     assert (found.least, found.most, found.at_most) == (1, 0, 0)
+
+
+def test_a_figure_that_starts_on_the_target_does_not_cross_back():
+    found = pipeline.solve("cards", median_calls=42, up_to=3)
+    assert (found.least, found.most) == (1, 1)
+    assert said(found).endswith("With 1 card, the median game is 42 calls.")
+
+
+def test_a_range_that_ends_with_the_search_says_so():
+    found = pipeline.solve("cards", median_calls=20, up_to=35)
+    assert "32 to 35 cards, the median game is 20 calls. The search went no further." in said(found)
+
+
+def test_a_huge_target_is_saved(cli):
+    assert cli("solve", "cards", "mean_calls=1e30", "up_to=2", "report=false")[0] == 0
+    assert xr.load_dataset("outputs/latest/results.nc").status == "never"
+
+
+def test_my_chance_in_the_last_stage_and_in_any():
+    keys = {"pattern": "line+blackout", "cards": 8, "games": 300, **SMALL}
+    last = pipeline.solve("my_cards", p_my_win=0.7, **keys)
+    assert "my chance in the last stage first rises" in said(last)
+    curve = pipeline.sweep(my_cards=range(1, 9), **keys).p_my_prize.sel(stage=2).squeeze().values
+    found = pipeline.solve("my_cards", p_my_prize=0.7, **keys)
+    assert found.least == through_the_whole(curve, 0.7)[0] < last.least
+    assert found.at_least == curve[int(found.least) - 1]
+    assert found.stderr_at_least > 0
 
 
 def test_the_price_and_the_players_against_the_night():

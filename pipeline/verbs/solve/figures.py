@@ -31,6 +31,9 @@ FIGURES = {
     "p_tie": Figure("the chance of a tie", "chance", _GAME, _GAME),
     "p_repeat_winner": Figure("the chance of a repeat winner", "chance", _GAME, _GAME, ("stage",)),
     "p_my_win": Figure("my chance", "chance", _MINE, ("cards",), ("my_cards",)),
+    "p_my_prize": Figure(
+        "my chance of any prize", "chance", _MINE, ("cards",), ("my_cards", "stage")
+    ),
     "my_share": Figure("my share of the prize", "chance", _MINE, (), ("my_cards",)),
     "p_within": Figure("the chance of a win within the limit", "chance", _EARLY, (), ("within",)),
     "winners_within": Figure("the mean number of early winners", "", _EARLY, _EARLY, ("within",)),
@@ -48,6 +51,9 @@ FIGURES = {
     "p_any_win": Figure("a player's chance of a prize", "chance", ("players",), ("players",)),
     "mean_winnings": Figure("what a player wins on average", "money", OF_A_NIGHT, ("players",)),
 }
+# In a game of several stages, these tell of one stage alone.
+OF_ONE_STAGE = {"mean_winners", "p99_winners", "p_tie", "p_my_win", "my_share"}
+OF_ONE_STAGE |= {"p_within", "winners_within", "p_my_win_within"}
 
 
 def target(figure: str, value: object) -> float:
@@ -60,9 +66,11 @@ def target(figure: str, value: object) -> float:
         number = Fraction(match[1] if match else "")
         number /= Fraction(100 if match[2] else match[3] or 1) if match else 1
     except (ValueError, ZeroDivisionError):
-        raise bad_value(figure, value, "is not a number", "write it as 20, 5% or 1/8") from None
+        fix = "write it as 20, 5% or 1/8"
+        raise bad_value(figure, value, "is not a number of 0 or more", fix) from None
     if form == "chance" and number >= 1:  # a chance may round to 1 long before it is certain
         raise bad_value(figure, value, "is not below 100%", "write it as 0.05, 5% or 1/20")
     if form != "chance" and text.endswith("%"):
         raise bad_value(figure, value, "is a share, and this figure is none", "drop the %")
-    return int(number) if number.denominator == 1 else float(number)
+    is_whole = number.denominator == 1 and number < 2**63  # NetCDF has no longer integers
+    return int(number) if is_whole else float(number)

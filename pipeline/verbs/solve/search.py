@@ -83,7 +83,8 @@ class Search:
         if "least" in found:
             del found["nearest"]
             again = (at for at, short in zip(values, shortfalls[1], strict=True) if short > 0)
-            if back := next((at for at in again if at > found["least"]), None):
+            back = next((at for at in again if at > found["least"]), None)
+            if back and found["least"] > values[0]:  # one that starts on the target had no side
                 found["crosses_back"] = back
         answer: dict[str, float] = {**found, "last_tried": values[-1]}
         for name in {"least", "most", "nearest"} & found.keys():

@@ -10,7 +10,7 @@ from ...views.points import Points
 from ...views.report import Report
 from ...views.sentences import Finding
 from ...views.sheet import Section, Sheet
-from .figures import FIGURES
+from .figures import FIGURES, OF_ONE_STAGE
 
 _MOST_SENTENCES = 12  # before the table, which is where a terminal stops
 _HEADINGS = {"my_cards": "My cards", "within": "Call limit"}
@@ -47,6 +47,8 @@ class Solution(Sheet):
     def _sentence(self, row: Points) -> str:
         least, most, nearest = (row[name][0] for name in ("least", "most", "nearest"))
         figure, target = self._figure.words, self._target(row)
+        if self._name in OF_ONE_STAGE and row.words.stage_count(row["pattern"].item(0)) > 1:
+            figure += " in the last stage"
         if isnan(least) and isnan(nearest):
             text = f"There is no answer: {row['reason'][0]}."
         elif isnan(least):
@@ -61,6 +63,7 @@ class Solution(Sheet):
         elif most >= least:
             about = ABOUT if row["stderr_at_least"][0] else ""
             text = f"With {self._values(least, most)}, {figure} is {about}{target}."
+            text += " The search went no further." * bool(most == row["last_tried"][0])
         else:
             moves = "rises" if row["at_least"][0] > row["at_most"][0] else "falls"
             text = (

@@ -68,7 +68,7 @@ class Games:
         assert point.scenario is not None
         if not self.plan.settings.exact:
             return "exact=false leaves only simulation"
-        if self._figure in ("mean_gap", "p_repeat_winner"):
+        if self._figure in ("mean_gap", "p_repeat_winner", "p_my_prize"):
             return f"{self._figure} has no exact answer"
         return why_not_exact(point.scenario.game, point.scenario.cards)
 
