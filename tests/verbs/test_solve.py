@@ -1,5 +1,6 @@
 """`solve`: its answers against exact figures and whole sweeps, and what it says of them."""
 
+import re
 from functools import cache
 from math import inf, nan
 from pathlib import Path
@@ -167,6 +168,17 @@ def test_a_figure_that_starts_on_the_target_does_not_cross_back():
 def test_a_range_that_ends_with_the_search_says_so():
     found = pipeline.solve("cards", median_calls=20, up_to=35)
     assert "32 to 35 cards, the median game is 20 calls. The search went no further." in said(found)
+
+
+def test_a_search_that_max_winners_stops_says_so():
+    keys = {"p99_winners": 6, "up_to": 200, **SMALL}
+    assert "raise max_winners" in said(pipeline.solve("cards", max_winners=4, **keys))
+    assert pipeline.solve("cards", **keys).status == "done"
+
+
+def test_limits_that_cannot_be_told_apart():
+    found = pipeline.solve("within", p_within=0.5, exact=False, games=20, kernel="numpy")
+    assert re.search(r"cannot tell which of \d+ to \d+ calls is the first", said(found))
 
 
 def test_a_huge_target_is_saved(cli):

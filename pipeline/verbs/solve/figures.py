@@ -51,9 +51,9 @@ FIGURES = {
     "p_any_win": Figure("a player's chance of a prize", "chance", ("players",), ("players",)),
     "mean_winnings": Figure("what a player wins on average", "money", OF_A_NIGHT, ("players",)),
 }
+OF_THE_WINNERS = {"mean_winners", "p99_winners", "winners_within", "p_tie"}  # need them counted
 # In a game of several stages, these tell of one stage alone.
-OF_ONE_STAGE = {"mean_winners", "p99_winners", "p_tie", "p_my_win", "my_share"}
-OF_ONE_STAGE |= {"p_within", "winners_within", "p_my_win_within"}
+OF_ONE_STAGE = {*OF_THE_WINNERS, "p_my_win", "my_share", "p_within", "p_my_win_within"}
 
 
 def target(figure: str, value: object) -> float:

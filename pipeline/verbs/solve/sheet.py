@@ -86,10 +86,10 @@ class Solution(Sheet):
         for name, words in ends.items():
             low, high = row[f"lowest_{name}"][0], row[f"highest_{name}"][0]
             if isnan(high) and not isnan(low):
-                doubts.append(f"whether any from {self._values(low)} upwards reaches it")
+                doubts.append(f"whether any from {self._amount(low)} upwards reaches it")
                 break
             if low < high:
-                doubts.append(f"which of {self._values(low, high)} {words}")
+                doubts.append(f"which of {self._amount(low, high)} {words}")
         if not doubts:
             return " This comes from simulated games, which are enough to tell."
         return f" The simulated games cannot tell {', nor '.join(doubts)}; more games would help."
@@ -99,14 +99,17 @@ class Solution(Sheet):
 
     def _values(self, first: float, last: float = 0) -> str:
         """Such as "32 to 40 cards", or "a limit of 60 calls"."""
+        forms = {"price": "a price of {}", "within": "a limit of {}", "my_cards": "{} of mine"}
+        return forms.get(self._key, "{}").format(self._amount(first, last))
+
+    def _amount(self, first: float, last: float = 0) -> str:
         start = f"{self._number(first)} to " if last > first else ""
         last = max(first, last)
         if self._key == "price":
-            return f"a price of {start}{self._number(last)}"
+            return start + self._number(last)
         card = self.points.words.card
         noun = {"within": "call", "prizes": "prize", "players": "player"}.get(self._key, card)
-        form = {"within": "a limit of {}", "my_cards": "{} of mine"}.get(self._key, "{}")
-        return form.format(start + counted(int(last), noun))
+        return start + counted(int(last), noun)
 
     def _cell(self, row: Points, name: str) -> str:
         if isnan(row[name][0]):

@@ -17,6 +17,7 @@ from ...results.variables import COORDINATES, VARIABLES
 from ...rules import Impossible, InputError
 from ..common.recipes import Found, Recipe, plan_whole_games
 from ..night.work import plan_nights
+from .figures import OF_THE_WINNERS
 from .search import SURELY, Reading
 
 _QUANTILES = {"median_calls": 0.5, "p90_calls": 0.9, "p90_minutes": 0.9, "p99_winners": 0.99}
@@ -43,8 +44,7 @@ class Games:
         self.plan, self.maker = plan_whole_games(resolver)
         self._figure = figure
         # Counting the winners is a fifth of an exact answer's work, and most figures do without.
-        is_of_winners = "winners" in figure or figure == "p_tie"
-        self._bins = self.plan.config["max_winners"] if is_of_winners else 2
+        self._bins = self.plan.config["max_winners"] if figure in OF_THE_WINNERS else 2
 
     def trial(self, point: Point, changes: Mapping[str, Any]) -> Trial:
         """`changes` has the keys in which it differs from the user's point."""

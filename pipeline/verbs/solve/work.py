@@ -17,7 +17,7 @@ from ...results.variables import Variable, with_error
 from ...rules import InputError
 from ..verb import Prepared
 from . import GAME_ONLY, NIGHT_ONLY, VERB
-from .figures import FIGURES, OF_A_NIGHT
+from .figures import FIGURES, OF_A_NIGHT, OF_THE_WINNERS
 from .request import read_request
 from .search import ENDS, Reading, Search
 from .trials import Games, Nights, Trial
@@ -210,7 +210,10 @@ class _Solver:
             return found | {"status": "done", "reason": ""}
         if found.get("last_tried"):
             reason = f"no value of {self._key} up to {found['last_tried']:,} reaches the target"
-            reason += f"; past that, {question.why_none}" if question.why_none else ""
+            if question.why_none:
+                reason += f"; past that, {question.why_none}"
+            elif self._figure in OF_THE_WINNERS and found["last_tried"] < question.search.last:
+                reason += "; past that, too few winners are counted to tell; raise max_winners"
             return found | {"status": "never", "reason": reason}
         if question.why_none:
             return {"status": "skipped", "reason": str(question.why_none)}
