@@ -110,8 +110,8 @@ def small_print(shown: Points, among: Points) -> list[str]:
     if "stage" in shown.dataset.dims and "stage" not in shown.keys:
         notes.append("Only the last stage of each game is shown.")
     for status, note in _STATUS_NOTES.items():
-        if count := np.count_nonzero(shown.dataset["status"].values == status):
-            notes.append(note.format(counted(int(count), "point")))
+        if count := int(np.count_nonzero(shown.dataset["status"].values == status)):
+            notes.append(note.format(counted(count, "point")))
     if {"exact_mean_calls", "games_played"} <= set(dataset := shown.dataset):
         is_blank = dataset["exact_mean_calls"].isnull() & (dataset["games_played"] == 0)
         if count := int((is_blank & (dataset["status"] == "done")).sum()):
