@@ -28,7 +28,7 @@ FIRST_FACTOR, SECOND_FACTOR = np.uint64(0xBF58476D1CE4E5B9), np.uint64(0x94D049B
 
 def mix(states: Bits) -> Bits:
     """The output of SplitMix64 in each of these states."""
-    bits: Bits = states >> 30
+    bits = states >> np.uint64(30)
     bits ^= states
     bits *= FIRST_FACTOR
     bits ^= bits >> 27
