@@ -88,9 +88,10 @@ def in_words(points: Points, point: int, name: str, form: str = ".0f") -> str:
     return _number(points.best(name)[point], error, form)
 
 
-def about(points: Points, point: int, name: str, form: str) -> str:
-    """The same for a mean, which is marked if it is simulated."""
-    return ABOUT * bool(points.is_simulated(name)[point]) + in_words(points, point, name, form)
+def about(points: Points, point: int, name: str, form: str = ".0f", before: str = "") -> str:
+    """The same for a mean or a median, marked if it is simulated, as in "about call 12"."""
+    mark = ABOUT * bool(points.is_simulated(name)[point])
+    return mark + before + in_words(points, point, name, form)
 
 
 def share_of_games(points: Points, point: int, name: str) -> str:

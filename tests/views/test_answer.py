@@ -297,6 +297,16 @@ def test_a_class_plays_on(run):
     )
 
 
+def test_a_simulated_call_does_not_pass_for_an_exact_one(run):
+    keys = {"cards": 5, "pattern": "line+blackout", "prizes": [1, 2], "games": 2000}
+    simulated, exact = (said(run(**keys, exact=exact)) for exact in (False, True))
+    for heading in ("How long", "Stages", "Playing on"):
+        words = " ".join(text for key, text in simulated.items() if heading in key)
+        assert "about call" in words
+        assert not re.search(r"(on|by) call", words)
+    assert "over by call" in exact["How long"]
+
+
 def test_one_prize_is_not_playing_on(run):
     text = said(run(cards=[1, 5], prizes=[1, 2]))
     assert [key[1] for key in text if key[0] == "Playing on"] == ["5 cards"]

@@ -7,7 +7,7 @@ import xarray as xr
 
 from ...results.labels import without_unset_labels
 from ...support.terminal import counted
-from ..figures import WITH_ERROR, cells, in_words
+from ..figures import ABOUT, WITH_ERROR, about, cells
 from ..plots import style
 from ..plots.compare import compare, mean_calls_at
 from ..plots.curves import UNSEEN, Curves, rising
@@ -41,10 +41,12 @@ def _finding(points: Points) -> Finding | None:
 def _lasts(game: Points) -> str:
     usually = f"usually takes about {counted(int(game.best('median_calls')[0]), 'call')}"
     (p99,) = game.call_by_which(0.99)
+    by_p99 = f"by {ABOUT * bool(game.is_simulated('p90_calls')[0])}call {p99:.0f}"
     if p99 == game.best("p90_calls")[0]:
-        return f"{usually}; 99 in 100 are over by call {p99:.0f}."
-    nearly_all = f", and 99 in 100 by call {p99:.0f}" if np.isfinite(p99) else ""
-    return f"{usually}; 9 in 10 are over by call {in_words(game, 0, 'p90_calls')}{nearly_all}."
+        return f"{usually}; 99 in 100 are over {by_p99}."
+    nearly_all = f", and 99 in 100 {by_p99}" if np.isfinite(p99) else ""
+    by_p90 = f"by {about(game, 0, 'p90_calls', before='call ')}"
+    return f"{usually}; 9 in 10 are over {by_p90}{nearly_all}."
 
 
 def _columns(points: Points) -> Iterator[Column]:

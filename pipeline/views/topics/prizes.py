@@ -3,7 +3,7 @@
 import xarray as xr
 
 from ...support.terminal import counted
-from ..figures import in_words
+from ..figures import about
 from ..plots.compare import compare, mean_calls_at
 from ..plots.panels import Frame
 from ..plots.selection import NothingToPlot, to_plot
@@ -27,7 +27,7 @@ def _prizes_of_a_game(game: Points) -> str:
     for point, count in enumerate(game["prizes"].tolist()):
         is_everyone = count == game.get("cards")[point] > 1
         who = f"all {count:,}" if is_everyone else counted(count, "winner")
-        parts.append(f"{who} by call {in_words(game, point, 'median_calls')}")
+        parts.append(f"{who} by {about(game, point, 'median_calls', before='call ')}")
     return f"{listed(parts)}."
 
 

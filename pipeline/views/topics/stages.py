@@ -8,7 +8,7 @@ import xarray as xr
 
 from ...plan.pace import SECONDS_A_CALL
 from ...results.labels import without_unset_labels
-from ..figures import cells, in_words
+from ..figures import about, cells
 from ..plots import style
 from ..plots.panels import Frame, Panels
 from ..plots.selection import NothingToPlot, by_call
@@ -43,8 +43,8 @@ def _stages_of_a_game(game: Points) -> str:
     for point, median in enumerate(game.best("median_calls")):
         labels = {key: game[key].item(point) for key in game.keys}
         name = game.words.stage(labels) or f"stage {labels['stage']}"
-        call = in_words(game, point, "median_calls")
-        ends.append(f"{name} has no answer" if np.isnan(median) else f"{name} on call {call}")
+        call = about(game, point, "median_calls", before="call ")
+        ends.append(f"{name} has no answer" if np.isnan(median) else f"{name} on {call}")
     minutes = game.best("mean_calls")[-1] * SECONDS_A_CALL / 60
     if np.isnan(minutes) or "mean_minutes" in game or not game.is_last_stage()[-1]:
         return f"{listed(ends)}."
