@@ -72,6 +72,6 @@ def _against_exact(point: xr.Dataset) -> list[str]:
         f"{point.mean_calls:.5f} ± {point.stderr_calls:.5f}",
         f"{point.exact_mean_calls:.5f}",
         f"{point.z_score:+.2f}",
-        f"{fit.pvalue:.2f}",
+        f"{fit.pvalue:.2g}",
         f"{point.p_tie:.6f} / {point.exact_p_tie:.6f}",
     ]

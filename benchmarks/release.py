@@ -16,8 +16,8 @@ from .measure import best_rates, deck_file, print_table, run_sweep
 _ROUNDS = 7
 _AVX2 = {"NUMBA_CPU_NAME": "znver3", "NUMBA_CPU_FEATURES": "+avx2,+fma,+bmi2,+popcnt"}
 _COMMANDS = {
-    "the main job": "cards=1,5,10 pattern=line,plus,x",
-    "200 card counts": "cards=range(5,1001,5) games=1e5 exact=false report=false",
+    "the main job": ("cards=1,5,10 pattern=line,plus,x", 7),
+    "200 card counts": ("cards=range(5,1001,5) games=1e5 exact=false report=false", 1),
 }
 # Each checkout times its own kernels, with its own benchmarks. A line asks for one trial.
 _TIMER = """
@@ -47,8 +47,10 @@ def main(others: Mapping[str, str], release: Path) -> None:
                 _other_cards(new, old)
 
     rows = []
-    for name, keys in _COMMANDS.items():
-        runs = [[run_sweep(keys, PYTHONPATH=str(each)).wall for each in folders] for _ in range(3)]
+    for name, (keys, rounds) in _COMMANDS.items():
+        runs = [
+            [run_sweep(keys, PYTHONPATH=str(each)).wall for each in folders] for _ in range(rounds)
+        ]
         now, then = map(min, zip(*runs, strict=True))
         rows.append([name, f"{now:.1f} s", f"{then:.1f} s", f"{now / then:.2f}×"])
     print_table(["command", "now", "the release", "time"], rows)

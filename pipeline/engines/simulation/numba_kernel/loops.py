@@ -19,7 +19,7 @@ from .settle import drop_losers, play_card, play_to_first_card, settle_stage
 
 _FEW_CARDS = 16  # settling so many again costs less than dropping their losers
 _STEPS_AT_A_TIME = 2**31  # of dealing and scoring: a few hundredths of a second
-_MOST_ROUNDS = 1000  # at a time
+_MOST_ROUNDS = 400  # at a time; for more, the system would map fresh memory for their seeds
 
 
 def count(program: Program, cards: Sequence[int], stream: Stream, tally: Tally) -> None:
