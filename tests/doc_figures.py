@@ -78,6 +78,7 @@ EXEMPT = {
     "method.md": {
         r"\| [\d.]+ ± [\d.]+ \|": "the means of runs of 1e9 games and more",
         r"\| [−+][\d.]+ \| [\d.]+ \| [\d.]+ /": "the z, p-value and ties of those runs",
+        r"p-values of [\d., andto]+": "more results of those runs",
         r"about 1e-(300|13)": "the accuracy of floats, which test_exact.py tests",
     },
     "page.md": {r"127\.0\.0\.1": "an address"},
@@ -226,11 +227,11 @@ def method():
         shares = np.bincount(full_columns, [each / sum(ways) for each in ways])
         yield f"| {name} | {{}} | {{}} | {{}} | {{}} |", *shares
 
-    lines = exact(cards=[1, 5])
-    for run in ("Numba | 1", "Numba | 5", "NumPy | 1", "NumPy | 5", "Numba, seeds 1 to 5 | 1"):
-        line = lines.sel(cards=int(run[-1]))
+    lines = exact(cards=[1, 5, 100])
+    for run in ("1 | 1e9", "5 | 1e9", "100 | 1e8", "1, seeds 1 to 5 | 5e9"):
+        line = lines.sel(cards=int(run.split()[0].rstrip(",")))
         yield (
-            f"| {run} | * | * | {{}} | * | * | * / {{}} |",
+            f"| {run} | * | {{}} | * | * | * / {{}} |",
             line.exact_mean_calls,
             line.exact_p_tie,
         )
