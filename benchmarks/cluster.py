@@ -11,7 +11,7 @@ from pipeline.runner.monitor import Monitor
 
 from .measure import Usage, print_table, run_sweep, scenario
 
-JOB = "cards=100 games=1e8 exact=false report=false"
+JOB = "cards=100 games=1.2e8 exact=false report=false"
 _TASKS = 500
 
 
