@@ -22,7 +22,9 @@ test: .venv/.dev
 	$(BIN)/pytest -n 2 -m "not slow"
 
 # Real Dask processes, signals, installs, the browser, long properties, and the examples in the docs.
+# Compiling the package first saves each of the many processes from doing so.
 test-slow: .venv/.dev
+	$(BIN)/python -m compileall -q pipeline
 	$(BIN)/pytest -n 2 -m slow
 
 # The quick tests, with each dependency at the lowest version that pyproject.toml allows.

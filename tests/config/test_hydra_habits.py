@@ -97,7 +97,7 @@ def test_info_says_where_each_value_comes_from(cli):
         ("pay rule=", ["rule=highest", "rule=all"]),
         ("check deck=party so", ["sold="]),
         ("combine --p", ["--pool-seeds"]),
-        ("help de", ["deal"]),
+        ("help de", ["deal", "deck"]),
         ("--cfg ", ["job", "hydra", "all"]),
     ],
 )

@@ -69,12 +69,12 @@ def test_the_exact_answer(row):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("kernel", KERNELS)
 @each_row
-def test_the_simulation(row, kernel):
+def test_the_simulation(row):
     case, stage, other = read(row)
-    games = (30_000_000 if kernel == "numba" else 4_000_000) // (case.cards + 20)
-    tally = simulate(case, 0, 0, games, kernel).stages[stage]
+    assert simulate(case, 0, 0, 200, "numpy") == simulate(case, 0, 0, 200, "numba")
+    games = 30_000_000 // (case.cards + 20)
+    tally = simulate(case, 0, 0, games, "numba").stages[stage]
     error = np.hypot(np.sqrt(tally.variance / games), float(row["stderr"] or 0))
     assert abs(tally.mean - float(row["mean_calls"])) < Z_LIMIT * error
     if row["p_tie"]:
@@ -87,7 +87,6 @@ def test_the_simulation(row, kernel):
         assert abs(my_share(tally) - share) < Z_LIMIT * np.sqrt(share / games)
 
 
-# Each kind of calling is compiled apart, which takes seconds.
 @pytest.mark.parametrize("kernel", ["numpy", pytest.param("numba", marks=pytest.mark.slow)])
 @pytest.mark.parametrize(
     "calling", [wild("digit"), Calling((0, 1, 3, 4), wild="parity"), in_turn("OOBNGGGI")]

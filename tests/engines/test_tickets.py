@@ -63,12 +63,12 @@ def test_the_exact_answer_or_why_there_is_none(row):
 
 
 @pytest.mark.slow
-@each_kernel
 @each_row
-def test_the_simulation(row, kernel):
+def test_the_simulation(row):
     case = scenario(*row["keys"].split())
-    games = (8_000_000 if kernel == "numba" else 1_200_000) // (case.cards + 10)
-    tally = simulate(case, 0, 0, games, kernel)
+    assert simulate(case, 0, 0, 200, "numpy") == simulate(case, 0, 0, 200, "numba")
+    games = 8_000_000 // (case.cards + 10)
+    tally = simulate(case, 0, 0, games, "numba")
     error = np.hypot(np.sqrt(tally.variance / games), float(row["stderr"] or 0))
     assert abs(tally.mean - float(row["mean_calls"])) < Z_LIMIT * error
     assert not row["p_tie"] or agree(tally.ties, games, float(row["p_tie"]), row)

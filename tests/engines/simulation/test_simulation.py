@@ -70,10 +70,10 @@ def test_every_pattern_and_calling_fits_the_exact_distribution(variant):
     assert len(cases) > 25
     for case in cases:
         (odds,) = exact_odds(case.game, [case.cards])
-        for kernel in KERNELS:
-            tally = simulate(case, 0, 0, 30_000, kernel)
-            assert fit(tally["histogram"], odds.pmf) > ALPHA
-            assert plausible(tally["winners_histogram"][1:].sum(), tally.games, odds.p_tie)
+        tally = simulate(case, 0, 0, 30_000, "numba")
+        assert fit(tally["histogram"], odds.pmf) > ALPHA
+        assert plausible(tally["winners_histogram"][1:].sum(), tally.games, odds.p_tie)
+        assert simulate(case, 0, 0, 200, "numpy") == simulate(case, 0, 0, 200, "numba")
 
 
 @pytest.mark.parametrize("kernel", KERNELS)
