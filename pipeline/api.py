@@ -126,11 +126,13 @@ def night(
     ----------
     programme
         A file, a list of mappings or a DataFrame, with the columns ``name``, ``pattern``,
-        ``prize``, ``within``, ``consolation`` and ``minutes``. Several make a sweep, as for `pay`.
+        ``prize``, ``within``, ``consolation`` and ``minutes``, and any of a game's own rules.
+        Several make a sweep, as for `pay`.
     players, cards_each, price, costs
         How many come (80), the cards that each has in a game (1), what each pays for the night
         (0), and what the night costs besides its prizes (0). ``attendance=``, a file or a list
-        of past nights' head counts, takes the place of `players`.
+        of past nights' head counts, takes the place of `players`. ``nights=`` adds the figures of
+        a season.
     client, monitor, overrides, config, **keys
         As for `sweep`, with `seconds`, `pause` and `start`. With `output`, ``books=`` also
         writes the programme, that many books and the caller's sheets.

@@ -9,11 +9,12 @@ faster than the crowd does.
 
 from collections.abc import Mapping, Sequence
 from math import ceil, hypot, log
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..rules import Game, Scenario
+from ..rules.prizes import Amount
 from .exact import exact_odds, why_not_exact
 from .exact.binomial import Floats
 from .exact.reach import why_earlier_stages_matter
@@ -26,21 +27,26 @@ _SURELY = 4  # standard errors
 
 
 class Jackpot(NamedTuple):
-    """What a win by the limit costs the house, over and above the consolation."""
+    """One limit of one game. A win by then costs the house the first of each pair of `prizes`, in
+    place of the second. There are several pairs if the night has this game and limit again."""
 
     game: Game
     limit: int
-    amount: float  # this and the next may be negative
-    for_each_player: float
+    cards_each: float
+    prizes: tuple[tuple[Amount, Amount], ...]
+
+    def cost(self, takings: Floats) -> Floats:
+        """It may be negative."""
+        return np.asarray(sum(early.of(takings) - late.of(takings) for early, late in self.prizes))
 
 
 class Accounts(NamedTuple):
-    """The mean profit is margin × players − fixed − each jackpot's cost × its chance."""
+    """The mean profit is the takings − costs − sure prizes − each jackpot's cost × its chance."""
 
-    margin: float
-    fixed: float
+    price: float  # all that one player pays
+    costs: float
+    sure_prizes: Sequence[Amount]
     jackpots: Sequence[Jackpot]
-    cards_each: int
 
 
 class Method(NamedTuple):
@@ -75,12 +81,16 @@ class _Search:
     def __init__(self, accounts: Accounts, most_players: int, how: Method) -> None:
         self._accounts, self._how = accounts, how
         self._players = np.arange(1, most_players + 1)
-        self._before_jackpots = accounts.margin * self._players - accounts.fixed
-        self._costs = np.zeros((len(accounts.jackpots), most_players))
-        for row, jackpot in enumerate(accounts.jackpots):
-            self._costs[row] = jackpot.amount + jackpot.for_each_player * self._players
+        self._before_jackpots, self._costs = self._money(self._players)
         self._least, self._most = np.zeros_like(self._costs), np.ones_like(self._costs)
         self._tried: dict[int, list[Estimate]] = {}
+
+    def _money(self, players: Any) -> tuple[Floats, Floats]:
+        """The profit before the jackpots, (crowd,), and what each costs, (jackpot, crowd)."""
+        price, costs, sure_prizes, jackpots = self._accounts
+        takings = price * np.asarray(players, float)
+        profit = takings - costs - sum(each.of(takings) for each in sure_prizes)
+        return profit, np.reshape([each.cost(takings) for each in jackpots], (-1, len(takings)))
 
     def first_crowd(self, above: int, makes_a_loss: bool) -> int | None:
         """The fewest players above so many whose mean profit is negative, or else is not."""
@@ -109,16 +119,14 @@ class _Search:
         if not self._tried:
             return 0
         nearest = min(self._tried, key=lambda tried: abs(tried - players))
-        slope, errors = self._accounts.margin, []
-        for jackpot, (chance, error) in zip(
-            self._accounts.jackpots, self._tried[nearest], strict=True
-        ):
-            cost = jackpot.amount + jackpot.for_each_player * players
+        (profit, with_one_more), costs = self._money([players, players + 1])
+        slope, errors = with_one_more - profit, []
+        for (cost, next_cost), (chance, error) in zip(costs, self._tried[nearest], strict=True):
             # What one more player adds to the chance, if the players' cards were independent.
             growth = -(1 - chance) * log(1 - chance) / nearest if chance < 1 else 0
-            slope -= jackpot.for_each_player * chance + cost * growth
+            slope -= (next_cost - cost) * chance + cost * growth
             errors.append(cost * error)
-        return hypot(*errors) / (abs(slope) or 1)
+        return hypot(*errors) / (abs(float(slope)) or 1)
 
     def _try(self, players: int) -> None:
         self._tried[players] = [self._chance(each, players) for each in self._accounts.jackpots]
@@ -139,7 +147,7 @@ class _Search:
 
     def _chance(self, jackpot: Jackpot, players: int) -> Estimate:
         exact, seed, games = self._how
-        cards = players * self._accounts.cards_each
+        cards = max(round(players * jackpot.cards_each), 1)
         if exact and not why_not_exact(jackpot.game, cards):
             return Estimate(exact_odds(jackpot.game, [cards])[0].cdf[jackpot.limit - 1], 0)
         games = min(games, max(_MOST_CARD_GAMES // cards, _FEWEST_GAMES))

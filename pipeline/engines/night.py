@@ -33,6 +33,7 @@ def share_of_winners(
         endings = zip(play(program, call(program, batch), hands), limits, strict=True)
         # `ended_at` counts the calls from 0, and a limit from 1.
         paid = np.any([ending.won & (ending.ended_at < limit) for ending, limit in endings], axis=0)
-        shares += [*paid.reshape(-1, cards_each, batch.games).any(axis=1).mean(axis=0)]
+        of_players = paid[: cards - cards % cards_each]  # any cards left over are other people's
+        shares += [*of_players.reshape(-1, cards_each, batch.games).any(axis=1).mean(axis=0)]
     error = standard_error(np.var(shares), games, one_game=cards_each / cards)
     return {"figure": np.array([np.mean(shares), error])}

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from numbers import Real
-from typing import NamedTuple
 
 from ..rules import InputError
+from ..rules.prizes import Amount
 from .values import quote
 
 MAX_AMOUNT = 10**12
@@ -26,12 +26,6 @@ _DASH = re.compile(rf"(?:{_SIGN})?\s*[-–—−]+\s*(?:{_SIGN})?")
 _SIGNED_NUMBER = re.compile(rf"{_SYMBOL} ?\d|\d ?(?:{_SYMBOL}|%)")
 _EITHER_WAY = re.compile(r"[1-9]\d{0,2}([.,])\d{3}")  # a thousands mark, or a decimal one
 _WITH_POINT = re.compile(r"(\d{1,3}(,\d{2,3})*,\d{3}|\d*)(\.\d+)?(e[-+]?\d+)?", re.IGNORECASE)
-
-
-class Amount(NamedTuple):
-    value: float
-    is_share: bool = False  # then the value is a part of the takings, such as 0.4
-    words: str = ""  # of a prize that is not money, such as "Hamper"; then the value is 0
 
 
 class AmountReader:

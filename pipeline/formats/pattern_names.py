@@ -3,11 +3,9 @@
 import re
 from collections.abc import Collection
 from difflib import SequenceMatcher
-from pathlib import Path
-from unicodedata import normalize
 
 from ..rules import InputError
-from .values import canonical, quote, shown
+from .values import canonical, shown
 
 
 def unknown_pattern(name: str, known: Collection[str]) -> InputError:
@@ -29,19 +27,3 @@ def _is_mistyped(words: list[str], known: list[str]) -> bool:
         sorted(word) == sorted(meant) or SequenceMatcher(None, word, meant).ratio() >= 0.8
         for word, meant in zip(words, known, strict=True)
     )
-
-
-def as_a_key_takes_it(cell: object, known: Collection[str]) -> object:
-    """People write "Line + Full House" for line+full_house. A file's name stays as it is."""
-    if not isinstance(cell, str) or "\n" in cell:
-        return cell
-    name = canonical("_".join(cell.split()))
-    is_a_name = Path(cell).suffix or name in known
-    if re.search(r"\s(and|&)\s", cell, re.IGNORECASE) and not is_a_name:
-        raise InputError(
-            f"pattern {quote(cell)} not found",
-            "for a card that has both, name a pattern file that lists them under all_of",
-        )
-    parts = ["_".join(part.split()) for part in normalize("NFKC", cell).rstrip(".").split("+")]
-    is_known = all(canonical(part) in known for part in parts)
-    return "+".join(parts) if is_known else cell

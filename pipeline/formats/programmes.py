@@ -1,23 +1,28 @@
-"""A night's programme and its past head counts, from their records."""
+"""A night's programme, from its records."""
 
 import re
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from ..rules import BadFile, InputError
+from ..rules.prizes import NOTHING, Amount, Prizes
 from ..rules.variant import MAX_BALLS
-from .amounts import Amount, AmountReader
-from .prize_words import is_in_words
+from .amounts import AmountReader
+from .prizes import LONGEST_NAME, amounts_of, parse_amount, parse_prizes
 from .records import Record
-from .values import Place, bad_value, blaming, quote, whole_number
+from .table_columns import MONEY
+from .values import Place, bad_cell, bad_value, blaming, canonical, flag, whole_number
 
 MAX_PLAYERS = 100_000
+MAX_CARDS_EACH = 1000
 MAX_JACKPOTS = 12
-_LONGEST_NAME = 80
-_OF_A_GAME = ("prize", "within", "consolation")
+MAX_LIMITS = 20  # in all the ladders, since the chance of a loss goes through every outcome
+_OF_A_GAME = ("prize", "within", "consolation", "price", "rises", "adds")
 _NOTHING = re.compile(r"\D{0,4}0+([.,]0+)?\D{0,4}")  # as in $0.00
 _BREAK = re.compile(r"(\d+(?:[.,]\d{1,2})?(?:e\+\d\d)?) ?(?:m|min|mins|minutes)?\.?", re.IGNORECASE)
-_TIME = re.compile(r"(\d{1,2})(?:[:.h](\d\d)(?::00)?)? ?(?:([ap])\.?m\.?)?", re.IGNORECASE)
+_TIME = re.compile(
+    r"(\d{1,2})(?: ?[:.h] ?(\d\d)(?::00)?)? ?(?:h|hrs?|uhr|([ap])\.?m\.?)?", re.IGNORECASE
+)
 
 
 class Item(NamedTuple):
@@ -25,10 +30,23 @@ class Item(NamedTuple):
 
     place: Place
     name: str
-    prizes: tuple[Amount, ...] = ()  # one for each stage; a break has none
-    within: int | None = None  # the last prize is paid only for a win by this call
-    consolation: Amount = Amount(0)
+    prizes: Prizes = Prizes()  # a break has no stages
     minutes: float = 0  # of a break
+    free_space: bool | None = None  # this and the next are None for the night's own
+    cards_each: int | None = None
+    price: float = 0  # on top of the night's
+    # After a night on which its top prize is not won: the calls by which its limits rise, and what
+    # joins that prize.
+    rises: int = 0
+    adds: Amount = NOTHING
+
+    @property
+    def is_a_game(self) -> bool:
+        return bool(self.prizes.stages)
+
+    @property
+    def rolls_over(self) -> bool:
+        return bool(self.rises or self.adds.is_something)
 
 
 def parse_items(
@@ -40,122 +58,71 @@ def parse_items(
     for (place, cells), count in zip(records, stages, strict=True):
         with blaming(place):
             name = " ".join(cells.get("name", "").split())
-            if len(name) > _LONGEST_NAME:
-                fault = f"is longer than the limit of {_LONGEST_NAME} characters"
+            if len(name) > LONGEST_NAME:
+                fault = f"is longer than the limit of {LONGEST_NAME} characters"
                 raise InputError(f"the name {fault}", key="name", plain_fault=f"it {fault}")
             item = Item(place, name)
             items.append(_game(item, cells, count, amounts) if count else _break(item, cells))
-    if not any(item.prizes for item in items):
+    if not any(item.is_a_game for item in items):
         raise BadFile("has only breaks", "give a row a pattern")
-    if sum(item.within is not None for item in items) > MAX_JACKPOTS:
+    if any(item.price for item in items) and not any("prize" in cells for _, cells in records):
+        fix = "a price is what each player pays, so head the column prize if it is what they win"
+        raise BadFile("has prices, but no prizes", fix)
+    if sum(bool(item.prizes.limits) for item in items) > MAX_JACKPOTS:
         fault = f"has more than the limit of {MAX_JACKPOTS}"
         raise BadFile(f"{fault} games with a `within`", plain_fault=f"{fault} jackpots")
+    if sum(len(item.prizes.limits) for item in items) > MAX_LIMITS:
+        raise BadFile(f"has more than {MAX_LIMITS} limits in all its ladders, which is the most")
     return items
 
 
 def amounts_in(records: Sequence[Record]) -> list[str]:
-    """The text of each amount of money in a programme or a pay table."""
-    cells = [each.get(name, "") for _, each in records for name in ("pays", "prize", "consolation")]
-    return [part.strip() for cell in cells for part in cell.split("+")]
+    """The text of each amount of money in a table."""
+    cells = [each[name] for _, each in records for name in MONEY if name in each]
+    return [part for cell in cells for part in amounts_of(cell)]
 
 
 def _game(item: Item, cells: Mapping[str, Any], stages: int, amounts: AmountReader) -> Item:
     if cells.get("minutes", "0") != "0":
+        fix = "put a break in a row with no pattern"
+        raise InputError("a game has no minutes of its own", fix, key="minutes")
+    rises = re.sub(r"(?i)^\+| ?(call|ball|number)s?$", "", cells.get("rises", "0"))
+    item = item._replace(
+        prizes=parse_prizes(cells, stages, amounts),
+        price=amounts.read("price", cells.get("price", "0")).value,
+        rises=whole_number("rises", rises, 0, MAX_BALLS),
+        adds=parse_amount("adds", cells.get("adds", "0").removeprefix("+"), amounts),
+    )
+    if "free_space" in cells:
+        is_free = canonical(cells["free_space"]) == "free"
+        item = item._replace(free_space=is_free or flag("free_space", cells["free_space"]))
+    if "cards_each" in cells:
+        cards_each = whole_number("cards_each", cells["cards_each"], 1, MAX_CARDS_EACH)
+        item = item._replace(cards_each=cards_each)
+    if item.adds.words:
+        raise bad_cell("adds", item.adds.words, "is not an amount", "write it as 25 or 10%")
+    if item.rolls_over and not item.prizes.limits:
         raise InputError(
-            "a game has no minutes of its own",
-            "put a break in a row with no pattern",
-            key="minutes",
+            "only a jackpot rises or grows, and this game has no `within`",
+            "give the call by which it must be won",
+            key="within",
+            plain_fault="only a jackpot rises or grows",
         )
-
-    def read(what: str, text: str) -> Amount:
-        text = " ".join(text.split())
-        if is_in_words(text) and len(text) <= _LONGEST_NAME:
-            return Amount(0, words=text)
-        if re.search(r"%.*\b(min|max)", text, re.IGNORECASE):
-            raise _bad_cell(
-                what,
-                text,
-                "has a floor or a cap, which is not supported",
-                "give a share or an amount",
-            )
-        if re.search(r"\d.* [^\W\d]{4}|[^\W\d]{4} .*\d", text):
-            raise _bad_cell(
-                what,
-                text,
-                "is not an amount",
-                "write what it costs, as in $25, or name a prize in words with no figure",
-            )
-        found = amounts.read(what, text, may_be_share=True)
-        if 0 < found.value < 1 and re.fullmatch(r"[\d.,]+", text):
-            raise _bad_cell(
-                what,
-                text,
-                "could be an amount or a share of the takings",
-                f"write {100 * found.value:g}%, or add a currency sign",
-            )
-        return found
-
-    if "/" in cells.get("within", ""):
-        raise _bad_cell(
-            "within",
-            cells["within"],
-            "is a ladder of limits, which is not supported",
-            "give one limit and one prize, and a consolation for a later win",
-        )
-    prizes = [read("prize", part) for part in cells.get("prize", "0").split("+")]
-    if len(prizes) not in (1, stages):
-        raise InputError(
-            f"it has {len(prizes)} prizes for {stages} stages",
-            "give one for each stage, or one for the last",
-            key="prize",
-        )
-    item = item._replace(prizes=(*[Amount(0)] * (stages - len(prizes)), *prizes))
-    consolation = read("consolation", cells.get("consolation", "0"))
-    if "within" not in cells:
-        if consolation.value or consolation.words:
-            raise InputError(
-                "a consolation needs a `within`, the call after which it is paid",
-                key="within",
-                plain_fault="a consolation needs the call after which it is paid",
-            )
-        return item
-    are_alike = consolation.is_share == prizes[-1].is_share and not prizes[-1].words
-    if are_alike and consolation.value > prizes[-1].value:
-        raise InputError("the consolation is more than the prize", "swap them", key="consolation")
-    within = whole_number("within", cells["within"], 1, MAX_BALLS)
-    return item._replace(within=within, consolation=consolation)
+    return item
 
 
 def _break(item: Item, cells: Mapping[str, Any]) -> Item:
     if "minutes" not in cells:
         raise InputError("it has neither a pattern nor minutes", "give one, or remove the row")
     if not all(_NOTHING.fullmatch(cells.get(name, "0")) for name in _OF_A_GAME):
-        raise InputError(
-            "it has a prize or a limit, but no pattern", "add the pattern", key="pattern"
-        )
+        fault = "it has a prize, a price or a limit, but no pattern"
+        raise InputError(fault, "add the pattern", key="pattern")
     length = _BREAK.fullmatch(cells["minutes"])
     if length is None or (minutes := float(length[1].replace(",", "."))) > 24 * 60:
-        raise _bad_cell(
+        raise bad_cell(
             "minutes", cells["minutes"], "is not the length of a break", "write it as 15"
         )
     return item._replace(minutes=minutes)
-
-
-def _bad_cell(column: str, text: str, fault: str, fix: str) -> InputError:
-    return InputError(f"{quote(text)} {fault}", fix, where=f"{column} ", key=column)
-
-
-def parse_head_counts(records: Sequence[Record]) -> list[int]:
-    counts = []
-    for place, cells in records:
-        with blaming(place):
-            if "players" not in cells:
-                raise InputError("players is empty", "write 0 if nobody came, or remove the row")
-            if re.fullmatch(r"\d+\.\d{3}", cells["players"]):
-                raise InputError(f"players {cells['players']} could be read two ways", "drop the .")
-            digits = re.sub(r"[, ](?=\d{3}$)", "", cells["players"])
-            counts.append(whole_number("players", digits, 0, MAX_PLAYERS))
-    return counts
 
 
 def time_of_day(key: str, value: object) -> str:

@@ -9,7 +9,7 @@ from ..rules import BadFile, InputError
 from .amounts import as_plain_number, currency_in, has_amount, is_dash
 from .documents import parse_rows
 from .table import Row, read_rows, sheet_rows
-from .table_columns import LIMIT, MONEY, Columns, check_columns, holds_shares, names_of
+from .table_columns import CHOICES, LIMIT, MONEY, Columns, check_columns, holds_shares, names_of
 from .text import decode
 from .totals import check_head_counts, is_no_entry
 from .values import Place, blaming, first_few, is_null, quote, too_many
@@ -49,7 +49,7 @@ def _from_mappings(entries: object, columns: Columns, keys: Collection[str]) -> 
         raise BadFile("should be a list with an entry for each row")
     if len(entries) > columns.most_rows:
         raise too_many("rows", columns.most_rows)
-    is_a_list = len(columns.known) == 1
+    is_a_list = columns.may_be_bare
     entries = [{columns.needed[0]: e} if isinstance(e, str) and is_a_list else e for e in entries]
     for number, entry in enumerate(entries, 1):
         if not isinstance(entry, dict):
@@ -59,12 +59,13 @@ def _from_mappings(entries: object, columns: Columns, keys: Collection[str]) -> 
                 plain_fault="its values have no headings",
             )
     headings = list(dict.fromkeys(heading for entry in entries for heading in entry))
-    names, rows, drawn = names_of(headings, columns), [], {}
+    names, rows = names_of(headings, columns), []
+    drawn: dict[Any, dict[str, Any]] = {}  # the choices that are written out, by their place
     for number, entry in enumerate(entries, 1):
         row = Row(f"row {number}", [])
         for name, cell in zip(names, map(entry.get, headings), strict=True):
-            if isinstance(cell, dict) and name == "pattern":
-                drawn[row.place] = {name: {"name": f"pattern {number}"} | cell}
+            if isinstance(cell, dict) and name in CHOICES:
+                drawn.setdefault(row.place, {})[name] = {"name": f"{name} {number}"} | cell
             elif isinstance(cell, dict | list) and name in columns.known:
                 raise InputError(
                     "should be one value", where=f"{row.place}: {name} ", key=name, row=number
@@ -113,7 +114,7 @@ def _filled(rows: list[Row]) -> list[Row]:
 def _from_rows(
     rows: list[Row], columns: Columns, keys: Collection[str], text: str = ""
 ) -> list[Record]:
-    if len(columns.known) == 1 and rows and all(row.text.isdecimal() for row in rows):
+    if columns.may_be_bare and rows and all(row.text.isdecimal() for row in rows):
         bare = [Row(row.place, [row.text]) for row in rows]
         return _records(Row("", [*columns.needed]), bare, columns, keys)
 
@@ -217,9 +218,10 @@ def _usual_form(name: str, heading: str, cell: str) -> str:
         return "0"
     if _is_blank(cell):
         return ""
-    if name == "within" and (limit := LIMIT.fullmatch(cell)):
-        return limit[1]
+    if name == "within":
+        limits = [LIMIT.fullmatch(part.strip()) for part in cell.split("/")]
+        return "/".join(limit[1] for limit in limits if limit) if all(limits) else cell
     if name in MONEY and holds_shares(heading):
-        parts = [part.strip() for part in cell.split("+")]
-        return "+".join(f"{part}%" if re.fullmatch(r"[\d.,]+", part) else part for part in parts)
+        parts = [part.strip() for part in re.split("([+/])", cell)]
+        return "".join(f"{part}%" if re.fullmatch(r"[\d.,]+", part) else part for part in parts)
     return cell

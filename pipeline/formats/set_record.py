@@ -7,6 +7,7 @@ from dataclasses import asdict, dataclass, field
 from typing import Any, NamedTuple
 
 from ..rules import Deck, InputError, Variant
+from ..rules.prizes import Amount, Prizes
 from .cards import read_cards
 from .variants import parse_variant
 
@@ -19,13 +20,13 @@ _GENERATOR = "bingo-sweep deal"
 
 
 class GameOfANight(NamedTuple):
-    """What a set of a night's books is played for. Prizes are as printed, or "" for none."""
+    """What a set of a night's books is played for."""
 
     number: int  # among the night's games, from 1
     name: str
-    prizes: tuple[str, ...]  # of each stage
-    within: int | None = None  # the last prize is paid only for a win by this call
-    consolation: str = ""
+    prizes: Prizes
+    currency: str = "{}"  # how the programme writes an amount, as in "${}"
+    price: float = 0  # of a book, with any game's own price; so the takings follow from the sales
 
 
 @dataclass(frozen=True)
@@ -74,12 +75,30 @@ def records_as_json(records: Sequence[SetRecord]) -> bytes:
         asdict(record)
         | {
             "ids": len(record.ids) if record.ids == numbered(len(record.ids)) else record.ids,
-            "game": record.game and record.game._asdict(),
+            "game": record.game and _game_as_json(record.game),
         }
         for record in records
     ]
     document = {"generator": _GENERATOR, "format": FORMAT, "sets": sets}
     return json.dumps(document, ensure_ascii=False, indent=1).encode(errors="replace")
+
+
+def _game_as_json(game: GameOfANight) -> dict[str, Any]:
+    prizes = {
+        "stages": [each._asdict() for each in game.prizes.stages],
+        "limits": game.prizes.limits,
+        "later": [each._asdict() for each in game.prizes.later],
+    }
+    return game._asdict() | {"prizes": prizes}
+
+
+def _game_from_json(fields: dict[str, Any]) -> GameOfANight:
+    prizes = fields["prizes"]
+    stages, later = (tuple(Amount(**each) for each in prizes[part]) for part in ("stages", "later"))
+    limits = tuple(map(int, prizes["limits"]))
+    if not stages or len(later) != len(limits):
+        raise ValueError("the prizes do not fit their limits")
+    return GameOfANight(**fields)._replace(prizes=Prizes(stages, limits, later))
 
 
 def is_record(content: bytes) -> bool:
@@ -102,7 +121,7 @@ def records_from_json(document: Mapping[str, Any]) -> list[SetRecord]:
             "strip_size": max(int(fields["strip_size"]), 1),
             "book_size": max(int(fields["book_size"]), 0),
             "layout": dict(fields["layout"]),
-            "game": game and GameOfANight(**game | {"prizes": tuple(game["prizes"])}),
+            "game": game and _game_from_json(game),
         }
         records.append(SetRecord(**fields | checked))
     return records

@@ -12,7 +12,8 @@ from ..rules import InputError
 from .amounts import has_amount, signs_in
 from .values import quote
 
-MONEY = ("pays", "prize", "consolation")
+MONEY = ("pays", "prize", "consolation", "adds", "price", "takings")
+CHOICES = ("pattern", "variant", "calling")  # the columns that name a choice, or write one out
 # A limit as a hall writes it: "55 calls", "by call 55" or "55 numbers or less".
 LIMIT = re.compile(
     r"(?:(?:within|in|by|up to|≤|<=) ?)?(?:(?:call|ball) )?(\d+)(?:st|nd|rd|th)?"
@@ -25,6 +26,9 @@ _LIMITS += [f"{what}_or_less" for what in ("numbers", "calls", "balls")]
 _PRIZES = ["pay", "pays", "payout", "prize", "prizes", "prize_money", "amount"]
 _CONSOLATIONS = ["consolation_prize", "otherwise", "or_else"]
 _PLAYERS = ["attendance", "people", "head_count", "headcount", "count", "total_players"]
+_TAKINGS = ["sales", "revenue", "income", "total_takings"]
+_CENTRES = ["centre", "center", "free_centre", "free_center"]
+_RARER = ("variant", "calling", "free_space", "cards_each", "price", "rises", "adds")
 
 _NOTE = re.compile(r"(\w+_)?(note|comment|remark)s?(_\w+)?|description")
 _LABEL = re.compile(
@@ -50,6 +54,11 @@ class Columns(NamedTuple):
     def known(self) -> tuple[str, ...]:
         return (*self.needed, *self.optional)
 
+    @property
+    def may_be_bare(self) -> bool:
+        """Whether a list of numbers with no heading will do."""
+        return self.needed == ("players",)
+
 
 COLUMNS = {
     "table": Columns(
@@ -60,14 +69,23 @@ COLUMNS = {
     ),
     "programme": Columns(
         ("pattern",),
-        ("name", "prize", "within", "consolation", "minutes"),
+        ("name", "prize", "within", "consolation", "minutes", *_RARER),
         {"game": "name", "game_name": "name", "title": "name", "break": "minutes"}
         | dict.fromkeys(_LIMITS, "within")
         | dict.fromkeys(_PRIZES, "prize")
-        | dict.fromkeys(_CONSOLATIONS, "consolation"),
+        | dict.fromkeys(_CONSOLATIONS, "consolation")
+        | dict.fromkeys(_CENTRES, "free_space")
+        | {"grid": "variant", "cards_per_player": "cards_each"},
         100,
     ),
-    "attendance": Columns(("players",), (), dict.fromkeys(_PLAYERS, "players"), 10_000),
+    "attendance": Columns(
+        ("players",),
+        ("cards", "takings"),
+        dict.fromkeys(_PLAYERS, "players")
+        | dict.fromkeys(_TAKINGS, "takings")
+        | {"cards_sold": "cards"},
+        10_000,
+    ),
 }
 
 
@@ -112,6 +130,7 @@ def check_columns(
                 )
         elif cells and not is_note(name) and (signs_in(cells) or not _LABEL.fullmatch(name)):
             meant = get_close_matches(name, missing, n=1, cutoff=0.8)
+            meant += [each for each in missing if each.startswith(f"{name}_")]
             figure = None if _counts_rows(cells, at) else next(filter(_is_figure, cells), None)
             if meant or figure or name in keys or _MONEY_OR_RULE.fullmatch(name):
                 raise _not_used(column, figure or cells[0], meant, missing, name in keys)
@@ -120,7 +139,7 @@ def check_columns(
 def _not_used(
     column: str, cell: str, meant: list[str], missing: list[str], is_a_key: bool
 ) -> InputError:
-    could_be = [name for name in missing if name not in ("name", "minutes")][:2]
+    could_be = [name for name in missing if name not in ("name", "minutes", *_RARER)][:2]
     fix = "head it note to pass it over"
     plain_fix = f"give it one of the headings above if it is that, or {fix}"
     if meant:
@@ -129,7 +148,8 @@ def _not_used(
         fix = f"write a jackpot as the prize, and the usual prize as its consolation; or {fix}"
     elif could_be and not is_a_key:
         fix = f"head it {' or '.join(could_be)} if it is that, or {fix}"
-    reason = ": its value is set for the whole table, not row by row" if is_a_key else ""
+    reason = ": its value is set for the whole table, not row by row"
+    reason *= is_a_key and not meant
     return InputError(
         f"{column} has {quote(cell)}, which would not be used{reason}", fix, plain_fix=plain_fix
     )

@@ -6,7 +6,7 @@ from statistics import median
 
 from ..rules import InputError
 from .table import Row
-from .table_columns import is_note
+from .table_columns import COLUMNS, is_note
 
 _SUMS_UP = r"(grand |sub[ -]?)?(totals?|sum|average|avg|mean|median|summe|gesamt|totaal|totale)"
 _MENTIONS_A_SUM = re.compile(rf"\b{_SUMS_UP}\b", re.IGNORECASE)
@@ -54,5 +54,6 @@ def check_head_counts(rows: Sequence[Row], names: Sequence[str], fewest_summed: 
 
 
 def _has_date(row: Row, names: Sequence[str]) -> bool:
-    beside = (cell for name, cell in zip(names, row.cells, strict=False) if name != "players")
+    figures = COLUMNS["attendance"].known
+    beside = (cell for name, cell in zip(names, row.cells, strict=False) if name not in figures)
     return any(re.search(r"\d", cell) for cell in beside)

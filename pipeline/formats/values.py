@@ -97,6 +97,11 @@ def bad_value(key: str, value: object, fault: str, fix: str = "") -> InputError:
     return InputError(f"{shown(value)} {fault}", fix, where=f"{key}=", key=key)
 
 
+def bad_cell(column: str, text: str, fault: str, fix: str) -> InputError:
+    """Such as "prize 'x1' is not an amount"."""
+    return InputError(f"{quote(text)} {fault}", fix, where=f"{column} ", key=column)
+
+
 @contextmanager
 def blaming(source: str | Place, key: str | None = None) -> Iterator[None]:
     """Put the file, choice or row that is at fault, if any, before any input error."""

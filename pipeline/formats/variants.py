@@ -78,7 +78,7 @@ def _grid(document: Document) -> tuple[int, int]:
     return sides[0], sides[-1]
 
 
-def _is_ticket(document: Document) -> bool:
+def is_ticket(document: Document) -> bool:
     return "ranges" in document or "numbers_per_row" in document
 
 
@@ -102,17 +102,17 @@ def _ticket(document: Document) -> Ticket:
 
 
 def usual_free_space(document: Document) -> bool:
-    if _is_ticket(document):
+    if is_ticket(document):
         return False
     rows, columns = _grid(document)
     return flag("free_space", document.get("free_space", False)) and rows * columns % 2 == 1
 
 
 def parse_variant(document: Document) -> Variant:
-    if "words" in document and (_is_ticket(document) or "balls_per_column" in document):
+    if "words" in document and (is_ticket(document) or "balls_per_column" in document):
         numbered = parse_variant({key: document[key] for key in document if key != "words"})
         return numbered if document["words"] is None else _with_names(numbered, document["words"])
-    if _is_ticket(document):
+    if is_ticket(document):
         return Variant.of_ticket(_ticket(document))
     check_keys(document, _KEYS)
     rows, columns = _grid(document)

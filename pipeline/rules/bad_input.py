@@ -1,7 +1,10 @@
 """What is raised when something is wrong that the user can put right."""
 
+from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass, replace
 from typing import Self
+
+_MOST_AT_ONCE = 30
 
 
 @dataclass(eq=False, repr=False)
@@ -31,6 +34,17 @@ class Problem(Exception):
     def after(self, words: str, key: str | None = None, row: int | None = None) -> Self:
         """The same problem, with more about where it lies. It keeps a key or a row that it has."""
         return replace(self, where=words + self.where, key=self.key or key, row=self.row or row)
+
+    @classmethod
+    def of_all(cls, problems: Sequence[Self]) -> Self:
+        """The first of several problems, which goes on to tell of the others."""
+        first, *others = problems
+        if not others:
+            return first
+        said = [f"{each.cause} ({each.fix})" if each.fix else each.cause for each in problems]
+        if more := said[_MOST_AT_ONCE:]:
+            said[_MOST_AT_ONCE:] = [f"and {len(more):,} more"]
+        return replace(first, fault="; ".join(said).removeprefix(first.where), fix="")
 
 
 class InputError(Problem, ValueError):

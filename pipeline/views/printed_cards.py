@@ -38,7 +38,7 @@ class Face(NamedTuple):
 
 
 class Layout(NamedTuple):
-    """The sizes that all the cards of a document share."""
+    """The sizes that all the cards of a set share."""
 
     across: int  # cards
     card_width: float

@@ -1,8 +1,8 @@
 """A report in sections, each of some sentences and a table: one for each of a few points."""
 
 import textwrap
-from collections.abc import Callable, Collection, Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, NamedTuple
 
 from ..support.terminal import printable
 from .figures import KEY_TO_SIMULATED, SIMULATED
@@ -11,6 +11,9 @@ from .report import Report
 from .sentences import Finding
 from .table import Table, render
 from .templates import TEMPLATES
+
+if TYPE_CHECKING:
+    from .report_plots import Picture
 
 _MOST_IN_FULL = 6  # points of a sweep
 
@@ -21,6 +24,7 @@ class Section(NamedTuple):
     columns: Mapping[str, list[str]]  # the cells under each heading; empty columns are left out
     text_columns: int  # how many of the first columns hold text and not numbers
     shapes: Sequence[str] = ()  # for each row, its pattern as the dataset holds it
+    pictures: Callable[[], Iterable["Picture"]] = tuple  # they are drawn only for a page
 
     @property
     def table(self) -> Table:

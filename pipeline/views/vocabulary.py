@@ -30,6 +30,7 @@ _VARIANTS = {
     "uk90_tens": "90-ball in tens",
     "speed30": "30-ball",
 }
+_CALLINGS = {"odd_even": "odd-or-even"}
 _SIZES = ("variant_size", "variant_columns", "variant_balls_per_column")
 # These keys ask a question about a game without changing it. So only their own topic tells apart
 # the points that differ in them, and a value of 0 means that the question was not asked.
@@ -41,6 +42,16 @@ def _spoken(name: str) -> str:
     """A built-in name as it is said: letter_t is "letter T"."""
     name = re.sub(r"(?<=[a-z]_)[a-z]\b", lambda letter: letter[0].upper(), name)
     return re.sub(r"(?<=[a-z])_(?=[^\W_])", " ", name)
+
+
+def spoken_choice(label: str) -> str:
+    """A variant or a calling scheme as players would say it."""
+    return _VARIANTS.get(label) or _CALLINGS.get(label) or _spoken(label)
+
+
+def spoken_pattern(label: str, on_tickets: bool) -> str:
+    parts = (_ON_TICKETS.get(part, part) if on_tickets else part for part in label.split("+"))
+    return " + ".join(map(_spoken, parts))
 
 
 @dataclass(frozen=True)
@@ -138,7 +149,7 @@ class Vocabulary:
             return " + ".join(self._pattern_parts(labels))
         if key in ("variant", "calling") and (key, value) not in self.own:
             is_changed = self.is_resized and value in _VARIANTS
-            value = "based on " * is_changed + (_VARIANTS.get(value) or _spoken(value))
+            value = "based on " * is_changed + spoken_choice(value)
         if key == "stage" and "pattern" not in labels:
             return self.stage(labels) or wording.phrase(key, value)
         if key == "cards" and self._is_among(self.tickets, labels):

@@ -9,13 +9,15 @@ import pandas as pd
 import pytest
 
 import pipeline
-from pipeline.formats.amounts import Amount, amount, currency_in
+from pipeline.formats.amounts import amount, currency_in
+from pipeline.formats.head_counts import parse_head_counts
 from pipeline.formats.pay_tables import parse_pay_rows
-from pipeline.formats.programmes import parse_head_counts, parse_items
+from pipeline.formats.programmes import parse_items
 from pipeline.formats.records import read_records
 from pipeline.formats.table_columns import COLUMNS
 from pipeline.plan.keys import KEYS
 from pipeline.rules import InputError
+from pipeline.rules.prizes import Amount, Prizes
 
 ACCOUNTING = '_("$"* #,##0.00_);_("$"* \\(#,##0.00\\);_("$"* "-"??_);_(@_)'
 
@@ -54,7 +56,7 @@ def pay_rows(table, form="csv"):
 
 
 def head_counts(table, form="csv"):
-    return parse_head_counts(records("attendance", table, form))
+    return [night.players for night in parse_head_counts(records("attendance", table, form), False)]
 
 
 every_form = pytest.mark.parametrize("form", ["csv", "xlsx", "json"])
@@ -67,7 +69,7 @@ every_form = pytest.mark.parametrize("form", ["csv", "xlsx", "json"])
 )
 def test_other_names_for_a_limit_and_a_consolation(form, headings):
     [game] = programme(f"Pattern,Prize,{headings}\nblackout,$1000,50,$200", form)
-    assert (game.prizes, game.within, game.consolation) == ((Amount(1000),), 50, Amount(200))
+    assert game.prizes == Prizes((Amount(1000),), (50,), (Amount(200),))
 
 
 OWN_COLUMNS = {
@@ -101,10 +103,14 @@ OWN_COLUMNS = {
         ("takings", "71.50"),
     ],
 )
-def test_a_column_that_could_change_the_answer_is_refused_unless_a_note(kind, form, heading, cell):
+def test_a_column_that_could_change_the_answer_is_used_or_refused(kind, form, heading, cell):
     headings, row = OWN_COLUMNS[kind]
-    with pytest.raises(InputError, match=f"(?i)the column '{heading}' has .* head it note"):
-        records(kind, f"{headings},{heading}\n{row},{cell}", form)
+    table, name = f"{headings},{heading}\n{row},{cell}", heading.lower().replace(" ", "_")
+    if name in COLUMNS[kind].known:
+        assert records(kind, table, form)[0].cells[name] == cell
+    else:
+        with pytest.raises(InputError, match=f"(?i)the column '{heading}' has .* head it note"):
+            records(kind, table, form)
     [plain], [noted] = (
         records(kind, text) for text in (f"{headings}\n{row}", f"{headings},note\n{row},{cell}")
     )
@@ -179,9 +185,9 @@ def test_a_programme_as_a_spreadsheet_saves_it(form):
         ',Total,,"$1,025.00",,,,\n',
         form,
     )
-    assert (first.prizes, first.within, first.consolation) == ((Amount(25),), None, Amount(0))
-    assert (second.prizes, tea.minutes) == ((Amount(0, words="Hamper"),), 15)
-    assert (last.prizes, last.within, last.consolation) == ((Amount(1000),), 55, Amount(100))
+    assert first.prizes == Prizes((Amount(25),))
+    assert (second.prizes.stages, tea.minutes) == ((Amount(0, words="Hamper"),), 15)
+    assert last.prizes == Prizes((Amount(1000),), (55,), (Amount(100),))
 
 
 @every_form
@@ -195,7 +201,7 @@ def test_a_programme_as_a_spreadsheet_saves_it(form):
     ],
 )
 def test_each_stage_has_a_prize_of_its_own_kind(form, heading, cell, prizes):
-    assert programme(f"Pattern,{heading}\nline+blackout,{cell}", form)[0].prizes == prizes
+    assert programme(f"Pattern,{heading}\nline+blackout,{cell}", form)[0].prizes.stages == prizes
 
 
 @pytest.mark.parametrize(
@@ -211,17 +217,9 @@ def test_a_slip_or_an_error_is_no_prize_in_words(cell):
         programme(f"pattern,prize\nline,{cell}")
 
 
-@pytest.mark.parametrize(
-    ("row", "message"),
-    [
-        ("x,$800/$400,51/53", "is a ladder of limits"),
-        ("x,4% min $12,", "has a floor or a cap"),
-        (",$20,", "neither a pattern nor minutes"),
-    ],
-)
-def test_what_a_programme_cannot_say_is_named(row, message):
-    with pytest.raises(InputError, match=message):
-        programme(f"name,pattern,prize,within\nTotal blackout,{row}")
+def test_a_game_that_is_named_like_a_total_is_not_passed_over():
+    with pytest.raises(InputError, match="neither a pattern nor minutes"):
+        programme("name,pattern,prize,within\nTotal blackout,,$20,")
 
 
 @pytest.mark.parametrize(
@@ -238,7 +236,7 @@ def test_what_a_programme_cannot_say_is_named(row, message):
 )
 def test_a_workbooks_amount_is_its_number_with_the_sign_that_it_shows(value, code, prize):
     data = workbook([["pattern", "prize"], ["line", value]], B2=code)
-    assert programme(data)[0].prizes == (prize,)
+    assert programme(data)[0].prizes.stages == (prize,)
 
 
 def test_only_head_counts_go_on_in_another_sheet():

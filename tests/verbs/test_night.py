@@ -203,10 +203,9 @@ def test_nobody_comes(night):
         ("B,line,5,80", "within=80 is past the last"),
         ("B,line,5,,,10", "a game has no minutes of its own"),
         ("Raffle,,500", "it has neither a pattern nor minutes"),
-        ("Tea,,5,,,10", "it has a prize or a limit, but no pattern"),
+        ("Tea,,5,,,10", "it has a prize, a price or a limit, but no pattern"),
         ("Tea,,,,,0:15", "is not the length of a break"),
         ("B,x,$1,050", "cut in two at its comma"),
-        ("B,line and corners,5", "lists them under all_of"),
         ("B,lien,5", "did you mean 'line'"),
     ],
 )

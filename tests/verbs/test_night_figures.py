@@ -35,7 +35,19 @@ TEXTS = {
     "reason": "",
     "game_name": ["Two parts", "Break", "Game 2", "Game 3"],
     "game_pattern": ["line+blackout", "", "blackout", "line"],
-    "game_prize": ["1 + 20%", "", "9 within 4 calls", "50% within 2 calls, or else 1"],
+    "game_prize": [
+        "1 + 20% of the takings",
+        "",
+        "9 within 4 calls",
+        "50% of the takings within 2 calls, or else 1",
+    ],
+    "game_goal": ["line + blackout", "", "blackout", "line"],
+    "game_variant": ["classroom", "", "classroom", "classroom"],
+    "largest_crowd": 100_000,
+    # test_hall.py has games with their own rules, and test_season.py those that roll over.
+    "game_rules": ["", "", "", ""],
+    "game_rollover": ["", "", "", ""],
+    "game_price": [0, 0, 0, 0],
     "game_gifts": ["", "", "", ""],  # test_night.py has prizes in words
 }
 ERRORS = {

@@ -349,7 +349,8 @@ def test_a_game_may_be_corrected_to_be_like_another(books):
     assert pipeline.check([1], "fri/game_2.csv", games=0).pattern == "line"
     for prizes in ((20, 30), (30, 40)):
         books([{"pattern": "line", "prize": prize} for prize in prizes])
-    assert "40" in json.loads(Path("fri/deal.json").read_bytes())["sets"][1]["game"]["prizes"]
+    game = json.loads(Path("fri/deal.json").read_bytes())["sets"][1]["game"]
+    assert game["prizes"]["stages"][0]["value"] == 40
 
 
 def test_a_run_without_books_leaves_them_their_rules_and_their_seed(books):

@@ -1,21 +1,19 @@
 """Find the choices of a group by name or path: the user's first, then the built-in ones."""
 
 import os
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
+from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple
 
 from ...formats.cards import MAX_BYTES as MAX_DECK_BYTES
 from ...formats.cards import CardSet, read_cards
 from ...formats.documents import MAX_BYTES, Document, as_yaml, parse_document
-from ...formats.pattern_names import as_a_key_takes_it, unknown_pattern
-from ...formats.patterns import with_stages
+from ...formats.pattern_names import unknown_pattern
+from ...formats.pattern_words import PatternReader, Understood
 from ...formats.python_values import as_file, is_written_out
-from ...formats.records import Record, may_have_decimal_commas, read_records
 from ...formats.set_record import BOOKS_PAGE, CARDS_CSV, CARDS_PAGE, GAME_CSV, RECORD
-from ...formats.table_columns import COLUMNS
 from ...formats.text import decode, read_bytes, to_unicode
 from ...formats.values import blaming, canonical, is_null, not_found, shown, text
 from ...formats.variants import listed_words
@@ -26,20 +24,13 @@ from ...plan.keys import KEYS, TABLE_KEYS
 from ...rules import InputError, Variant
 from ...support.files import content_of
 from .references import written_out
+from .rows import Rows, read_table
 
 _PACKAGE = Path(__file__).parents[2]
 BUILT_IN = _PACKAGE / "conf" if (_PACKAGE / "conf").is_dir() else _PACKAGE.parent / "conf"
 YAML_SUFFIXES = (".yaml", ".yml")
 _RELEASED_ENCODING = "cp1252"  # in which releases read text that is not Unicode
 _MAX_CHAIN = 50  # the most files that may refer to one another in a chain
-
-
-class Rows(NamedTuple):
-    """What a choice has if it is a table."""
-
-    records: Sequence[Record] = ()
-    patterns: Sequence[Any] = ()  # the `Choice` that each record names, or None
-    may_have_decimal_commas: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -239,8 +230,12 @@ class Catalog:
         if group == "variant.words" and is_null(value):
             return NO_WORDS
         name = text(group, value)
-        if group == "pattern" and "+" in name and not self._is_one_pattern(name, beside):
-            return self._staged(name, beside, chain)
+        if group == "pattern" and canonical(name) not in self.files(group):
+            return self._in_words(name, beside, chain)
+        return self._named(group, name, beside, chain)
+
+    def _named(self, group: str, name: str, beside: Path | None, chain: tuple[str, ...]) -> Choice:
+        """The choice of one name or file."""
         label, spelling, path = self._locate(group, name, beside)
         real_path = os.path.realpath(path)
         if real_path in chain or len(chain) > _MAX_CHAIN:
@@ -256,30 +251,27 @@ class Catalog:
                 self._chosen[group, spelling, path] = self._read(unread, (*chain, real_path))
         return self._chosen[group, spelling, path]
 
-    def _is_one_pattern(self, name: str, beside: Path | None) -> bool:
-        """Whether a name with + in it is that of a file, and so is not a list of stages."""
-        path = Path(os.path.expanduser(name))
-        return canonical(name) in self.files("pattern") or any(
-            map(is_file, (path, Path(beside or "", path)))
-        )
+    def _in_words(self, words: str, beside: Path | None, chain: tuple[str, ...]) -> Choice:
+        """A pattern that may be made of several, as in "line and corners, then posts.txt"."""
+        parts: list[Choice] = []
 
-    def _staged(self, name: str, beside: Path | None, chain: tuple[str, ...]) -> Choice:
-        """The pattern whose stages are joined by + in `name`, as in line+blackout."""
-        if ("pattern", name, beside) not in self._chosen:
-            with blaming(f"pattern {shown(name)}"):
-                if not all(part.strip() for part in name.split("+")):
-                    raise InputError("a stage is missing beside a +", "write it as line+blackout")
-                parts = [
-                    self.choose("pattern", part.strip(), beside, chain) for part in name.split("+")
-                ]
-                document = with_stages({}, [part.document for part in parts])
-            label, spelling = "+".join(p.label for p in parts), "+".join(p.spelling for p in parts)
-            copy = None if all(part.copy is None for part in parts) else as_yaml(document)
-            path = Path(f"{label}.yaml")
-            self._chosen["pattern", name, beside] = Choice(
-                "pattern", label, document, path, copy, spelling
+        def names_a_file(name: str) -> bool:
+            path = Path(os.path.expanduser(name))
+            return is_file(path) or is_file(Path(beside or "", path))
+
+        def look_up(name: str) -> Understood:
+            parts.append(part := self._named("pattern", name, beside, chain))
+            return Understood(part.label, part.spelling, part.document, part.copy is None)
+
+        if ("pattern", words, beside) not in self._chosen:
+            reader = PatternReader(self.files("pattern"), names_a_file, look_up)
+            label, spelling, document, is_built_in = reader.read(words)
+            copy = None if is_built_in else as_yaml(document)
+            whole = Choice("pattern", label, document, Path(f"{label}.yaml"), copy, spelling)
+            self._chosen["pattern", words, beside] = (
+                parts[-1] if document is parts[-1].document else whole
             )
-        return self._chosen["pattern", name, beside]
+        return self._chosen["pattern", words, beside]
 
     def _locate(self, group: str, name: str, beside: Path | None) -> tuple[str, str, Path]:
         """Find the file that a name stands for. Returns the choice's label, spelling and path."""
@@ -313,7 +305,11 @@ class Catalog:
             return unread
         assert unread.copy is not None
         if group in TABLE_KEYS:
-            return self._with_rows(unread, unread.copy)
+            choose = partial(self.choose, beside=path.parent)
+            rows = read_table(unread.copy, path.suffix, group, self.key_names, choose)
+            if copy := rows.standing_alone():
+                return replace(unread, rows=rows, copy=copy, suffix=".yaml")
+            return replace(unread, rows=rows)
         if group == "variant.words":
             words, clues, warnings = read_word_list(
                 unread.copy, path.suffix, self.columns, unread.is_stored
@@ -349,21 +345,3 @@ class Catalog:
         else:
             copy = as_yaml(document) if parts else unread.copy
         return Choice(group, unread.label, document, path, copy, unread.spelling)
-
-    def _with_rows(self, unread: Choice, content: bytes) -> Choice:
-        """Read a table, and find the pattern that each of its rows names."""
-        path, patterns = unread.path, list[Choice | None]()
-        records = read_records(content, path.suffix, COLUMNS[unread.group], self.key_names)
-        for place, cells in records:
-            with blaming(place, "pattern"):
-                name = as_a_key_takes_it(cells.get("pattern"), self.files("pattern"))
-                patterns.append(self.choose("pattern", name, path.parent) if name else None)
-        if any(pattern and pattern.copy for pattern in patterns):  # its copy must stand alone
-            rows = [
-                cells | {"pattern": {"name": own.label} | own.document}
-                if own and own.copy
-                else cells
-                for (_, cells), own in zip(records, patterns, strict=True)
-            ]
-            unread = replace(unread, copy=as_yaml({"rows": rows}), suffix=".yaml")
-        return replace(unread, rows=Rows(records, patterns, may_have_decimal_commas(content)))

@@ -79,7 +79,7 @@ class Sets:
                 )
             return None
         if key == "within":
-            return record.game and record.game.within
+            return min(record.game.prizes.limits, default=None) if record.game else None
         value = record.rules.get(key)
         return name_of(value) if key == "variant" and value and _is_built_in(record) else value
 

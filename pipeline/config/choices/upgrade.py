@@ -11,7 +11,11 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from ...formats.amounts import AmountReader, currency_in
 from ...formats.documents import Document, parse_config
+from ...formats.patterns import stages_of
+from ...formats.prizes import parse_prizes
+from ...formats.programmes import amounts_in
 from ...formats.set_record import (
     BOOKS_PAGE,
     CARDS_CSV,
@@ -88,6 +92,9 @@ def _games_of_run(config: Document, folder: Path) -> list[SetRecord]:
     rows = values["programme"].rows
     games = [(r.cells, each) for r, each in zip(rows.records, rows.patterns, strict=True) if each]
     sheets = _printed_calls(folder / BOOKS_PAGE, variant)
+    amounts = amounts_in(rows.records)
+    reader = AmountReader(amounts, rows.may_have_decimal_commas)
+    sign, price = currency_in(amounts), float(config.get("price") or 0)
     return [
         SetRecord(
             file=GAME_CSV.format(number),
@@ -101,9 +108,9 @@ def _games_of_run(config: Document, folder: Path) -> list[SetRecord]:
             game=GameOfANight(
                 number,
                 cells.get("name", ""),
-                tuple(part.strip() for part in cells.get("prize", "").split("+")),
-                int(float(cells["within"])) if "within" in cells else None,
-                cells.get("consolation", ""),
+                parse_prizes(cells, len(stages_of(pattern.document)), reader),
+                sign,
+                price,
             ),
         )
         for number, ((cells, pattern), (code, calls)) in enumerate(

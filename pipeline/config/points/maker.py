@@ -15,7 +15,7 @@ from ...plan.key import Key
 from ...plan.keys import FILE_KEYS, MAX_GAMES
 from ...plan.plan import Label, Point
 from ...rules import Game, Goal, Impossible, InputError, Pattern, Question, Scenario, Shape, Variant
-from ..choices.catalog import STRIPS, Choice
+from ..choices.catalog import RANDOM_DECK, STRIPS, Choice
 from ..choices.option import Option
 from ..choices.own_values import own_value
 from ..read.resolve import PointValues
@@ -122,23 +122,35 @@ class PointMaker:
     def values_of(self, point: Point) -> PointValues:
         return self._values[tuple(point.labels.values())]
 
-    def rules_of(self, point: Point, pattern: Choice | None = None) -> dict[str, Any]:
-        """The keys of the point's game, or of that game with another pattern, for a record."""
+    def rules_of(self, point: Point) -> dict[str, Any]:
+        """The keys of the point's game, for a record."""
         assert point.scenario is not None
         values, game = self.values_of(point), point.scenario.game
-        own_pattern = Option(pattern, ()) if pattern else Option.of("pattern", values)
         return {
             "variant": {"name": values["variant"].label, **variant_document(game.variant)},
             "free_space": game.free_space,
             "calling": Option.of("calling", values).standing_alone,
-            "pattern": own_pattern.standing_alone,
+            "pattern": Option.of("pattern", values).standing_alone,
             "prizes": values.get("prizes", 1),
         }
 
-    def with_pattern(self, point: Point, pattern: Choice, **others: int) -> Point:
-        """The last stage of another game, which has the rest of the point's keys."""
-        own = {key: value for key, value in self.values_of(point).items() if "pattern." not in key}
-        values = own | {"pattern": pattern} | others
+    def with_choices(self, point: Point, choices: Mapping[str, Choice], **others: Any) -> Point:
+        """The last stage of another game, which has the rest of the point's keys.
+
+        Sub-keys go with the choice that they were set for. A deck's file and a free centre stay
+        only with a grid that can have them.
+        """
+        values = dict(self.values_of(point))
+        for group, choice in choices.items():
+            if group == "pattern" or choice.spelling != values[group].spelling:
+                values = {key: each for key, each in values.items() if f"{group}." not in key}
+                values[group] = choice
+        if values["variant"] is not self.values_of(point)["variant"]:
+            if values["deck"].copy is not None:
+                values["deck"] = RANDOM_DECK
+            if not usual_free_space(values["variant"].document | {"free_space": True}):
+                values["free_space"] = None
+        values |= others
         labels = self.labels(values, values)
         assert labels is not None
         return self.points(values, labels)[-1]
@@ -207,7 +219,7 @@ class PointMaker:
         *earlier, last = self._pattern(pattern.without("need"))
         need = int(dict(pattern.settings).get("need", last.need))
         try:
-            card_set = self._decks[deck].get(variant)
+            card_set = self._decks.get(deck, {}).get(variant)
             grid = (
                 card_set.deck.variant if isinstance(card_set, CardSet) else self._variant(variant)
             )

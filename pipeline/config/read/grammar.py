@@ -39,6 +39,9 @@ def split(key: str, text: str, catalog: Catalog) -> list[Any]:
     if _NEEDS_HYDRA.match(text):
         _refuse_repeated_keys(key, text)
         return listed(key, _ask_hydra(key, text, catalog), text)
+    if key == "pattern":  # in "line, then blackout", the comma makes no list
+        text = re.sub(r"(?i),\s*or(\s+else)?\s", " or else ", text)
+        text = re.sub(r"(?i),(?=\s*(then|and)\s)", " ", text)
     items = [item.strip() for item in _ITEM.findall(f"{text},")[:-1]]
     if not all(items):
         raise InputError(f"{key}={shown(text)} cannot be read", "it has a comma too many")

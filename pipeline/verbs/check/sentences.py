@@ -13,6 +13,7 @@ from ...plan.plan import Plan, Point
 from ...results.chances import percent, short_of_certain
 from ...rules.position import Position
 from ...support.terminal import counted
+from ...views.money import prize_in_words
 from ...views.sentences import Finding
 from ...views.vocabulary import Vocabulary
 from ...views.wording import listed
@@ -107,17 +108,20 @@ def prize(standing: Standing, game: GameOfANight, card: int | None) -> Iterator[
     stage = last if card is None else standing.stage_claimed(card)
     won_at = standing.ended_at[stage] if card is None else standing.won_at[stage, card]
     call = max(int(won_at), standing.opened_at(stage))
-    prizes = [*[""] * (last + 1 - len(game.prizes)), *game.prizes]  # a single one is the last's
-    if stage == last and game.within and call > game.within:
-        paid = f"the consolation, {game.consolation}" if game.consolation else "no prize"
-        text = f"A win on call {call} is past the limit of {game.within} calls, so it pays {paid}."
+    paid, limits = game.prizes.paid(stage, call), game.prizes.limits
+    words = prize_in_words(paid, game.currency)
+    if stage < last or not limits:
+        if paid.is_something:
+            text = f"A win on call {call} pays {words}, which any tied winners share."
+            yield Finding("Prize", text)
+    elif call > limits[-1]:
+        words = f"the consolation, {words}" if paid.is_something else "no prize"
+        text = f"A win on call {call} is past the limit of {limits[-1]} calls, so it pays {words}."
         yield Finding("Prize", text)
-    elif prizes[stage]:
-        in_time = f" is within the limit of {game.within} calls, and" * bool(
-            stage == last and game.within
-        )
-        text = f"A win on call {call}{in_time} pays {prizes[stage]}, which any tied winners share."
-        yield Finding("Prize", text)
+    elif paid.is_something:
+        limit = min(each for each in limits if call <= each)
+        text = f"A win on call {call} is within the limit of {limit} calls, and pays {words}"
+        yield Finding("Prize", f"{text}, which any tied winners share.")
 
 
 def winners(standing: Standing, names: Names) -> Iterator[Finding]:

@@ -1,7 +1,9 @@
 """Plan a verb that reads a table: a sweep of its keys, with the rows' patterns on each grid."""
 
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from typing import Any
 
 from ...config.choices.catalog import Choice
 from ...config.points.maker import PointMaker
@@ -28,19 +30,25 @@ class TablePlan:
         choice: Choice = self.maker.values_of(point)[key]
         return choice
 
-    def game_of_row(self, point: Point, table: Choice, row: int, **keys: int) -> Scenario:
-        """The point's game with the row's pattern and these keys. It may raise Impossible."""
-        record, pattern = table.rows.records[row], table.rows.patterns[row]
+    def point_of_row(self, point: Point, table: Choice, row: int, **keys: Any) -> Point:
+        """The point with the row's pattern and other choices, and these keys."""
+        record = table.rows.records[row]
         with blaming(str(table)), blaming(record.place):
-            found = self.maker.with_pattern(point, pattern, **keys)
+            found = self.maker.with_choices(point, table.rows.choices[row], **keys)
             if found.scenario is None:
                 raise self.maker.impossible[-1]
             within, calls = record.cells.get("within", ""), found.scenario.game.calls
-            if within.lower() not in ("", "end") and float(within) > calls:
+            if any(float(limit) > calls for limit in re.findall(r"\d+(?:\.\d+)?", within)):
                 raise Impossible(
                     f"{within} is past the last of the {calls} balls", where="within=", key="within"
                 )
-        return found.scenario
+        return found
+
+    def game_of_row(self, point: Point, table: Choice, row: int, **keys: Any) -> Scenario:
+        """The game of that point. Either may raise Impossible."""
+        scenario = self.point_of_row(point, table, row, **keys).scenario
+        assert scenario is not None
+        return scenario
 
 
 def plan_table(resolver: Resolver, key: str) -> TablePlan:

@@ -3,7 +3,7 @@
 from functools import partial
 
 from ...formats.amounts import amount
-from ...formats.programmes import MAX_PLAYERS, time_of_day
+from ...formats.programmes import MAX_CARDS_EACH, MAX_PLAYERS, time_of_day
 from ...formats.values import between, optional
 from ...plan.key import Key
 from ...plan.keys import GAME_KEYS, RUN_KEYS
@@ -11,9 +11,11 @@ from ...support.terminal import counted
 from ..common.keys import changed, price_key, words_on_cards
 from ..verb import Verb, lazy
 
+MAX_NIGHTS = 1000
+
 VERB = Verb(
     "night",
-    "how long an evening takes, what it pays and earns, and books to print for it",
+    "how long an evening takes, what it and a season earn, and books to print",
     about="""\
 The programme is a CSV file, a workbook or YAML:
 
@@ -22,6 +24,8 @@ The programme is a CSV file, a workbook or YAML:
   Tea,,,,,15
   Jackpot,blackout,40%,55,100
 
+A game may have its own variant, calling, free_space, cards_each and price. A jackpot may be a
+ladder, as in 800/400 within 51/53, and rolls over by the columns rises and adds.
 A key with several values, or several programmes, makes a sweep.""",
     shared=(*GAME_KEYS, *RUN_KEYS),
     keys=(
@@ -52,13 +56,21 @@ A key with several values, or several programmes, makes a sweep.""",
         Key(
             "cards_each",
             "swept",
-            between(1, 1000),
+            between(1, MAX_CARDS_EACH),
             default=1,
             help="the cards that a player has in each game",
             label="cards each",
             phrase=lambda cards: f"{cards:,} each",
         ),
         Key("costs", "swept", amount, 0, "what the night costs apart from its prizes", "costs"),
+        Key(
+            "nights",
+            "swept",
+            between(1, MAX_NIGHTS),
+            help="also give a season of so many nights, in which jackpots roll over",
+            label="nights",
+            phrase=partial(counted, noun="night"),
+        ),
         Key(
             "start",
             "text",

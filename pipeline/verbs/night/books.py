@@ -1,8 +1,10 @@
 """A night's paper: its programme, a book for each player, and a caller's sheet for each game."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import accumulate
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -27,10 +29,11 @@ from ...formats.variants import parse_variant
 from ...plan.keys import KEYS
 from ...results.set_folder import SetFolder
 from ...rules import Deck, Game, InputError, Scenario
+from ...rules.prizes import Prizes
 from ...support.logs import RunLogger
 from ...views.callers_sheet import callers_sheet
 from ..common.sets import calls_of, choose_seed, set_folder
-from ..common.tables import TablePlan
+from .programme import GameOfRow, Programme, items_of
 
 if TYPE_CHECKING:
     from xarray import Dataset
@@ -47,9 +50,19 @@ def set_defaults_of_books(resolver: Resolver) -> None:
     if "players" in resolver.assignments:  # and not attendance
         resolver.default_to("players", books)
     with suppress(InputError):  # the planner will say what is wrong
-        variant = parse_variant(resolver.values("variant", {})[0].document)
-        if variant.ticket and resolver.values("cards_each", {})[0] % variant.strip_size() == 0:
+        if "programme" in resolver.assignments and _has_whole_strips(resolver):
             resolver.default_to("deck", "strips")
+
+
+def _has_whole_strips(resolver: Resolver) -> bool:
+    keys = ("variant", "cards_each", "programme")
+    grid, cards_each, table = (resolver.values(key, {})[0] for key in keys)
+    parse_variant(grid.document).strip_size()  # since `deck` must suit the night's own grid too
+    for item, choices in zip(items_of(table), table.rows.choices, strict=True):
+        variant, cards = parse_variant(choices.get("variant", grid).document), item.cards_each
+        if item.is_a_game and variant.ticket and (cards or cards_each) % variant.strip_size() == 0:
+            return True
+    return False
 
 
 def _drop_seed_of_books(resolver: Resolver) -> None:
@@ -91,33 +104,32 @@ class Books:
         log.info(f"print:   {folder / BOOKS_PAGE}; the cards are in game_1.csv and so on")
 
 
-def deal_books(
-    planned: TablePlan, games: Mapping[int, Game], played_for: Mapping[int, GameOfANight]
-) -> Books:
+def deal_books(programme: Programme) -> Books:
     """The books of a plan's one night. Other cards in its folder are refused before any work."""
-    (point,), config = planned.plan.points, planned.plan.config
-    cards_each, seed = int(point.labels["cards_each"]), point.seed
-    decks = _decks(games, config["books"], cards_each, seed)
-    folder, patterns = set_folder(planned.plan.settings.output), planned.table(point, "programme")
+    planned, seed = programme.planned, programme.point.seed
+    config, games = planned.plan.config, {row: own.game for row, own in programme.games.items()}
+    decks = _decks(programme.games, config["books"], seed)
+    folder = set_folder(planned.plan.settings.output)
     earlier = {each.file: each for each in folder.earlier} if folder else {}
     records = {}
-    for number, (row, game) in enumerate(games.items()):
-        file, deck = GAME_CSV.format(number + 1), decks[row]
-        rules = planned.maker.rules_of(point, patterns.rows.patterns[row])
+    for number, (row, own) in enumerate(programme.games.items()):
+        file, deck, item = GAME_CSV.format(number + 1), decks[row], programme.items[row]
         # Each game has a seed of its own, so that the same pattern twice is not the same calls.
-        own_seed, calling = (seed * 1000 + number) % 2**63, name_of(rules["calling"])
-        calls = calls_of(Scenario(game, 1), calling, seed, own_seed, earlier.get(file))
+        own_seed, calling = (seed * 1000 + number) % 2**63, name_of(own.rules["calling"])
+        calls = calls_of(Scenario(own.game, 1), calling, seed, own_seed, earlier.get(file))
         records[row] = SetRecord(
             file=file,
             code=deck.code,
-            ids=point.card_ids[: len(deck)] or numbered(len(deck)),
-            rules=rules,
+            ids=own.card_ids[: len(deck)] or numbered(len(deck)),
+            rules=own.rules,
             seed=seed,
             calls=calls,
-            strip_size=game.strip_size,
-            book_size=cards_each,
+            strip_size=own.game.strip_size,
+            book_size=own.cards_each,
             layout={key: config[key] for key in ("title", "free_text") if config.get(key)},
-            game=played_for[row],
+            game=GameOfANight(
+                number + 1, item.name, item.prizes, planned.currency, programme.price
+            ),
         )
     books = Books(games, decks, records, folder)
     if folder:
@@ -143,7 +155,7 @@ def _refuse_to_move_a_game(folder: SetFolder, records: Sequence[SetRecord]) -> N
         )
 
 
-def _columns(records: Sequence[SetRecord]) -> tuple[list[str], list[str], list[tuple[str, ...]]]:
+def _columns(records: Sequence[SetRecord]) -> tuple[list[str], list[str], list[Prizes]]:
     """The names, the patterns and the prizes of a night's games."""
     games = [each.game for each in records if each.game]
     patterns = [name_of(each.rules["pattern"]) for each in records]
@@ -158,22 +170,31 @@ def _first_move(before: Sequence[object], now: Sequence[object]) -> tuple[int, i
     return next(((old, new) for old in left for new in came if was[old] == has[new]), None)
 
 
-def _decks(games: Mapping[int, Game], books: int, cards_each: int, seed: int) -> dict[int, Deck]:
+def _decks(games: Mapping[int, GameOfRow], books: int, seed: int) -> dict[int, Deck]:
     """No card comes twice in the night, unless they are the first cards of the user's deck."""
-    game, cards = next(iter(games.values())), books * cards_each
-    if cards * len(games) > MAX_CARDS_IN_FILE:
+    cards = {row: books * own.cards_each for row, own in games.items()}
+    if sum(cards.values()) > MAX_CARDS_IN_FILE:
         raise InputError(
-            f"books={books} would print {cards * len(games):,} cards, and the limit is "
+            f"books={books} would print {sum(cards.values()):,} cards, and the limit is "
             f"{MAX_CARDS_IN_FILE:,}",
             "print fewer",
         )
-    if game.deck is not None:
-        if cards > len(game.deck) or not game.deck.rows_known:
-            raise InputError(f"books={books} needs a deck of {cards:,} cards whose rows are known")
-        return dict.fromkeys(games, Deck(game.variant, game.deck.cards[:cards].tobytes()))
-    step = cards + -cards % game.strip_size  # so that each game starts with a whole strip
-    dealt = deal_deck(game, step * len(games), seed).cards
-    return {
-        row: Deck(game.variant, dealt[number * step :][:cards].tobytes())
-        for number, row in enumerate(games)
-    }
+    decks = {}
+    kinds: dict[object, list[int]] = defaultdict(list)  # the rows of each kind of card
+    for row, own in games.items():
+        game = own.game
+        if game.deck is None:
+            kinds[game.variant, game.free_space].append(row)
+        elif cards[row] <= len(game.deck) and game.deck.rows_known:
+            decks[row] = Deck(game.variant, game.deck.cards[: cards[row]].tobytes())
+        else:
+            fault = f"books={books} needs a deck of {cards[row]:,} cards whose rows are known"
+            raise InputError(fault)
+    for number, rows in enumerate(kinds.values()):
+        game = games[rows[0]].game
+        # Each game starts with a whole strip.
+        starts = [0, *accumulate(cards[row] + -cards[row] % game.strip_size for row in rows)]
+        dealt = deal_deck(game, starts[-1], (seed + number) % 2**63).cards
+        for row, start in zip(rows, starts, strict=False):
+            decks[row] = Deck(game.variant, dealt[start : start + cards[row]].tobytes())
+    return decks

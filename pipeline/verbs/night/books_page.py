@@ -9,28 +9,31 @@ from ...formats.set_record import PAGE_SIGNATURE, SetRecord
 from ...rules import Deck
 from ...views.callers_sheet import CallersSheet
 from ...views.points import Points
-from ...views.printed_cards import FREE, PrintedCard, card_layout, printed_cards
+from ...views.printed_cards import FREE, Layout, PrintedCard, card_layout, printed_cards
 from ...views.report import title_of
 from ...views.templates import templates_of
-from .sheet import NAME, clock
+from .sheet import NAME, clock, game_texts, start_of
 
 _MOST_ON_A_PAGE = 12
 _FEW_ITEMS = 10
-_HEADROOM = 24.0  # mm, for the game's name and pattern
+_LETTERS_IN_A_COLUMN = 24
+_HEADROOM = 26.0  # mm, for the game's name, pattern and prize
 _PROGRAMME_ROOM = 215.0  # mm
 
 
 class _Item(NamedTuple):
     """A game with its cards, or a break, which has none."""
 
-    number: int  # among the games
     name: str
-    pattern: str
+    goal: str
+    rules: str
     prize: str
     shapes: str
     starts: str
+    number: int = 0  # among the games
     code: str = ""
-    cards: Sequence[PrintedCard] = ()
+    books: Sequence[Sequence[PrintedCard]] = ()  # the cards of each
+    layout: Layout | None = None
     sheet: CallersSheet | None = None
 
 
@@ -42,43 +45,44 @@ class PrintedGame(NamedTuple):
 
 def books_page(dataset: xr.Dataset, by_row: Mapping[int, PrintedGame]) -> bytes:
     """`dataset` is that of one night, and the games go by the rows of its programme."""
-    first = next(iter(by_row.values()))
-    cards_each, layout = first.record.book_size, first.record.layout
-    point, items = Points.of(dataset), []
-    for row, name in enumerate(point["game_name"][0]):
-        pattern, prize, shapes = (
-            point[f"game_{each}"][0, row] for each in ("pattern", "prize", "shapes")
+    point, words = Points.of(dataset), next(iter(by_row.values())).record.layout
+    texts = (game_texts(point, f"game_{name}") for name in _Item._fields[:5])
+    starts = (clock(point, each) for each in point["median_start"][0])
+    items = [_Item(*each) for each in zip(*texts, starts, strict=True)]
+    for number, (row, (record, deck, sheet)) in enumerate(by_row.items(), 1):
+        cards, each = (
+            printed_cards(deck, record.ids, record.code, record.strip_size),
+            record.book_size,
         )
-        starts = clock(point, point["median_start"][0, row])
-        item = _Item(0, name, point.pattern_name(pattern), prize, shapes, starts)
-        if row in by_row:
-            record, deck, sheet = by_row[row]
-            cards = printed_cards(deck, record.ids, record.code, record.strip_size)
-            number = list(by_row).index(row) + 1
-            item = item._replace(number=number, code=record.code, cards=cards, sheet=sheet)
-        items.append(item)
-    games = [item for item in items if item.cards]
-    per_page = min(cards_each, _MOST_ON_A_PAGE)
+        per_page, free_text = min(each, _MOST_ON_A_PAGE), words.get("free_text", FREE)
+        items[row] = items[row]._replace(
+            number=number,
+            code=record.code,
+            books=[cards[start : start + each] for start in range(0, len(cards), each)],
+            layout=card_layout(deck.variant, cards, per_page, "", free_text, _HEADROOM),
+            sheet=sheet,
+        )
+    games = [item for item in items if item.number]
     # In lines of type. A long programme drops the words under its pictures.
     is_long = len(items) > _FEW_ITEMS
-    lines = len(games) * (3.1 if is_long else 4.4) + (len(items) - len(games) + 2) * 1.9
-    variant, free_text = first.deck.variant, layout.get("free_text", FREE)
+    lines = (len(items) - len(games) + 3) * 1.9
+    for game in games:
+        of_words = max(len(game.prize), len(game.goal) + len(game.rules)) / _LETTERS_IN_A_COLUMN
+        lines += max(3.1 if is_long else 4.4, 1.2 * of_words + 1.5)
     page = (
         templates_of(__package__)
         .get_template("books.html.jinja")
         .render(
             signature=PAGE_SIGNATURE,
-            title=layout.get("title") or title_of(dataset, NAME),
+            title=words.get("title") or title_of(dataset, NAME),
             items=items,
             games=games,
             ends=clock(point, point["median_minutes"][0]),
             # The programme must fit one page, so its rows shrink as they grow in number.
             type_size=min(4.2, _PROGRAMME_ROOM / lines),
             is_long=is_long,
-            books=len(first.record.ids) // cards_each,
-            cards_each=cards_each,
-            per_page=per_page,
-            layout=card_layout(variant, games[0].cards, per_page, "", free_text, _HEADROOM),
+            has_start=bool(start_of(point)),
+            most_on_a_page=_MOST_ON_A_PAGE,
             headroom=_HEADROOM,
         )
     )

@@ -2,7 +2,8 @@
 
 import json
 from collections.abc import Iterator
-from math import ceil, isnan
+from functools import partial
+from math import ceil, isclose, isnan
 
 import numpy as np
 
@@ -14,7 +15,7 @@ from ...views.points import Points
 from ...views.sentences import Finding
 from ...views.sheet import Section, Sheet
 from ...views.wording import duration, listed
-from .figures import largest_crowd
+from .season_sheet import cash_picture, season_columns, season_findings
 
 _ERRORS_OF_BREAK_EVEN = ("stderr_break_even_players", "stderr_loss_again_players")
 
@@ -22,15 +23,33 @@ NAME = "Bingo night"
 
 
 def night_sheet(points: Points) -> Sheet:
-    said = ("price", "costs", "cards_each")
+    said = ["price", "costs", "cards_each", "nights"]
+    if (
+        "game_variant" in points
+        and len({*points["game_variant"].ravel(), *points["variant"]} - {""}) > 1
+    ):  # then each game says what it is played on
+        said += ["variant", "free_space"]
     return Sheet(points, NAME, night_in_full, _in_brief, _range_of_nights, said)
+
+
+def start_of(points: Points) -> str | None:
+    start: str | None = json.loads(points.dataset.attrs["config"]).get("start")
+    return start
+
+
+def game_texts(point: Points, name: str) -> list[str]:
+    """A text for each item of one night. Earlier releases did not store all of them."""
+    count = np.count_nonzero(point["game_name"][0])
+    if name == "game_goal" and name not in point:
+        return [*map(point.pattern_name, game_texts(point, "game_pattern"))]
+    return list(point[name][0, :count]) if name in point else [""] * count
 
 
 def clock(points: Points, minutes: float, is_latest: bool = False) -> str:
     """The time of day so long after the start; with no start, hours and minutes since then."""
     if isnan(minutes):
         return ""
-    start = json.loads(points.dataset.attrs["config"]).get("start")
+    start = start_of(points)
     whole = ceil(minutes - 1e-9) if is_latest else round(minutes)
     if not start:
         return f"{whole // 60}:{whole % 60:02}"
@@ -45,12 +64,12 @@ def night_in_full(point: Points) -> Section:
         return zip(point[name][0, :count], point[f"stderr_{name}"][0, :count], strict=True)
 
     mark = SIMULATED if point["stderr_minutes"][0] else ""
-    patterns = point["game_pattern"][0, :count]
     payouts = [money(*each, currency) for each in pairs("game_payout")]
     columns = {
-        "game": list(point["game_name"][0, :count]),
-        "pattern": [point.pattern_name(pattern) for pattern in patterns],
-        "prize": list(point["game_prize"][0, :count]),
+        "game": game_texts(point, "game_name"),
+        "pattern": game_texts(point, "game_goal"),
+        "played with": game_texts(point, "game_rules"),
+        "prize": game_texts(point, "game_prize"),
         "usually starts": [mark + clock(point, each) for each in point["median_start"][0, :count]],
         "9 in 10 by": [
             mark + clock(point, each, is_latest=True) for each in point["p90_start"][0, :count]
@@ -62,8 +81,10 @@ def night_in_full(point: Points) -> Section:
         ],
         "won in time": chance_cells([_uncertain(*each) for each in pairs("p_jackpot")]),
     }
-    findings = [_how_long(point), *_money(point), *_gifts(point), *_player(point), _how_sure(point)]
-    return Section("", findings, columns, 3, list(point["game_shapes"][0, :count]))
+    findings = [_how_long(point), *_money(point), *season_findings(point), *_gifts(point)]
+    findings += [*_player(point), _how_sure(point)]
+    shapes = game_texts(point, "game_shapes")
+    return Section("", findings, columns, 4, shapes, partial(cash_picture, point))
 
 
 def _how_long(point: Points) -> Finding:
@@ -74,23 +95,25 @@ def _how_long(point: Points) -> Finding:
         )
     at_most = duration(ceil(late - 1e-9))
     text = f"The night usually takes {duration(usual)}, and 9 nights in 10 at most {at_most}."
-    if start := json.loads(point.dataset.attrs["config"]).get("start"):
+    if start := start_of(point):
         text += (
             f" From {start}, that is until {clock(point, usual)} and {clock(point, late, True)}."
         )
+    else:
+        text += " It has no start time, so the games' times count from the beginning, as in 0:45."
     return Finding("How long", text)
 
 
 def _money(point: Points) -> Iterator[Finding]:
     currency, error = point.dataset.attrs["currency"], point["stderr_profit"][0]
-    price, costs, profit = (point[name][0] for name in ("price", "costs", "mean_profit"))
+    costs, profit = point["costs"][0], point["mean_profit"][0]
     prizes = money(point["mean_payout"][0], error, currency, ABOUT)
     players = f"{point['mean_players'][0]:,.1f}".removesuffix(".0")
     spent = f"the prizes come to {prizes}" + (
         f" and the costs to {written(costs, currency)}" if costs else ""
     )
     size = money(abs(profit), error, currency, ABOUT)
-    if not price:
+    if not (_price(point) or point["mean_takings"][0]):
         if costs or point["mean_payout"][0]:
             text = f"With a price of 0 there are no takings. On average {spent}, so there is "
             text += f"a loss of {size}."
@@ -103,18 +126,27 @@ def _money(point: Points) -> Iterator[Finding]:
     else:
         risk = "Every such night makes a loss." if loss.value else "No such night makes a loss."
     takings = money(point["mean_takings"][0], 0, currency)
+    if _has_past_takings(point):
+        risk += " The takings are those of the past nights, in place of a price."
     yield Finding(
-        "Money",
+        "Money" if "season_profit" not in point else "The first night",
         f"On average {players} {'player pays' if players == '1' else 'players pay'} {takings}, "
         f"{spent}, and there is {result}. {risk}",
     )
     yield Finding("Break-even", _break_even(point))
 
 
+def _price(point: Points) -> float:
+    """All that a player pays: for the night, and for any games that have their own price."""
+    return float(point["price"][0] + np.nansum(point.get("game_price")[0]))
+
+
+def _has_past_takings(point: Points) -> bool:
+    return not isclose(point["mean_takings"][0], point["mean_players"][0] * _price(point))
+
+
 def _gifts(point: Points) -> Iterator[Finding]:
-    if "game_gifts" not in point:  # earlier releases did not store it
-        return
-    games = zip(point["game_gifts"][0], point["game_name"][0], strict=True)
+    games = zip(game_texts(point, "game_gifts"), game_texts(point, "game_name"), strict=True)
     if gifts := [printable(f"{words} ({name})") for words, name in games if words]:
         yield Finding("Other prizes", f"Not counted in the money: {listed(gifts)}.")
 
@@ -125,12 +157,14 @@ def _break_even(point: Points) -> str:
         return about + counted(int(point[name][0]), "player")
 
     if isnan(point["break_even_players"][0]):
-        if point["deck"][0] in ("random", "strips"):
-            limit = f"of up to {largest_crowd(int(point['cards_each'][0])):,} players"
-        else:
+        most = point.get("largest_crowd")[0]  # earlier releases did not store it
+        limit = "that was tried" if isnan(most) else f"of up to {counted(int(most), 'player')}"
+        if point["deck"][0] not in ("random", "strips"):
             limit = "that the deck has cards for"
         return f"No crowd {limit} would cover the prizes and the costs on average."
     text = f"It takes {players('break_even_players')} to break even on average"
+    if any(game_texts(point, "game_rollover")):
+        text += " while no jackpot has grown"
     if isnan(point.get("loss_again_players")[0]):
         return f"{text}."
     return (
@@ -150,14 +184,17 @@ def _player(point: Points) -> Iterator[Finding]:
         wins = _uncertain(wins.value, wins.stderr)
     if not wins.value > 0:
         return
-    currency, price = point.dataset.attrs["currency"], point["price"][0]
-    cards = counted(int(point["cards_each"][0]), point.words.card)
+    currency, price = point.dataset.attrs["currency"], _price(point)
+    cards = f"{counted(int(point['cards_each'][0]), point.words.card)} a game"
+    if any(" each" in rules for rules in game_texts(point, "game_rules")):
+        cards = "the cards that each game has for a player"
     share = wins.as_share(places=1)
     odds = f" ({wins.as_odds()})" if wins.value <= 0.5 else ""
-    text = f"With {cards} a game, a player wins or shares something on {share} of nights{odds}."
-    if price:
-        winnings, error = point["mean_winnings"][0], point["stderr_mean_winnings"][0]
-        back = money(winnings, error, currency, ABOUT)
+    text = f"With {cards}, a player wins or shares something on {share} of nights{odds}."
+    back = money(point["mean_winnings"][0], point["stderr_mean_winnings"][0], currency, ABOUT)
+    if _has_past_takings(point):
+        text += f" That player wins {back} on average."
+    elif price:
         text += f" The price of {written(price, currency)} buys back {back} on average."
     yield Finding("A player", text)
 
@@ -173,12 +210,18 @@ def _how_sure(point: Points) -> Finding:
         text = (
             f"{which} simulated. The standard error of the night's length is {error:.1f} seconds."
         )
-    elif point["price"][0] and any(point.get(name)[0] > 0 for name in _ERRORS_OF_BREAK_EVEN):
+    elif point["mean_takings"][0] and any(point.get(name)[0] > 0 for name in _ERRORS_OF_BREAK_EVEN):
         text = "This night's times and money are exact. Those of other crowds were simulated."
     elif point["stderr_p_any_win"][0] > 0:
         text = "The times and the money are exact. Only a player's chance of a win is simulated."
     else:
         text = "These figures are calculated exactly."
+    if any(np.any(point.get(f"stderr_{name}")[0] > 0) for name in ("p1_cash", "p99_pot")):
+        text = text.replace("These figures are", "The night's figures are").replace("Only a", "A")
+        exact = "are exact" if not point["stderr_season_profit"][0] else "stand on those games"
+        text += (
+            f" The season's averages {exact}, and its other figures come from simulated seasons."
+        )
     return Finding("How sure", text)
 
 
@@ -193,18 +236,20 @@ def _in_brief(points: Points) -> dict[str, list[str]]:
         "9 in 10": [marked(*each, ".1f") for each in pairs("p90_minutes", "stderr_minutes")],
         "prizes": [money(*each, currency) for each in pairs("mean_payout", "stderr_profit")],
     }
-    if points["price"].any() or np.nan_to_num(points["mean_profit"]).any():
+    has_takings = np.nan_to_num(points["mean_takings"]).any()
+    if has_takings or np.nan_to_num(points["mean_profit"]).any():
         columns["profit"] = [
             money(*each, currency) for each in pairs("mean_profit", "stderr_profit")
         ]
-    if points["price"].any():
+    if has_takings:
         columns["loss"] = chance_cells([Chance(*each) for each in pairs("p_loss")])
         columns["break-even"] = [marked(*each, ",.0f") for each in pairs("break_even_players")]
         if "loss_again_players" in points:  # earlier releases did not store it
             columns["loss again at"] = [
                 marked(*each, ",.0f") for each in pairs("loss_again_players")
             ]
-    return columns | {"a player wins": chance_cells([Chance(*each) for each in pairs("p_any_win")])}
+    columns["a player wins"] = chance_cells([Chance(*each) for each in pairs("p_any_win")])
+    return columns | season_columns(points)
 
 
 def _range_of_nights(points: Points) -> list[Finding]:

@@ -25,6 +25,7 @@ VERB = Verb(
   solve within p_within=1/8 pattern=blackout cards=150
   solve my_cards p_my_win=10% cards=200
   solve price p_loss=5% programme=night.csv players=60
+  solve price p_season_loss=1% programme=night.csv nights=40
 
 Give one figure, with a target such as 20, 5% or 1/8. It sweeps, as the other keys do.
 For a night, the keys are {", ".join(NIGHT_ONLY)}.""",

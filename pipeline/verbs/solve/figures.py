@@ -20,6 +20,7 @@ class Figure(NamedTuple):
 
 
 _GAME, _MINE, _EARLY = ("cards", "prizes"), ("cards", "prizes", "my_cards"), OF_A_GAME[:3]
+_OF_A_SEASON = ("players",), ("nights",)
 FIGURES = {
     "mean_calls": Figure("the mean game", "calls", _GAME),
     "median_calls": Figure("the median game", "calls", _GAME),
@@ -48,6 +49,9 @@ FIGURES = {
     "mean_payout": Figure("the mean payout", "money", OF_A_NIGHT, ("players",)),
     "mean_profit": Figure("the mean profit", "money", OF_A_NIGHT, ("players",)),
     "p_loss": Figure("the chance of a loss", "chance", OF_A_NIGHT, ("players",)),
+    "season_profit": Figure("the season's mean profit", "money", OF_A_NIGHT, *_OF_A_SEASON),
+    "p_season_loss": Figure("the chance of a losing season", "chance", OF_A_NIGHT, *_OF_A_SEASON),
+    "reserve": Figure("the reserve", "money", OF_A_NIGHT, *_OF_A_SEASON),
     "p_any_win": Figure("a player's chance of a prize", "chance", ("players",), ("players",)),
     "mean_winnings": Figure("what a player wins on average", "money", OF_A_NIGHT, ("players",)),
 }

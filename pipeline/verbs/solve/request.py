@@ -32,6 +32,13 @@ def read_request(resolver: Resolver) -> Request:
     if is_night and "programme" not in given:
         raise InputError(f"solve {key} needs a night's games", "add programme=FILE")
 
+    for past in (
+        resolver.values("attendance", {}) if key == "price" and "attendance" in given else ()
+    ):
+        if any("takings" in cells for _, cells in past.rows.records):
+            fault = f"{past} has each night's takings, so no price would change them"
+            raise InputError(fault, "head that column note to pass it over")
+
     # A config or a preset may have been written for something else, so only typed keys are refused.
     typed = [name for name, each in given.items() if each.layer and not each.file]
     if key in typed:
