@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from tornado.routing import URLSpec
 from tornado.web import HTTPError
 
 from ..results.netcdf import to_netcdf
@@ -202,3 +203,10 @@ class GameFile(GameHandler):
         write = check_csv if file.endswith(".csv") else to_netcdf
         content = await to_thread(lambda: write(request.to_dataset(request.rest())))
         self.send_file(file, content, to_save=True)
+
+
+ROUTES = [
+    URLSpec("/call", Starting),
+    URLSpec(f"/call/({shelf.ID})", Calling),
+    URLSpec(rf"/call/({shelf.ID})/(game\.csv|game\.nc)", GameFile),
+]

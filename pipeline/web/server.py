@@ -88,11 +88,9 @@ async def _answer_requests(sockets: list[socket.socket]) -> None:
 def _routes(queue: Queue) -> list[URLSpec]:
     routes = [
         URLSpec("/", Home),
-        URLSpec(r"/static/(page\.css|page\.js|icon\.svg)", Static),
+        URLSpec(r"/static/(page\.css|page\.js|call\.css|call\.js|icon\.svg)", Static),
         URLSpec(r"/favicon\.ico", Static),  # which a browser asks for beside printed cards
-        URLSpec("/call", calling.Starting),
-        URLSpec(f"/call/({shelf.ID})", calling.Calling),
-        URLSpec(rf"/call/({shelf.ID})/(game\.csv|game\.nc)", calling.GameFile),
+        *calling.ROUTES,
     ]
     for screen in SCREENS:
         given = {"screen": screen, "queue": queue}

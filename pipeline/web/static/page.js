@@ -1,5 +1,5 @@
-// Every screen works without this script. It sends forms without a reload, so that the board does
-// not flicker and the focus stays where it was, and it follows the progress of long work.
+// Every screen works without this script. It sends forms without a reload, so that the
+// focus stays where it was, and it follows the progress of long work.
 "use strict";
 
 const main = document.querySelector("main");
@@ -41,7 +41,6 @@ function show(loaded, isEdit = false) {
   const fallback = focused.startsWith("remove-") ? "#add-row" : "[data-first]";
   const target = (isEdit ? null : news) ?? byId(focused) ?? main.querySelector(fallback);
   target?.focus({ preventScroll: target.id === focused && target !== news });
-  main.querySelector("[data-show] + table")?.scrollIntoView({ block: "nearest" });
   byId("spoken").textContent = [...main.querySelectorAll("[data-speak]")].at(-1)?.textContent ?? "";
   ready();
 }
@@ -71,7 +70,6 @@ async function followProgress() {
 }
 
 function ready() {
-  byId("full-screen")?.toggleAttribute("hidden", !document.fullscreenEnabled);
   followProgress();
 }
 
@@ -129,10 +127,6 @@ main.addEventListener("input", ({ target: box }) => {
 });
 
 main.addEventListener("click", (event) => {
-  if (event.target.id === "full-screen") {
-    if (document.fullscreenElement) document.exitFullscreen();
-    else main.requestFullscreen();
-  }
   if (event.target.matches("[data-print]")) {
     const paper = window.open(event.target.href);
     if (!paper) return;
@@ -143,5 +137,4 @@ main.addEventListener("click", (event) => {
 
 // An earlier address is another answer, which only the server can draw.
 addEventListener("popstate", () => location.pathname === shownAt || location.reload());
-main.querySelector("[data-first]")?.focus();
 ready();
