@@ -53,6 +53,18 @@ def deal_deck(game: Game, cards: int, seed: int) -> Deck:
     return Deck(game.variant, b"".join(dealt))
 
 
+def unused_strips(game: Game, seed: int, used: set[bytes]) -> Iterator[list[bytes]]:
+    """Strips whose cards are not yet among those `used`, to which it adds them."""
+    misses = 0
+    for strip in _random_strips(game, seed):
+        if used.isdisjoint(strip):
+            used.update(strip)
+            misses = 0
+            yield strip
+        elif (misses := misses + 1) > _MOST_MISSES:
+            raise InputError(f"after {len(used):,} cards, no new one was found", "ask for fewer")
+
+
 def _random_strips(game: Game, seed: int) -> Iterator[list[bytes]]:
     """Without strips, each card is one by itself. A free centre is 0."""
     draws, every_cell = FixedDraws(seed, _BATCH), blackout(game.variant, strips=game.strips)

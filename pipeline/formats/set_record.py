@@ -34,7 +34,7 @@ class SetRecord:
     """A set of cards that was printed to be played. A folder of books has one for each game."""
 
     file: str  # of its cards, in the same folder
-    code: str
+    code: str  # as it is printed on them
     ids: tuple[str, ...]  # in the order printed; empty if they are just those of the file
     rules: Mapping[str, Any]  # the values of variant, free_space, calling, pattern and prizes
     seed: int
@@ -43,6 +43,8 @@ class SetRecord:
     book_size: int = 0  # and so many a book, if there are books
     layout: Mapping[str, Any] = field(default_factory=dict)  # title, free_text and per_page
     game: GameOfANight | None = None
+    first_books: int = 0  # how many were dealt at first; `code` follows from their cards
+    code_of_all: str = ""  # what follows from all the cards, if books have been added since
 
     @property
     def variant(self) -> Variant:
@@ -51,6 +53,10 @@ class SetRecord:
     def is_for(self, pattern: object) -> bool:
         """Whether the pattern with this label is the set's own, for which its prizes are meant."""
         return bool(pattern == name_of(self.rules.get("pattern")))
+
+    def is_of(self, cards: Deck | None) -> bool:
+        """Whether these are the set's cards, as they were dealt."""
+        return cards is not None and cards.code == (self.code_of_all or self.code)
 
     def cards_in(self, content: bytes) -> Deck | None:
         """The cards of a file, if it holds cards of this set's kind."""
@@ -120,6 +126,7 @@ def records_from_json(document: Mapping[str, Any]) -> list[SetRecord]:
             "calls": tuple(map(str, fields["calls"])),
             "strip_size": max(int(fields["strip_size"]), 1),
             "book_size": max(int(fields["book_size"]), 0),
+            "first_books": int(fields.get("first_books", 0)),
             "layout": dict(fields["layout"]),
             "game": game and _game_from_json(game),
         }

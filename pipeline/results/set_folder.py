@@ -35,8 +35,8 @@ class SetFolder:
         """
         first = next(iter(tables))
         page = _page_for(first)
-        is_reprint = content_of(self.path / first) == tables[first]
-        ours = []
+        ours = [self.path / name for name in tables if self._gains_books(name, tables[name])]
+        is_reprint = self.path / first in ours or content_of(self.path / first) == tables[first]
         if is_reprint and PAGE_SIGNATURE.encode() in content_of(self.path / page):
             ours.append(self.path / page)
         codes = [each.code for each in self.earlier if each.file == first]
@@ -49,13 +49,15 @@ class SetFolder:
         refuse_to_overwrite(self.path, files, ours, _IN_USE)
         return dropped
 
+    def _gains_books(self, name: str, table: bytes | None) -> bool:
+        path = self.path / name
+        is_longer = name != CARDS_CSV and table and table.startswith(content_of(path))
+        return bool(is_longer) and self._is_as_dealt(path)
+
     def _is_as_dealt(self, path: Path) -> bool:
         """Then its seed gives it again, so nothing is lost with it."""
-        for record in self.earlier:
-            if record.file == path.name:
-                cards = record.cards_in(content_of(path))
-                return cards is not None and cards.code == record.code
-        return False
+        records = (each for each in self.earlier if each.file == path.name)
+        return any(record.is_of(record.cards_in(content_of(path))) for record in records)
 
     def seed_of(self, file: str) -> int | None:
         """The seed of the set that the folder already has in this file."""

@@ -307,6 +307,71 @@ def test_a_corrected_night_keeps_its_books_and_their_calls(books):
     assert (printed_calls("fri/books.html"), Path("fri/game_2.csv").read_bytes()) == (calls, cards)
 
 
+def lines_by_game(folder):
+    files = sorted(Path(folder).glob("game_*.csv"))
+    return [file.read_text("utf-8-sig").splitlines()[1:] for file in files]
+
+
+def codes_on(page):
+    return set(re.findall(r"Set (\w{5})", Path(page).read_text("utf-8")))
+
+
+@pytest.mark.parametrize(
+    "keys",
+    [
+        # Of these there are only 24 cards, so a careless deal would repeat some.
+        {"variant": {"name": "tiny", "size": 2, "balls": 4}, "seed": 1},
+        pytest.param(
+            {"variant": "uk90", "deck": "strips", "cards_each": 4}, marks=pytest.mark.slow
+        ),
+    ],
+)
+def test_more_books_add_to_those_that_were_printed(books, client, keys):
+    programme, each = [{"pattern": "blackout"}] * 2, keys.get("cards_each", 1)
+    books(programme, **keys)
+    before, codes = lines_by_game("fri"), codes_on("fri/books.html")
+    calls = printed_calls("fri/books.html")
+    for count in (7, 12):
+        books(programme, books=count, **keys)
+        now = lines_by_game("fri")
+        assert [new[: len(old)] for old, new in zip(before, now, strict=True)] == before
+        assert len({line.partition(",")[2] for game in now for line in game}) == 2 * count * each
+        before = now
+    assert (codes_on("fri/books.html"), printed_calls("fri/books.html")) == (codes, calls)
+    found = pipeline.check([1], "fri/game_2.csv", sold="books:12", games=0)
+    assert found.card_id.values[-1] == str(12 * each)
+    reprint = pipeline.deal(deck="fri/game_2.csv")
+    assert reprint.attrs["code"] in codes
+    if "deck" in keys:
+        assert all(len(set(strip)) == 91 for strip in reprint.values.reshape(8, -1))
+
+    pipeline.night(config="fri", output="copy", client=client)
+    assert Path("copy/books.html").read_bytes() == Path("fri/books.html").read_bytes()
+    with pytest.raises(InputError, match="fri has 12 books, .* ask for 12 or more"):
+        books(programme, books=11, **keys)
+
+
+@pytest.mark.slow
+def test_added_books_outlast_another_game_and_an_edited_file_is_not_added_to(books):
+    books()
+    books(books=6)
+    before = lines_by_game("fri")
+    books([*TWO_GAMES, {"pattern": "x"}], books=6)
+    assert lines_by_game("fri")[:2] == before
+    books(books=6)
+    assert lines_by_game("fri") == before
+    Path("fri/game_2.csv").write_bytes(Path("fri/game_2.csv").read_bytes().rsplit(b"\n6,")[0])
+    with pytest.raises(InputError, match=r"overwrite fri.game_2\.csv"):
+        books(books=7)
+
+
+@pytest.mark.slow
+def test_a_correction_does_not_give_the_first_games_own_calling_to_the_others(books):
+    for _ in range(2):
+        books([TWO_GAMES[0] | {"calling": "odd_even"}, TWO_GAMES[1]])
+    assert pipeline.check([1], "fri/game_2.csv", games=0).calling == "random"
+
+
 @pytest.mark.slow
 def test_a_break_changes_no_calls_of_a_seed(books):
     books(seed=7)
@@ -491,6 +556,11 @@ def test_released_books_keep_their_rules_when_their_run_is_replaced(books, cli):
     calls = printed_calls("fri/books.html")
     pipeline.night(config="fri", output="fri")
     assert printed_calls("fri/books.html") == calls
+    shutil.copytree(RELEASED / "books", "more")
+    pipeline.night(config="more", output="more", books=5)
+    printed = lines_by_game(RELEASED / "books")
+    assert [game[: len(printed[0])] for game in lines_by_game("more")] == printed
+    assert codes_on("more/books.html") == codes_on(RELEASED / "books/books.html")
     shutil.copytree(RELEASED / "books", "sat")
     books([{"pattern": "x"}], books=None, output="sat")
     first = pipeline.check(calls[0][:1], "sat/game_1.csv", sold="books:2", games=0)

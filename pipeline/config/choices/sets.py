@@ -120,14 +120,14 @@ def _beside(path: Path, deck: Choice, content: bytes) -> SetRecord | None:
 def _unless_renamed(named: SetRecord, records: Sequence[SetRecord], content: bytes) -> SetRecord:
     """One game's file may have been given the name of another's."""
     cards = named.cards_in(content) if len(records) > 1 else None
-    if cards is None or cards.code == named.code:
+    if cards is None or named.is_of(cards):
         return named
-    return next((each for each in records if each.code == cards.code), named)
+    return next((each for each in records if each.is_of(cards)), named)
 
 
 def _holds(record: SetRecord, folder: Path, cards: Deck | None) -> bool:
     """Whether any of these cards is one of the set's. Some may have been added or corrected."""
-    if cards is None or cards.code == record.code:
+    if cards is None or record.is_of(cards):
         return cards is not None
     whole = record.cards_in(content_of(folder / record.file))
     return whole is not None and bool({*map(bytes, cards.cards)} & {*map(bytes, whole.cards)})

@@ -105,6 +105,7 @@ def _games_of_run(config: Document, folder: Path) -> list[SetRecord]:
             calls=calls,
             strip_size=strip_size,
             book_size=int(config["cards_each"]),
+            first_books=int(config["books"]),
             game=GameOfANight(
                 number,
                 cells.get("name", ""),

@@ -1,5 +1,6 @@
 """cards.html: the cards, and then the caller's sheet."""
 
+from collections.abc import Sequence
 from io import BytesIO
 
 from ...formats.set_record import PAGE_SIGNATURE, SetRecord
@@ -9,7 +10,10 @@ from ...views.printed_cards import FREE, card_layout, printed_cards, usual_per_p
 from ...views.templates import templates_of
 
 
-def cards_page(game: Game, deck: Deck, record: SetRecord, about: str) -> bytes:
+def cards_page(
+    game: Game | None, deck: Deck, record: SetRecord, about: str = "", only: Sequence[int] = ()
+) -> bytes:
+    """`only` has the places of cards to print again. With no `game` there is no caller's sheet."""
     title, free_text = record.layout.get("title", ""), record.layout.get("free_text", FREE)
     cards = printed_cards(deck, record.ids, record.code, record.strip_size)
     per_page = record.layout.get("per_page") or usual_per_page(deck.variant, record.strip_size)
@@ -17,9 +21,9 @@ def cards_page(game: Game, deck: Deck, record: SetRecord, about: str) -> bytes:
     pieces = template.generate(
         signature=PAGE_SIGNATURE,
         layout=card_layout(deck.variant, cards, per_page, title, free_text),
-        cards=cards,
+        cards=[cards[place] for place in only] or cards,
         per_page=per_page,
-        sheet=callers_sheet(game, record.calls),
+        sheet=game and callers_sheet(game, record.calls),
         title=title,
         about=about,
         code=record.code,

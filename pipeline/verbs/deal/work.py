@@ -126,7 +126,8 @@ def _from_a_file(request: DealRequest, whole: Deck) -> Dealt:
         )
     cards = scenario.cards
     record = _record(request, whole.code, point.card_ids[:cards])
-    if earlier and earlier.code == whole.code:
+    if earlier and earlier.is_of(whole):
+        record = replace(record, code=earlier.code, code_of_all=earlier.code_of_all)
         record = replace(record, strip_size=earlier.strip_size, book_size=earlier.book_size)
     if earlier and earlier.is_for(point.labels["pattern"]):
         record = replace(record, game=earlier.game)

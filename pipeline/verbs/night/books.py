@@ -3,15 +3,15 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
-from itertools import accumulate
+from dataclasses import dataclass, replace
+from itertools import accumulate, pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ...config.choices.upgrade import has_books
 from ...config.read.layers import Given
 from ...config.read.resolve import Resolver
-from ...engines.new_deck import deal_deck
+from ...engines.new_deck import deal_deck, unused_strips
 from ...errors import SweepError
 from ...formats.cards.limits import MAX_CARDS_IN_FILE
 from ...formats.cards_csv import cards_csv
@@ -39,6 +39,7 @@ if TYPE_CHECKING:
     from xarray import Dataset
 
 log = RunLogger(__name__)
+_OR_A_NEW_NIGHT = "or plan it as a new night, with new books"
 
 
 def set_defaults_of_books(resolver: Resolver) -> None:
@@ -47,11 +48,34 @@ def set_defaults_of_books(resolver: Resolver) -> None:
         _drop_seed_of_books(resolver)
         return
     choose_seed(resolver, GAME_CSV.format(1))
+    resolver.default_to("first_books", books)
     if "players" in resolver.assignments:  # and not attendance
         resolver.default_to("players", books)
     with suppress(InputError):  # the planner will say what is wrong
+        _keep_to_earlier_books(resolver)
+    with suppress(InputError):
         if "programme" in resolver.assignments and _has_whole_strips(resolver):
             resolver.default_to("deck", "strips")
+
+
+def _keep_to_earlier_books(resolver: Resolver) -> None:
+    """The books in the folder say how they were dealt, and how the night is called."""
+    folder = set_folder(resolver.values("output", {})[0])
+    if not (printed := _games_in(folder)) or "programme" not in resolver.assignments:
+        return
+    resolver.default_to("first_books", printed[0].first_books)
+    rows = [own for own in resolver.values("programme", {})[0].rows.choices if "pattern" in own]
+    usual = [
+        each.rules["calling"]
+        for each, own in zip(printed, rows, strict=False)
+        if "calling" not in own
+    ]
+    is_shared = usual and all(each == usual[0] for each in usual)
+    resolver.default_to("calling", usual[0] if is_shared else KEYS["calling"].default)
+
+
+def _games_in(folder: SetFolder | None) -> list[SetRecord]:
+    return [each for each in folder.earlier if each.file != CARDS_CSV] if folder else []
 
 
 def _has_whole_strips(resolver: Resolver) -> bool:
@@ -91,10 +115,10 @@ class Books:
     def save(self, folder: Path, dataset: "Dataset") -> None:
         from .books_page import PrintedGame, books_page
 
-        games = {
-            row: PrintedGame(each, self.decks[row], callers_sheet(self.games[row], each.calls))
+        games = [
+            PrintedGame(each, self.decks[row], callers_sheet(self.games[row], each.calls))
             for row, each in self.records.items()
-        }
+        ]
         page, records = books_page(dataset, games), list(self.records.values())
         try:
             (self.folder or SetFolder(folder)).save(self.tables, page, records)
@@ -108,7 +132,8 @@ def deal_books(programme: Programme) -> Books:
     """The books of a plan's one night. Other cards in its folder are refused before any work."""
     planned, seed = programme.planned, programme.point.seed
     config, games = planned.plan.config, {row: own.game for row, own in programme.games.items()}
-    decks = _decks(programme.games, config["books"], seed)
+    first_books = min(config["first_books"], config["books"])
+    decks = _decks(programme.games, first_books, config["books"], seed)
     folder = set_folder(planned.plan.settings.output)
     earlier = {each.file: each for each in folder.earlier} if folder else {}
     records = {}
@@ -117,9 +142,10 @@ def deal_books(programme: Programme) -> Books:
         # Each game has a seed of its own, so that the same pattern twice is not the same calls.
         own_seed, calling = (seed * 1000 + number) % 2**63, name_of(own.rules["calling"])
         calls = calls_of(Scenario(own.game, 1), calling, seed, own_seed, earlier.get(file))
+        code = Deck(deck.variant, deck.cards[: first_books * own.cards_each].tobytes()).code
         records[row] = SetRecord(
             file=file,
-            code=deck.code,
+            code=code,
             ids=own.card_ids[: len(deck)] or numbered(len(deck)),
             rules=own.rules,
             seed=seed,
@@ -130,28 +156,51 @@ def deal_books(programme: Programme) -> Books:
             game=GameOfANight(
                 number + 1, item.name, item.prizes, planned.currency, programme.price
             ),
+            first_books=first_books,
+            code_of_all=deck.code if deck.code != code else "",
         )
     books = Books(games, decks, records, folder)
     if folder:
-        folder.check(books.tables, next(iter(records.values())).code)
+        _refuse_fewer_books(folder, config["books"])
         _refuse_to_move_a_game(folder, list(records.values()))
+        try:
+            folder.check(books.tables, next(iter(records.values())).code)
+        except InputError as error:
+            fault = "this would change cards of the books, which may be in use"
+            fix = f"keep each game's kind and number of cards, {_OR_A_NEW_NIGHT}"
+            raise replace(error, key="books", plain_fault=fault, plain_fix=fix) from None
     return books
+
+
+def _refuse_fewer_books(folder: SetFolder, books: int) -> None:
+    if books < (dealt := books_in(folder.earlier)):
+        raise InputError(
+            f"{folder.path} has {dealt:,} books, whose cards may be in use",
+            f"ask for {dealt:,} or more, or choose another output",
+        )
+
+
+def books_in(records: Sequence[SetRecord]) -> int:
+    """How many books a night has. The records of the release that had no deal.json list no ids."""
+    games = (each for each in records if each.first_books)
+    return max((len(each.ids) // each.book_size or each.first_books for each in games), default=0)
 
 
 def _refuse_to_move_a_game(folder: SetFolder, records: Sequence[SetRecord]) -> None:
     """Cards go by a game's number, so a game that moves would be checked on another's cards."""
-    printed = [each for each in folder.earlier if each.file != CARDS_CSV]
-    names, patterns, prizes = _columns(printed)
+    names, patterns, prizes = _columns(_games_in(folder))
     new_names, new_patterns, new_prizes = _columns(records)
     move = _first_move(names, new_names)
     if not move and patterns != new_patterns:  # with the same patterns, prizes are only corrected
         before, now = zip(patterns, prizes, strict=True), zip(new_patterns, new_prizes, strict=True)
         move = _first_move(list(before), list(now))
     if move:
+        fault = f"which may be in use, would become game {move[1]} and get other cards"
         raise InputError(
-            f"game {move[0]} of the books in {folder.path}, which may be in use, would become "
-            f"game {move[1]} and get other cards",
+            f"game {move[0]} of the books in {folder.path}, {fault}",
             "keep the games in their order, or choose another output for new books",
+            plain_fault=f"game {move[0]} of the books, {fault}",
+            plain_fix=f"keep the games in their order, {_OR_A_NEW_NIGHT}",
         )
 
 
@@ -170,7 +219,7 @@ def _first_move(before: Sequence[object], now: Sequence[object]) -> tuple[int, i
     return next(((old, new) for old in left for new in came if was[old] == has[new]), None)
 
 
-def _decks(games: Mapping[int, GameOfRow], books: int, seed: int) -> dict[int, Deck]:
+def _decks(games: Mapping[int, GameOfRow], first: int, books: int, seed: int) -> dict[int, Deck]:
     """No card comes twice in the night, unless they are the first cards of the user's deck."""
     cards = {row: books * own.cards_each for row, own in games.items()}
     if sum(cards.values()) > MAX_CARDS_IN_FILE:
@@ -188,13 +237,36 @@ def _decks(games: Mapping[int, GameOfRow], books: int, seed: int) -> dict[int, D
         elif cards[row] <= len(game.deck) and game.deck.rows_known:
             decks[row] = Deck(game.variant, game.deck.cards[: cards[row]].tobytes())
         else:
-            fault = f"books={books} needs a deck of {cards[row]:,} cards whose rows are known"
-            raise InputError(fault)
+            fault = f"needs a deck of {cards[row]:,} cards whose rows are known"
+            plain = f"so many books need {cards[row]:,} cards, and there are {len(game.deck):,}"
+            raise InputError(f"books={books} {fault}", key="books", plain_fault=plain)
     for number, rows in enumerate(kinds.values()):
-        game = games[rows[0]].game
-        # Each game starts with a whole strip.
-        starts = [0, *accumulate(cards[row] + -cards[row] % game.strip_size for row in rows)]
-        dealt = deal_deck(game, starts[-1], (seed + number) % 2**63).cards
-        for row, start in zip(rows, starts, strict=False):
-            decks[row] = Deck(game.variant, dealt[start : start + cards[row]].tobytes())
+        dealt = _deal({row: games[row] for row in rows}, first, books, (seed + number) % 2**63)
+        for row in rows:
+            decks[row] = Deck(games[row].game.variant, b"".join(dealt[row][: cards[row]]))
     return decks
+
+
+def _deal(
+    games: Mapping[int, GameOfRow], first: int, books: int, seed: int
+) -> dict[int, list[bytes]]:
+    """The cards of games on one kind of card, in whole strips.
+
+    The `first` books are one deal, which is cut into games. Later ones are dealt book by book, and
+    each game has a seed of its own for them, so neither more books nor more games move a card.
+    """
+    game = next(iter(games.values())).game
+    sizes = [first * own.cards_each for own in games.values()]
+    ends = [0, *accumulate(size + -size % game.strip_size for size in sizes)]
+    cards = [card.tobytes() for card in deal_deck(game, ends[-1], seed).cards]
+    dealt = {row: cards[start:end] for row, (start, end) in zip(games, pairwise(ends), strict=True)}
+    used = set(cards)
+    more = {
+        row: unused_strips(game, (seed * 1000 + 500 + number) % 2**63, used)
+        for number, row in enumerate(games)
+    }
+    for book in range(first + 1, books + 1):
+        for row, own in games.items():
+            while len(dealt[row]) < book * own.cards_each:
+                dealt[row] += next(more[row])
+    return dealt

@@ -32,7 +32,7 @@ class _Item(NamedTuple):
     starts: str
     number: int = 0  # among the games
     code: str = ""
-    books: Sequence[Sequence[PrintedCard]] = ()  # the cards of each
+    books: Mapping[int, Sequence[PrintedCard]] = {}  # the cards of each, by its number
     layout: Layout | None = None
     sheet: CallersSheet | None = None
 
@@ -40,25 +40,27 @@ class _Item(NamedTuple):
 class PrintedGame(NamedTuple):
     record: SetRecord
     deck: Deck
-    sheet: CallersSheet
+    sheet: CallersSheet | None = None
+    only: Sequence[int] | None = None  # the places of the cards to print again
 
 
-def books_page(dataset: xr.Dataset, by_row: Mapping[int, PrintedGame]) -> bytes:
-    """`dataset` is that of one night, and the games go by the rows of its programme."""
-    point, words = Points.of(dataset), next(iter(by_row.values())).record.layout
+def books_page(dataset: xr.Dataset, printed: Sequence[PrintedGame]) -> bytes:
+    """`dataset` is that of one night. Cards that are printed again come with no other page."""
+    point, words = Points.of(dataset), printed[0].record.layout
     texts = (game_texts(point, f"game_{name}") for name in _Item._fields[:5])
     starts = (clock(point, each) for each in point["median_start"][0])
     items = [_Item(*each) for each in zip(*texts, starts, strict=True)]
-    for number, (row, (record, deck, sheet)) in enumerate(by_row.items(), 1):
-        cards, each = (
-            printed_cards(deck, record.ids, record.code, record.strip_size),
-            record.book_size,
-        )
+    rows = [row for row, item in enumerate(items) if item.goal]
+    for number, (row, (record, deck, sheet, only)) in enumerate(zip(rows, printed, strict=True), 1):
+        cards = printed_cards(deck, record.ids, record.code, record.strip_size)
+        each, books = record.book_size, dict[int, list[PrintedCard]]()
+        for place in range(len(cards)) if only is None else only:
+            books.setdefault(place // each + 1, []).append(cards[place])
         per_page, free_text = min(each, _MOST_ON_A_PAGE), words.get("free_text", FREE)
         items[row] = items[row]._replace(
             number=number,
             code=record.code,
-            books=[cards[start : start + each] for start in range(0, len(cards), each)],
+            books=books,
             layout=card_layout(deck.variant, cards, per_page, "", free_text, _HEADROOM),
             sheet=sheet,
         )
@@ -77,6 +79,8 @@ def books_page(dataset: xr.Dataset, by_row: Mapping[int, PrintedGame]) -> bytes:
             title=words.get("title") or title_of(dataset, NAME),
             items=items,
             games=games,
+            books=sorted({book for game in games for book in game.books}),
+            is_whole=printed[0].only is None,
             ends=clock(point, point["median_minutes"][0]),
             # The programme must fit one page, so its rows shrink as they grow in number.
             type_size=min(4.2, _PROGRAMME_ROOM / lines),
