@@ -347,7 +347,7 @@ def test_more_books_add_to_those_that_were_printed(books, client, keys):
 
     pipeline.night(config="fri", output="copy", client=client)
     assert Path("copy/books.html").read_bytes() == Path("fri/books.html").read_bytes()
-    with pytest.raises(InputError, match="fri has 12 books, .* ask for 12 or more"):
+    with pytest.raises(InputError, match=r"fri has 12 books, .* ask for 12 or more"):
         books(programme, books=11, **keys)
 
 
