@@ -16,6 +16,7 @@ SECTIONS = (
     "exact",
     "jackpots",
     "money",
+    "seasons",
     "solving",
     "commands",
     "compiling",

@@ -19,7 +19,7 @@ from unicodedata import normalize
 from ..rules import InputError
 from .documents import Document
 from .patterns import shape_entries, with_all_of, with_included, with_stages
-from .values import blaming, canonical, shown
+from .values import blaming, canonical, flag, shown
 
 _NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 _MULTIPLES = ("single", "double", "triple")
@@ -121,8 +121,7 @@ class PatternReader:
         if _needs_several(one.document):
             raise InputError(f"pattern {shown(text)!r} counts {one.label}, which needs several")
         document = with_included({}, [(one.label, one.document)]) | {"need": str(count)}
-        # Blocks that may lie anywhere must be apart, or two would need hardly more cells than one.
-        if any(canonical(each.get("any_position")) == "true" for each in shape_entries(document)):
+        if any(map(_is_a_block, shape_entries(document))):
             document["overlap"] = "false"
         label, spelling = f"{times}_{one.label}", f"{times} {one.spelling}"
         return Understood(label, spelling, document, one.is_built_in)
@@ -159,6 +158,12 @@ def _spaced(word: str) -> str:
 
 def _in_words(word: str) -> str:
     return _NUMBERS[int(word) - 1] if re.fullmatch("[1-9]", word) else word
+
+
+def _is_a_block(shape: Document) -> bool:
+    """Two blocks must lie apart, or they would need hardly more cells than one. Lines may cross."""
+    roams, is_a_line = (flag(key, shape.get(key, False)) for key in ("any_position", "follow_grid"))
+    return roams and not is_a_line
 
 
 def _needs_several(document: Document) -> bool:

@@ -81,11 +81,10 @@ class Chance(NamedTuple):
             text = ("about " if self.stderr else "") + self.as_odds()
         else:
             text = self.as_share(places)
-        return (
-            f"{text} ({self.interval()})"
-            if self.stderr and (self.games or self.value < 1)
-            else text
-        )
+        if not (self.stderr and (self.games or self.value < 1)):
+            return text
+        low, _, high = self.interval().partition(" to ")
+        return text if low == high else f"{text} ({self.interval()})"
 
 
 def first_place(number: float) -> int:

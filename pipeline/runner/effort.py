@@ -20,6 +20,7 @@ _USUAL_DEVIATION = 7  # calls
 _SECONDS_PER_STEP = {"numba": 1e-10, "auto": 1e-10, "numpy": 1.7e-9}
 NUMPY_SLOWNESS = _SECONDS_PER_STEP["numpy"] / _SECONDS_PER_STEP["numba"]
 SECONDS_TO_LOAD = 0.6  # Numba, and a form of its kernel that is compiled already
+SECONDS_TO_START_NUMPY = 0.0015  # what its many small steps cost a task, however few its games
 SECONDS_TO_COMPILE = 9  # one form of the Numba kernel
 _PART_OF_DECK = 1.8  # against dealing at random
 _STEPS_FOR_A_TICKET = {False: 60, True: 100}  # alone, and in a strip

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from ..engines.simulation import KernelName, form_to_compile
 from ..rules.scenario import is_plain
 from .clusters import on_worker
-from .effort import SECONDS_TO_COMPILE, SECONDS_TO_LOAD
+from .effort import SECONDS_TO_COMPILE, SECONDS_TO_LOAD, SECONDS_TO_START_NUMPY
 from .team import Team
 
 
@@ -41,6 +41,7 @@ def _seconds_saved(teams: list[Team], threads: int) -> float:
     """By playing with Numba. NumPy holds the GIL between its steps, so threads help it less."""
     threads = max(threads, 1)
     with_numpy = sum(team.effort_left("numpy") for team in teams) / threads**0.7
+    with_numpy += len(teams) * SECONDS_TO_START_NUMPY
     return float(with_numpy - sum(team.effort_left("numba") for team in teams) / threads)
 
 

@@ -51,7 +51,7 @@ def spoken_choice(label: str) -> str:
 
 def spoken_pattern(label: str, on_tickets: bool) -> str:
     parts = (_ON_TICKETS.get(part, part) if on_tickets else part for part in label.split("+"))
-    return " + ".join(map(_spoken, parts))
+    return ", then ".join(map(_spoken, parts))
 
 
 @dataclass(frozen=True)

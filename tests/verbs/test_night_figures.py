@@ -41,7 +41,7 @@ TEXTS = {
         "9 within 4 calls",
         "50% of the takings within 2 calls, or else 1",
     ],
-    "game_goal": ["line + blackout", "", "blackout", "line"],
+    "game_goal": ["line, then blackout", "", "blackout", "line"],
     "game_variant": ["classroom", "", "classroom", "classroom"],
     "largest_crowd": 100_000,
     # test_hall.py has games with their own rules, and test_season.py those that roll over.

@@ -109,15 +109,16 @@ class Programme:
         }
 
     def _own_rules(self, row: int) -> list[str]:
-        """Where any game has its own grid or number of cards, every game says which it has."""
+        """Where any game has its own grid, every game says which it is played on."""
         item, own, choices = self.items[row], self.games[row], self.table.rows.choices
         said = []
         if any("variant" in each for each in choices):
-            said.append(spoken_choice(own.rules["variant"]["name"]))
-        if any(each.cards_each for each in self.items):
             said.append(
-                f"{counted(own.cards_each, 'ticket' if own.game.variant.ticket else 'card')} each"
+                spoken_choice(own.rules["variant"]["name"]) + " in strips" * own.game.strips
             )
+        if item.cards_each:
+            card = "ticket" if own.game.variant.ticket else "card"
+            said.append(f"{counted(item.cards_each, card)} each")
         if "calling" in choices[row]:
             said.append(f"{spoken_choice(choices[row]['calling'].label)} calling")
         if item.free_space is not None and not own.game.variant.ticket:
@@ -130,5 +131,5 @@ class Programme:
         limits = "limits rise" if len(item.prizes.limits) > 1 else "limit rises"
         said = [f"its {limits} by {counted(item.rises, 'call')}"] if item.rises else []
         if item.adds.is_something:
-            said.append(f"{prize_in_words(item.adds, self.planned.currency)} joins its prize")
+            said.append(f"{prize_in_words(item.adds, self.planned.currency)} joins that prize")
         return said

@@ -1,7 +1,7 @@
 """A season in a few sentences, and a plot of its cash."""
 
 from collections.abc import Iterator
-from math import isnan
+from math import isclose, isnan
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -68,25 +68,31 @@ def _chance(chance: Chance) -> str:
 
 
 def _jackpot(point: Points, row: int, rollover: str) -> str:
-    text = f"After a night on which it is not won, {rollover}. " if rollover else ""
+    text = f"After a night on which its top prize is not won, {rollover}. " if rollover else ""
     drops, error = point["mean_drops"][0, row], point["stderr_mean_drops"][0, row]
     if not drops:
-        return f"{text}It cannot be won within its limit in this season."
+        return f"{text}Its top prize cannot be won in this season."
     if drops < 0.1:
         one_in = Chance(drops, error).as_odds()
-        text += f"It is won once in {ABOUT}{one_in.removeprefix('1 in ')} seasons"
+        text += f"Its top prize is won once in {ABOUT}{one_in.removeprefix('1 in ')} seasons"
     else:
-        text += f"On average it is won {marked(drops, error, '.2f', ABOUT)} times a season"
-    text += f", and then pays {_amount(point, 'mean_pot', row)} on average."
-    if not isnan(wait := point["p99_wait"][0, row]):
         text += (
-            f" In 99 seasons of 100, it stands at no more than {_amount(point, 'p99_pot', row)}, "
-            f"and goes unwon for at most {ABOUT}{counted(int(wait), 'night')} in a row."
+            f"On average its top prize is won {marked(drops, error, '.2f', ABOUT)} times a season"
         )
+    pot, largest, wait = (point[name][0, row] for name in ("mean_pot", "p99_pot", "p99_wait"))
+    text += f", and then pays {_amount(point, 'mean_pot', row)}"
+    text += "." if isclose(pot, largest) else " on average."
+    bounds = []
+    if largest > pot and not isclose(pot, largest):
+        bounds.append(f"stands at no more than {_amount(point, 'p99_pot', row)}")
+    if wait < point["nights"][0]:
+        bounds.append(f"goes unwon for at most {ABOUT}{counted(int(wait), 'night')} in a row")
+    text += f" In 99 seasons of 100, it {' and '.join(bounds)}." if bounds else ""
+    text += " It may go unwon all season." if wait == point["nights"][0] else ""
     if point["mean_carried"][0, row]:
         text += (
-            f" On average it carries {_amount(point, 'mean_carried', row)} past the last night, "
-            "which the season's profit includes."
+            f" On average {_amount(point, 'mean_carried', row)} is carried past the last night, "
+            "and is counted in the profit though it is still to be won."
         )
     return text
 

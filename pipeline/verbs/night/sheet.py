@@ -28,7 +28,7 @@ def night_sheet(points: Points) -> Sheet:
         "game_variant" in points
         and len({*points["game_variant"].ravel(), *points["variant"]} - {""}) > 1
     ):  # then each game says what it is played on
-        said += ["variant", "free_space"]
+        said += ["variant", "free_space"] + ["deck"] * (set(points["deck"]) == {"strips"})
     return Sheet(points, NAME, night_in_full, _in_brief, _range_of_nights, said)
 
 
@@ -187,7 +187,7 @@ def _player(point: Points) -> Iterator[Finding]:
     currency, price = point.dataset.attrs["currency"], _price(point)
     cards = f"{counted(int(point['cards_each'][0]), point.words.card)} a game"
     if any(" each" in rules for rules in game_texts(point, "game_rules")):
-        cards = "the cards that each game has for a player"
+        cards += ", unless it has its own number"
     share = wins.as_share(places=1)
     odds = f" ({wins.as_odds()})" if wins.value <= 0.5 else ""
     text = f"With {cards}, a player wins or shares something on {share} of nights{odds}."
@@ -266,10 +266,13 @@ def _range_of_nights(points: Points) -> list[Finding]:
         else "".join(minutes)
     )
     findings = [Finding("How long", f"On average the night takes {text}.")]
-    if np.ptp(points["mean_profit"]):
+    heading, figure, error = "Money", "mean_profit", "stderr_profit"
+    if "season_profit" in points:
+        heading, figure, error = "The season", "season_profit", "stderr_season_profit"
+    if np.ptp(points[figure]):
         low, high = (
-            money(points["mean_profit"][at], points["stderr_profit"][at], currency, ABOUT) + name
-            for at, name in ends("mean_profit")
+            money(points[figure][at], points[error][at], currency, ABOUT) + name
+            for at, name in ends(figure)
         )
-        findings.append(Finding("Money", f"The average profit runs from {low} to {high}."))
+        findings.append(Finding(heading, f"The average profit runs from {low} to {high}."))
     return findings
