@@ -89,13 +89,16 @@ def differences(
     # Whatever their correlation, the error of a difference is at most the sum of the two.
     apart, stderr = np.hypot(error, base(error)), error + base(error)
     stderr = stderr.where(_may_be_opposed(dataset, figure, differs), apart)
-    if by in _ONE_WAY.get(figure, ()) and np.any(error * base(error) > 0):
+    is_paired = DataArray(False)
+    if by in _ONE_WAY.get(figure, ()) and np.any(error > 0):
+        is_paired = (games == base(games)) & (error * base(error) > 0) & _any(differs)
+        is_paired = is_paired & _have_the_same_games(dataset, by, differs, base)
+    if is_paired.any():
         steps = dataset["cdf"] - base(dataset["cdf"]) if figure == "mean_calls" else None
         variance = _one_way_variance(abs(difference), steps)
         # Few games may have differed, so this allows for four more that had nothing in common.
         paired = np.sqrt((variance + 4 * apart**2) / games)
-        is_paired = (games == base(games)) & _have_the_same_games(dataset, by, differs, base)
-        stderr = stderr.where(~(is_paired & (error * base(error) > 0) & (paired < stderr)), paired)
+        stderr = stderr.where(~(is_paired & (paired < stderr)), paired)
     stderr = stderr.where(_any(differs), 0).where(difference.notnull())
 
     fewest_games = np.minimum(games, base(games))
