@@ -38,7 +38,7 @@ from pipeline.formats import documents, table, workbook
 from pipeline.formats.cards import limits
 from pipeline.formats.cards.hints import USUAL_VARIANTS
 from pipeline.formats.cell_text import number_text
-from pipeline.formats.programmes import MAX_JACKPOTS, MAX_PLAYERS
+from pipeline.formats.programmes import MAX_JACKPOTS, MAX_LIMITS, MAX_PLAYERS
 from pipeline.formats.table_columns import COLUMNS
 from pipeline.formats.words import MAX_WORD_LENGTH
 from pipeline.plan.axes import MAX_PLACES
@@ -53,8 +53,8 @@ from pipeline.rules.pattern import MAX_SHAPES
 from pipeline.rules.variant import MAX_BALLS, MAX_SIDE, MAX_TICKETS_IN_A_STRIP
 from pipeline.verbs import VERBS
 from pipeline.verbs.common.keys import LONGEST_TITLE
-from pipeline.verbs.night.figures import _MOST_CARDS_TO_BREAK_EVEN
-from pipeline.verbs.night.work import _FEWEST_GAMES
+from pipeline.verbs.night import MAX_NIGHTS
+from pipeline.verbs.night.work import _FEWEST_GAMES, _MOST_CARDS_TO_BREAK_EVEN, _MOST_NIGHTS_IN_ALL
 from pipeline.verbs.pay.work import AIM, AIM_AMONG_OTHERS
 from pipeline.verbs.sample import work as sample
 from pipeline.verbs.solve import work as solve_work
@@ -82,7 +82,10 @@ EXEMPT = {
         r"about 1e-(300|13)": "the accuracy of floats, which test_exact.py tests",
     },
     "page.md": {r"127\.0\.0\.1": "an address"},
-    "night.md": {r"`40%`": "how to write a prize", r"9 times in 10": "what best fit means"},
+    "night.md": {
+        r"`\d+%[\w ]*`|`7\.30pm`": "how to write a prize, and a time",
+        r"9 times in 10": "what best fit means",
+    },
     "pay.md": {r"`1\.000(,50 €)?`": "ways to write an amount"},
     "performance.md": {r".+": "measured times and memory, and their ratios"},
     "plots.md": {
@@ -244,6 +247,9 @@ def night():
     yield "takes {} minutes and makes ${} on average, and {} players", *figures
     yield "has up to {} rows", COLUMNS["programme"].most_rows
     yield "Up to {} games may", MAX_JACKPOTS
+    yield "there may be {} in all", MAX_LIMITS
+    yield "(#a-season), up to {} |", MAX_NIGHTS
+    yield "may have {} nights in all", _MOST_NIGHTS_IN_ALL
     yield "stops at {} players or {} cards", MAX_PLAYERS, _MOST_CARDS_TO_BREAK_EVEN
     yield "a simulation of more than {} cards", MAX_SIMULATED_CARDS
     yield "each gets at least {},", _FEWEST_GAMES

@@ -18,18 +18,10 @@ from ..plan.keys import BY_COORDINATE
 from ..plan.pace import PACE_KEYS
 from .points import ROUNDING, Floats, verb_of
 from .skeleton import NOT_SWEPT
-from .variables import is_exact
+from .variables import error_of, is_exact
 
 FALSE_ALARMS = 0.05  # the most often that any difference of a comparison is wrongly called real
 _EXACT_DIGITS = 9
-_ERRORS = {
-    "mean_calls": "stderr_calls",
-    "mean_minutes": "stderr_minutes",
-    "mean_payout": "stderr_profit",
-    "mean_profit": "stderr_profit",
-    "p_within": "stderr_within",
-    "return_to_player": "stderr_return",
-}
 # These have no error of their own, but are exact where this one is 0.
 _EXACT_WITH = dict.fromkeys(
     ("median_minutes", "p90_minutes", "median_start", "p90_start"), "stderr_minutes"
@@ -49,7 +41,7 @@ _ONE_WAY = {
 def best_figure(dataset: Dataset, figure: str) -> tuple[DataArray, DataArray]:
     """A figure, exact where it can be, and its error: 0 only if exact, and NaN if unknown."""
     value = dataset[figure].astype(float)
-    error = dataset.get(_ERRORS.get(figure, f"stderr_{figure}"), value * np.nan)
+    error = dataset.get(error_of(figure), value * np.nan)
     if is_exact(figure) or figure in ("mean_players", "mean_takings"):
         error = value * 0
     elif figure == "mean_calls":  # games that all ended on one call are still only a sample

@@ -12,6 +12,15 @@ from ..plan.key import Key
 from ..plan.keys import BY_COORDINATE
 from ..rules import Scenario
 
+_SHORTER_ERRORS = {
+    "mean_calls": "stderr_calls",
+    "mean_minutes": "stderr_minutes",
+    "mean_payout": "stderr_profit",
+    "mean_profit": "stderr_profit",
+    "p_within": "stderr_within",
+    "return_to_player": "stderr_return",
+}
+
 
 class Variable(NamedTuple):
     long_name: str
@@ -25,6 +34,11 @@ def questions_asked(points: Sequence[Mapping[str, Any]], limits: Sequence[int]) 
     """Those of `stage`, `my_cards` and `within` that bring variables, given the points' labels."""
     asked = {name for name in ("stage", "my_cards") if any(point.get(name) for point in points)}
     return asked | {"within"} if limits else asked
+
+
+def error_of(figure: str) -> str:
+    """The name of the variable that has a figure's standard error, if any has."""
+    return _SHORTER_ERRORS.get(figure, f"stderr_{figure}")
 
 
 def is_exact(name: str) -> bool:

@@ -12,6 +12,7 @@ import numpy as np
 from ..engines.uncertainty import share_error
 from ..results.chances import Chance, earned_places, first_place, short_of_certain
 from ..results.points import Floats
+from ..results.variables import error_of
 from .points import Points
 
 _TINY = 1e-4  # a chance below this has too many zeros to be read as a percentage
@@ -66,7 +67,7 @@ def errors_of(points: Points, name: str, is_share: bool) -> Floats:
     guess = share_error(values, games) if is_share else np.maximum(values, 1) / np.sqrt(games)
     if name in ("median_calls", "p90_calls"):
         guess = np.fmin(guess, QUANTILE_ERROR * points["stderr_calls"] + 1 / games)
-    stored = points.get("stderr_calls" if name == "mean_calls" else f"stderr_{name}")
+    stored = points.get(error_of(name))
     return np.where(np.isnan(stored), guess, stored)
 
 

@@ -13,7 +13,7 @@ from ...engines.tasks import Errand
 from ...engines.uncertainty import share_error
 from ...plan.outcome import Outcome
 from ...plan.plan import Plan, Point
-from ...results.variables import COORDINATES, VARIABLES
+from ...results.variables import COORDINATES, VARIABLES, error_of
 from ...rules import Impossible, InputError
 from ..common.recipes import Found, Recipe, plan_whole_games
 from ..night.work import plan_nights
@@ -23,9 +23,7 @@ from .search import SURELY, Reading
 _QUANTILES = {"median_calls": 0.5, "p90_calls": 0.9, "p90_minutes": 0.9, "p99_winners": 0.99}
 # A night stores no error for these. That of a median or a 90th percentile of a bell-shaped length
 # is 1.3 or 1.7 times that of its mean.
-_OF_A_NIGHT = {"mean_profit": ("stderr_profit", 1), "mean_payout": ("stderr_profit", 1)}
-_OF_A_NIGHT |= {"mean_minutes": ("stderr_minutes", 1), "mean_takings": ("stderr_profit", 0)}
-_OF_A_NIGHT |= dict.fromkeys(["median_minutes", "p90_minutes"], ("stderr_minutes", 2))
+_TIMES_THE_MEANS_ERROR = {"median_minutes": 2, "p90_minutes": 2, "mean_takings": 0}
 
 
 class Trial(NamedTuple):
@@ -134,7 +132,9 @@ class Nights:
 
     def read(self, trials: Sequence[Trial], work: Plan, outcome: Outcome) -> list[Reading]:
         answers, readings = iter(outcome.answers), []
-        error, times = _OF_A_NIGHT.get(self._figure, (f"stderr_{self._figure}", 1))
+        is_stored = self._figure not in _TIMES_THE_MEANS_ERROR
+        error = error_of(self._figure if is_stored else "mean_minutes")
+        times = _TIMES_THE_MEANS_ERROR.get(self._figure, 1)
         for trial in trials:
             assert trial.recipe is not None
             errands: Any = [outcome.errands.get(each, {}) for each in trial.recipe.errands]
