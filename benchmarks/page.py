@@ -1,6 +1,7 @@
 """The page, on a warm server"""
 
 import re
+import shutil
 import signal
 import subprocess
 import sys
@@ -11,10 +12,19 @@ from statistics import median
 from urllib.parse import urlencode, urljoin
 from urllib.request import HTTPCookieProcessor, ProxyHandler, build_opener
 
+from playwright.sync_api import sync_playwright
+
 from .measure import print_table
 
 _ROUNDS = 20
 _LONG_JOB = {"grid": "uk90", "pattern": "line+double_line+blackout", "cards": 100_000}
+# Both windows read the computer's clock. A timer set within a frame fires once that is painted.
+_AWAIT_A_CALL = """() => { window.shown = new Promise((done) => {
+  const painted = () => requestAnimationFrame(() => setTimeout(() => done(Date.now())));
+  const changes = { characterData: true, childList: true, subtree: true };
+  new MutationObserver(painted).observe(document.getElementById("count"), changes);
+}); }"""
+_DRAW = "() => { const at = Date.now(); document.getElementById('draw').click(); return at; }"
 
 
 class _Client:
@@ -27,7 +37,8 @@ class _Client:
     def get(self, path: str, body: bytes | None = None) -> bytes:
         with self._opener.open(urljoin(self.address, path), body) as reply:
             self.address = reply.url.partition("?")[0]
-            return bytes(reply.read())
+            self.page = bytes(reply.read())
+            return self.page
 
     def post(self, path: str, **fields: object) -> bytes:
         return self.get(path, urlencode({"_xsrf": self._token, **fields}).encode())
@@ -36,7 +47,12 @@ class _Client:
         page = self.post(path, **fields)
         while b"data-wait" in page:
             page = self.get(f"{self.address}?wait=1")
-        assert b'class="error"' not in page
+        assert b'-error"' not in page
+
+    def press(self, do: str, **fields: object) -> None:
+        """A button of the caller's screen, which must be the last that was fetched."""
+        seen = re.findall(rb'name="seen" value="(\w+)"', self.page)[0]
+        self.ask(self.address, do=do, seen=seen, **fields)
 
 
 def _row(name: str, step: Callable[[int], object], then: Callable[[], object] = str) -> list[str]:
@@ -46,6 +62,10 @@ def _row(name: str, step: Callable[[int], object], then: Callable[[], object] = 
         step(number)
         times.append(1000 * (time.perf_counter() - began))
         then()
+    return _summary(name, times)
+
+
+def _summary(name: str, times: list[float]) -> list[str]:
     return [name, *(f"{each(times):,.0f} ms" for each in (min, median, max))]
 
 
@@ -63,17 +83,34 @@ def _odds(client: _Client, pattern: str) -> list[str]:
 
 def _game(client: _Client, cards: str, when: str) -> list[list[str]]:
     client.ask("/call", set=cards, pattern="line")
-    game = client.address
     return [
-        _row(f"a call among 10,000 cards{when}", lambda n: client.ask(game, do="draw", calls=n)),
-        _row(f"a claim among 10,000 cards{when}", lambda n: client.get(f"{game}?card={n + 9000}")),
+        _row(f"a call among 10,000 cards{when}", lambda _: client.press("draw")),
+        _row(f"a claim among 10,000 cards{when}", lambda n: client.press("check", card=n + 9000)),
     ]
+
+
+def _projector(game: str) -> list[str]:
+    times = []
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        caller, projector = (
+            browser.new_page(viewport={"width": 1920, "height": 1080}) for _ in range(2)
+        )
+        caller.goto(game)
+        projector.goto(f"{game}/board")
+        for _ in range(_ROUNDS):
+            caller.wait_for_selector("body:not(.busy)")
+            projector.evaluate(_AWAIT_A_CALL)
+            pressed = caller.evaluate(_DRAW)
+            times.append(projector.evaluate("shown") - pressed)
+    return _summary("the projector follows a call among 10,000 cards", times)
 
 
 def _measure(client: _Client) -> list[list[str]]:
     client.ask("/cards", grid="us75", cards=10_000)
     cards = client.address.rpartition("/")[2] + "-1"  # the first set of that answer
     rows = [_odds(client, "line"), _odds(client, "blackout"), *_game(client, cards, "")]
+    rows.append(_projector(client.address))
     page = client.post("/odds", **_LONG_JOB)
     job = client.address
     while b"s left" not in page:
@@ -96,5 +133,8 @@ def main() -> None:
             rows = _measure(_Client(server.stdout.readline().strip()))
         finally:
             server.send_signal(signal.SIGINT)
-    print(f"Wall time from the request to the last byte of the screen, over {_ROUNDS} tries.\n")
+    print(
+        f"Wall time over {_ROUNDS} tries, from the request to the last byte of the screen; or, for "
+        "the projector, from the caller's click until Chromium has painted the other window.\n"
+    )
     print_table(["request", "least", "median", "most"], rows)

@@ -1,6 +1,7 @@
 """The page as a real process, and a client for it that is no browser."""
 
 import html
+import json
 import re
 import signal
 import subprocess
@@ -10,6 +11,8 @@ from typing import NamedTuple
 from urllib.parse import urlencode, urlsplit
 
 from processes import PATIENCE
+
+import pipeline
 
 # A small form for each screen, which is right as it stands.
 FORMS = {
@@ -101,6 +104,11 @@ class Server:
                 pass
         return path, reply
 
+    def press(self, game, do, **fields):
+        """Press a button of the caller's screen as it stands. Returns the screen that follows."""
+        seen = re.search(r'name="seen" value="(\w+)"', self.get(game).body.decode())[1]
+        return self.ask(game, {"do": do, "seen": seen, **fields})[1]
+
     def stop(self, number=signal.SIGINT):
         self._process.send_signal(number)
         try:
@@ -110,3 +118,12 @@ class Server:
             self._process.stdout.close()
         assert "Traceback" not in self._log.read_text(), self._log.read_text()
         return status
+
+
+def store_night(folder, games, title="A night", name="20260101-000000-000000000000", **keys):
+    """Plan a night with books, or correct it, where a server in this folder keeps its nights."""
+    place = folder / "outputs" / "page" / "night" / name
+    quick = {"games": 20, "kernel": "numpy", "report": False, "checkpoints": None, "seed": 1}
+    pipeline.night(games, output=place / "run", **quick | keys)
+    (place / "answer.json").write_text(json.dumps({"title": title}))
+    return place

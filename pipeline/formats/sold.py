@@ -1,4 +1,4 @@
-"""Find cards by their ids, as people type them: 117, a7 for A07, 1-240,301 or books:1-14."""
+"""Find cards by their ids, as people type them: No. 117, a7 for A07, 1-240,301 or books:1-14."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -10,6 +10,7 @@ from .values import shown, spell
 
 _DASH = re.compile(r"\s*[-–]\s*")
 _UNIT = re.compile(r"(book|strip|card|ticket)s?\s*:\s*", re.IGNORECASE)
+_NUMBER_SIGN = r"(?:n[or]s?\.?|numbers?|[#№])"
 _THOUSANDS = re.compile(r"(?<!\d)(\d{1,3}),(?=(\d{3})(?!\d))")
 
 
@@ -30,7 +31,7 @@ class CardIds:
     def __init__(
         self, ids: Sequence[str], record: SetRecord | None = None, noun: str = "card"
     ) -> None:
-        self.ids, self._record, self._noun = ids, record, noun
+        self.ids, self.record, self._noun = ids, record, noun
         self._places = {card_id: place for place, card_id in enumerate(ids)}
 
     @cached_property
@@ -44,6 +45,12 @@ class CardIds:
         if typed in self._places:
             return self._places[typed]
         alike = self._loose.get(_prefix_and_number(typed), [])
+        if not alike:  # as it is printed or said: "No. 7", "card 7"
+            nouns = "card|ticket" if self._noun == "card" else self._noun
+            bare = re.sub(rf"(?i)^(?:(?:{nouns})s?\s*)?{_NUMBER_SIGN}?\s*", "", typed)
+            if bare in self._places:
+                return self._places[bare]
+            alike = self._loose.get(_prefix_and_number(bare), [])
         return alike[0] if len(alike) == 1 else None
 
     def place_of(self, typed: str) -> int:
@@ -76,6 +83,29 @@ class CardIds:
             raise InputError("no card is named as sold", "write their ids, as in 1-240,301")
         return sorted({place for each in by_unit.items() for place in self._in_units(*each)})
 
+    def as_ranges(self, places: Iterable[int]) -> str:
+        """A text that `places_of` takes back, such as "1-14, 17"."""
+        runs: list[list[str]] = []
+        due = None
+        for card_id in (self.ids[place] for place in sorted(places)):
+            prefix, number = _prefix_and_number(card_id)
+            if (prefix, number) == due:
+                runs[-1][1:] = [card_id]
+            else:
+                runs.append([card_id])
+            due = (prefix, number + 1) if number >= 0 else None
+        return ", ".join(map("-".join, runs))
+
+    @property
+    def book_size(self) -> int:
+        return self.record.book_size if self.record else 0
+
+    def book_of(self, card_id: str) -> int:
+        """Its number from 1, or 0 if the card is in no book."""
+        printed = (self.record and self.record.ids) or self.ids
+        is_in_a_book = self.book_size and card_id in printed
+        return printed.index(card_id) // self.book_size + 1 if is_in_a_book else 0
+
     def _check_commas(self, text: str) -> None:
         """Refuse 1-1,200, where the comma may stand within a number of thousands."""
         has_other_commas = len(re.findall(r"\d,\d", text)) > len(_THOUSANDS.findall(text))
@@ -90,9 +120,9 @@ class CardIds:
                 )
 
     def _in_units(self, unit: str, items: Iterable[str]) -> list[int]:
-        if unit not in ("book", "strip"):
+        if unit == self._noun or unit not in ("book", "strip"):
             return [place for item in items for place in self._id_or_range(item)]
-        record = self._record
+        record = self.record
         size = record and (record.book_size if unit == "book" else record.strip_size)
         if record is None or not size or (unit, size) == ("strip", 1):
             raise InputError(f"these cards were not dealt in {unit}s", "name them by their own ids")

@@ -1,203 +1,99 @@
-"""Call a game: start one, draw or tap its balls, and check claims."""
+"""The requests of a game: the caller's screen, the projector, and the sheet of winners."""
 
-import secrets
-from asyncio import to_thread
+from asyncio import CancelledError, Lock, to_thread
 from contextlib import suppress
-from dataclasses import replace
-from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 from tornado.routing import URLSpec
 from tornado.web import HTTPError
+from tornado.websocket import WebSocketClosedError, WebSocketHandler
 
 from ..results.netcdf import to_netcdf
-from ..rules import InputError, Variant
+from ..rules import InputError
 from ..verbs.check import sentences
 from ..verbs.check.dataset import check_csv
-from ..verbs.check.marked_card import ball_name, marked_card
-from ..views.callers_sheet import printed_letters, reading_order
+from ..verbs.check.payouts import payouts_csv
+from ..views.money import written
 from . import shelf
-from .card_sets import card_sets
-from .form import WHOLE_FORM, Form, Invalid
-from .game import FILE, SavedGame
-from .grids import offer
+from .board import board, stages_of
+from .form import Form, Invalid
+from .game import FILE, Sitting
 from .handler import Handler
+from .presses import pressed
+from .starting import Starting
 
-_LONGEST_SOLD = 10_000  # characters
-_PLAIN_ROW = 10  # balls, on a board whose columns have no letters
-
-
-def _patterns(grid: str) -> dict[str, str]:
-    """The caller moves from one stage to the next, by changing the pattern."""
-    return {name: each.label for name, each in offer(grid).patterns.items() if not each.is_staged}
+_ONE_AT_A_TIME = Lock()  # so that each press is judged on what the last one saved
 
 
-class Starting(Handler):
-    async def get(self) -> None:
-        await self._show(Form.of({"set": self.get_query_argument("set", "")}))
-
-    async def post(self) -> None:
-        form = self.sent_form()
-        with suppress(Invalid):
-            if not form["edit"]:
-                folder = await to_thread(_start, form)
-                return self.redirect(f"/call/{folder.name}", status=303)
-        return await self._show(form)
-
-    async def _show(self, form: Form) -> None:
-        sets = await to_thread(card_sets)
-        if form["set"] not in sets:
-            form["set"] = next(iter(sets))
-        chosen = sets[form["set"]]
-        if not form.errors:
-            form["pattern"] = chosen.pattern
-        games = [
-            (
-                f"/call/{folder.name}",
-                game["title"],
-                f"{shelf.made_on(folder)}, {len(game['called'])} called",
-            )
-            for folder, game in shelf.newest_first("call", FILE)
-        ]
-        patterns = await to_thread(_patterns, chosen.grid)
-        names = {
-            name: f"{each.title} ({each.made_on})" if each.made_on else each.title
-            for name, each in sets.items()
-        }
-        values = {"set_names": names, "chosen": chosen, "patterns": patterns, "games": games}
-        self.draw("call", title="Call a game", form=form, **values)
+def _load(name: str) -> Sitting:
+    if (saved := shelf.load(shelf.ROOT / "call" / name / FILE)) is not None:
+        with suppress(InputError):  # its cards are gone
+            sitting = Sitting.from_json(saved)
+            if sitting.night and sitting.current >= len(sitting.records) > 0:
+                sitting = sitting.going_to(len(sitting.records) - 1)  # a correction dropped it
+            sitting.judge(sitting.play.stage)
+            return sitting
+    raise HTTPError(404)
 
 
-def _start(form: Form) -> Path:
-    sets = card_sets()
-    chosen = sets[form.choice("set", sets)]
-    keys = {**chosen.keys, "pattern": form.choice("pattern", _patterns(chosen.grid))}
-    if len(form["sold"]) > _LONGEST_SOLD:
-        form.refuse("sold", f"That is past the limit of {_LONGEST_SOLD:,} characters. Use ranges.")
-    form.check()
-    folder = shelf.new_folder("call")
-    keys |= chosen.prepare(folder)
-    with form.blaming("set"):
-        game = SavedGame(chosen.title, chosen.grid, keys, [])
-        request = game.read_cards()
-    if form["sold"] and request.cards is not None:
-        with form.blaming("sold"):
-            request.deck_ids.places_of(form["sold"])
-        game = replace(game, keys=keys | {"sold": form["sold"]})
-    game.save(folder)
-    return folder
+class SittingHandler(Handler):
+    def show(self, template: str, name: str, sitting: Sitting, **values: Any) -> None:
+        values |= {"sitting": sitting, "address": f"/call/{name}", "written": written}
+        self.draw(template, title=sitting.title, **values)
 
 
-class GameHandler(Handler):
-    async def load(self, name: str) -> SavedGame:
-        """The game as it is now. Its cards are read first, since other requests run meanwhile."""
-        folder = shelf.ROOT / "call" / name
-        if (game := SavedGame.load(folder)) is None:
-            raise HTTPError(404)
-        try:
-            await to_thread(game.read_cards)
-            await to_thread(offer, game.grid)
-        except InputError:
-            raise HTTPError(404) from None
-        return SavedGame.load(folder) or game
-
-
-class Calling(GameHandler):
+class Calling(SittingHandler):
     async def get(self, name: str) -> None:
-        form = Form.of({key: self.get_query_argument(key, "") for key in ("card", "ahead")})
-        await self._show(await self.load(name), form)
+        await self._show(name, Form.of({"ahead": self.get_query_argument("ahead", "")}))
 
     async def post(self, name: str) -> None:
-        game, form = await self.load(name), self.sent_form()
-        try:
-            changed = _changed(game, form)
-        except Invalid:
-            return await self._show(game, form)
-        if form["do"] == "again":
-            name = shelf.new_folder("call").name
-        changed.save(shelf.ROOT / "call" / name)
-        return self.redirect(f"/call/{name}", status=303)
+        form = self.sent_form()
+        with suppress(Invalid):
+            async with _ONE_AT_A_TIME:
+                sitting = await to_thread(lambda: pressed(_load(name), form))
+                await to_thread(sitting.save, shelf.ROOT / "call" / name)
+                Following.tell(name, sitting.version)
+            return self.redirect(f"/call/{name}", status=303)
+        return await self._show(name, form)
 
-    async def _show(self, game: SavedGame, form: Form) -> None:
-        request, values = game.request(), _board(game)
-        standing, names, position = request.standing, request.names, request.position
-        values |= {"claim": None, "findings": [], "ahead": [], "one_away": None}
-        claimed = None
-        if standing is not None:
-            values["one_away"] = int((standing.to_go == 1).sum())
-            values["winners"] = int((standing.won_at > 0).sum())
-            values["findings"] = [
-                *sentences.winners(standing, names),
-                sentences.nearest(standing, names),
-            ]
-            with suppress(Invalid), form.blaming("card"):
-                if form["card"] and (card := request.claiming(form["card"]).claim) is not None:
-                    claimed = names.ids[card]
-                    verdict = sentences.verdict(standing, names, card, game.changed_at)
-                    values["claim"] = verdict, standing.is_good(card), marked_card(standing, card)
-            if form["ahead"]:
-                rest = await to_thread(request.rest)
-                values["ahead"] = list(sentences.to_come(position, rest, names))
-        self.draw(
-            "game",
-            title=game.title,
-            form=form,
-            game=game,
-            names=names,
-            pattern=offer(game.grid).patterns[game.keys["pattern"]],
-            patterns=_patterns(game.grid),
-            address=self.request.path,
-            command=game.command(claimed),
-            **values,
-        )
+    async def _show(self, name: str, form: Form) -> None:
+        self.show("game", name, form=form, **await to_thread(_for_the_caller, name, form))
 
 
-def _changed(game: SavedGame, form: Form) -> SavedGame:
-    """The game after what the caller asked for."""
-    if form["calls"] != str(len(game.called)):
-        form.refuse(WHOLE_FORM, "The game had moved on, so nothing was changed. This is it now.")
-        raise Invalid
-    if form["do"] == "again":
-        return game.from_the_start()
-    if form["do"] == "undo":
-        return game.undone()
-    if form["do"] == "pattern":
-        pattern = form.choice("pattern", _patterns(game.grid))
-        form.check()
-        return game.playing_for(pattern)
-    if form["do"] == "draw":
-        balls = game.request().position.could_come_next
-        return replace(game, called=[*game.called, secrets.choice(balls)]) if balls else game
-    with form.blaming("typed"):
-        return game.after(form["ball"] or form["typed"])
-
-
-def _board(game: SavedGame) -> dict[str, Any]:
-    position = game.request().position
-    variant = position.game.variant
-    balls = position.balls
-    if variant.words:
-        balls = sorted(balls, key=lambda ball: reading_order(variant.name_of(ball)))
-    letters = "" if variant.words else printed_letters(variant)
-    length = len(balls) if variant.words else variant.pool_size if letters else _PLAIN_ROW
-    return {
-        "variant": variant,
-        "letters": letters,
-        "rows": [balls[at : at + length] for at in range(0, len(balls), length)],
-        "said": [_said(variant, ball, call) for call, ball in enumerate(game.called)],
-        "left": len(position.could_come_next),
+def _for_the_caller(name: str, form: Form) -> dict[str, Any]:
+    sitting = _load(name)
+    values, request = board(sitting, form), sitting.request
+    standing, names, findings = request.standing, request.names, []
+    if standing is not None:
+        findings = [*sentences.winners(standing, names), sentences.nearest(standing, names)]
+        if form["ahead"]:
+            findings += sentences.to_come(request.position, request.rest(), names)
+    return values | {
+        "findings": findings,
+        "can_look_ahead": standing is not None and not standing.is_over and not form["ahead"],
+        "stages": stages_of(sitting),
+        "command": sitting.command(values["claim"] and values["claim"]["card"]),
     }
 
 
-def _said(variant: Variant, ball: int, call: int) -> str:
-    """A word's question, if it has any. Of several, the call picks one, so a reload keeps it."""
-    clues = variant.clues[ball - 1] if variant.clues else ()
-    return clues[call % len(clues)] if clues else ball_name(variant, ball)
+class Projector(SittingHandler):
+    async def get(self, name: str) -> None:
+        self.show("projector", name, **await to_thread(lambda: board(_load(name), Form({}))))
 
 
-class GameFile(GameHandler):
+class Winners(SittingHandler):
+    async def get(self, name: str, suffix: str | None) -> None:
+        sitting = await to_thread(_load, name)
+        rows = [row for game in sitting.winners() for row in game]
+        if suffix:
+            return self.send_file("winners.csv", payouts_csv(rows), to_save=True)
+        return self.show("winners", name, sitting, rows=rows)
+
+
+class GameFile(Handler):
     async def get(self, name: str, file: str) -> None:
-        request = (await self.load(name)).request()
+        sitting = await to_thread(_load, name)
+        request = sitting.whole_game(sitting.play.stage).at(sitting.play.called)
         if request.standing is None:
             raise HTTPError(404)
         write = check_csv if file.endswith(".csv") else to_netcdf
@@ -205,8 +101,40 @@ class GameFile(GameHandler):
         self.send_file(file, content, to_save=True)
 
 
+class Following(Handler, WebSocketHandler):
+    """Tells a window that its sitting has changed. Tornado refuses those of other sites."""
+
+    _windows: ClassVar[set["Following"]] = set()
+
+    async def get(self, *args: Any, **kwargs: Any) -> None:
+        with suppress(CancelledError):  # the page is being stopped
+            await super().get(*args, **kwargs)
+
+    async def open(self, *args: str, **kwargs: str) -> None:
+        """It may have missed a change since it was drawn."""
+        self.set_nodelay(True)
+        self._windows.add(self)
+        with suppress(HTTPError):
+            self.tell(args[0], (await to_thread(_load, args[0])).version)
+
+    def on_message(self, message: str | bytes) -> None:
+        """A window has nothing to say here."""
+
+    def on_close(self) -> None:
+        self._windows.discard(self)
+
+    @classmethod
+    def tell(cls, name: str, version: str) -> None:
+        for window in [each for each in cls._windows if each.path_args == [name]]:
+            with suppress(WebSocketClosedError):
+                window.write_message(version)
+
+
 ROUTES = [
     URLSpec("/call", Starting),
     URLSpec(f"/call/({shelf.ID})", Calling),
+    URLSpec(f"/call/({shelf.ID})/board", Projector),
+    URLSpec(f"/call/({shelf.ID})/changes", Following),
+    URLSpec(rf"/call/({shelf.ID})/winners(\.csv)?", Winners),
     URLSpec(rf"/call/({shelf.ID})/(game\.csv|game\.nc)", GameFile),
 ]

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from .. import api
 from ..config.choices.sets import records_in
+from ..formats.set_record import name_of
 from ..rules import InputError
 from . import shelf
 from .answer import RUN
@@ -19,13 +20,14 @@ class CardSet(NamedTuple):
     title: str
     grid: str
     keys: dict[str, Any]  # that give `check` its cards
-    pattern: str = "line"  # to offer first
+    pattern: str = "line"  # its own
     made_on: str = ""
     is_sample: bool = False
+    night: str = ""  # the name of its folder, if these are the books of all its games
 
     @property
     def has_cards(self) -> bool:
-        return self.is_sample or "deck" in self.keys
+        return self.is_sample or bool(self.night) or "deck" in self.keys
 
     def prepare(self, folder: Path) -> dict[str, str]:
         """The sample is dealt for each game that asks for it. Returns the keys that this adds."""
@@ -49,7 +51,7 @@ def sets_of(folder: Path, title: str) -> Iterator[tuple[str, CardSet]]:
                     title,
                     f"words{variant.rows}" if variant.words else record.rules["variant"]["name"],
                     {"deck": str(place / record.file)},
-                    record.rules.get("pattern", "line").partition("+")[0],
+                    name_of(record.rules.get("pattern", "line")),
                     shelf.made_on(folder),
                 ),
             )
@@ -70,7 +72,13 @@ def card_sets() -> dict[str, CardSet]:
         each for kind in ("cards", "night") for each in shelf.newest_first(kind, "answer.json")
     ]
     answers.sort(key=lambda each: each[0].name, reverse=True)
-    saved = dict(each for folder, answer in answers for each in sets_of(folder, answer["title"]))
+    saved: dict[str, CardSet] = {}
+    for folder, answer in answers:
+        sets = dict(sets_of(folder, answer["title"]))
+        if sets and folder.parent.name == "night":  # which is called as a whole
+            first = next(iter(sets.values()))
+            sets = {folder.name: first._replace(title=answer["title"], keys={}, night=folder.name)}
+        saved |= sets
     sample = CardSet(f"A sample of {_SAMPLE_CARDS} cards, 75-ball", "us75", {}, is_sample=True)
     no_cards = {
         name: CardSet(f"Just the balls, {grid.label}", name, dict(grid.keys))

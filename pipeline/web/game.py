@@ -1,74 +1,197 @@
-"""A game that is being called. It is saved after every ball, so nothing can lose it."""
+"""The games that are called with one set of cards, or with a night's books.
 
-from dataclasses import asdict, dataclass, replace
-from functools import lru_cache
+They are saved after every press, so nothing can lose them. The rules, the prizes and the cards are
+not copied: they are read from the set's own folder, where a night may be corrected.
+"""
+
+import hashlib
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field, replace
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any, Self
 
-from ..formats.calls import as_typed, ball_named
+from ..config.choices.sets import records_in
+from ..formats.calls import as_typed
+from ..formats.set_record import RECORD, GameOfANight, SetRecord, numbered
+from ..formats.sold import CardIds
+from ..rules import InputError
 from ..verbs.check import VERB
+from ..verbs.check.payouts import Payout, payouts
+from ..verbs.check.play import FIRST_STAGE, Claim, Play
 from ..verbs.check.work import CheckRequest, read_request
 from . import shelf
-from .answer import command
+from .answer import RUN, command
 
 FILE = "game.json"
 
 
 @dataclass(frozen=True)
-class SavedGame:
+class Sitting:
     title: str
     grid: str
-    keys: dict[str, Any]  # for `check`: the cards, those that were sold, and the pattern
-    called: list[int]
-    # If the caller has changed the pattern: the first one, and the call after which it changed.
-    first_pattern: str = ""
-    changed_at: int = 0
+    keys: Mapping[str, Any]  # that give `check` the cards and the pattern, unless it is a night
+    night: str = ""  # the name of its folder
+    sold: str = ""  # the numbers of a night's books, or else of cards; empty for all
+    games: tuple[Play, ...] = (Play(),)  # as far as they have been reached
+    current: int = 0
+    checking: str = ""  # the card that is on show, as it was typed
+    shows_answers: bool = False
+    ball_names: Mapping[str, str] = field(default_factory=dict)  # by their numbers
+    started_by: str = (
+        ""  # the digest of the form, which so starts only one however often it is sent
+    )
 
     @classmethod
-    def load(cls, folder: Path) -> Self | None:
-        saved = shelf.load(folder / FILE)
-        return None if saved is None else cls(**saved)
+    def from_json(cls, saved: dict[str, Any]) -> Self:
+        if "games" not in saved:
+            saved = _upgraded(saved)
+        games = [
+            Play(tuple(g["called"]), g["stage"], g["announced"], (*map(Claim._make, g["claims"]),))
+            for g in saved["games"]
+        ]
+        sitting = replace(cls(**saved), games=tuple(games))
+        if not sitting.night:
+            return sitting
+        answer = shelf.load(sitting.night_folder / "answer.json")
+        return replace(sitting, title=answer["title"] if answer else sitting.title)
 
     def save(self, folder: Path) -> None:
         shelf.save(folder, {FILE: shelf.as_json(asdict(self))})
 
-    def read_cards(self) -> CheckRequest:
-        """The game before its first ball. This is slow the first time."""
-        return _read_cards(tuple(self.keys.items()))
+    @property
+    def play(self) -> Play:
+        return self.games[self.current]
 
+    @cached_property
+    def seen(self) -> str:
+        """What a window must have shown for its press to count. A sale does not change it."""
+        return digest([self.current, asdict(self.play)])
+
+    @property
+    def version(self) -> str:
+        return digest(asdict(self))
+
+    @property
+    def night_folder(self) -> Path:
+        return shelf.ROOT / "night" / self.night
+
+    @cached_property
+    def records(self) -> list[SetRecord]:
+        """Those of a night's games."""
+        folder = self.night_folder / RUN
+        return _records(folder, _stamp(folder)) if self.night else []
+
+    @property
+    def programme(self) -> list[GameOfANight | None]:
+        """What each game is played for, whether or not it has been reached."""
+        planned = [record.game for record in self.records]
+        return planned + [None] * (len(self.games) - len(planned))
+
+    def going_to(self, game: int) -> Self:
+        new = Play() if self.night else self.play.from_the_start()
+        games = self.games + (new,) * (game + 1 - len(self.games))
+        return replace(self, games=games, current=game, checking="", shows_answers=False)
+
+    def playing(self, play: Play) -> Self:
+        """Another ball or stage takes the claim and the answers off the board."""
+        games = (*self.games[: self.current], play, *self.games[self.current + 1 :])
+        if (play.called, play.stage) == (self.play.called, self.play.stage):
+            return replace(self, games=games)
+        return replace(self, games=games, checking="", shows_answers=False)
+
+    def keys_for(self, stage: str) -> dict[str, Any]:
+        keys = dict(self.keys)
+        if self.night:
+            if not self.records:
+                raise InputError("the night's books are gone")
+            record = self.records[min(self.current, len(self.records) - 1)]
+            keys["deck"] = str(self.night_folder / RUN / record.file)
+        if self.sold:
+            keys["sold"] = "books:" * bool(self.night) + self.sold
+        return keys if stage.isdecimal() else keys | {"pattern": stage}
+
+    def whole_game(self, stage: str = FIRST_STAGE) -> CheckRequest:
+        """The game that has this stage, before its first ball. This is slow the first time."""
+        keys = self.keys_for(stage)
+        sold, stamp = keys.pop("sold", ""), "deck" in keys and _stamp(Path(keys["deck"]).parent)
+        request = _read_cards(tuple(keys.items()), sold, stamp)
+        return replace(request, played_for=self.programme[self.current])
+
+    def judge(self, stage: str) -> CheckRequest:
+        return self.whole_game(stage).in_stage(int(stage) - 1 if stage.isdecimal() else 0)
+
+    @cached_property
     def request(self) -> CheckRequest:
-        return self.read_cards().at(self.called)
+        """The stage in play, after the balls so far."""
+        return self.judge(self.play.stage).at(self.play.called)
 
-    def after(self, name: str) -> Self:
-        """The game with one more ball, if that can be called."""
-        ball = ball_named(name, self.read_cards().position.game.variant)
-        called = self.read_cards().at([*self.called, ball]).position.called
-        return replace(self, called=list(called))
+    @cached_property
+    def for_sale(self) -> CardIds:
+        cards = self.request.deck_ids
+        return CardIds(numbered(cards.book_of(cards.ids[-1])), noun="book") if self.night else cards
 
-    def undone(self) -> Self:
-        called = self.called[:-1]
-        return replace(self, called=called, changed_at=min(self.changed_at, len(called)))
+    @property
+    def books_sold(self) -> int:
+        book_size = self.request.deck_ids.book_size
+        return self.request.in_play // book_size if self.night else 0
 
-    def playing_for(self, pattern: str) -> Self:
-        """Before the first ball that is a correction, and after it the next stage."""
-        if pattern == self.keys["pattern"]:
-            return self
-        first = (self.first_pattern or self.keys["pattern"]) if self.called else ""
-        keys = self.keys | {"pattern": pattern}
-        return replace(self, keys=keys, first_pattern=first, changed_at=len(self.called))
+    def selling(self, typed: str, is_taken_back: bool = False) -> Self:
+        """With these sold as well, or no longer sold."""
+        units = self.for_sale
+        named = set(units.places_of(typed))
+        before = set(units.places_of(self.sold) if self.sold else range(len(units.ids)))
+        sold = before - named if is_taken_back else before | named
+        if sold == before:
+            raise InputError("that was not sold" if is_taken_back else "that is in play already")
+        if not sold:
+            raise InputError("that would leave nothing in play", "sell the right ones first")
+        for claim in (claim for game in self.games for claim in game.claims):
+            unit = str(claim.book) if self.night else claim.card
+            if units.place_of(unit) not in sold:
+                raise InputError(f"number {unit} has won a prize", "take its claim back first")
+        return replace(self, sold=units.as_ranges(sold))
 
-    def from_the_start(self) -> Self:
-        keys = self.keys | {"pattern": self.first_pattern or self.keys["pattern"]}
-        return type(self)(self.title, self.grid, keys, [])
+    def winners(self) -> list[list[Payout]]:
+        """Those of each game that has been reached."""
+        games = enumerate(zip(self.games, self.programme, strict=False), 1)
+        return [list(payouts(number, play.claims, game)) for number, (play, game) in games]
 
     def command(self, card: str | None) -> str:
-        variant = self.read_cards().position.game.variant
-        keys = self.keys | ({"card": card} if card else {})
-        if self.called:
-            keys["called"] = as_typed(self.called, variant)
+        keys = self.keys_for(self.play.stage) | ({"card": card} if card else {})
+        if self.play.called:
+            keys["called"] = as_typed(self.play.called, self.request.position.game.variant)
         return command("check", keys)
 
 
+def digest(value: object) -> str:
+    return hashlib.sha256(shelf.as_json(value)).hexdigest()[:16]
+
+
+def _upgraded(saved: dict[str, Any]) -> dict[str, Any]:
+    """Version 0.1 kept one game, with the pattern in play among its keys."""
+    keys = dict(saved["keys"])
+    first, now = saved.get("first_pattern") or keys["pattern"], keys["pattern"]
+    stage, sold = FIRST_STAGE if now == first else now, keys.pop("sold", "")
+    announced = {FIRST_STAGE: 0, stage: saved.get("changed_at", 0)}
+    game = {"called": saved["called"], "stage": stage, "announced": announced, "claims": []}
+    same = {name: saved[name] for name in ("title", "grid")}
+    return same | {"keys": keys | {"pattern": first}, "sold": sold, "games": [game]}
+
+
+def _stamp(folder: Path) -> tuple[object, ...]:
+    """It changes with the cards or the record in a folder, and so outdates what was cached."""
+    files = {path: path.stat() for path in (*folder.glob("*.csv"), *folder.glob(RECORD))}
+    return tuple((path.name, each.st_mtime_ns, each.st_size) for path, each in files.items())
+
+
 @lru_cache(maxsize=8)
-def _read_cards(keys: tuple[tuple[str, Any], ...]) -> CheckRequest:
+def _records(folder: Path, _stamp: object) -> list[SetRecord]:
+    return records_in(folder)
+
+
+@lru_cache(maxsize=16)
+def _read_cards(keys: tuple[tuple[str, Any], ...], sold: str, stamp: object) -> CheckRequest:
+    if sold:
+        return _read_cards(keys, "", stamp).among(sold)
     return read_request(VERB.read((), [], dict(keys)))

@@ -73,14 +73,14 @@ def offer(grid: str) -> Offer:
                 about = "one game, in stages" if game.earlier else plan.descriptions[name]
                 if game.variant.ticket:  # which has no columns or diagonals
                     about = about.replace(", column or diagonal", "")
-                picture, ways = _picture(game.goal)
+                picture, ways = picture_of(game.goal)
                 patterns[name] = OfferedPattern(
                     label, about, picture, ways, name in usual, "+" in name
                 )
     return Offer(game.variant, game.free_space, patterns)
 
 
-def _picture(goal: Goal) -> tuple[list[str], str]:
+def picture_of(goal: Goal) -> tuple[list[str], str]:
     cells = {cell for shape in goal.shapes[: goal.need] for cell in shape}
     ways = f"any {goal.need} of {len(goal.shapes):,}" if len(goal.shapes) > goal.need else ""
     return goal.draw(tuple(cells)), ways

@@ -165,11 +165,14 @@ def test_a_bad_file(server, path, name, content, said):
 def test_a_bad_ball_or_claim(server):
     game, _ = server.ask("/call", FORMS["/call"])
     for typed in ("76", "O5", "five", ""):
-        said_beside("typed", server.post(game, {"typed": typed, "calls": 0}))
-    assert "There is no card 'x'" in said_beside("card", server.get(f"{game}?card=x"))
+        said_beside("typed", server.press(game, "type", typed=typed))
+    assert "9 has not been called" in said_beside("wrong", server.press(game, "correct", wrong=9))
+    assert "in play already" in said_beside("sold", server.press(game, "sell", sold=1))
+    assert "nothing in play" in said_beside("sold", server.press(game, "unsell", sold=1))
+    assert "There is no card 'x'" in said_beside("card", server.press(game, "check", card="x"))
 
     words = FORMS["/cards"] | {"grid": "words3", "words": "\n".join("abcdefghi")}
     cards, _ = server.ask("/cards", words)
     game, _ = server.ask("/call", {"set": f"{cards.removeprefix('/cards/')}-1", "pattern": "x"})
-    said = said_beside("typed", server.post(game, {"typed": "otter", "calls": 0}))
+    said = said_beside("typed", server.press(game, "type", typed="otter"))
     assert said == "'otter' is not one of the 9 words."

@@ -1,15 +1,12 @@
 """Each screen in a real browser, from an empty folder to figures that are the library's."""
 
-import re
 import shlex
-import signal
 from contextlib import chdir
 from pathlib import Path
 
 import pytest
 import xarray as xr
 from playwright.sync_api import expect
-from served import Server
 
 import pipeline
 from pipeline.results.summary import to_csv
@@ -176,7 +173,7 @@ def test_a_pay_table_is_edited_uploaded_and_priced(page, audit):
     assert f"a return of {pipeline.pay('prizes.csv').return_to_player.item():.2%}" in answer(page)
 
 
-def test_a_night_is_planned_printed_saved_and_called(page, audit, server, cli, tmp_path):
+def test_a_night_is_planned_printed_and_saved(page, audit, server, cli, tmp_path):
     names = [f"={MARKUP}", "Corners", "Two parts", "Tea", "Share the pot", "Jackpot"]
     page.goto("/night")
     page.get_by_label("Name").first.fill(names[0])
@@ -197,17 +194,6 @@ def test_a_night_is_planned_printed_saved_and_called(page, audit, server, cli, t
     assert len(printed(page, "Print the programme and the books")) == 2 * 2 * 5
     with chdir(server.folder):
         assert cli(*arguments(page))[0] == 0
-    books = server.folder / arguments(page)[-1].removeprefix("output=")
-
-    page.get_by_role("link", name="Game 2: Corners").click()
-    press(page, "Start the game")
-    card = pipeline.deal(deck=books / "game_2.csv").sel(card_id="3").values
-    for ball in card[::4, ::4].flat:
-        page.locator(f"#ball-{ball}").click()
-    expect(page.get_by_text("Call 4", exact=True)).to_be_visible()
-    page.get_by_label("Card number").fill("3")
-    press(page, "Check")
-    assert "completed the pattern (four corners) on call 4" in page.inner_text("#verdict")
 
     page.goto("/night")
     expect(page.get_by_role("link", name="Bingo night, with 2 books")).to_be_visible()
@@ -233,7 +219,7 @@ def test_cards_are_new_each_time_and_are_those_of_their_command(page, audit, ser
     audit()
 
 
-def test_words_are_previewed_and_markup_stays_text(page, audit, server, cli):
+def test_words_are_previewed_and_markup_stays_text(page, audit):
     words = [MARKUP, "</textarea><script>alert(2)</script>", "../..", "=1+1", "a, b", *"vwxyz"]
     page.goto("/cards")
     page.get_by_label("Words 3×3").check()
@@ -252,27 +238,8 @@ def test_words_are_previewed_and_markup_stays_text(page, audit, server, cli):
     audit()
     assert MARKUP in printed(page, "Print the cards")[0]
 
-    page.get_by_role("link", name="Call a game with them").click()
-    page.get_by_label("Numbers of the cards sold").fill(MARKUP)
-    press(page, "Start the game")
-    expect(page.locator("#sold-error")).to_contain_text("There is no card '<img src=x")
-    page.get_by_label("Numbers of the cards sold").fill("")
-    press(page, "Start the game")
-    for word in words[:5]:
-        press(page, word)
-        expect(page.locator("#latest")).to_have_text(word)
-    for label, button in (("Card number", "Check"), ("Type a word that was called", "Add")):
-        page.get_by_label(label).fill("<b>no</b>")
-        press(page, button)
-        expect(page.locator("main .error")).to_contain_text("'<b>no</b>'")
-    audit()
-    with chdir(server.folder):
-        status, out, _ = cli(*arguments(page), "games=0")
-    assert status == 0
-    assert page.locator("#winners p").first.text_content() in " ".join(out.split())
 
-
-def test_a_quiz_shows_answers_on_the_cards_and_says_the_questions(page, audit):
+def test_a_quiz_shows_answers_on_the_cards(page, audit):
     answers = {f"{n} x 7": str(7 * n) for n in range(1, 11)}
     Path("sums.csv").write_text(
         "\n".join(map(",".join, [("question", "answer"), *answers.items()]))
@@ -284,95 +251,6 @@ def test_a_quiz_shows_answers_on_the_cards_and_says_the_questions(page, audit):
     audit()
     press(page, "Make the cards")
     assert set(page.locator(".card td").all_inner_texts()) <= {*answers.values(), "FREE"}
-    page.get_by_role("link", name="Call a game with them").click()
-    press(page, "Start the game")
-    press(page, "Draw a question")
-    expect(page.locator(".called")).to_be_hidden()
-    assert page.locator(".called").text_content() == answers[page.locator("#latest").inner_text()]
-    audit()
-
-
-def test_a_game_is_called_and_claims_are_checked(page, audit):
-    page.goto("/call?set=sample")
-    page.get_by_label("Numbers of the cards sold").fill("1-20")
-    audit()
-    press(page, "Start the game")
-    deck = pipeline.deal(30, seed=0)
-    row = deck.sel(card_id="7")[0].values.tolist()
-    for ball in row[:4]:  # without waiting, as a quick caller would
-        page.locator(f"#ball-{ball}").click()
-    expect(page.get_by_text("Call 4", exact=True)).to_be_visible()
-    expected = pipeline.check(row[:4], deck, sold="1-20")
-    expect(page.locator("#one-away b")).to_have_text(str(int((expected.to_go == 1).sum())))
-    netcdf = xr.load_dataset(saved(page, "NetCDF"), engine="netcdf4")
-    assert netcdf.p_win.values.tolist() == expected.p_win.values.tolist()
-    assert saved(page, "CSV").read_text().splitlines()[7].startswith("7,0,1,")
-    page.get_by_text("Who has won, and who is close").click()
-    press(page, "How much longer?")
-    expect(page.locator("#winners")).to_contain_text(f"it takes {expected.mean_calls - 4:.2f}")
-
-    def claim(card):
-        page.get_by_label("Card number").fill(card)
-        press(page, "Check")
-        return page.locator("#verdict, #card-error").inner_text()
-
-    assert f"At its nearest it needs O{row[4]}." in claim("7")
-    assert "Card 21 was not sold" in claim("21")
-    page.get_by_label("Type a ball from your own cage").fill(f"o{row[4]}")
-    press(page, "Add")
-    assert "on call 5" in claim("7")
-    expect(page.locator(".card .marked.ringed")).to_have_count(5)
-    audit()
-    press(page, "Draw a ball")
-    assert "Good claim, but late" in claim("7")
-    press(page, "Undo")
-    assert "the latest ball" in claim("7")
-    page.get_by_label("Play on for another pattern").select_option("Blackout")
-    press(page, "Change")
-    assert "does not have the pattern (blackout)" in claim("7")
-    press(page, "New game, same cards")
-    expect(page.get_by_text("No call yet")).to_be_visible()
-    page.go_back()
-    expect(page.get_by_text("Call 5", exact=True)).to_be_visible()
-
-
-def test_the_keyboard_alone_calls_every_ball_once(page, audit):
-    page.goto("/call?set=speed30")
-    while page.evaluate("document.activeElement.id") != "go":
-        page.keyboard.press("Tab")
-    page.keyboard.press("Enter")
-    expect(page.locator("#draw")).to_be_focused()
-    for call in range(1, 31):
-        page.keyboard.press("Space")
-        expect(page.get_by_text(f"Call {call}", exact=True)).to_be_visible()
-    expect(page.locator("#draw")).to_have_text("All are called")
-    order = [int(ball) for ball in page.locator(".order li").all_text_contents()]
-    assert order != sorted(order) == list(range(1, 31))
-    audit()
-
-
-def test_a_restart_loses_no_set_and_no_game(page, tmp_path):
-    first = Server(tmp_path)
-    try:
-        page.goto(f"{first.address}cards")
-        press(page, "Make the cards")
-        page.get_by_role("link", name="Call a game with them").click()
-        press(page, "Start the game")
-        press(page, "Draw a ball")
-        latest = page.locator("#latest").inner_text()
-    finally:
-        first.stop(signal.SIGKILL)
-    second = Server(tmp_path, port=first.port)
-    try:
-        press(page, "Draw a ball")  # on the screen that was left open
-        page.goto(f"{second.address}call")
-        page.get_by_role("link", name="Spring fair: 30 cards").click()
-        expect(page.locator(".order li")).to_have_text([latest, re.compile(r"\d")])
-        page.goto(f"{second.address}cards")
-        page.get_by_role("link", name="Spring fair: 30 cards").click()
-        assert "30 cards, all different" in answer(page)
-    finally:
-        assert second.stop() == 130
 
 
 def test_odds_can_ask_for_the_cards_or_the_call_limit(page, audit, server, cli, tmp_path):

@@ -8,7 +8,6 @@ from http.client import HTTPConnection
 import pytest
 from served import FORMS
 
-import pipeline
 from pipeline.formats.prize_words import is_in_words
 
 pytestmark = pytest.mark.slow
@@ -120,37 +119,6 @@ def test_work_past_the_limits_is_refused(server):
     assert "Waiting for other work" in server.get(addresses[-1]).text
     for address in reversed(addresses):
         assert "Cancelled." in server.ask(address, {})[1].text
-
-
-def test_a_stale_tab_changes_nothing(server):
-    address, _ = server.ask("/call", FORMS["/call"])
-    assert "Call 1" in server.ask(address, {"ball": "9", "calls": "0"})[1].text
-    _, stale = server.ask(address, {"do": "draw", "calls": "0"})
-    assert "The game had moved on, so nothing was changed." in stale.text
-    _, twice = server.ask(address, {"typed": "B9", "calls": "1"})
-    assert "9 was already called, on call 1." in twice.text
-    assert "Call 1 B9" in server.get(address).text
-
-
-def test_a_claim_is_not_late_for_a_pattern_that_was_not_yet_in_play(server):
-    address, _ = server.ask("/call", {"set": "sample", "pattern": "four_corners"})
-    card = pipeline.deal(30, seed=0).sel(card_id="1").values
-    for calls, ball in enumerate([*card[0], card[4, 0], card[4, 4]]):
-        server.post(address, {"ball": ball, "calls": calls})
-    server.post(address, {"do": "pattern", "pattern": "line", "calls": 7})
-    assert "Good claim. Card 1 completed" in server.get(f"{address}?card=1").text
-    server.post(address, {"do": "undo", "calls": 7})
-    server.post(address, {"do": "draw", "calls": 6})
-    assert "could have claimed 1 call ago." in server.get(f"{address}?card=1").text
-
-    again, _ = server.ask(address, {"do": "again", "calls": 7})
-    assert "the pattern (four corners)" in server.get(f"{again}?card=1").text
-
-
-def test_every_game_stays_in_the_list(server):
-    addresses = [server.ask("/call", {"set": "speed30", "pattern": "x"})[0] for _ in range(11)]
-    listed = server.get("/call").body.decode()
-    assert [address for address in addresses if address not in listed] == []
 
 
 def test_a_taken_port_is_named(cli):

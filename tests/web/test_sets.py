@@ -28,7 +28,7 @@ class Dealt:
         self.folder = server.folder / "outputs" / "page" / self.address[1:]
         self.files = "run/" if path == "/night" else ""
         self.sets = json.loads((self.folder / self.files / "deal.json").read_bytes())["sets"]
-        self.offered = re.findall(r"/call\?set=([\w-]+)", self.screen.body.decode())
+        self.to_call = {"set": self.folder.name + "-1" * (path == "/cards"), "sold": "1-2"}
         self.page = "books.html" if path == "/night" else "cards.html"
 
     def cards(self, folder=None):
@@ -72,9 +72,10 @@ def test_players_see_neither_the_seed_nor_the_calls(server, twice):
             shown[link] = server.get(link).body.decode()
     expected = {"report.html", "summary.csv"} if dealt.files else {"cards.csv"}
     assert expected <= {Path(link).name for link in shown}
-    for name in dealt.offered:
-        shown[f"the choice of {name}"] = server.get(f"/call?set={name}").body.decode()
-        shown[name] = server.ask("/call", {"set": name, "pattern": "line"})[1].body.decode()
+    shown["the choice"] = server.get(f"/call?set={dealt.to_call['set']}").body.decode()
+    game, _ = server.ask("/call", dealt.to_call | {"pattern": "line"})
+    for path in (game, f"{game}/board", f"{game}/winners"):
+        shown[path] = server.get(path).body.decode()
 
     for record in dealt.sets:
         first_calls = f" {' '.join(record['calls'][:8])} "
@@ -102,17 +103,15 @@ def test_the_command_repeats_the_same_cards_and_calls(server, twice, cli, tmp_pa
 def test_a_game_is_judged_by_the_rules_of_its_set(server, twice):
     dealt = twice[0]
     patterns = BOOKS["row_pattern"] if dealt.files else ["line"]
-    for name, cards, pattern in zip(dealt.offered, dealt.cards(), patterns, strict=True):
-        offer = server.get(f"/call?set={name}").body.decode()
-        assert f'<option value="{pattern}" selected>' in offer
-        game, _ = server.ask("/call", {"set": name, "pattern": pattern})
-        card = cards[0]
+    game, _ = server.ask("/call", dealt.to_call | {"pattern": "line"})
+    for number, ((card, _), pattern) in enumerate(zip(dealt.cards(), patterns, strict=True)):
+        server.press(game, f"game {number}")
         others = [*card[10:12], *card[13:15]] + [*card[:10], *card[15:]] * (pattern == "blackout")
-        for calls, ball in enumerate(others):
-            server.post(game, {"ball": ball, "calls": calls})
-        assert "No win." in server.get(f"{game}?card=1").text
-        server.post(game, {"ball": card[12], "calls": len(others)})
-        assert "Good claim." in server.get(f"{game}?card=1").text
+        for ball in others:
+            server.press(game, f"tap {ball}")
+        assert "No win." in server.press(game, "check", card=1).text
+        server.press(game, f"tap {card[12]}")
+        assert "Good claim." in server.press(game, "check", card=1).text
 
 
 @pytest.fixture
@@ -147,25 +146,34 @@ def test_all_that_a_release_stored_is_listed_and_opens_whole(released):
 
     # The game had three corners of card 1.
     assert "Call 3 B15" in released.get(game).text
-    assert "At its nearest it needs O71." in released.get(f"{game}?card=1").text
-    released.post(game, {"ball": 71, "calls": 3})
-    assert "Good claim." in released.get(f"{game}?card=1").text
+    assert "At its nearest it needs O71." in released.press(game, "check", card=1).text
+    released.press(game, "tap 71")
+    assert "Good claim." in released.press(game, "check", card=1).text
 
     listed = released.get("/call").body.decode()
     sets = re.findall(r'<option value="(\d{8}-[\w-]+)"[^>]*>([^<]*) \(', listed)
-    assert [title[:15] for _, title in sets] == [
-        "Game 1: First",
-        "Game 2: Corners",
-        "Sums: 2 cards, ",
-    ]
-    (line, _), (corners, _), (quiz, _) = sets
-    assert b'value="four_corners" selected' in released.get(f"/call?set={corners}").body
+    assert [title[:13] for _, title in sets] == ["Bingo night, ", "Sums: 2 cards"]
+    (books, _), (quiz, _) = sets
 
-    # Those books have no free centre, and the quiz has its questions.
-    game, _ = released.ask("/call", {"set": line, "pattern": "line"})
+    # Those books have no free centre, and prizes; and the quiz has its questions.
+    game, _ = released.ask("/call", {"set": books, "sold": "1"})
     first_card = (STORED / night[1:] / "run/game_1.csv").read_text().splitlines()[1].split(",")[1:]
-    for calls, cell in enumerate([10, 11, 13, 14]):
-        released.post(game, {"ball": first_card[cell], "calls": calls})
-    assert f"it needs N{first_card[12]}." in released.get(f"{game}?card=1").text
+    for cell in (10, 11, 13, 14):
+        released.press(game, f"tap {first_card[cell]}")
+    assert f"it needs N{first_card[12]}." in released.press(game, "check", card=1).text
+    released.press(game, f"tap {first_card[12]}")
+    assert "Card 1, book 1: line on call 5, wins 3" in released.press(game, "accept 1").text
+    second = released.press(game, "game 1").text
+    assert "Game 2 of 2: Corners" in second
+    assert "Four corners Prize 4" in second
     game, _ = released.ask("/call", {"set": quiz, "pattern": "line"})
-    assert "Call 1 7 x 3" in released.ask(game, {"ball": "21", "calls": 0})[1].text
+    assert "Call 1 7 x 3" in released.press(game, "tap 21").text
+
+
+def test_a_stored_night_of_calls_opens_with_its_winners(released):
+    game = "call/20270101-190000-000000000000"
+    shutil.copytree(STORED.with_name("page_sitting"), released.folder / "outputs/page" / game)
+    assert "Game 2 of 2: Corners" in released.get(f"/{game}").text
+    assert "Call 1 B9 the ninth" in released.get(f"/{game}/board").text
+    rows = released.get(f"/{game}/winners.csv").body.decode().splitlines()
+    assert rows[1:] == ['1,"First","line","1",1,5,"3",1,3.0']

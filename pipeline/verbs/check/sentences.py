@@ -107,10 +107,13 @@ def prize(standing: Standing, game: GameOfANight, card: int | None) -> Iterator[
     last = len(standing.ended_at) - 1
     stage = last if card is None else standing.stage_claimed(card)
     won_at = standing.ended_at[stage] if card is None else standing.won_at[stage, card]
-    call = max(int(won_at), standing.opened_at(stage))
+    yield from prize_of_win(game, stage, max(int(won_at), standing.opened_at(stage)))
+
+
+def prize_of_win(game: GameOfANight, stage: int, call: int) -> Iterator[Finding]:
     paid, limits = game.prizes.paid(stage, call), game.prizes.limits
     words = prize_in_words(paid, game.currency)
-    if stage < last or not limits:
+    if stage < len(game.prizes.stages) - 1 or not limits:
         if paid.is_something:
             text = f"A win on call {call} pays {words}, which any tied winners share."
             yield Finding("Prize", text)

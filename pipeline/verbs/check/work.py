@@ -35,7 +35,7 @@ log = RunLogger(__name__)
 
 @dataclass(frozen=True, eq=False)
 class CheckRequest:
-    """Reading a deck is the slow part, so `at` and `claiming` give other requests about it."""
+    """Reading a deck is the slow part, so the methods give other requests about the same one."""
 
     point: Point
     position: Position
@@ -49,14 +49,39 @@ class CheckRequest:
     def at(self, called: Iterable[int]) -> Self:
         return replace(self, position=Position(self.position.game, tuple(called)))
 
+    def among(self, sold: object) -> Self:
+        """With only these cards of the deck in play."""
+        game, places = self.position.game, self.deck_ids.places_of(sold)
+        assert game.deck is not None
+        if game.prizes_among(len(places)) > len(places):
+            raise InputError(
+                f"prizes={game.prizes} is more than the {len(places)} sold", "lower it"
+            )
+        names = self.names._replace(ids=[self.deck_ids.ids[place] for place in places])
+        return replace(self, names=names, cards=game.deck.cards[places])
+
+    def in_stage(self, stage: int) -> Self:
+        """One stage, counted from 0, as a game of its own. Past the last, it is the last."""
+        stages, patterns = self.position.game.stages, self.names.patterns
+        stage = min(stage, len(stages) - 1)
+        position = Position(stages[stage].last_stage_alone, self.position.called)
+        return replace(
+            self, position=position, names=self.names._replace(patterns=[patterns[stage]])
+        )
+
     def claiming(self, card: object) -> Self:
+        return replace(self, claim=self.place_in_play(card))
+
+    def place_in_play(self, card: object) -> int:
         card_id = self.deck_ids.ids[self.deck_ids.place_of(spell(card))]
         if card_id not in self.names.ids:
+            book = self.deck_ids.book_of(card_id)
+            unsold = f"book {book}" if book else "it"
             raise InputError(
                 f"{self.names.card} {card_id} was not sold, so it is not in play",
-                "check its number, or add it to those that were sold",
+                f"check its number, or add {unsold} to those that were sold",
             )
-        return replace(self, claim=self.names.ids.index(card_id))
+        return self.names.ids.index(card_id)
 
     @cached_property
     def standing(self) -> Standing | None:
@@ -124,19 +149,18 @@ def read_request(resolver: Resolver) -> CheckRequest:
 
     assert point.scenario is not None
     game, deck_ids = point.scenario.game, CardIds(point.card_ids, record)
-    with blaming("sold"):
-        sold = deck_ids.places_of(own["sold"]) if "sold" in own else range(len(point.card_ids))
-    if game.deck is not None and game.prizes_among(len(sold)) > len(sold):
-        raise InputError(f"prizes={game.prizes} is more than the {len(sold)} sold", "lower it")
     request = CheckRequest(
         point,
         Position(game, read_calls(own.get("called", ()), game.variant, plan.settings.encoding)),
-        sentences.Names.of(plan, point, [point.card_ids[place] for place in sold]),
+        sentences.Names.of(plan, point, point.card_ids),
         None if isinstance(games, str) else games,
         deck_ids,
-        None if game.deck is None else game.deck.cards[sold],
+        None if game.deck is None else game.deck.cards,
         record.game if record and record.is_for(point.labels["pattern"]) else None,
     )
+    if "sold" in own:
+        with blaming("sold"):
+            request = request.among(own["sold"])
     return request.claiming(own["card"]) if "card" in own else request
 
 
