@@ -32,7 +32,7 @@ class Nights(NamedTuple):
 
     @property
     def is_certain(self) -> bool:
-        return not self.jackpots and np.ptp(self.before_jackpots) == 0
+        return not (self.jackpots and self.is_held.any()) and np.ptp(self.before_jackpots) == 0
 
     @property
     def worst_night(self) -> float:
@@ -89,8 +89,8 @@ def draw_seasons(nights: Nights, count: int, seasons: int, seed: int) -> Seasons
     """A seed draws the same crowds and the same luck whatever the money, so prices compare well."""
     random, shape = np.random.default_rng(seed), (len(nights.jackpots), seasons)
     cash = np.zeros((count, seasons))
-    added, largest = np.zeros(shape), np.zeros(shape)
-    waited, longest = np.zeros(shape, int), np.zeros(shape)
+    added, largest, unwon, longest = np.zeros((4, *shape))
+    waited = np.zeros(shape, int)  # as `unwon`, but for the nights on which nobody came
     for night in range(count):
         crowd = nights.chances.cumsum()[:-1].searchsorted(random.random(seasons), side="right")
         is_held = nights.is_held[crowd] > 0
@@ -105,5 +105,6 @@ def draw_seasons(nights: Nights, count: int, seasons: int, seed: int) -> Seasons
             )
             added[number] = np.where(drops, 0, added[number] + adds[crowd])
             waited[number] = np.where(drops, 0, waited[number] + is_held)
-            longest[number] = np.maximum(longest[number], waited[number])
+            unwon[number] = np.where(drops, 0, unwon[number] + 1)
+            longest[number] = np.maximum(longest[number], unwon[number])
     return Seasons(cash.cumsum(axis=0, out=cash), largest, longest)

@@ -24,6 +24,7 @@ from .values import blaming, canonical, flag, shown
 _NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 _MULTIPLES = ("single", "double", "triple")
 _COUNTS = {word: count for words in (_NUMBERS, _MULTIPLES) for count, word in enumerate(words, 1)}
+_A_COUNT = re.compile(f"^({'|'.join(_COUNTS)})[ _]")
 _MOST_WORDS = 200
 _THEN = re.compile(r"\s*\+\s*|,?\s+(?:and\s+)?then\s+|,then\s+", re.IGNORECASE)
 _OR_ELSE = re.compile(r",?\s+or\s+else\s+|,\s*or\s+", re.IGNORECASE)
@@ -73,7 +74,7 @@ class PatternReader:
             if len(own) > 1 and any(len(self._split(way, _AND, "and")) > 1 for way in own):
                 raise InputError(
                     f"pattern {shown(group)!r} could be read two ways",
-                    "write each way in full, as in 'line and x, or else plus'",
+                    "write each way in full, as in 'line and corners, or else x'",
                 )
         texts = [way for own in ways for way in own]
         parts = _each(self._all_of, texts)
@@ -93,9 +94,13 @@ class PatternReader:
         parts = _each(self._counted, self._split(text, _AND, "and"))
         if len(parts) == 1:
             return parts[0]
-        if len({part.spelling for part in parts}) < len(parts):
-            fault = f"pattern {shown(text)!r} names one pattern twice"
-            raise InputError(fault, "for two of them, write it as 'double line'")
+        # As "and", these would ask for no more than the hardest part, so more must be meant.
+        kinds = [_A_COUNT.sub("", part.spelling) for part in parts]
+        if len(set(kinds)) < len(kinds) or "blackout" in kinds:
+            raise InputError(
+                f"pattern {shown(text)!r} has two of a kind, or one part within another",
+                "write stages as 'line, then full house', and two of a kind as 'double line'",
+            )
         documents = [(part.label, part.document) for part in parts]
         return _joined(parts, " and ", with_all_of({}, documents))
 
@@ -163,7 +168,7 @@ def _in_words(word: str) -> str:
 def _is_a_block(shape: Document) -> bool:
     """Two blocks must lie apart, or they would need hardly more cells than one. Lines may cross."""
     roams, is_a_line = (flag(key, shape.get(key, False)) for key in ("any_position", "follow_grid"))
-    return roams and not is_a_line
+    return (roams and not is_a_line) or "any_cells" in shape
 
 
 def _needs_several(document: Document) -> bool:

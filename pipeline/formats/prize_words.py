@@ -7,15 +7,17 @@ _ZEROS_AS_LETTERS = re.compile(r"[lIS]?[Oo]+")
 # Any one of these makes a prize money.
 _MONEY = re.compile(
     r"cash|money|dollars?|pounds|euros?|quid|bucks|pence|cents|percent(age)?|takings|sales|jackpot"
+    r"|proceeds|attendance|mutuel|same"
 )
 # These are no prize unless another word is with them: "half the pot", but not "pot plant".
 _NAMES_NO_THING = re.compile(
     r"one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen"
     r"|(twen|thir|for|fif|six|seven|eigh|nine)ty|hundred|thousand|grand|fiver|tenner|pound"
     r"|half|third|quarter|share|split|rest|pot|pool|door|gate|prize|rollover|progressive|snowball"
-    r"|tb[acd]|to|be|announced|confirmed|decided|varies|variable|unknown|same|ditto|as|see|above"
+    r"|tb[acd]|to|be|announced|confirmed|decided|varies|variable|unknown|ditto|as|see|above"
     r"|below|notes?|true|false|yes|nan|inf|infinity|error|err|ref|value|usd|eur|gbp"
-    r"|an|the|of|and|per|cent|\w"
+    r"|kitty|accumulator|rolling|bonanza|bonus|double|remainder|fund|wealth|house|admission|entry"
+    r"|fees?|winner|takes|all|an|the|of|and|per|cent|\w"
 )
 
 

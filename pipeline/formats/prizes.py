@@ -15,6 +15,8 @@ LONGEST_NAME = 80
 _FLOOR, _CAP = r"min(?:imum)?\.?|at least", r"max(?:imum)?\.?|at most|up to"
 # The words before a share's floor or cap, with any punctuation, as in "4% (min. $12)".
 _BOUND = re.compile(rf"[\s,(]*(?:(?:but|and) )?\b({_FLOOR}|{_CAP})(?![^\W\d])[\s:]*", re.IGNORECASE)
+_NO_PRIZE = re.compile(r"nil|nothing|no( prize| consolation)?", re.IGNORECASE)
+_SHARES_WITH_ONE_SIGN = re.compile(r"(\d\d?(\.\d+)? ?/ ?)+[\d.]+ ?%")  # as in 50/30/20%
 _OF_THE_TAKINGS = re.compile(r"(?<=%) of (?:the )?(?:takings|sales)", re.IGNORECASE)
 
 
@@ -35,11 +37,17 @@ def parse_prizes(cells: Mapping[str, str], stages: int, amounts: AmountReader) -
             key="prize",
         )
     early = [parse_amount("prize", each, amounts) for each in earlier] or [NOTHING] * (stages - 1)
+    if _SHARES_WITH_ONE_SIGN.fullmatch(last.strip()):
+        fix = "give each share its %, and each amount a currency sign"
+        raise bad_cell("prize", last.strip(), "could be read two ways", fix)
     is_one_gift = len(limits) < 2 and is_in_words(last.strip())  # as "Tea/coffee set" is
     parts = [last] if is_one_gift else last.split("/")
     rungs = [parse_amount("prize", each, amounts) for each in parts]
     consolation = parse_amount("consolation", cells.get("consolation", "0"), amounts)
-    if len(rungs) != max(len(limits), 1):
+    if len(rungs) > 1 and not limits:
+        fix = "write the prizes of stages as 20+50, a share as 50%, or give a ladder its limits"
+        raise bad_cell("prize", last.strip(), "has several prizes, but no limits", fix)
+    if limits and len(rungs) != len(limits):
         raise InputError(
             f"its ladder has {len(rungs)} of the prizes and {len(limits)} of the limits",
             "give a prize for each limit, as in 800/400 and 51/53, and any later one as the "
@@ -82,6 +90,8 @@ def _is_more(one: Amount, other: Amount) -> bool:
 def parse_amount(column: str, text: str, amounts: AmountReader) -> Amount:
     """An amount, a prize in words, or a share with any floor and cap."""
     text = " ".join(text.split())
+    if _NO_PRIZE.fullmatch(text):
+        return NOTHING
     if is_in_words(text) and len(text) <= LONGEST_NAME:
         return Amount(0, words=text)
     figure, *bounds = _BOUND.split(_OF_THE_TAKINGS.sub("", text)) if "%" in text else [text]

@@ -19,6 +19,7 @@ HARDWAYS = [line for line in LINES if 12 not in line]
 CORNERS, POSTS = frozenset({0, 4, 20, 24}), frozenset({1, 3, 21, 23})
 X, PLUS, ALL = DIAGONALS[0] | DIAGONALS[1], ROWS[2] | COLUMNS[2], frozenset(range(25))
 BLOCKS = [frozenset({at, at + 1, at + 5, at + 6}) for at in range(19) if at % 5 < 4]
+FOURS = [row - {cell} for row in ROWS for cell in row]
 STAMPS = [block for block in BLOCKS if block & CORNERS]
 
 
@@ -47,6 +48,7 @@ MEANINGS = {
     "one line": [LINES],
     "two postage stamps": [several(STAMPS, 2)],
     "two 4 packs": [[cells for cells in several(BLOCKS, 2) if len(cells) == 8]],
+    "2 quaterna": [[cells for cells in several(FOURS, 2) if len(cells) == 8]],
     "two lines or the corners": [[*several(LINES, 2), CORNERS]],
     "top and bottom and x": [[ROWS[0] | ROWS[4] | X]],
     "top and bottom or x": [[ROWS[0] | ROWS[4], X]],
@@ -78,7 +80,9 @@ def test_a_pattern_that_has_a_name_gets_that_name():
     ("words", "message"),
     [
         ("line and x or plus", "could be read two ways"),
-        ("line and any line", "names one pattern twice"),
+        ("line and any line", "one part within another"),
+        ("1 line and 2 lines", "one part within another"),
+        ("line and full house", "write stages as 'line, then full house'"),
         ("double double line", "which needs several"),
         ("two corners", "it needs 2 of its shapes, but has 1"),
         ("lines", "did you mean 'line'"),

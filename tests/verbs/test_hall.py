@@ -93,6 +93,11 @@ def test_a_share_keeps_to_its_floor_and_its_cap(night, prize, paid):
     [
         ({"prize": "8/4", "within": 50}, "2 of the prizes and 1 of the limits"),
         ({"prize": "8", "within": "50/52"}, "1 of the prizes and 2 of the limits"),
+        ({"prize": "50/50"}, "no limits; write the prizes of stages as 20.50, a share as 50%"),
+        ({"prize": "40/20%", "within": "50/52"}, "could be read two ways"),
+        ({"prize": "Winner takes all"}, "is not an amount"),
+        ({"prize": "Half the entry fees"}, "is not an amount"),
+        ({"prize": "Based on attendance"}, "is not an amount"),
         ({"prize": "4/8", "within": "50/52"}, "pays more for a later win"),
         ({"prize": "8/4", "within": "50/50"}, "one limit twice"),
         ({"prize": "8/4", "within": "50/80"}, "50/80 is past the last of the 75 balls"),
@@ -129,6 +134,12 @@ def test_a_games_own_key_does_for_it_what_the_nights_would(night, own):
     assert mixed.mean_winnings == pytest.approx(sum(each.mean_winnings.item() for each in apart))
 
 
+def test_no_prize_is_not_a_prize_in_words(night):
+    jackpot = {"pattern": "blackout", "prize": 9, "within": 9, "consolation": "No prize"}
+    found = night([jackpot], players=1, **TINY)
+    assert (found.game_gifts, found.p_any_win) == ("", pytest.approx(full_by(9, 1)))
+
+
 def test_a_games_price_is_on_top_of_the_nights(night):
     programme = [{"pattern": "blackout", "prize": "10%"}, {"pattern": "blackout", "price": "$2"}]
     found = night(programme, players=50, price=8, costs=90, **TINY)
@@ -150,7 +161,9 @@ def test_past_nights_give_their_own_cards_and_takings(night):
     assert found.mean_winnings == pytest.approx(
         np.mean(payouts[0] * 3 / cards + payouts[1] / players)
     )
-    assert "The takings are those of the past nights" in said(found)
+    assert "past nights, in place of a price, with the games' own prices on top" in said(found)
+    with pytest.raises(InputError, match="no price would change them"):
+        night(programme, attendance="past.csv", price=[5, 8])
     with pytest.raises(InputError, match="no price would change them"):
         pipeline.solve("price", p_loss="5%", programme=programme, attendance="past.csv")
 
@@ -206,6 +219,15 @@ def test_a_deck_serves_the_games_on_its_own_grid(night):
     assert (found.stderr_game_minutes > 0).values.tolist() == [True, False]
     with pytest.raises(InputError, match="no game of the programme is played on its kind of card"):
         night(programme[1:], deck=deck, players=6)
+
+
+def test_a_card_keeps_its_centre_beside_a_deck_of_tickets_and_a_missing_one_is_said(night):
+    programme = [{"pattern": "small x", "variant": "75-ball"}, {"pattern": "blackout"}]
+    keys = {"players": 2, "games": 100, "kernel": "numpy"}
+    found = night(programme, deck=pipeline.deal(2, variant="uk90", seed=0), **keys)
+    free, filled = (night(programme[:1], free_space=each, **keys) for each in (True, False))
+    assert found.game_minutes[0] == pytest.approx(free.game_minutes.item())
+    assert (free.game_rules, filled.game_rules) == ("75-ball", "75-ball, no free centre")
 
 
 @pytest.mark.parametrize("typed", ["19h30", "7.30pm", "19.30", "7:30 p.m.", "19:30 h"])

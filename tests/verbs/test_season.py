@@ -1,5 +1,6 @@
 """A season's figures, against every season that can happen, and against the referee's seasons."""
 
+import re
 from itertools import product
 from math import comb, prod
 from pathlib import Path
@@ -18,7 +19,7 @@ from pipeline.verbs.night.dataset import OF_A_SEASON
 TINY = {"variant": "classroom", "variant.size": 2, "variant.balls": 12, "free_space": False}
 SNOWBALL = {
     "pattern": "line+blackout",
-    "prize": "2+40/20%",
+    "prize": "2+$40/20%",
     "within": "5/7",
     "consolation": 1,
     "rises": 2,
@@ -74,7 +75,7 @@ def every_season():
                 pots += [40 + added] * (rung == 0)
                 waited, added = (waited + 1, added + min(0.3 * takings, 5)) if rung else (0, 0)
             cash.append(cash[-1] + takings - 2 - paid)
-            waits.append(waited)
+            waits.append(0 if players and not rung else waits[-1] + 1)
         yield prod(chances), cash[1:], len(pots), sum(pots), added, max(offered), max(waits)
 
 
@@ -156,9 +157,48 @@ def test_what_is_certain_is_exact(night):
     assert "No such season ends with a loss. It needs no reserve." in said(found.sel(price=5))
 
 
+def test_a_season_to_which_nobody_comes_is_certain(night):
+    found = night([SNOWBALL], players=0, costs=3, nights=4, **TINY)
+    assert "Every such season ends with a loss. A reserve of $12 at" in said(found)
+
+
+def test_a_wait_counts_the_nights_on_which_nobody_came(night):
+    never = {"pattern": "blackout", "prize": 9, "within": 3}
+    assert night([never], attendance=[0, 0, 2], nights=30, **TINY).p99_wait == 30
+
+
+def test_a_jackpot_that_no_simulated_game_won_is_not_called_impossible(night):
+    """No card is full by call 3, and the risen limit of 4 is met once in 27,405 games."""
+    keys = TINY | {"variant.balls": 30, "players": 1, "nights": 2, "games": 100, "exact": False}
+    found = night([{"pattern": "blackout", "prize": "Ham", "within": 3, "rises": 1}], **keys)
+    assert found.mean_drops == 0
+    assert 0.005 < found.stderr_mean_drops < 0.02  # one game's worth
+    assert re.search(r"is won less than once in \d\d seasons\. It may go unwon", said(found))
+    assert "The season's averages stand on those games" in said(found)
+
+
+def test_a_prize_in_words_has_no_pot(night):
+    found = night([{"pattern": "blackout", "prize": "Ham", "within": 12}], nights=3, **TINY)
+    assert "is won 3.00 times a season. " in said(found)
+
+
+def test_few_games_still_give_enough_seasons_for_a_reserve(night):
+    """The one night loses 90 with a chance of 15/495, which a dozen seasons would seldom show."""
+    keys = {"players": 1, "price": 10, "nights": 1, "games": 3, "seed": range(5), **TINY}
+    assert (night([{"pattern": "blackout", "prize": 100, "within": 6}], **keys).reserve == 90).all()
+
+
+def test_a_reserve_on_the_edge_of_99_in_100_says_how_rough_it_is(night):
+    """The one night loses 90 with a chance of 5/495, so seeds differ on whether it needs one."""
+    keys = {"players": 1, "price": 10, "nights": 1, "games": 500, "seed": range(6), **TINY}
+    found = night([{"pattern": "blackout", "prize": 100, "within": 5}], **keys)
+    assert "is rough, and may be off by 45" in said(found.isel(seed=found.reserve.argmax("seed")))
+    assert "In about 99 seasons of 100" in said(found.isel(seed=found.reserve.argmin("seed")))
+
+
 def test_the_price_that_solve_finds_is_the_first_that_a_season_allows(night, client):
     keys = {"nights": 10, "players": 4, "games": 500, **TINY}
-    programme = [SNOWBALL | {"pattern": "blackout", "prize": "40/20%"}]
+    programme = [SNOWBALL | {"pattern": "blackout", "prize": "$40/20%"}]
     price = pipeline.solve("price", p_season_loss="5%", programme=programme, client=client, **keys)
     found = night(
         programme, price=[round(price.least.item() - 0.01, 2), price.least.item()], **keys
@@ -201,12 +241,14 @@ def test_whole_seasons_played_by_the_referee(night):
         return np.array([10 * at + random.permutation(10)[:3] + 1 for at in range(3)]).T.ravel()
 
     cash = np.zeros((seasons, nights))
-    drops, pots, carried, waited, longest, largest = np.zeros((6, seasons, 2))
+    drops, pots, carried, waited, unwon, longest, largest = np.zeros((7, seasons, 2))
     for season, number in np.ndindex(cash.shape):
         players, cards, takings = past[random.integers(len(past))]
         takings += players
         cash[season, number] = takings - 4
+        unwon[season] += 1
         if not players:
+            longest[season] = np.maximum(longest[season], unwon[season])
             continue
         hands = [random.permutation(14)[:9] + 1 for _ in range(cards)]
         (first,) = referee(corners, hands, random.permutation(14) + 1)
@@ -221,8 +263,9 @@ def test_whole_seasons_played_by_the_referee(night):
         pots[season] += won * pot
         carried[season] = ~won * (carried[season] + [takings / 5, 2])
         waited[season] = ~won * (waited[season] + 1)
+        unwon[season] *= ~won
         longest[season], largest[season] = np.maximum(
-            [longest[season], largest[season]], [waited[season], pot]
+            [longest[season], largest[season]], [unwon[season], pot]
         )
 
     cash, jackpots = cash.cumsum(axis=1), found.sel(game=[2, 3])

@@ -138,17 +138,19 @@ class PointMaker:
         """The last stage of another game, which has the rest of the point's keys.
 
         Sub-keys go with the choice that they were set for. A deck's file and a free centre stay
-        only with a grid that can have them.
+        only with a grid that can have them, and a deck of tickets says nothing of a card's centre.
         """
         values = dict(self.values_of(point))
         for group, choice in choices.items():
             if group == "pattern" or choice.spelling != values[group].spelling:
                 values = {key: each for key, each in values.items() if f"{group}." not in key}
                 values[group] = choice
-        if values["variant"] is not self.values_of(point)["variant"]:
+        if values["variant"] is not (former := self.values_of(point)["variant"]):
+            grids = [values["variant"]]
             if values["deck"].copy is not None:
                 values["deck"] = RANDOM_DECK
-            if not usual_free_space(values["variant"].document | {"free_space": True}):
+                grids.append(former)
+            if not all(usual_free_space(each.document | {"free_space": True}) for each in grids):
                 values["free_space"] = None
         values |= others
         labels = self.labels(values, values)

@@ -112,7 +112,7 @@ class Programme:
         """Where any game has its own grid, every game says which it is played on."""
         item, own, choices = self.items[row], self.games[row], self.table.rows.choices
         said = []
-        if any("variant" in each for each in choices):
+        if is_mixed := any("variant" in each for each in choices):
             said.append(
                 spoken_choice(own.rules["variant"]["name"]) + " in strips" * own.game.strips
             )
@@ -121,8 +121,9 @@ class Programme:
             said.append(f"{counted(item.cards_each, card)} each")
         if "calling" in choices[row]:
             said.append(f"{spoken_choice(choices[row]['calling'].label)} calling")
-        if item.free_space is not None and not own.game.variant.ticket:
-            said.append("free centre" if item.free_space else "no free centre")
+        is_said = item.free_space is not None or (is_mixed and not own.game.free_space)
+        if is_said and own.game.variant.centre is not None and not own.game.variant.ticket:
+            said.append("free centre" if own.game.free_space else "no free centre")
         if item.price:
             said.append(f"{written(item.price, self.planned.currency)} extra")
         return said

@@ -14,6 +14,7 @@ from ...results.points import Floats
 from .figures import Crowd, Played
 
 _SEASONS_FOR_EACH_GAME, _MOST_SEASONS = 4, 100_000
+_FEWEST_SEASONS = 2000  # with fewer, too little is seen of the worst 1 in 100
 _MOST_DRAWN = 2 * 10**7  # nights, in all the seasons of one point
 _ROUNDING = 1e-6  # by which a season's cash that is just 0 may seem negative
 # Where a jackpot's chances are simulated, they are drawn again so many times from their errors.
@@ -27,18 +28,21 @@ def season_figures(
 ) -> dict[str, Any]:
     """The figures of `count` nights. With no `games`, only those that are exact."""
     rows = [row for row, item in enumerate(items) if item.prizes.limits]
-    seasons = min(_SEASONS_FOR_EACH_GAME * games, _MOST_SEASONS, _MOST_DRAWN // count)
+    seasons = max(_SEASONS_FOR_EACH_GAME * games, _FEWEST_SEASONS) if games else 0
+    seasons = min(seasons, _MOST_SEASONS, _MOST_DRAWN // count)
     nights = _nights(items, rows, crowds, costs, _Chances())
     found = _figures(nights, count, seasons, seed)
 
-    if any(each.stderr for crowd in crowds for game in crowd.games for each in game.in_time):
+    if any(game.simulated and game.in_time for crowd in crowds for game in crowd.games):
         random, fewer = np.random.default_rng([seed, 1]), ceil(seasons / _PART_OF_THE_SEASONS)
         others = [
             _figures(_nights(items, rows, crowds, costs, _Chances(random)), count, fewer, seed)
             for _ in range(_REDRAWN)
         ]
         for name, (value, error) in found.items():
-            spread = np.std([other[name][0] for other in others], axis=0, ddof=1)
+            # A jackpot has no mean pot where its chances came out as 0.
+            redrawn = np.ma.masked_invalid([other[name][0] for other in others])
+            spread = np.ma.filled(redrawn.std(axis=0, ddof=1), 0)
             # Figures that do not depend on those chances differ at most by rounding.
             spread = np.where(spread > 1e-12 * np.abs(value), spread, 0)
             found[name] = value, np.hypot(error, spread)
@@ -63,7 +67,7 @@ def _figures(nights: Nights, count: int, seasons: int, seed: int) -> dict[str, t
         "mean_pot": means.pots / np.where(means.drops > 0, means.drops, np.nan),
         "mean_carried": means.carried,
     }
-    found = {name: (value, 0 * value) for name, value in exact.items()}
+    found = {name: (value, 0 * abs(value)) for name, value in exact.items()}
     if seasons or nights.is_certain:
         cash, pots, waits = draw_seasons(nights, count, 1 if nights.is_certain else seasons, seed)
         loses = np.mean(cash[-1] < -_ROUNDING)
@@ -112,6 +116,8 @@ class _Chances:
             going = 1 - over[limits[0, 0]]
             over = 1 - (1 - first[0]) * (1 - over) / going if going > 1e-12 else np.ones_like(over)
         chances = over[limits.clip(max=len(over) - 1)]
+        if self._random and game.simulated:  # a limit that no game met, one more might have
+            chances += self._random.exponential(1 / game.simulated)
         chances[0] = first
         return np.maximum.accumulate(chances.clip(0, 1), axis=1)
 

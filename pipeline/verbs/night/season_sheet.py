@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ...results.chances import Chance
+from ...results.points import ROUNDING
 from ...support.terminal import counted
 from ...views.figures import ABOUT, chance_cells, marked
 from ...views.money import money
@@ -47,15 +48,19 @@ def _money(point: Points) -> str:
     text = f"Over {counted(int(point['nights'][0]), 'night')}, there is {result} of "
     text += f"{_amount(point, 'season_profit')} on average."
     loss = Chance(point["p_season_loss"][0], point["stderr_p_season_loss"][0])
-    if loss.stderr > 0 or 0 < loss.value < 1:
+    if loss.stderr > 0 or 0 < loss.value < 1 - ROUNDING:
         text += f" The chance that the season ends with a loss is {_chance(loss)}."
     elif not isnan(loss.value):
         text += f" {'Every' if loss.value else 'No'} such season ends with a loss."
-    if (reserve := point["reserve"][0]) > 0:
-        enough = "in 99 seasons of 100" if point["stderr_reserve"][0] else "to pay for it"
+    reserve, error = point["reserve"][0], point["stderr_reserve"][0]
+    if reserve > 0:
+        enough = "in 99 seasons of 100" if error else "to pay for it"
         text += f" A reserve of {_amount(point, 'reserve')} at the start is enough {enough}."
+        if error > max(reserve / 10, 1):
+            doubt = money(2 * error, error, point.dataset.attrs["currency"], "")
+            text += f" That amount is rough, and may be off by {doubt}."
     elif reserve == 0:
-        when = "In 99 seasons of 100 it" if point["stderr_reserve"][0] else "It"
+        when = "In about 99 seasons of 100, or more, it" if error else "It"
         text += f" {when} needs no reserve."
     return text
 
@@ -67,21 +72,26 @@ def _chance(chance: Chance) -> str:
     return chance.in_words(places=1)
 
 
+def _how_often(drops: float, error: float) -> str:
+    if error > drops / 4 and (at_most := drops + 3 * error) < 0.5:
+        return f"Its top prize is won less than once in {int(1 / at_most):,} seasons"
+    if 0 < drops < 0.1:
+        seasons = Chance(drops, error).as_odds().removeprefix("1 in ")
+        return f"Its top prize is won once in {ABOUT}{seasons} seasons"
+    return f"On average its top prize is won {marked(drops, error, '.2f', ABOUT)} times a season"
+
+
 def _jackpot(point: Points, row: int, rollover: str) -> str:
     text = f"After a night on which its top prize is not won, {rollover}. " if rollover else ""
     drops, error = point["mean_drops"][0, row], point["stderr_mean_drops"][0, row]
-    if not drops:
+    if not (drops or error):
         return f"{text}Its top prize cannot be won in this season."
-    if drops < 0.1:
-        one_in = Chance(drops, error).as_odds()
-        text += f"Its top prize is won once in {ABOUT}{one_in.removeprefix('1 in ')} seasons"
-    else:
-        text += (
-            f"On average its top prize is won {marked(drops, error, '.2f', ABOUT)} times a season"
-        )
+    text += _how_often(drops, error)
     pot, largest, wait = (point[name][0, row] for name in ("mean_pot", "p99_pot", "p99_wait"))
-    text += f", and then pays {_amount(point, 'mean_pot', row)}"
-    text += "." if isclose(pot, largest) else " on average."
+    if pot > 0:  # a prize in words has no pot
+        text += f", and then pays {_amount(point, 'mean_pot', row)}"
+        text += "" if isclose(pot, largest) else " on average"
+    text += "."
     bounds = []
     if largest > pot and not isclose(pot, largest):
         bounds.append(f"stands at no more than {_amount(point, 'p99_pot', row)}")
@@ -95,6 +105,18 @@ def _jackpot(point: Points, row: int, rollover: str) -> str:
             "and is counted in the profit though it is still to be won."
         )
     return text
+
+
+def how_sure_of_season(point: Points) -> str:
+    """A sentence, or "" if no season had to be drawn."""
+
+    def has_error(*names: str) -> bool:
+        return any(np.any(point.get(f"stderr_{name}")[0] > 0) for name in names)
+
+    if not has_error("p1_cash", "p99_pot"):
+        return ""
+    means = "stand on those games" if has_error("season_profit", "mean_drops") else "are exact"
+    return f" The season's averages {means}, and its other figures come from simulated seasons."
 
 
 def season_columns(points: Points) -> dict[str, list[str]]:

@@ -15,7 +15,7 @@ from ...views.points import Points
 from ...views.sentences import Finding
 from ...views.sheet import Section, Sheet
 from ...views.wording import duration, listed
-from .season_sheet import cash_picture, season_columns, season_findings
+from .season_sheet import cash_picture, how_sure_of_season, season_columns, season_findings
 
 _ERRORS_OF_BREAK_EVEN = ("stderr_break_even_players", "stderr_loss_again_players")
 
@@ -127,7 +127,8 @@ def _money(point: Points) -> Iterator[Finding]:
         risk = "Every such night makes a loss." if loss.value else "No such night makes a loss."
     takings = money(point["mean_takings"][0], 0, currency)
     if _has_past_takings(point):
-        risk += " The takings are those of the past nights, in place of a price."
+        risk += " The takings are those of the past nights, in place of a price"
+        risk += ", with the games' own prices on top." if np.nansum(point["game_price"]) else "."
     yield Finding(
         "Money" if "season_profit" not in point else "The first night",
         f"On average {players} {'player pays' if players == '1' else 'players pay'} {takings}, "
@@ -187,7 +188,7 @@ def _player(point: Points) -> Iterator[Finding]:
     currency, price = point.dataset.attrs["currency"], _price(point)
     cards = f"{counted(int(point['cards_each'][0]), point.words.card)} a game"
     if any(" each" in rules for rules in game_texts(point, "game_rules")):
-        cards += ", unless it has its own number"
+        cards += ", except where the table says otherwise"
     share = wins.as_share(places=1)
     odds = f" ({wins.as_odds()})" if wins.value <= 0.5 else ""
     text = f"With {cards}, a player wins or shares something on {share} of nights{odds}."
@@ -201,6 +202,7 @@ def _player(point: Points) -> Iterator[Finding]:
 
 def _how_sure(point: Points) -> Finding:
     games = point["game_name"][0][point["stderr_game_minutes"][0] > 0]
+    of_season = how_sure_of_season(point)
     if len(games):
         every = len(games) == np.count_nonzero(point["game_pattern"][0])
         which = (
@@ -213,16 +215,11 @@ def _how_sure(point: Points) -> Finding:
     elif point["mean_takings"][0] and any(point.get(name)[0] > 0 for name in _ERRORS_OF_BREAK_EVEN):
         text = "This night's times and money are exact. Those of other crowds were simulated."
     elif point["stderr_p_any_win"][0] > 0:
-        text = "The times and the money are exact. Only a player's chance of a win is simulated."
+        text = f"The times and the money are exact. {'A' if of_season else 'Only a'} player's "
+        text += "chance of a win is simulated."
     else:
-        text = "These figures are calculated exactly."
-    if any(np.any(point.get(f"stderr_{name}")[0] > 0) for name in ("p1_cash", "p99_pot")):
-        text = text.replace("These figures are", "The night's figures are").replace("Only a", "A")
-        exact = "are exact" if not point["stderr_season_profit"][0] else "stand on those games"
-        text += (
-            f" The season's averages {exact}, and its other figures come from simulated seasons."
-        )
-    return Finding("How sure", text)
+        text = ("The night's" if of_season else "These") + " figures are calculated exactly."
+    return Finding("How sure", text + of_season)
 
 
 def _in_brief(points: Points) -> dict[str, list[str]]:

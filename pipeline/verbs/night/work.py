@@ -62,6 +62,7 @@ def plan_nights(resolver: Resolver) -> tuple[TablePlan, Callable[[Point], Recipe
         )
         raise InputError(fault, "take fewer values at a time")
     cached_items, cached_crowds = cache(items_of), cache(_crowds)
+    prices = {point.labels["price"] for point in planned.plan.points}
     games = 0
 
     def recipe_for(point: Point) -> Recipe:
@@ -71,6 +72,10 @@ def plan_nights(resolver: Resolver) -> tuple[TablePlan, Callable[[Point], Recipe
         crowds = cached_crowds(
             planned.table(point, "attendance") if is_random else point.labels["players"]
         )
+        if len(prices) > 1 and any(each.takings for each in crowds):
+            past = planned.table(point, "attendance")
+            fault = f"{past} has each night's takings, so no price would change them"
+            raise InputError(fault, "head that column note to pass it over")
         if (games := games + len(items) * len(crowds)) > 5 * MAX_POINTS:
             raise InputError(
                 f"the games of all the crowds are past the limit of {5 * MAX_POINTS:,}",
