@@ -8,12 +8,13 @@ faster than the crowd does.
 """
 
 from collections.abc import Mapping, Sequence
+from functools import cache
 from math import ceil, hypot, log
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..rules import Game, Scenario
+from ..rules import Game, Question, Scenario
 from ..rules.prizes import Amount
 from .exact import exact_odds, why_not_exact
 from .exact.binomial import Floats
@@ -84,6 +85,7 @@ class _Search:
         self._before_jackpots, self._costs = self._money(self._players)
         self._least, self._most = np.zeros_like(self._costs), np.ones_like(self._costs)
         self._tried: dict[int, list[Estimate]] = {}
+        self._exact_cdf = cache(_exact_cdf)  # since the limits of a ladder share one
 
     def _money(self, players: Any) -> tuple[Floats, Floats]:
         """The profit before the jackpots, (crowd,), and what each costs, (jackpot, crowd)."""
@@ -149,9 +151,13 @@ class _Search:
         exact, seed, games = self._how
         cards = max(round(players * jackpot.cards_each), 1)
         if exact and not why_not_exact(jackpot.game, cards):
-            return Estimate(exact_odds(jackpot.game, [cards])[0].cdf[jackpot.limit - 1], 0)
+            return Estimate(self._exact_cdf(jackpot.game, cards)[jackpot.limit - 1], 0)
         games = min(games, max(_MOST_CARD_GAMES // cards, _FEWEST_GAMES))
         return chance_within(Scenario(jackpot.game, cards), jackpot.limit, seed, games)
+
+
+def _exact_cdf(game: Game, cards: int) -> Floats:
+    return exact_odds(game, [cards], Question(max_winners=2))[0].cdf  # winners only cost time
 
 
 def _may_need_several_cards(game: Game) -> bool:

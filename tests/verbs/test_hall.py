@@ -168,6 +168,14 @@ def test_past_nights_give_their_own_cards_and_takings(night):
         pipeline.solve("price", p_loss="5%", programme=programme, attendance="past.csv")
 
 
+def test_the_break_even_gives_each_player_the_average_of_past_cards_and_takings(night):
+    write("past.csv", "players,cards,takings\n10,20,10\n20,70,50")  # 3 cards and 2 each
+    programme = [{"pattern": "blackout", "prize": 90, "within": 8}]
+    found = night(programme, attendance="past.csv", costs=30, **TINY)
+    enough = (n for n in range(1, 99) if 2 * n >= 30 + 90 * full_by(8, 3 * n))
+    assert found.break_even_players == next(enough)
+
+
 @pytest.mark.parametrize(
     ("row", "message"),
     [

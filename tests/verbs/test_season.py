@@ -157,6 +157,13 @@ def test_what_is_certain_is_exact(night):
     assert "No such season ends with a loss. It needs no reserve." in said(found.sel(price=5))
 
 
+def test_what_is_added_can_make_a_loss_though_every_night_covers_the_first_pot(night):
+    jackpot = {"pattern": "blackout", "prize": 10, "within": 8, "adds": 30}
+    found, drops = night([jackpot], players=1, price=10, nights=2, **TINY), 70 / 495
+    assert (found.p_loss, found.reserve) == (0, 20)
+    assert abs(found.p_season_loss - (1 - drops) * drops) < Z_LIMIT * found.stderr_p_season_loss
+
+
 def test_a_season_to_which_nobody_comes_is_certain(night):
     found = night([SNOWBALL], players=0, costs=3, nights=4, **TINY)
     assert "Every such season ends with a loss. A reserve of $12 at" in said(found)
@@ -165,6 +172,12 @@ def test_a_season_to_which_nobody_comes_is_certain(night):
 def test_a_wait_counts_the_nights_on_which_nobody_came(night):
     never = {"pattern": "blackout", "prize": 9, "within": 3}
     assert night([never], attendance=[0, 0, 2], nights=30, **TINY).p99_wait == 30
+
+
+def test_a_risen_limit_that_no_simulated_game_met_is_as_likely_as_the_first(night):
+    keys = TINY | {"variant.balls": 30, "players": 1, "nights": 2, "games": 100, "exact": False}
+    found = night([{"pattern": "blackout", "prize": 9, "within": 4, "rises": 1}], **keys)
+    assert found.mean_drops.item() == pytest.approx(2 / comb(30, 4))
 
 
 def test_a_jackpot_that_no_simulated_game_won_is_not_called_impossible(night):
