@@ -11,6 +11,7 @@ from .values import first_few, quote
 from .words import KEYS_OF_OBJECTS, Remarks, as_word, checked_words, is_printable, loosely, skipped
 
 _NUMBER = re.compile(r"[-+]?\d+([.,]\d+)?%?")
+_QUESTION = re.compile(r"\?|\d [-+x×÷*/] \d")
 _USUAL_HEADING = re.compile(
     r"(question|answer|clue|word|term|definition|item|phrase|artist|song|title|track|name)s?"
     r"|\w+ (name|title)(\(s\))?|word ?list",
@@ -143,7 +144,7 @@ def _top_and_body(
         return top, [row for row in below if row.cells != top.cells]
     if start:
         remarks.warnings.append(skipped("as titles", rows[:start]))
-    is_all_text = not any(map(_NUMBER.fullmatch, top.cells))
+    is_all_text = not any(_NUMBER.fullmatch(cell) or cell.isnumeric() for cell in top.cells)
     if is_all_text and is_sheet:  # a spreadsheet has headings as often as not; typed lines do not
         fix = "if it is headings, choose columns by those; if not, put question and answer above it"
         remarks.doubts.append(InputError(f"{top} may be headings, or part of the list", fix))
@@ -212,9 +213,10 @@ def _is_heading(top: Row, below: list[Row]) -> bool:
     """Whether it has the usual names of columns, or text over a column of numbers."""
     names = {at: cell for at, cell in enumerate(top.cells) if cell}
     is_usual = top.place == KEYS_OF_OBJECTS or all(map(_USUAL_HEADING.fullmatch, names.values()))
-    return is_usual or any(
-        not re.search(r"\d", name) and _is_numbers(below, at) for at, name in names.items()
-    )
+    if is_usual or _QUESTION.search(top.text):
+        return is_usual
+    texts = [at for at, name in names.items() if not any(map(str.isnumeric, name))]
+    return any(_is_numbers(below, at) for at in texts)
 
 
 def _are_weights(top: Row, below: list[Row]) -> bool:

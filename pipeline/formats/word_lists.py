@@ -40,7 +40,7 @@ def read_word_list(
     if in_json := text is not None and is_json(text, suffix):
         rows = json_rows(text or "")
     elif columns:
-        rows = table_rows(read_rows(data))
+        rows = table_rows(data)
     elif text is None:
         rows = read_rows(data)
         rows = rows[_count_titles(["\t".join(row.cells) for row in rows]) :]

@@ -8,25 +8,46 @@ import re
 
 from ..rules import BadFile, Problem
 from .documents import invalid_json, json_object
-from .table import Row, find_separator, lines_of, split_rows
+from .table import Row, find_separator, lines_of, read_rows, read_text, split_rows
 from .values import quote
 from .words import KEYS_OF_OBJECTS, Remarks
+from .workbook import is_workbook
 
-_MARKS = (", ", " - ", " – ", " — ", " = ", ": ", " -> ", " → ")  # may divide a line, or may not
-_ANSWER_MARKS = (" = ", " -> ", " → ")
+_ANSWER_MARKS = (" -> ", " → ", " = ")
+_MARKS = (*_ANSWER_MARKS, ", ", " - ", " – ", " — ", ": ")  # may divide a line, or may not
 _QUOTED = re.compile("(['\u2018\u201c\u201e«])(.+)['\u2019\u201d\u201c»]")
 _LIST_IN_CODE = re.compile(r"\A(\s*(?:[\w ]+= *)?)\[(\s*['\"].*['\"],?\s*)\];?\s*\Z", re.DOTALL)
 _OBJECT_FIRST = re.compile(r'[\s\[]*\{\s*"[^"]*"\s*:')
 _NUMBERED = re.compile(r"\d+[.)]|[-*•–]")
 
 
-def table_rows(rows: list[Row]) -> list[Row]:
+def table_rows(data: bytes) -> list[Row]:
     """The rows; or if they have one column, divided at a mark that they have, as in 7 x 8 = 56."""
+    rows = read_rows(data)
+    if not is_workbook(data) and _has_commas_in_questions(text := read_text(data), rows):
+        rows = list(split_rows(lines_of(text)))
     lines = [row.text for row in rows if row.text]
     mark = _shared_mark(lines[1:]) if all(row.width < 2 for row in rows) else None
     if mark is None:
         return rows
-    return [Row(row.place, [each.strip() for each in row.text.split(mark, 1)]) for row in rows]
+    return [Row(row.place, [each.strip() for each in _divided(row.text, mark)]) for row in rows]
+
+
+def _has_commas_in_questions(text: str, rows: list[Row]) -> bool:
+    """As in "If x = 4, what is 2x? = 8", where the comma divides no columns."""
+    mark = _shared_mark([line for line in text.split("\n") if line.strip()][1:])
+    is_ragged = len({row.width for row in rows if row.text}) > 1
+    is_prose = not re.search(r'[\t;|"]|,\S', text)
+    return mark in _ANSWER_MARKS and is_prose and (is_ragged or f"?{mark}" in text)
+
+
+def _divided(line: str, mark: str) -> list[str]:
+    """A question may have the mark too, so it runs to its question mark, or else to the last."""
+    question, found, answer = line.rpartition(f"?{mark}")
+    if found:
+        return [f"{question}?", answer]
+    is_answer_last = mark in _ANSWER_MARKS and not line.endswith("?")
+    return line.rsplit(mark, 1) if is_answer_last else line.split(mark, 1)
 
 
 def list_rows(text: str, titles: int, is_csv: bool, remarks: Remarks) -> list[Row]:
@@ -106,8 +127,9 @@ def _whole_lines(lines: list[str], is_csv: bool) -> list[Row]:
 
 
 def _shared_mark(lines: list[str]) -> str | None:
-    marks = (mark for mark in _MARKS if sum(mark in line for line in lines) > 2 * len(lines) / 3)
-    return next(marks, None)
+    """Of several, one that follows a question mark is the likeliest."""
+    marks = [mark for mark in _MARKS if sum(mark in line for line in lines) > 2 * len(lines) / 3]
+    return max(marks, key=lambda mark: sum(f"?{mark}" in line for line in lines), default=None)
 
 
 def is_json(text: str, suffix: str) -> bool:

@@ -2,9 +2,10 @@
 
 import shlex
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
+from zlib import crc32
 
 from ..config.read.grammar import as_override
 from ..runner.monitor import Monitor
@@ -16,6 +17,8 @@ from .form import Form
 
 if TYPE_CHECKING:
     from xarray import Dataset
+
+    from ..views.report_plots import Picture
 
 RUN = "run"  # the folder, within an answer's, that a verb writes
 PLOT = "plot.png"
@@ -69,6 +72,13 @@ class Result(NamedTuple):
     later: Callable[[], Files] = dict  # the files that the answer need not wait for
 
 
+def with_plot(answer: SavedAnswer, plot: "Picture | None") -> Result:
+    if plot is None:
+        return Result(answer, {})
+    about = plot._replace(png=b"")._asdict() | {"version": crc32(plot.png)}
+    return Result(replace(answer, more={**answer.more, "plot": about}), {PLOT: plot.png})
+
+
 def from_sheet(
     dataset: "Dataset", command: str, table: Mapping[str, str], heading: str
 ) -> SavedAnswer:
@@ -101,6 +111,7 @@ class Screen(NamedTuple):
     prepare: Callable[[Form, Path], Calculation]
     # Moves an uploaded file into the form's own fields, or does what a minor button asks.
     edit: Callable[[Form], None] = lambda form: None
+    keeps_its_folder: bool = False  # whether a correction takes the place of the answer
 
 
 def command(verb: str, keys: Mapping[str, Any], *arguments: Path) -> str:

@@ -1,9 +1,11 @@
 """The requests of a screen: its form, the wait for its answer, the answer, and its files."""
 
+import re
+import secrets
 from asyncio import to_thread
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
 
 from tornado.web import HTTPError
 
@@ -12,7 +14,8 @@ from .answer import PLOT, Screen
 from .card_sets import sets_of
 from .form import WHOLE_FORM, Form, Invalid
 from .handler import Handler, wait_for
-from .queries import Queue
+from .queries import Query, Queue
+from .table_editor import fit_example
 
 _PATIENCE = 1.0  # seconds for which a request waits for its answer, before it shows the progress
 
@@ -24,10 +27,28 @@ class ScreenHandler(Handler):
     def folder(self, name: str) -> Path:
         return shelf.ROOT / self.screen.name / name
 
-    async def show(self, form: Form, **state: Any) -> None:
-        values = await to_thread(self.screen.show, form)
-        state = {"answer": None, "query": None, "address": ""} | state
-        self.draw(self.screen.name, title=self.screen.title, form=form, **state, **values)
+    async def show(self, form: Form, name: str = "", waiting: Sequence[Query] = ()) -> None:
+        """The form, beside the progress or the answer of the question that has this name."""
+        folder = self.folder(name)
+        query = next((each for each in waiting if each.folder == folder), None)
+        answer = shelf.load(folder / "answer.json") if name else None
+        asked = Form((answer and shelf.load(folder / "form.json")) or {})
+        is_stale = asked.entries != form.entries
+        self.draw(
+            self.screen.name,
+            **await to_thread(self.screen.show, form),
+            title=self.screen.title,
+            form=form,
+            press=secrets.token_hex(8),
+            name=name,
+            address=f"/{self.screen.name}/{name}",
+            query=query,
+            ahead=waiting[0].folder.relative_to(shelf.ROOT) if query in waiting[1:] else None,
+            answer=answer,
+            is_stale=is_stale,
+            is_kept=self.screen.keeps_its_folder,
+            sets=await to_thread(lambda: dict(sets_of(folder, answer["title"]) if answer else ())),
+        )
 
 
 class Asking(ScreenHandler):
@@ -35,39 +56,56 @@ class Asking(ScreenHandler):
         await self.show(Form.of(self.screen.example))
 
     async def post(self) -> None:
-        form, folder = self.sent_form(), shelf.new_folder(self.screen.name)
+        form = self.sent_form()
+        name = form["corrects"] if re.fullmatch(shelf.ID, form["corrects"]) else ""
         with suppress(Invalid):
-            await to_thread(self.screen.edit, form)
+            await to_thread(self._edit, form, name)
             if not form["edit"]:
-                calculation = await to_thread(self.screen.prepare, form, folder)
-                await wait_for(self.queue.start(folder, form, calculation).answered, _PATIENCE)
-                return self.redirect(f"/{self.screen.name}/{folder.name}", status=303)
-        return await self.show(form)
+                query = await self._ask(form, self.folder(name) if name else None)
+                await wait_for(query.answered, _PATIENCE)
+                return self.redirect(f"/{self.screen.name}/{query.folder.name}", status=303)
+        if form["edit"] == "answered":
+            self.queue.forget(self.folder(name))
+        return await self.show(form, name, self.queue.unanswered)
+
+    def _edit(self, form: Form, name: str) -> None:
+        match form["edit"]:
+            case "undo":
+                form.undo()
+            case "example":
+                form.replace_all(Form.of(self.screen.example), "The example was put back.")
+            case "answered" if name and (asked := shelf.load(self.folder(name) / "form.json")):
+                form.replace_all(Form(asked), "The entries of the answer were put back.")
+            case "grid":
+                fit_example(form, Form.of(self.screen.example))
+        self.screen.edit(form)
+
+    async def _ask(self, form: Form, corrected: Path | None) -> Query:
+        folder = shelf.new_folder(self.screen.name)
+        if corrected and corrected.is_dir() and self.screen.keeps_its_folder and not form["as_new"]:
+            folder = corrected
+        calculation = await to_thread(self.screen.prepare, form, folder)
+        again = self.queue.from_the_same_press(form)
+        return again or self.queue.start(folder, form, calculation, corrected)
 
 
 class Answering(ScreenHandler):
     async def get(self, name: str) -> None:
         folder = self.folder(name)
-        query, address = self.queue.get(folder), self.request.path
-        if query and self.get_query_argument("wait", None):
+        if (query := self.queue.get(folder)) and self.get_query_argument("wait", None):
             await wait_for(query.answered, _PATIENCE)
-        if query and (waiting := self.queue.unanswered) and query in waiting:
-            ahead = None if waiting[0] is query else waiting[0].folder.relative_to(shelf.ROOT)
-            return await self.show(
-                Form(query.form.values), query=query, ahead=ahead, address=address
-            )
+        if query in (waiting := self.queue.unanswered) and query:
+            return await self.show(Form(dict(query.form.values)), name, waiting)
         if query:
             query.answered.result()  # which raises if the query broke
-        values, answer = shelf.load(folder / "form.json"), shelf.load(folder / "answer.json")
-        if values is None:
+        if query and not query.is_saved:
+            return await self.show(query.form, name)
+        if (values := shelf.load(folder / "form.json")) is None:
             raise HTTPError(404)
         form = Form(values, notes=query.form.notes if query else {})
-        if answer is None:
-            form.errors = (
-                query.form.errors if query else {WHOLE_FORM: "That work was not finished."}
-            )
-        sets = await to_thread(dict, sets_of(folder, answer["title"])) if answer else {}
-        return await self.show(form, answer=answer, address=address, sets=sets)
+        if not (folder / "answer.json").exists():
+            form.refuse(WHOLE_FORM, "That work was not finished.")
+        return await self.show(form, name)
 
     async def post(self, name: str) -> None:
         """Cancel the work."""

@@ -1,10 +1,11 @@
 """What a form sent: kept as it was typed, and read into checked values one field at a time."""
 
+import json
 import re
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from ..formats.amounts import amount, as_plain_number, currency_in
 from ..rules import InputError
@@ -14,6 +15,9 @@ MAX_UPLOAD_BYTES = 2 * 2**20
 TOO_LARGE = f"That file is larger than the limit of {MAX_UPLOAD_BYTES // 2**20} MB."
 WHOLE_FORM = ""  # the field of an error that belongs to no other
 
+T = TypeVar("T")
+_NO_ENTRIES = ("edit", "undo", "press", "corrects", "as_new")  # the page's own fields and buttons
+_MOST_TO_UNDO = 5
 _WHOLE_NUMBER = re.compile(r"[0-9]{1,12}|[0-9]{1,3}([,. ][0-9]{3}){1,3}")
 
 
@@ -48,6 +52,37 @@ class Form:
     def all(self, name: str) -> list[str]:
         return self.values.get(name, [])
 
+    @property
+    def entries(self) -> dict[str, list[str]]:
+        """What the user has filled in."""
+        filled = {name: values for name, values in self.values.items() if any(values)}
+        return {name: values for name, values in filled.items() if name not in _NO_ENTRIES}
+
+    def keep_for_undo(self, what: str, names: Iterable[str], row: int | None = None) -> None:
+        """Call this before fields are replaced, or one `row` of them is removed."""
+        part = slice(None) if row is None else slice(row, row + 1)
+        step = json.dumps([what, row, {name: self.all(name)[part] for name in names}])
+        self.values["undo"] = [*self.all("undo"), step][-_MOST_TO_UNDO:]
+
+    @property
+    def last_step(self) -> str:
+        """What `undo` would take back, as a sentence."""
+        with suppress(LookupError, TypeError, ValueError):
+            return str(json.loads(self.all("undo")[-1])[0])
+        return ""
+
+    def undo(self) -> None:
+        """What has been typed in other fields and rows since then stays."""
+        with suppress(AttributeError, LookupError, TypeError, ValueError):
+            _, row, kept = json.loads(self.all("undo").pop())
+            part = slice(None) if row is None else slice(row, row)
+            for name, values in kept.items():
+                self.values.setdefault(name, [])[part] = map(str, values)
+
+    def replace_all(self, other: "Form", what: str) -> None:
+        self.keep_for_undo(what, self.entries | other.entries)
+        self.values = other.entries | {"undo": self.all("undo"), "edit": self.all("edit")}
+
     def refuse(self, name: str, message: str) -> None:
         self.errors.setdefault(name, message)
 
@@ -57,13 +92,18 @@ class Form:
 
     @contextmanager
     def blaming(
-        self, name: str, subject: str = "the file", labels: Mapping[str, str] | None = None
+        self,
+        name: str,
+        subject: str = "the file",
+        labels: Mapping[str, str] | None = None,
+        with_place: bool = False,
     ) -> Iterator[None]:
         """Put the library's complaint beside a field, as `in_plain_words` has it."""
         try:
             yield
         except InputError as error:
-            self.refuse(name, in_plain_words(error, subject, labels))
+            place = f"See {error.where.partition(':')[0]}. " if with_place and error.row else ""
+            self.refuse(name, place + in_plain_words(error, subject, labels))
             raise Invalid from None
 
     def choice(self, name: str, offered: Collection[str]) -> str:
@@ -82,6 +122,14 @@ class Form:
 
     def number_if_given(self, name: str, least: int, most: int) -> int | None:
         return self.number(name, least, most) if self[name] else None
+
+    def parsed(self, name: str, parse: Callable[[str, str], T], advice: str) -> T | None:
+        """None if the field is empty."""
+        try:
+            return parse(name, self[name]) if self[name] else None
+        except ValueError:
+            self.refuse(name, advice)
+            return None
 
     def amount(self, name: str, may_be_zero: bool = True) -> str:
         """Money, written again so that it has its currency sign but no comma."""

@@ -13,9 +13,11 @@ from tornado.web import HTTPError, RequestHandler
 from ..views.templates import TEMPLATES as REPORT_TEMPLATES
 from . import form
 from .form import Form, Upload
+from .plain_words import without_advice
 from .queries import WENT_WRONG, cannot_save
 
 TEMPLATES = REPORT_TEMPLATES.overlay(loader=PackageLoader(__package__))
+TEMPLATES.filters = TEMPLATES.filters | {"without_advice": without_advice}
 # Any site can make its own name lead to this machine, but it cannot send one of these as its Host.
 _OWN_NAMES = ("127.0.0.1", "localhost")
 _NOTHING_ELSE = "default-src 'none'; base-uri 'none'; frame-ancestors 'none'"
@@ -54,8 +56,14 @@ class Handler(RequestHandler):
             raise HTTPError(403, "foreign Host")
 
     def sent_form(self) -> Form:
-        values = {name: self.get_body_arguments(name) for name in self.request.body_arguments}
-        values.pop("_xsrf", None)
+        """A text of several lines keeps its margins, since a table may start with an empty cell."""
+        values = {
+            name: [
+                text if "\n" in text.strip() else text.strip()
+                for text in self.get_body_arguments(name, strip=False)
+            ]
+            for name in self.request.body_arguments.keys() - {"_xsrf"}
+        }
         uploads = {
             name: Upload(PurePath(first.filename).suffix.lower(), first.body)
             for name, (first, *_) in self.request.files.items()
@@ -65,7 +73,9 @@ class Handler(RequestHandler):
     def draw(self, template: str, **values: Any) -> None:
         page = TEMPLATES.get_template(f"{template}.html.jinja")
         limit = {"most_bytes": form.MAX_UPLOAD_BYTES, "too_large": form.TOO_LARGE}
-        self.finish(page.render(screen=template, xsrf=self.xsrf_token.decode(), **limit, **values))
+        # A refused request may have come without the cookie, and must not replace other tabs' one.
+        xsrf = "" if template == "problem" else self.xsrf_token.decode()
+        self.finish(page.render(screen=template, xsrf=xsrf, **limit, **values))
 
     def send_file(self, name: str, content: bytes, to_save: bool = False) -> None:
         path = PurePath(name)

@@ -1,10 +1,21 @@
 """The library's errors and warnings, without the keys and paths that only a command line has."""
 
+import re
 from collections.abc import Mapping, Sequence
 
 from ..formats.text import to_unicode
 from ..formats.workbook import is_workbook
 from ..rules import BadFile, Problem
+
+_NAMES_A_KEY = re.compile(r"\w=|--\w|[a-z]_[a-z]")
+_ADVICE_FOR_A_COMMAND = re.compile(
+    "; (a larger max_winners tells how many|more games would help|raise games)"
+)
+
+
+def without_advice(finding: str) -> str:
+    """A report's sentence may end by advising a key that the page has no field for."""
+    return _ADVICE_FOR_A_COMMAND.sub("", finding)
 
 
 def in_plain_words(
@@ -12,7 +23,8 @@ def in_plain_words(
 ) -> str:
     """It as sentences. `subject` names what was read, and `labels` the fields, by their keys."""
     fault = problem.plain_fault or problem.fault
-    fix = problem.fix if problem.plain_fix is None else problem.plain_fix
+    if (fix := problem.plain_fix) is None:
+        fix = "" if _NAMES_A_KEY.search(problem.fix) else problem.fix
     if isinstance(problem, BadFile):
         fault = f"{subject} {fault}"
     if labels and problem.key and problem.key in labels:

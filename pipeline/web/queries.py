@@ -28,6 +28,7 @@ class Query:
     monitor: Monitor = field(default_factory=Monitor)
     answered: Future[None] = field(default_factory=Future)  # or failed, or was cancelled
     finished: Future[None] = field(default_factory=Future)  # with its last file written
+    is_saved: bool = False  # whether it got its answer
 
     def cancel(self, why: str = "Cancelled. Your entries are as you left them.") -> None:
         self.form.refuse(WHOLE_FORM, why)
@@ -53,7 +54,9 @@ class Query:
         """Save the answer, or put the reason for there being none in the form."""
         try:
             answer, files, later = calculation(self.monitor)
-            shelf.save(self.folder, {**files, "answer.json": shelf.as_json(asdict(answer))})
+            saved = {"form.json": self.form.entries, "answer.json": asdict(answer)}
+            shelf.save(self.folder, {**files, **{k: shelf.as_json(v) for k, v in saved.items()}})
+            self.is_saved = True
             return later
         except InputError as error:
             self.form.refuse(WHOLE_FORM, in_plain_words(error))
@@ -82,19 +85,37 @@ class Queue:
     def get(self, folder: Path) -> Query | None:
         return self._queries.get(folder)
 
+    def forget(self, folder: Path) -> None:
+        """The folder's own answer is shown again, in place of a correction that failed."""
+        if (query := self.get(folder)) and query.finished.done():
+            del self._queries[folder]
+
     @property
     def unanswered(self) -> list[Query]:
         """The first is running, and the others wait for it."""
         return [query for query in self._queries.values() if not query.answered.done()]
 
-    def start(self, folder: Path, form: Form, calculation: Calculation) -> Query:
+    def from_the_same_press(self, form: Form) -> Query | None:
+        """Each form that is drawn has a `press` of its own, which a double click sends twice."""
+        alike = (query for query in self._queries.values() if query.form.values == form.values)
+        return next(alike, None) if form["press"] else None
+
+    def start(
+        self, folder: Path, form: Form, calculation: Calculation, corrected: Path | None = None
+    ) -> Query:
+        """An answer that the folder has already stays, with its form, until there is a new one."""
+        for earlier in self.unanswered:
+            if earlier.folder == corrected:
+                earlier.cancel("A later question took the place of this one.")
         if len(self.unanswered) >= MAX_QUERIES:
             form.refuse(
                 WHOLE_FORM, f"{MAX_QUERIES} questions are waiting already. Cancel one first."
             )
             raise Invalid
-        shelf.save(folder, {"form.json": shelf.as_json(form.values)})
+        if not (folder / "answer.json").exists():
+            shelf.save(folder, {"form.json": shelf.as_json(form.entries)})
         form.uploads = {}
+        self._queries.pop(folder, None)  # so that the new one goes to the end of the line
         query = self._queries[folder] = Query(folder, form)
         query.finished = self._thread.submit(query.run, calculation)
         for old in [each for each in self._queries.values() if each.finished.done()][:-_KEPT]:

@@ -3,6 +3,7 @@
 import asyncio
 import errno
 import logging
+import signal
 import socket
 import sys
 import webbrowser
@@ -25,6 +26,7 @@ from .form import MAX_UPLOAD_BYTES
 from .grids import GRIDS, offer
 from .handler import Home, NotFound, Static
 from .queries import Queue
+from .reprint import Reprint
 from .screens import SCREENS, odds
 
 _LOOPBACK = "127.0.0.1"
@@ -52,7 +54,7 @@ def serve(port: int, open_browser: bool) -> None:
     logging.getLogger("tornado.application").addHandler(logging.StreamHandler())
     if open_browser:  # some browsers do not return until they are closed
         Thread(target=webbrowser.open, args=[address], daemon=True).start()
-    asyncio.run(_answer_requests(sockets))
+    raise SystemExit(128 + asyncio.run(_answer_requests(sockets)))
 
 
 def _listen(port: int) -> list[socket.socket]:
@@ -68,7 +70,11 @@ def _listen(port: int) -> list[socket.socket]:
         raise InputError(f"port {port} cannot be used ({error.strerror})", "try --port 0") from None
 
 
-async def _answer_requests(sockets: list[socket.socket]) -> None:
+async def _answer_requests(sockets: list[socket.socket]) -> int:
+    """Until a signal comes, whose number is returned."""
+    loop, signals = asyncio.get_running_loop(), asyncio.Queue[int]()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda got, _: loop.call_soon_threadsafe(signals.put_nowait, got))
     queue = Queue(first=_warm_up)
     application = Application(
         [*_routes(queue)],
@@ -76,13 +82,16 @@ async def _answer_requests(sockets: list[socket.socket]) -> None:
         xsrf_cookies=True,
         # A cookie is shared by all the ports of a host, and Jupyter's has the usual name.
         xsrf_cookie_name="bingo_xsrf",
-        xsrf_cookie_kwargs={"httponly": True, "samesite": "Strict"},
+        # A strict one is not sent on arrival by a link, and would be replaced under other tabs.
+        xsrf_cookie_kwargs={"httponly": True, "samesite": "Lax"},
     )
     HTTPServer(application, max_body_size=_MAX_BODY_BYTES).add_sockets(sockets)
-    try:
-        await asyncio.Event().wait()
-    finally:
-        queue.close()
+    got = await signals.get()
+    for number in (signal.SIGINT, signal.SIGTERM):  # another need not wait for the work to stop
+        signal.signal(number, signal.SIG_DFL)
+    loop.set_exception_handler(lambda *_: None)  # requests that are cut short are no news
+    queue.close()
+    return got
 
 
 def _routes(queue: Queue) -> list[URLSpec]:
@@ -97,6 +106,7 @@ def _routes(queue: Queue) -> list[URLSpec]:
         routes += [
             URLSpec(f"/{screen.name}", Asking, given),
             URLSpec(f"/{screen.name}/({shelf.ID})", Answering, given),
+            URLSpec(f"/{screen.name}/({shelf.ID})/again", Reprint, given),
             URLSpec(f"/{screen.name}/({shelf.ID})/(.+)", AnswerFile, given),
         ]
     return routes

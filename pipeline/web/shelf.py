@@ -2,7 +2,8 @@
 
 import json
 import secrets
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
 from typing import Any
@@ -25,6 +26,24 @@ def made_on(folder: Path) -> str:
 
 def save(folder: Path, files: Mapping[str, bytes]) -> None:
     write_atomically({folder / name: content for name, content in files.items()})
+
+
+@contextmanager
+def restoring(folder: Path, globs: Sequence[str]) -> Iterator[None]:
+    """If the work fails or is cancelled, these files of the folder are put back as they were."""
+
+    def contents() -> dict[Path, bytes]:
+        paths = (path for glob in globs for path in folder.glob(glob))
+        return {path: path.read_bytes() for path in paths if path.is_file()}
+
+    before = contents()
+    try:
+        yield
+    except BaseException:
+        now = contents()
+        changed = {path: content for path, content in before.items() if now.get(path) != content}
+        write_atomically(changed, outdated=now.keys() - before.keys())
+        raise
 
 
 def as_json(value: object) -> bytes:

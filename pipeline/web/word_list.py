@@ -4,6 +4,7 @@ import csv
 import re
 from contextlib import suppress
 from io import StringIO
+from zlib import crc32
 
 from ..formats.table import Row, read_rows, read_text
 from ..formats.word_columns import Columns
@@ -18,15 +19,32 @@ FILE = "words.txt"
 LABELS = {"variant.show": "On the cards", "variant.say": "The caller says"}
 _MOST_COLUMNS = 30
 _FOR_THE_CARDS = re.compile(r"(answer|word|term)s?", re.IGNORECASE)  # as a column's heading
+_FOR_THE_CALLER = re.compile(r"(question|clue|definition)s?", re.IGNORECASE)
 
 
-def take_upload(form: Form) -> None:
+def edit(form: Form) -> None:
+    """Take in a file. Another list starts with no columns chosen."""
+    is_another = form["list_ends"] and not {*form["list_ends"].split()} & {*ends_of(form).split()}
     if upload := form.upload("words_file"):
         form["edit"] = "words"  # so that they are seen before they are printed
         with form.blaming("words_file"):
-            form["words"], warnings = _as_text(upload)
-        form["show"] = form["say"] = ""
+            text, warnings = _as_text(upload)
+        form.keep_for_undo("The list was replaced.", ["words", "show", "say", "list_ends"])
+        form["words"], is_another = text, True
         form.notes["words_file"] = notes_on_upload(upload.content, warnings)
+    if is_another:
+        form["show"] = form["say"] = ""
+    elif form["edit"] == "show" and form["say"] in ("", form["show"]):
+        others = {at: cell for at, cell in columns_in(form).items() if at != form["show"]}
+        said = (at for at in others if len(others) == 1 or _FOR_THE_CALLER.fullmatch(others[at]))
+        form["say"] = next(said, "")
+    form.values.pop("list_ends", None)
+
+
+def ends_of(form: Form) -> str:
+    """Checksums of the first and the last line. A list that keeps either is the same list."""
+    lines = form["words"].strip().splitlines() or [""]
+    return " ".join(str(crc32(lines[at].strip().encode())) for at in (0, -1))
 
 
 def _as_text(upload: Upload) -> tuple[str, list[Problem]]:
@@ -35,9 +53,8 @@ def _as_text(upload: Upload) -> tuple[str, list[Problem]]:
         found = read_word_list(upload.content, upload.suffix)
     except InputError as error:
         written = "" if is_workbook(upload.content) else read_text(upload.content)
-        rows = json_rows(written) if is_json(written, upload.suffix) else read_rows(upload.content)
-        if error.key == "variant.show":
-            rows = table_rows(rows)
+        read = table_rows if error.key == "variant.show" else read_rows
+        rows = json_rows(written) if is_json(written, upload.suffix) else read(upload.content)
         if not _top_of_table(rows):
             raise
         text = StringIO()
@@ -52,10 +69,15 @@ def _top_of_table(rows: list[Row]) -> Row | None:
 
 
 def columns_in(form: Form) -> dict[str, str]:
-    """If the list is a table, the first cell of each column, by its number."""
+    """If the list is a table, the first cell that is filled in each column, by its number."""
     with suppress(InputError):
-        if top := _top_of_table(table_rows(read_rows(form["words"].encode()))):
-            return {str(at): cell for at, cell in enumerate(top.cells[:_MOST_COLUMNS], 1) if cell}
+        if top := _top_of_table(rows := table_rows(form["words"].encode())):
+            below = rows[rows.index(top) :]
+            firsts = (
+                next(filter(None, (row.at(at) for row in below)), "")
+                for at in range(min(top.width, _MOST_COLUMNS))
+            )
+            return {str(at): cell for at, cell in enumerate(firsts, 1) if cell}
     return {}
 
 
@@ -69,7 +91,9 @@ def chosen_columns(form: Form) -> Columns | None:
             )
             raise Invalid
         first, second = columns
-        answers_first = _FOR_THE_CARDS.fullmatch(columns[first])
+        answers_first = _FOR_THE_CARDS.fullmatch(columns[first]) or _FOR_THE_CALLER.fullmatch(
+            columns[second]
+        )
         form["show"], form["say"] = (first, second) if answers_first else (second, first)
     if form["show"] not in columns:
         return None

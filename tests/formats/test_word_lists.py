@@ -211,6 +211,27 @@ def test_only_the_sheets_with_the_headings_are_read():
     assert str(warning) == "skipped, for lack of those headings: sheet 'Notes'"
 
 
+@pytest.mark.parametrize(
+    ("question", "answer"),
+    [
+        ("If x = 4, what is 2x?", "8"),
+        ("If x = 4 then 2x", "8"),
+        ("Solve, for x, 2x = 8?", "x = 4"),
+        ("Half of one", "½"),
+        ("What is C over d?", "π"),
+    ],
+)
+@pytest.mark.parametrize("others", ["{} x 2", "If x = {}, what is 2x?"])
+def test_a_first_question_is_kept_whole_with_its_answer(question, answer, others):
+    pairs = {answer: question} | {str(2 * n): others.format(n) for n in (1, 2, 3)}
+    text = "\n".join(f"{said} = {word}" for word, said in pairs.items()).encode()
+    found = read_word_list(text, ".txt", Columns("2", "1"))
+    assert (found.words, found.clues) == (tuple(pairs), tuple(zip(pairs.values())))
+    with pytest.raises(InputError) as refusal:
+        read_word_list(text, ".txt")
+    assert refusal.value.key == "variant.show"
+
+
 @pytest.mark.parametrize("mark", [" = ", ": ", " - ", "\t"])
 def test_lines_without_headings_are_divided_at_their_mark(mark):
     text = "\n".join(map(mark.join, SUMS[1:]))

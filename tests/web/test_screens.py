@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 import xarray as xr
+from on_screen import answer, press, saved
 from playwright.sync_api import expect
 
 import pipeline
@@ -16,24 +17,6 @@ from pipeline.views.points import Points
 pytestmark = pytest.mark.slow
 
 MARKUP = "<img src=x onerror=alert(1)>\"'${oc.env:HOME}"
-
-
-def press(page, name):
-    """Press a button, and wait until the screen has been drawn again."""
-    heading = page.query_selector("h1")
-    page.get_by_role("button", name=name, exact=True).click()
-    page.wait_for_function("old => !old.isConnected", arg=heading)
-
-
-def answer(page):
-    expect(page.locator("#answer footer")).to_be_visible()
-    return " ".join(page.locator("#answer").inner_text().split())
-
-
-def saved(page, label):
-    with page.expect_download() as download:
-        page.get_by_role("link", name=label, exact=True).click()
-    return Path(download.value.path())
 
 
 def arguments(page):
@@ -125,6 +108,7 @@ def test_what_is_typed_during_long_work_outlasts_its_end(page, audit):
     page.get_by_label("Tickets in play").fill("12")
     waiting = page.context.new_page()  # its answer comes only when the first is cancelled
     waiting.goto("/odds")
+    press(waiting, "Back to the example")
     press(waiting, "Work out the odds")
     expect(waiting.get_by_text("Waiting for other work")).to_be_visible()
     waiting.get_by_label("Cards in play").fill("77")
@@ -183,7 +167,7 @@ def test_a_night_is_planned_printed_and_saved(page, audit, server, cli, tmp_path
     text = answer(page)
     audit()
     programme = tmp_path / "programme.csv"
-    programme.write_bytes(saved(page, "Your programme").read_bytes())
+    programme.write_bytes(saved(page, "Its rows alone").read_bytes())
     assert "\"'=<img" in programme.read_text("utf-8")  # so that it is no formula
     night = pipeline.night(programme, 60, 2, "£8", 100, start="19:00").squeeze()
     assert f"a profit of £{night.mean_profit.item():.2f}" in text
@@ -196,7 +180,8 @@ def test_a_night_is_planned_printed_and_saved(page, audit, server, cli, tmp_path
         assert cli(*arguments(page))[0] == 0
 
     page.goto("/night")
-    expect(page.get_by_role("link", name="Bingo night, with 2 books")).to_be_visible()
+    expect(page.locator("#nights-list li").first).to_contain_text("2 books")
+    expect(page.get_by_label("Price")).to_have_value("8")  # the empty screen is for another night
     page.get_by_label("Or take the rows from a file").set_input_files(programme)
     expect(page.get_by_label("Name").first).to_have_value(names[0])
     assert [each.input_value() for each in page.get_by_label("Name").all()] == names

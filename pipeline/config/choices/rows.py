@@ -55,7 +55,7 @@ def read_table(
         for group in (group for group in CHOICES if group in cells):
             try:
                 with blaming(place, group):
-                    found[group] = choose(group, _as_a_name(group, cells[group]))
+                    found[group] = choose(group, as_a_name(group, cells[group]))
             except InputError as error:
                 errors.append(error)
     if errors:
@@ -63,7 +63,7 @@ def read_table(
     return Rows(records, choices, may_have_decimal_commas(content))
 
 
-def _as_a_name(group: str, cell: object) -> object:
+def as_a_name(group: str, cell: object) -> object:
     """People write "90-ball" for uk90, and "Wild digit" for wild_digit."""
     if group == "pattern" or not isinstance(cell, str) or "." in cell:
         return cell

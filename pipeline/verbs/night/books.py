@@ -177,6 +177,9 @@ def _refuse_fewer_books(folder: SetFolder, books: int) -> None:
         raise InputError(
             f"{folder.path} has {dealt:,} books, whose cards may be in use",
             f"ask for {dealt:,} or more, or choose another output",
+            key="books",
+            plain_fault=f"this night has {dealt:,} books, which may be in use",
+            plain_fix=f"ask for {dealt:,} or more, {_OR_A_NEW_NIGHT}",
         )
 
 

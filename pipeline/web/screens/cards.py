@@ -13,7 +13,7 @@ from ...support.terminal import counted
 from ...verbs import VERBS
 from ...views.callers_sheet import printed_letters
 from ...views.sentences import Finding
-from .. import shelf, word_list
+from .. import own_cards, shelf, word_list
 from ..answer import Calculation, Result, SavedAnswer, Screen, command
 from ..card_sets import answers_with_sets
 from ..form import Form, Invalid
@@ -27,7 +27,7 @@ _SHOWN = 2  # cards
 
 def _show(form: Form) -> dict[str, Any]:
     grid, words, columns = chosen_grid(form), None, {}
-    if GRIDS[grid].of_words:
+    if GRIDS[grid].of_words and not form["own_cards"]:
         columns = word_list.columns_in(form)
         with suppress(Invalid):
             words = word_list.words_in(form)
@@ -40,13 +40,19 @@ def _show(form: Form) -> dict[str, Any]:
         "labels": word_list.LABELS,
         "columns": {at: f"column {at} ({shown(cell)})" for at, cell in columns.items()},
         "per_page": PER_PAGE,
+        "own_cards": own_cards.about(form),
+        "list_ends": word_list.ends_of(form),
         "saved": answers_with_sets("cards"),
     }
 
 
+def _edit(form: Form) -> None:
+    word_list.edit(form)
+    own_cards.edit(form)
+
+
 def _prepare(form: Form, folder: Path) -> Calculation:
     keys, grid = grid_keys(form), chosen_grid(form)
-    keys["cards"] = form.number("cards", 1, MAX_CARDS)
     if per_page := form.choice("per_page", PER_PAGE):
         keys["per_page"] = int(per_page)
     if form["title"]:
@@ -56,6 +62,12 @@ def _prepare(form: Form, folder: Path) -> Calculation:
             form.refuse(
                 "title", in_plain_words(InputError("that will not fit on a card", error.fix))
             )
+    if form["own_cards"]:
+        own_cards.checked(form)
+        form.check()
+        shelf.save(folder, {own_cards.FILE: form["own_cards"].encode()})
+        return partial(_deal, form, folder, keys | {"deck": folder / own_cards.FILE})
+    keys["cards"] = form.number("cards", 1, MAX_CARDS)
     if GRIDS[grid].of_words:
         variant, words = offer(grid).variant, word_list.words_in(form).words
         needed = variant.cells if "free_space" in keys else variant.fewest_balls
@@ -75,14 +87,16 @@ def _prepare(form: Form, folder: Path) -> Calculation:
 
 
 def _deal(form: Form, folder: Path, keys: dict[str, Any], _monitor: Monitor) -> Result:
-    with form.blaming("cards"):
+    with form.blaming("cards_file" if form["own_cards"] else "cards"):
         cards = api.deal(output=folder, **keys)
     grid = chosen_grid(form)
     variant = offer(grid).variant
     noun = "ticket" if variant.ticket else "card"
     amount = counted(len(cards), noun)
     text = f"{amount}, all different and numbered from 1, with a caller's sheet at the end."
-    if keys.get("deck") == "strips":
+    if form["own_cards"]:
+        text = f"Your own {amount}, with their own numbers, and a caller's sheet at the end."
+    elif keys.get("deck") == "strips":
         size = variant.strip_size()
         text += f" Each strip of {size} has every number once."
         text += f" The last strip has only {len(cards) % size}." * bool(len(cards) % size)
@@ -98,6 +112,7 @@ def _deal(form: Form, folder: Path, keys: dict[str, Any], _monitor: Monitor) -> 
         to_print={"cards.html": f"Print the {noun}s"},
         more={
             "first": cards[:_SHOWN].values.tolist(),
+            "ids": cards["card_id"][:_SHOWN].values.tolist(),
             "letters": printed_letters(variant),
             "blank": "" if variant.ticket else "FREE",
         },
@@ -116,4 +131,4 @@ _EXAMPLE = {
     "title": "Spring fair",
     "words": _ANIMALS.replace(" ", "\n"),
 }
-SCREEN = Screen("cards", "Make cards", _EXAMPLE, _show, _prepare, word_list.take_upload)
+SCREEN = Screen("cards", "Make cards", _EXAMPLE, _show, _prepare, _edit)

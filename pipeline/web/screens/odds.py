@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ... import api
+from ...config.assemble import make_plan
 from ...results.netcdf import to_netcdf
 from ...results.summary import to_csv
 from ...rules import Goal, InputError
@@ -17,9 +18,10 @@ from ...views.report_plots import pictures
 from ...views.sheet import Sheet
 from ...views.table import table_of
 from .. import shelf
-from ..answer import PLOT, Calculation, Files, Result, SavedAnswer, Screen, command, figures_of
+from ..answer import Calculation, Files, Result, SavedAnswer, Screen, command, figures_of, with_plot
 from ..form import Form
 from ..grids import GRIDS, chosen_grid, grid_keys, offer
+from ..typed_patterns import in_words
 
 if TYPE_CHECKING:
     from xarray import Dataset
@@ -48,7 +50,8 @@ def _edit(form: Form) -> None:
     """On another kind of card, keep the patterns that fit it, and forget the squares."""
     if form["edit"] == "grid":
         offered = offer(chosen_grid(form)).patterns
-        form.values["pattern"] = [name for name in form.all("pattern") if name in offered]
+        kept = [name for name in form.all("pattern") if name in offered]
+        form.values["pattern"] = kept or ([] if form["worded"] else ["line"])
         form.values["square"] = []
 
 
@@ -65,6 +68,7 @@ def _prepare(form: Form, folder: Path) -> Calculation:
     patterns: list[str | Path] = list(dict.fromkeys(form.all("pattern")))
     if not set(patterns) <= offer(grid).patterns.keys():
         form.refuse("pattern", "Choose among these patterns.")
+    patterns += [label for label in _worded(form, keys) if label not in patterns]
     squares = [cell for cell in range(variant.cells) if str(cell) in form.all("square")]
     if not 1 <= len(patterns) + bool(squares) <= MAX_PATTERNS:
         form.refuse("pattern", f"Choose from 1 to {MAX_PATTERNS} patterns, your own included.")
@@ -78,6 +82,17 @@ def _prepare(form: Form, folder: Path) -> Calculation:
     if find:
         return partial(_solve, find, keys | {"pattern": patterns})
     return partial(work_out, keys | {"pattern": patterns, "games": 0})
+
+
+def _worded(form: Form, keys: dict[str, Any]) -> list[str]:
+    """The labels of the patterns that are typed in a hall's words, if they fit the card."""
+    card = {key: value for key, value in keys.items() if key.startswith(("variant", "free_space"))}
+    texts = [text.strip() for text in form["worded"].split(";") if text.strip()]
+    with form.blaming("worded"):
+        labels = list(dict.fromkeys(in_words(text).label for text in texts[: MAX_PATTERNS + 1]))
+        for label in labels:
+            make_plan(keys=card | {"pattern": [label]})
+    return labels
 
 
 def _numbers(form: Form, find: str, balls: int) -> dict[str, Any]:
@@ -131,9 +146,8 @@ def work_out(keys: dict[str, Any], monitor: Monitor) -> Result:
         downloads=_DOWNLOADS,
         figures=figures_of(table) if len(points) > 1 else [],
         notes=table.notes if len(points) > 1 else [],
-        more={"plot": plot._replace(png=b"")._asdict()},
     )
-    return Result(answer, {PLOT: plot.png}, later=partial(_files, dataset))
+    return with_plot(answer, plot)._replace(later=partial(_files, dataset))
 
 
 def _files(dataset: "Dataset") -> Files:

@@ -1,132 +1,198 @@
-// Every screen works without this script. It sends forms without a reload, so that the
-// focus stays where it was, and it follows the progress of long work.
+// Every screen works without this script. It sends the form without a reload, so that the focus
+// stays where it was; it follows the progress of long work; and it keeps what has been typed.
 "use strict";
 
 const main = document.querySelector("main");
 const byId = (id) => document.getElementById(id);
-let sent = Promise.resolve(); // forms are sent one at a time, in the order pressed
+const question = () => byId("question");
+const RETRY_MS = 1000;
+let sent = Promise.resolve(); // requests are sent one at a time, in the order pressed
+const underWay = new Set(); // what has been pressed, and is not yet answered
 let typing; // the timer of the next preview
-let changedForm; // the last that was typed in
+let drawn; // the entries of the form, as the server last drew it
+let asked; // and those that were last sent as a question
 let shownAt = location.pathname;
 
+// What the user has entered, as text that can be compared and stored.
+function entriesOf(form) {
+  const isEntry = ([name, value]) =>
+    typeof value === "string" && !["_xsrf", "press", "corrects"].includes(name);
+  return JSON.stringify([...new FormData(form)].filter(isEntry));
+}
+
+// Drafts go by address. A tab has its own, and a new tab starts from the latest of any.
+function inStorage(action) {
+  return ["sessionStorage", "localStorage"].map((name) => {
+    try {
+      return action(window[name]);
+    } catch {
+      return null; // it is full, or the browser allows none
+    }
+  });
+}
+const draftOf = (path) => inStorage((store) => store.getItem(`draft ${path}`)).find(Boolean);
+const forgetDraft = (path) => inStorage((store) => store.removeItem(`draft ${path}`));
+const screenPath = () => question().getAttribute("action");
+
+// Say whether the answer still fits the form. Entries that no answer holds are kept as a draft.
+function noteEntries(wereChanged) {
+  if (!question()) return;
+  const entries = entriesOf(question());
+  const stale = byId("stale");
+  if (stale) stale.hidden = entries === drawn && !("wasStale" in stale.dataset);
+  if (stale?.hidden) {
+    forgetDraft(shownAt);
+    // A night is in its list from now on, and the empty screen is for another.
+    const isListed = "kept" in question().dataset && draftOf(screenPath()) === asked;
+    if (isListed) forgetDraft(screenPath());
+  } else if (wereChanged) {
+    for (const path of byId("example") ? [shownAt, screenPath()] : [shownAt]) {
+      forgetDraft(path);
+      inStorage((store) => store.setItem(`draft ${path}`, entries));
+    }
+  }
+}
+
 async function load(address, options) {
-  const response = await fetch(address, options).catch(() => null);
-  byId("offline").hidden = response !== null;
-  if (!response) return null;
-  const page = new DOMParser().parseFromString(await response.text(), "text/html");
+  let response, text;
+  try {
+    response = await fetch(address, options);
+    text = await response.text();
+  } catch {
+    byId("offline").hidden = false;
+    return null;
+  }
+  byId("offline").hidden = true;
+  const page = new DOMParser().parseFromString(text, "text/html");
   for (const each of page.querySelectorAll("noscript")) each.remove();
   return page.querySelector("main") && { page, response };
 }
 
-function post(form, extra) {
+function post(form, extra = []) {
   const body = new FormData(form);
   for (const [name, value] of extra) body.set(name, value);
-  return load(form.action, { method: "POST", body });
+  return load(form.getAttribute("action"), { method: "POST", body });
 }
 
-function show(loaded, isEdit = false) {
-  if (!loaded) return;
-  const { page, response } = loaded;
-  const focused = document.activeElement.id;
+function moveTo(response) {
+  const address = new URL(response.url).pathname;
+  if (!response.redirected || address === shownAt) return;
+  const isNew = shownAt === screenPath();
+  if (!isNew) forgetDraft(shownAt); // the new answer has those entries
+  // Going back to the form from which a night was made would plan it a second time.
+  if (isNew && "kept" in question().dataset) history.replaceState(null, "", address);
+  else history.pushState(null, "", address);
+  shownAt = address;
+}
+
+function show({ page }, isEdit = false) {
+  const { id: focused, selectionStart, selectionEnd } = document.activeElement;
   const open = [...main.querySelectorAll("details[open]")].map((each) => each.id);
   main.replaceChildren(...page.querySelector("main").childNodes);
   main.className = page.querySelector("main").className;
   document.title = page.title;
   for (const id of open) byId(id)?.setAttribute("open", "");
-  const address = new URL(response.url).pathname;
-  if (response.redirected && address !== location.pathname) history.pushState(null, "", address);
-  shownAt = location.pathname;
 
   const news = main.querySelector("[aria-invalid]") ?? main.querySelector("[data-focus]");
-  const fallback = focused.startsWith("remove-") ? "#add-row" : "[data-first]";
-  const target = (isEdit ? null : news) ?? byId(focused) ?? main.querySelector(fallback);
-  target?.focus({ preventScroll: target.id === focused && target !== news });
-  byId("spoken").textContent = [...main.querySelectorAll("[data-speak]")].at(-1)?.textContent ?? "";
-  ready();
+  const fallback = focused.startsWith("remove-") ? "add-row" : focused && "go";
+  const target = (isEdit ? null : news) ?? byId(focused) ?? byId(fallback);
+  target?.focus({ preventScroll: target !== news });
+  if (target?.id === focused && target.selectionStart != null) {
+    target.setSelectionRange(selectionStart, selectionEnd);
+  }
+  byId("spoken").textContent = main.querySelector("[data-speak]")?.textContent ?? "";
+  drawn = question() && entriesOf(question());
+  noteEntries(isEdit);
+  followProgress();
 }
 
-// The end of long work. A form that was changed in the meantime stays, and so does the focus in it.
+// What came of a question. A form that has been changed since it was asked stays, and so does the
+// focus in it.
 function showOutcome(loaded) {
-  const outcome = loaded?.page.getElementById("answer");
-  if (!outcome || !changedForm?.isConnected) return show(loaded);
+  const outcome = loaded.page.getElementById("answer");
+  const its = outcome && entriesOf(loaded.page.getElementById("question"));
+  const isAsAsked = outcome && [asked, its].includes(entriesOf(question()));
+  if (!outcome || isAsAsked) return show(loaded);
   outcome.prepend(...loaded.page.querySelectorAll("#question .error"));
+  for (const each of question().querySelectorAll(".error")) each.remove();
   const hadFocus = byId("answer").contains(document.activeElement);
+  drawn = its;
   byId("answer").replaceWith(outcome);
+  byId("send").replaceWith(loaded.page.getElementById("send"));
   const news = outcome.querySelector("[data-focus]");
   if (hadFocus) news?.focus();
   else byId("spoken").textContent = news?.textContent ?? "";
-  ready();
+  noteEntries(true);
+  followProgress();
 }
 
 async function followProgress() {
   const progress = byId("progress");
-  const loaded = progress && (await load(progress.dataset.wait));
-  if (!loaded || !progress.isConnected) return;
-  const newer = loaded.page.getElementById("progress");
-  if (!newer) return showOutcome(loaded);
-  byId("answer-title").textContent = loaded.page.getElementById("answer-title").textContent;
-  progress.replaceWith(newer);
-  followProgress();
+  while (progress?.isConnected) {
+    const loaded = await load(progress.dataset.wait);
+    const newer = loaded?.page.getElementById("progress");
+    if (!loaded) await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+    else if (!newer) return inTurn(() => progress.isConnected && showOutcome(loaded));
+    else if (progress.isConnected) {
+      byId("answer-title").textContent = loaded.page.getElementById("answer-title").textContent;
+      progress.replaceChildren(...newer.childNodes);
+    }
+  }
 }
 
-function ready() {
-  followProgress();
+function inTurn(step) {
+  sent = sent.then(async () => {
+    main.ariaBusy = "true";
+    await Promise.resolve().then(step).catch(reportError);
+    main.ariaBusy = null;
+  });
+  return sent;
+}
+
+// Have the form drawn again. If it is typed in meanwhile, that reply is dropped and it is sent anew.
+async function edit(what) {
+  const state = () => {
+    const files = [...question().querySelectorAll("[type=file]")].map((input) => input.value);
+    return entriesOf(question()) + files;
+  };
+  while (question()) {
+    const before = state();
+    const loaded = await post(question(), [["edit", what]]);
+    if (!loaded) return;
+    if (state() === before) return show(loaded, true);
+  }
+}
+
+async function ask(form, extra) {
+  if (form === question()) asked = entriesOf(form);
+  const loaded = await post(form, extra);
+  if (!loaded) return;
+  moveTo(loaded.response);
+  showOutcome(loaded);
 }
 
 main.addEventListener("submit", (event) => {
-  event.preventDefault();
   const { target: form, submitter: button } = event;
-  if (button?.ariaDisabled === "true") return;
+  if (form.target) return; // it opens a page to print
+  event.preventDefault();
+  const isEdit = button?.name === "edit";
+  const kind = isEdit ? "edit" : button?.id === "cancel" ? "cancel" : "ask";
+  if (button?.ariaDisabled === "true" || underWay.has(kind)) return;
+  underWay.add(kind);
+  clearTimeout(typing);
   const extra = button?.name ? [[button.name, button.value]] : [];
-  clearTimeout(typing);
-  sent = sent.then(async () => {
-    // A ball may be tapped before the last has been answered, and then goes with the new form.
-    const current = form.isConnected ? form : byId(form.id);
-    if (!current) return;
-    main.ariaBusy = "true";
-    const query = new URLSearchParams([...new FormData(current), ...extra]);
-    const isGet = current.method === "get";
-    const loaded = await (isGet ? load(`${current.action}?${query}`) : post(current, extra));
-    if (button?.id === "cancel") showOutcome(loaded);
-    else show(loaded);
-    main.ariaBusy = null;
-  });
+  const step = () => (isEdit ? edit(button.value) : ask(kind === "ask" ? question() : form, extra));
+  inTurn(step).then(() => underWay.delete(kind));
 });
 
-main.addEventListener("input", ({ target }) => (changedForm = target.form));
-
-main.addEventListener("change", ({ target: input }) => {
-  if (!input.dataset.edit) return;
-  const isTooLarge = input.files?.[0]?.size > Number(input.dataset.most);
-  if (isTooLarge) {
-    input.value = "";
-    input.parentNode.querySelector(".error")?.remove();
-    const error = Object.assign(document.createElement("p"), { className: "error", role: "alert" });
-    error.textContent = input.dataset.tooLarge;
-    input.parentNode.append(error);
-    return;
+// The second click of a double click may come after the reply to the first, as may a held key.
+main.addEventListener("keydown", (event) => {
+  if (event.repeat && event.key === "Enter" && !event.target.matches("textarea")) {
+    event.preventDefault();
   }
-  sent = sent.then(async () => {
-    if (input.isConnected) show(await post(input.form, [["edit", input.dataset.edit]]), true);
-  });
 });
-
-// Only the preview and its error are replaced, so that nothing disturbs the typing.
-main.addEventListener("input", ({ target: box }) => {
-  if (!box.dataset.preview) return;
-  clearTimeout(typing);
-  typing = setTimeout(async () => {
-    const loaded = await post(box.form, [["edit", box.dataset.preview]]);
-    if (!loaded || !box.isConnected) return;
-    const error = loaded.page.getElementById(`${box.id}-error`);
-    byId(`${box.id}-error`)?.remove();
-    box.ariaInvalid = error && "true";
-    if (error) box.parentNode.append(error);
-    byId("preview").replaceChildren(...loaded.page.getElementById("preview").childNodes);
-  }, 400);
-});
-
 main.addEventListener("click", (event) => {
+  if (event.detail > 1 && event.target.closest("button, .button")) return event.preventDefault();
   if (event.target.matches("[data-print]")) {
     const paper = window.open(event.target.href);
     if (!paper) return;
@@ -135,6 +201,57 @@ main.addEventListener("click", (event) => {
   }
 });
 
+main.addEventListener("change", ({ target: input }) => {
+  const { edit: what, onlyFor, most, tooLarge } = input.dataset;
+  if (!what || (onlyFor && input.value !== onlyFor)) return;
+  if (input.files?.[0]?.size > Number(most)) {
+    input.value = "";
+    input.parentNode.querySelector(".error")?.remove();
+    const error = Object.assign(document.createElement("p"), { className: "error", role: "alert" });
+    error.textContent = tooLarge;
+    input.parentNode.append(error);
+    return;
+  }
+  inTurn(() => input.isConnected && edit(what));
+});
+
+main.addEventListener("input", ({ target: box }) => {
+  if (box.form === question()) noteEntries(true);
+  if (!box.dataset.preview) return;
+  // Only the preview and its error are replaced, so that nothing disturbs the typing.
+  clearTimeout(typing);
+  typing = setTimeout(inTurn, 400, async () => {
+    const loaded = box.isConnected && (await post(box.form, [["edit", box.dataset.preview]]));
+    const preview = loaded && loaded.page.getElementById("preview");
+    if (!preview) return;
+    const error = loaded.page.getElementById(`${box.id}-error`);
+    byId(`${box.id}-error`)?.remove();
+    box.ariaInvalid = error && "true";
+    if (error) box.parentNode.append(error);
+    byId("preview").replaceChildren(...preview.childNodes);
+    noteEntries(true);
+  });
+});
+
+// The server draws a draft whole, with its rows and its kind of card. Until then the form is hidden.
+async function restore(draft) {
+  const form = question();
+  const body = new FormData();
+  for (const name of ["_xsrf", "corrects"]) body.set(name, form.elements[name].value);
+  for (const [name, value] of [...JSON.parse(draft), ["edit", "draft"]]) body.append(name, value);
+  const loaded = await load(screenPath(), { method: "POST", body });
+  if (loaded?.response.ok) show(loaded, true);
+  else form.parentNode.hidden = false;
+}
+
 // An earlier address is another answer, which only the server can draw.
 addEventListener("popstate", () => location.pathname === shownAt || location.reload());
-ready();
+if (question()) {
+  drawn = entriesOf(question());
+  const draft = draftOf(shownAt);
+  if (draft && draft !== drawn) {
+    question().parentNode.hidden = true;
+    inTurn(() => restore(draft));
+  } else noteEntries(false);
+  followProgress();
+}

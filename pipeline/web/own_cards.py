@@ -1,0 +1,76 @@
+"""A hall's own cards. An uploaded file stays in the form, as the CSV that a set would have."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import replace
+
+from ..formats.cards import CardSet, read_cards
+from ..formats.cards_csv import cards_csv
+from ..rules import BadFile, InputError
+from ..support.terminal import counted
+from .form import Form, Upload
+from .grids import GRIDS, CardKind, chosen_grid, offer
+from .plain_words import notes_on_upload
+
+FILE = "own cards.csv"
+MAX_CARDS = 10_000
+_FIELDS = ("own_cards", "grid")
+
+
+def edit(form: Form, grids: Mapping[str, CardKind] = GRIDS) -> None:
+    """Take in a file of cards, which also says what kind they are; or put those cards away."""
+    if form["edit"] == "new_cards":
+        form.keep_for_undo("Your own cards were put away.", _FIELDS)
+        form["own_cards"] = ""
+    elif upload := form.upload("cards_file"):
+        form["edit"] = "cards_file"
+        with form.blaming("cards_file"):
+            grid, cards = _of_any_kind(upload, chosen_grid(form, grids), grids)
+        if form["own_cards"]:
+            form.keep_for_undo("Your own cards were replaced.", _FIELDS)
+        form["grid"] = grid
+        form["own_cards"] = cards_csv(cards.deck, cards.ids).decode("utf-8-sig")
+        warnings = [InputError(each.partition(": ")[2]) for each in cards.warnings]
+        form.notes["cards_file"] = notes_on_upload(upload.content, warnings)
+
+
+def _of_any_kind(upload: Upload, chosen: str, grids: Mapping[str, CardKind]) -> tuple[str, CardSet]:
+    try:
+        return chosen, _read(upload, chosen)
+    except InputError:
+        # Cards of words have no ranges, so cards of numbers with a mistake would pass for them.
+        for grid in (name for name in grids if grids[name].of_words == grids[chosen].of_words):
+            with suppress(InputError):
+                return grid, _read(upload, grid)
+        raise
+
+
+def _read(upload: Upload, grid: str) -> CardSet:
+    name = f"cards{upload.suffix}"
+    try:
+        cards = read_cards(upload.content, name, offer(grid).variant)
+        if cards.id_doubts:
+            raise cards.id_doubts[0]
+    except InputError as error:  # its place in the file belongs to the message
+        raise replace(error, plain_fault=f"in the file: {error.cause.partition(': ')[2]}") from None
+    if len(cards.ids) > MAX_CARDS:
+        raise BadFile(f"has more than the limit of {MAX_CARDS:,} cards")
+    if not cards.deck.rows_known:
+        raise BadFile("lists each ticket's numbers by column", "list them row by row")
+    if GRIDS[grid].of_words and not cards.deck.variant.words:
+        raise BadFile("has numbers, and no words", "choose its kind of card above")
+    return cards
+
+
+def about(form: Form) -> str:
+    """The form's own cards in a few words, if it has any."""
+    return counted(len(lines) - 1, "card") if (lines := form["own_cards"].splitlines()) else ""
+
+
+def checked(form: Form) -> CardSet:
+    """The kind of card may have been changed since the upload."""
+    with form.blaming("cards_file"):
+        try:
+            return _read(Upload(".csv", form["own_cards"].encode()), chosen_grid(form))
+        except InputError:
+            raise InputError("your own cards are of another kind", "choose theirs above") from None
