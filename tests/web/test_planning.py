@@ -38,11 +38,10 @@ def contents(folder):
 
 def form_on(reply):
     """What a browser would send of the screen's form."""
-    page, values = reply.body.decode(), {}
-    control = r'<(input|select|textarea)\b([^>]*?)name="(\w+)"([^>]*)>(.*?)(?=</\1>|<input|<select|<textarea|$)'
-    for kind, before, name, after, inside in re.findall(
-        control, page.split("</form>")[0], re.DOTALL
-    ):
+    form, values = reply.body.decode().split("</form>")[0], {}
+    tag = "(?:input|select|textarea)"
+    control = rf'(?s)<({tag})\b([^>]*?)name="(\w+)"([^>]*)>(.*?)(?=</?{tag}|$)'
+    for kind, before, name, after, inside in re.findall(control, form):
         if kind == "textarea":
             value = inside
         elif kind == "select":
