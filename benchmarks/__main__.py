@@ -17,6 +17,7 @@ SECTIONS = (
     "jackpots",
     "money",
     "seasons",
+    "pay",
     "solving",
     "commands",
     "compiling",

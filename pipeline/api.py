@@ -69,13 +69,14 @@ def pay(
     rule: str | Sequence[str] | None = None,
     price: float | Sequence[float] | None = None,
     *,
+    target: float | str | Sequence[float | str] | None = None,
     client: "Client | None" = None,
     monitor: Monitor | None = None,
     overrides: Sequence[str] = (),
     config: str | os.PathLike[str] | None = None,
     **keys: Any,
 ) -> "Dataset":
-    """What one card returns against a pay table.
+    """What one card returns against a pay table, or the prizes that give a return.
 
     >>> rows = [{"pattern": "line", "within": 20, "pays": 40}]
     >>> round(float(pay(rows).return_to_player), 4)
@@ -85,11 +86,15 @@ def pay(
     ----------
     table
         A file, a list of mappings or a DataFrame, with the columns ``pattern``, ``within`` and
-        ``pays``. A list of tables, or a mapping from names to tables, makes a sweep.
+        ``pays``, and if need be ``name``, ``group`` and ``fixed``. A list of tables, or a mapping
+        from names to tables, makes a sweep.
     rule
-        ``"highest"``, the default, pays only the row that pays most; ``"all"`` each that is met.
+        ``"highest"``, the default, pays the highest row of each group; ``"all"`` each that is met.
     price
         Of a card; 1 unless it is given.
+    target
+        A return, as ``0.94`` or ``"94%"``. The prizes that are not fixed are tuned to it, in
+        multiples of ``round``, and ``row_pays`` has them.
     client, monitor, overrides, config, **keys
         As for `sweep`. `pattern` and `cards` are those of the game that ends a row ``within=end``.
 
@@ -97,9 +102,10 @@ def pay(
     -------
     xarray.Dataset
         ``p_paid(row)``, ``return_to_player``, ``std_return`` and ``hit_rate``, each with a standard
-        error that is 0 only if it is exact. Each key that has several values is a dimension.
+        error that is 0 only if it is exact. ``return_low`` and ``return_high`` are the bands for
+        ``plays`` and ``confidence``. Each key that has several values is a dimension.
     """
-    keys |= _given(table=table, rule=rule, price=price)
+    keys |= _given(table=table, rule=rule, price=price, target=target)
     return _run("pay", overrides, keys, config, client, monitor)
 
 

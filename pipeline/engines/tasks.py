@@ -1,7 +1,7 @@
 """The work that a worker can be asked to do."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from time import perf_counter
 from typing import Any, NamedTuple
@@ -80,18 +80,23 @@ class Force:
 
 
 Figures = Mapping[str, Floats]
+UNFINISHED = "unfinished"  # a name among the figures of an errand that has only paused
 
 
 @dataclass(frozen=True)
 class Errand:
-    """Other work, such as pricing a pay table: a function of the engines, and its arguments."""
+    """Other work, such as pricing a pay table: a function of the engines, and its arguments.
+
+    A slow function may pause, so that its work can be kept. It is then called with that as well.
+    """
 
     function: Callable[..., Figures]
     arguments: tuple[Any, ...]
     effort: float  # a guess at its seconds
+    so_far: Figures | None = field(default=None, compare=False)
 
     def __call__(self) -> Figures:
-        return self.function(*self.arguments)
+        return self.function(*self.arguments, *filter(None, [self.so_far]))
 
 
 Task = Play | Solve | Force | Errand

@@ -1,6 +1,7 @@
 """Tables whose columns have names, as a pay table, a programme and a list of head counts are."""
 
 import re
+from collections import Counter
 from collections.abc import Collection, Sequence
 from itertools import pairwise
 from typing import Any, NamedTuple
@@ -9,11 +10,22 @@ from ..rules import BadFile, InputError
 from .amounts import as_plain_number, currency_in, has_amount, is_dash
 from .documents import parse_rows
 from .table import Row, read_rows, sheet_rows
-from .table_columns import CHOICES, LIMIT, MONEY, Columns, check_columns, holds_shares, names_of
+from .table_columns import (
+    CHOICES,
+    LIMIT,
+    MONEY,
+    Columns,
+    check_columns,
+    holds_shares,
+    limits_in,
+    names_of,
+)
 from .text import decode
 from .totals import check_head_counts, is_no_entry
 from .values import Place, blaming, first_few, is_null, quote, too_many
 from .workbook import Cell, is_workbook, read_sheets
+
+OWN_TABLE = "table"  # a cell with its limit, for a record of a file that has a table for each
 
 
 class Record(NamedTuple):
@@ -34,7 +46,7 @@ def read_records(data: bytes, suffix: str, columns: Columns, keys: Collection[st
         records = _from_rows(_filled(read_rows(data)), columns, keys, decode(data))
     if not records:
         raise BadFile("has no rows below its headings")
-    if len(records) > columns.most_rows:
+    if max(Counter(cells.get(OWN_TABLE) for _, cells in records).values()) > columns.most_rows:
         raise too_many("rows", columns.most_rows)
     return records
 
@@ -83,9 +95,7 @@ def _from_sheets(data: bytes, columns: Columns, keys: Collection[str]) -> list[R
     sheets = [sheet for sheet in read_sheets(data) if sheet.rows]
     rows = {each.name: _filled([*sheet_rows(each, len(sheets) > 1, _in_full)]) for each in sheets}
     headed = [
-        name
-        for name, own in rows.items()
-        if any({*columns.needed} <= {*names_of(row.cells, columns)} for row in own)
+        name for name, own in rows.items() if any(_has_the_headings(row, columns) for row in own)
     ]
     if len(headed) > 1 and "players" not in columns.needed:
         raise BadFile(
@@ -94,6 +104,11 @@ def _from_sheets(data: bytes, columns: Columns, keys: Collection[str]) -> list[R
         )
     tables = [rows[name] for name in headed] or [[row for own in rows.values() for row in own]]
     return [record for table in tables for record in _from_rows(table, columns, keys)]
+
+
+def _has_the_headings(row: Row, columns: Columns) -> bool:
+    needed = ["pattern"] if limits_in(row.cells, columns) else columns.needed
+    return {*needed} <= {*names_of(row.cells, columns)}
 
 
 def _in_full(cell: Cell) -> str:
@@ -119,17 +134,18 @@ def _from_rows(
         return _records(Row("", [*columns.needed]), bare, columns, keys)
 
     header = _header(rows, columns)
-    names = names_of(header.cells, columns) if header else []
-    if "pays" in columns.needed and "within" not in names:
-        _refuse_limits_as_headings(header, rows)
     if header is None:
+        if "pays" in columns.needed:
+            _refuse_limits_without_patterns(rows)
         fault = "has no row of headings"
         raise BadFile(f"{fault}, which should name {', '.join(columns.needed)}", plain_fault=fault)
+    names, limits = names_of(header.cells, columns), limits_in(header.cells, columns)
     below = [
         row
         for row in rows[rows.index(header) + 1 :]
         if names_of(row.cells[: header.width], columns) != names[: header.width]  # as on each page
     ]
+    names = ["pays" if at in limits else name for at, name in enumerate(names)]
     for row in below:
         _check_commas(row, names, columns, text)
     return _records(header, below, columns, keys)
@@ -147,15 +163,14 @@ def _header(rows: list[Row], columns: Columns) -> Row | None:
     return rows[max(likeness, key=likeness.__getitem__)] if likeness else None
 
 
-def _refuse_limits_as_headings(header: Row | None, rows: list[Row]) -> None:
+def _refuse_limits_without_patterns(rows: list[Row]) -> None:
     """Without headings that are known, a bare number may as well be a row's own limit or prize."""
-    for row in [header] if header else rows:
-        limits = [c for c in row.cells if LIMIT.fullmatch(c) and (header or not c.isdecimal())]
-        if len(limits) >= (1 if header else 2):
+    for row in rows:
+        limits = [cell for cell in row.cells if LIMIT.fullmatch(cell) and not cell.isdecimal()]
+        if len(limits) >= 2:
             raise InputError(
-                f"{row.place} has the limits in its headings, as in {quote(limits[0])}",
-                "give each pattern and limit a row of its own, under pattern, within and pays",
-                plain_fix="give each pattern and limit a row of its own",
+                f"{row.place} has limits as headings, as in {quote(limits[0])}, but no patterns",
+                "head the column that has them pattern",
             )
 
 
@@ -166,11 +181,12 @@ def _check_commas(row: Row, names: list[str], columns: Columns, text: str) -> No
             f"{row} has more cells than there are headings",
             'put a cell that has a comma in quotes, as in "$1,000", or give it a heading',
         )
+    figures = {*columns.known} - {"name", "group"}
     for at, name in enumerate(names):
         cell, after = row.at(at), row.at(at + 1)
         are_parts = re.fullmatch(r"\D{0,4}\d{1,3}", cell) and re.fullmatch(r"\d{3}(\.\d\d)?", after)
         may_be_cut = are_parts and name in MONEY and f"{cell},{after}" in text
-        if may_be_cut and (after[0] == "0" or names[at + 1] not in columns.known):
+        if may_be_cut and (after[0] == "0" or names[at + 1] not in figures):
             raise InputError(
                 f"{row} may have the amount {cell},{after} cut in two at its comma",
                 "put it in quotes, or drop the comma",
@@ -184,6 +200,8 @@ def _records(
     keys: Collection[str],
     fewest_summed: int = 2,
 ) -> list[Record]:
+    if limits := limits_in(header.cells, columns):
+        return _records_by_limit(header, rows, columns, keys, limits)
     names = names_of(header.cells, columns)
     entries = {number: row for number, row in enumerate(rows, 1) if not is_no_entry(row, names)}
     rows = list(entries.values())
@@ -205,6 +223,25 @@ def _records(
         cells = {name: _usual_form(name, header.at(at), row.at(at)) for name, at in used.items()}
         filled = {name: cell for name, cell in cells.items() if cell}
         records.append(Record(Place(row.place, number), filled))
+    return records
+
+
+def _records_by_limit(
+    header: Row,
+    rows: Sequence[Row],
+    columns: Columns,
+    keys: Collection[str],
+    limits: dict[int, str],
+) -> list[Record]:
+    """A table for each column of prizes. They all have every row, so a blank pays nothing."""
+    if len({*map(int, limits.values())}) < len(limits):
+        raise InputError(f"{header.place or 'it'} has two columns for one limit", "keep one")
+    shared, records = [at for at in range(len(header.cells)) if at not in limits], []
+    headings = Row(header.place, [*map(header.at, shared), "within", "pays"])
+    for at, limit in limits.items():
+        own = [Row(row.place, [*map(row.at, shared), limit, row.at(at)]) for row in rows]
+        for place, cells in _records(headings, own, columns, keys):
+            records.append(Record(place, {"pays": "0", **cells, OWN_TABLE: limit}))
     return records
 
 

@@ -63,8 +63,10 @@ class Columns(NamedTuple):
 COLUMNS = {
     "table": Columns(
         ("pattern", "within", "pays"),
-        (),
-        dict.fromkeys(_LIMITS, "within") | dict.fromkeys(_PRIZES, "pays"),
+        ("name", "group", "fixed"),
+        {"result": "pattern", "outcome": "pattern", "prize_name": "name", "title": "name"}
+        | dict.fromkeys(_LIMITS, "within")
+        | dict.fromkeys(_PRIZES, "pays"),
         1000,
     ),
     "programme": Columns(
@@ -97,6 +99,13 @@ def names_of(headings: Sequence[str], columns: Columns) -> list[str]:
         names = ["no" if name == "game" else name for name in names]
     others = {other: name for other, name in columns.other_names.items() if name not in names}
     return [others.get(name, name) for name in names]
+
+
+def limits_in(headings: Sequence[str], columns: Columns) -> dict[int, str]:
+    """The limit above each column of prizes, if it is a pay table that has one for each limit."""
+    if "pays" not in columns.needed or {"within", "pays"} & {*names_of(headings, columns)}:
+        return {}
+    return {at: limit[1] for at, each in enumerate(headings) if (limit := LIMIT.fullmatch(each))}
 
 
 def is_note(name: str) -> bool:
@@ -139,7 +148,8 @@ def check_columns(
 def _not_used(
     column: str, cell: str, meant: list[str], missing: list[str], is_a_key: bool
 ) -> InputError:
-    could_be = [name for name in missing if name not in ("name", "minutes", *_RARER)][:2]
+    unlikely = ("name", "minutes", "group", "fixed", *_RARER)
+    could_be = [name for name in missing if name not in unlikely][:2]
     fix = "head it note to pass it over"
     plain_fix = f"give it one of the headings above if it is that, or {fix}"
     if meant:

@@ -68,7 +68,7 @@ def _files_of_the_run(folder: Path) -> list[Path]:
         if _RECEIPT in config
         else is_summary_without_receipt(summary),
     }
-    for path in folder.glob("inputs/*/*"):
+    for path in [*folder.glob("inputs/*/*"), *folder.glob("tuned*.csv")]:
         name = path.relative_to(folder).as_posix()
         is_ours[name] = _receipt(name, content_of(path)) in config
     # A config that lies by itself is one that the user has copied, to work on.

@@ -12,12 +12,20 @@ class Prize(NamedTuple):
     goal: Goal
     within: int | None  # None is the call that ends the game
     pays: float
+    group: int = 0
+    or_end: bool = False  # whether the game's end counts, if it is sooner than `within`
+
+    @property
+    def stops(self) -> bool:
+        """Whether the card must have the pattern by the end of the game."""
+        return self.or_end or self.within is None
 
 
 @dataclass(frozen=True)
 class PayTable:
+    """Of the rows that a card meets, the highest of each group is paid."""
+
     rows: tuple[Prize, ...]
-    pays_all: bool = False  # the rows that are met; otherwise only the highest of them
 
     @property
     def from_highest(self) -> list[int]:
@@ -26,4 +34,11 @@ class PayTable:
 
     @property
     def waits_for_the_end(self) -> bool:
-        return any(row.within is None for row in self.rows)
+        return any(row.stops for row in self.rows)
+
+
+class Target(NamedTuple):
+    """What a card should be paid on average, once the prizes that are not fixed are changed."""
+
+    mean: float
+    fixed: tuple[int, ...] = ()  # the places of those rows

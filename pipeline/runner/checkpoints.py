@@ -24,7 +24,7 @@ import numpy as np
 
 from ..engines.simulation import STREAM_VERSION
 from ..engines.tally import DISPENSABLE, Counts, Tally
-from ..engines.tasks import DIGEST, Errand, Figures, Play
+from ..engines.tasks import DIGEST, UNFINISHED, Errand, Figures, Play
 from ..rules import Game, Problem
 from ..rules.identity import fields_that_are_set
 from ..support.files import write_atomically
@@ -144,15 +144,16 @@ class Checkpoints:
         self._write(all_games, checkpoint_key(all_games), {"spans": spans})
 
     def load_figures(self, errand: Errand) -> Figures | None:
-        figures = {}
+        """If two runs have left theirs, those that are finished, or else either."""
+        found: list[Figures] = []
 
         def take(content: dict[str, Any]) -> bool:
             stored = dict(content["figures"]).items()
-            figures.update({name: np.reshape(values, shape) for name, (values, shape) in stored})
+            found.append({name: np.reshape(values, shape) for name, (values, shape) in stored})
             return True
 
         self._to_replace[errand] = self._read(_errand_key(errand), take)
-        return figures or None
+        return min(found, key=lambda figures: UNFINISHED in figures, default=None)
 
     def save_figures(self, errand: Errand, figures: Figures) -> None:
         stored = {name: [np.ravel(each).tolist(), np.shape(each)] for name, each in figures.items()}

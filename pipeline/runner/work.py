@@ -10,7 +10,7 @@ from math import inf
 from typing import Any, NamedTuple
 
 from ..engines.exact import Odds, why_not_exact
-from ..engines.tasks import Counted, Errand, Figures, Force, Play, Reply, Solve, Task
+from ..engines.tasks import UNFINISHED, Counted, Errand, Figures, Force, Play, Reply, Solve, Task
 from ..engines.within import EarlyWin
 from ..plan.outcome import Answer
 from ..plan.plan import Plan, Point
@@ -73,13 +73,15 @@ class Work:
         self._solves += filter(None, dict.fromkeys(map(self._force_of, plan.points)))
         self.errands: dict[Errand, Figures | str] = {}  # or why one failed
         for errand in dict.fromkeys(plan.errands):
-            if self._checkpoints and (kept := self._checkpoints.load_figures(errand)):
+            kept = self._checkpoints.load_figures(errand) if self._checkpoints else None
+            if kept and UNFINISHED not in kept:
                 self.errands[errand] = kept
             else:
-                self._solves.append(errand)
+                self._solves.append(replace(errand, so_far=kept))
         self._early_wins: dict[Force, dict[int, EarlyWin] | str] = {}  # or why there are none
         self._odds: dict[Scenario, Odds | str] = {}  # or why they could not be worked out
-        self._unsaved: set[Job | Errand] = set()
+        self._unsaved: set[Job] = set()
+        self._unsaved_figures: dict[Errand, Figures] = {}
         self._next_save = 0.0
         self._has_sent_games = False
         self.has_slow_workers = False  # that play with NumPy what others play with Numba
@@ -231,9 +233,14 @@ class Work:
 
     def _note_solved(self, task: Solve | Force | Errand, results: Any) -> None:
         if isinstance(task, Errand):
+            has_failed = isinstance(results, str)
+            if not has_failed and UNFINISHED in results:
+                self._unsaved_figures[task] = results
+                self._solves.appendleft(replace(task, so_far=results))
+                return
             self.errands[task] = results
-            if task.effort >= _WORTH_KEEPING:
-                self._unsaved.add(task)
+            if not has_failed and (task.so_far or task.effort >= _WORTH_KEEPING):
+                self._unsaved_figures[task] = results
         elif isinstance(task, Force):
             self._early_wins[task] = results
         else:
@@ -244,14 +251,14 @@ class Work:
     def save(self, now: bool = False) -> None:
         """Write checkpoints, often but never for more than a small share of the time."""
         began = time.monotonic()
-        if self._checkpoints is None or not self._unsaved or (began < self._next_save and not now):
+        is_due = (self._unsaved or self._unsaved_figures) and (now or began >= self._next_save)
+        if self._checkpoints is None or not is_due:
             return
         while self._unsaved:
-            done = self._unsaved.pop()
-            if isinstance(done, Job):
-                self._checkpoints.save(done.all_games, done.to_save())
-            elif not isinstance(figures := self.errands[done], str):
-                self._checkpoints.save_figures(done, figures)
+            job = self._unsaved.pop()
+            self._checkpoints.save(job.all_games, job.to_save())
+        while self._unsaved_figures:
+            self._checkpoints.save_figures(*self._unsaved_figures.popitem())
         self._next_save = began + max(_SAVE_EVERY, 5 * (time.monotonic() - began))
 
     def job_of(self, point: Point) -> Job | None:

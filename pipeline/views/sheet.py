@@ -25,6 +25,8 @@ class Section(NamedTuple):
     text_columns: int  # how many of the first columns hold text and not numbers
     shapes: Sequence[str] = ()  # for each row, its pattern as the dataset holds it
     pictures: Callable[[], Iterable["Picture"]] = tuple  # they are drawn only for a page
+    has_totals: bool = False  # in its last row
+    more: Sequence[Table] = ()  # smaller tables, to follow it
 
     @property
     def table(self) -> Table:
@@ -82,6 +84,7 @@ class Sheet(Report):
         table = section.table
         if table.columns:
             lines.append(render(table).removeprefix("\n"))
+        lines += [f"\n{render(each)}" for each in section.more]
         return "\n".join(lines)
 
     def files(self) -> dict[str, bytes]:

@@ -142,8 +142,10 @@ def test_a_data_frame_follows_the_same_rules(caplog):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("Result,30 Ball Draw,40 Ball Draw\nX,25,3", "line 1 has the limits in its headings"),
-        ("Pattern,30,40\nX,25,3", "line 1 has the limits in its headings"),
+        ("Hand,30 Ball Draw,40 Ball Draw\nX,25,3", "line 1 has limits as headings.* no patterns"),
+        ("Pattern,30,30 balls\nX,25,3", "line 1 has two columns for one limit"),
+        ("Pattern,30,40\nX,$1,000", "cut in two at its comma"),
+        ("Pattern,30,40\nX,25,3", "has 2 tables, one for each limit"),
         ("x,30,25\nline,30,2", "has no row of headings"),
         ("pattern,within,pays (cents)\nx,30,25", "has a unit or a limit in its heading"),
         ("pattern,within,pays,\nx,30,25,7", "column 4, with no heading, has '7'"),

@@ -269,8 +269,9 @@ def test_yaml_a_frame_and_a_workbook_that_shows_rounded_prizes():
         ("line,30,1.2.3", "line 3: pays '1.2.3' is not an amount"),
         ("line,76,2", "line 3: within=76 is past the last of the 75 balls"),
         ("line,soon,2", "line 3: within=soon is not a whole number"),
+        ("line,76 or end,2", "line 3: within=76 or end is past the last of the 75 balls"),
         ("line,,2", "line 3: within is empty"),
-        ("line+x,30,2", "line 3: .* write a pattern file with all_of"),
+        ("line+x,30,2", "line 3: .* join them with .and."),
         ("line,30,2\n" * 1000, "more than the limit of 1,000 rows"),
     ],
     ids=lambda text: text[:20],
@@ -284,6 +285,12 @@ def test_a_bad_row_is_named(line, message):
     ("keys", "message"),
     [
         ({"price": 0}, "a return is a share of the price"),
+        ({"target": 94}, "target=94 is not a share from 1% to 200%; write it as 95% or 0.95"),
+        ({"target": "nan"}, "is not a share"),
+        ({"target": 0.9, "round": 0}, "round=0 is too small"),
+        ({"confidence": 100}, "is not a share from 50% to 99.9%"),
+        ({"plays": 0}, "plays=0 is too small"),
+        ({"plays": []}, "each take from 1 to 10 values"),
         ({"rule": "best"}, "rule 'best' not found"),
         ({"my_cards": 2}, "my_cards does not apply to pay"),
         ({"within": 30}, "within does not apply to pay"),
@@ -301,6 +308,8 @@ def test_bad_keys_are_refused(keys, message):
     ("text", "message"),
     [
         ("pattern,within,pays,notes\nx,40,$1,000", "cut in two at its comma"),
+        ("pattern,within,pays,group\nx,40,$1,500", "cut in two at its comma"),
+        ("pattern,within,pays,fixed\nx,40,5,500", "fixed=500 is neither true nor false"),
         ("pattern;within;pays\nline;30;2,50\nx;40;$1,000", "could be 1000 or about 1"),
         ("pattern,within,pays\nline,30,50p\nx,40,$2", r"line 3: pays '\$2' mixes £ with \$"),
         ("pattern,within,pays\nx,40,2 MIL", "is not an amount"),
@@ -311,10 +320,27 @@ def test_an_amount_is_never_misread_in_silence(text, message):
         pipeline.pay(write("bad.csv", text))
 
 
-def test_rows_that_wait_for_the_end_and_are_certain_or_impossible():
-    found = pipeline.pay(rows(("line", "end", 0.003), ("blackout", "end", 900)), games=2000)
+@pytest.mark.parametrize("keys", [{}, {"cards": 3, "prizes": "all"}, {"calling": "odd_even"}])
+def test_a_certain_event_is_certain(keys):
+    found = pipeline.pay(rows(("line", "end", 1)), **keys)
+    assert (found.return_to_player, found.hit_rate, found.std_return) == (1, 1, 0)
+    assert (found.stderr_return, found.games_played, found.reason) == (0, 0, "")
+    assert (found.return_low == found.return_high).all()
+    assert "over 100%" not in said(found)
+    assert "paid on 100% of cards" in said(found)
+
+
+def test_a_chance_that_only_rounds_to_one_is_not_called_certain():
+    any_cell = {"shapes": [{"any_cells": 1}]}
+    found = pipeline.pay(rows((any_cell, 50, 1), (any_cell, 20, 2)), rule="all")
+    assert "paid on >99.99% of cards" in said(found)
+    assert " 1 >99.99% exact" in said(found)
+
+
+def test_a_row_that_the_end_always_comes_before_is_never_paid():
+    found = pipeline.pay(rows(("line", "end", 0.003), ("blackout", "end", 900)))
     assert list(found.p_paid.values) == [1, 0]
-    assert "is paid about 0.003 on average" in said(found)
+    assert "is paid 0.003 on average" in said(found)
     assert "Row 2 (blackout) can never be paid" in said(found)
 
 
@@ -324,35 +350,123 @@ def test_a_grid_that_lacks_a_pattern_is_skipped_and_says_why():
     assert "row 1" in found.reason.values[1]
 
 
+SEVEN_LINES = rows(*(("line", 15 + 3 * at, 60 - 9 * at) for at in range(7)))
+
+
 @pytest.mark.parametrize(
-    "table", [FOUR_LIMITS, rows(("blackout", 45, 10**5), ("line", 40, 1), ("line", 75, 0.5))]
+    ("table", "rule"),
+    [(FOUR_LIMITS[2:], "highest"), (FOUR_LIMITS[2:], "all"), (SEVEN_LINES, "all")],
 )
-def test_the_stated_straying_holds_for_real_runs_of_cards(table):
-    found = pipeline.pay(table)
-    low, high = map(float, re.search(r"between ([\d.]+)% and ([\d.]+)%", said(found)).groups())
-    chances = [*found.p_paid.values, 0]  # the last takes the rest
-    counts = np.random.default_rng(5).multinomial(1000, chances, 20_000)
-    returns = counts @ [*found.row_pays.values, 0] / 10
-    assert 0.93 < np.mean((low <= returns) & (returns <= high)) < 0.98
+def test_the_bands_cover_runs_of_real_games_as_often_as_they_claim(table, rule):
+    found = pipeline.pay(table, rule=rule, plays=100, confidence=[50, "90%", 0.99])
+    runs, random = 2000, np.random.default_rng(5)
+    marked_at = random.permuted(np.tile(np.arange(1, 76, dtype="u1"), (100 * runs, 1)), axis=1)
+    card = marked_at[:, :25].T.reshape(5, 5, -1).copy()
+    card[2, 2] = 0
+    lines = [
+        *card,
+        *card.swapaxes(0, 1),
+        card[range(5), range(5)],
+        card[range(5), range(4, -1, -1)],
+    ]
+    won_at = {"line": np.max(lines, axis=1).min(axis=0), "corners": card[::4, ::4].max(axis=(0, 1))}
+    paid = [row["pays"] * (won_at[row["pattern"]] <= row["within"]) for row in table]
+    returns = (np.sum if rule == "all" else np.max)(paid, axis=0).reshape(runs, -1).mean(axis=1)
+    for level in (50, 90, 99):
+        band, tail = found.sel(plays=100, confidence=level), (1 - level / 100) / 2
+        low, high = band.return_low.item(), band.return_high.item()
+        allowed = Z_LIMIT * np.sqrt(tail * (1 - tail) / runs)
+        # Returns come in lumps, so a band holds too few once the lumps at its ends are left out.
+        inside = 0.01 * (high - low)
+        for outside, or_at_the_end in (
+            (returns < low, returns < low + inside),
+            (returns > high, returns > high - inside),
+        ):
+            assert outside.mean() - allowed < tail < or_at_the_end.mean() + allowed
 
 
-def test_a_simulated_table_is_marked_kept_and_repeated(client, monkeypatch):
-    keys = {"cards": [2, 20], "pattern": "line", "games": 2000, "checkpoints": "kept"}
+def test_groups_add_and_the_rows_keep_their_names():
+    text = """Name,pattern,within,pays,Group
+        Big X,x,35,100,shapes
+        <Quick> line,line,20,5,Shapes
+        Coverall,blackout,60,200,bonus
+        Posts,four_corners,30,4,bonus"""
+    found = pipeline.pay(write("groups.csv", text), rule=["highest", "all"])
+    assert found.return_to_player[0].item() == pytest.approx(0.622052418, rel=1e-8)
+    assert found.return_to_player[1] > found.return_to_player[0]
+    assert found.row_variance.sum("row").values == pytest.approx(found.std_return.values**2)
+    assert list(found.row_group[0].values) == ["shapes", "shapes", "bonus", "bonus"]
+    assert not found.games_played.any()
+    sheet = said(found.sel(rule="highest"))
+    assert "1 Big X shapes x 35 100 1 in 716.8 exact 13.95%" in sheet
+    assert "total 62.21% 100%" in sheet
+    assert "&lt;Quick&gt; line" in report_files(found)["report.html"].decode()
+
+
+WIDE = 'Result,30 Ball Draw,40 Ball Draw\nCoverall,"8,000",900\nX,25,3\nFour corners,,1\n'
+
+
+def test_a_column_of_prizes_for_each_limit_is_a_sweep_that_repeats():
+    found = pipeline.pay(write("wide.csv", WIDE), output="run", report=False)
+    assert list(found.table.values) == ["wide_30", "wide_40"]
+    for limit, prizes in {30: (8000, 25, 0), 40: (900, 3, 1)}.items():
+        alone = pipeline.pay(
+            rows(*zip(["blackout", "x", "corners"], [limit] * 3, prizes, strict=True))
+        )
+        assert found.return_to_player.sel(table=f"wide_{limit}") == alone.return_to_player.item()
+    Path("wide.csv").unlink()
+    xr.testing.assert_equal(pipeline.pay(config="run"), found)
+    frame = pd.DataFrame({"pattern": ["blackout", "x"], 30: [8000, 25], 40: [900, 3]})
+    assert pipeline.pay(frame).return_to_player[0] == found.return_to_player[0]
+
+
+def test_a_table_that_was_stopped_goes_on_from_its_games(client, monkeypatch):
+    table = rows(("four_corners", "30 or end", 20), ("line", 12, 100))
+    keys = {"cards": 5, "pattern": "x", "games": 30_000, "rule": "all", "client": client}
+    whole = pipeline.pay(table, checkpoints=None, **keys)
+    dealt, deal = [], table_games.deal
+
+    def failing_deal(program, stream, *others, **keys):
+        dealt.append(0 if stream.name.endswith("trial") else stream.games)
+        if np.count_nonzero(dealt) == 4 and dealt[-1]:
+            raise MemoryError
+        return deal(program, stream, *others, **keys)
+
+    monkeypatch.setattr(table_games, "deal", failing_deal)
+    monkeypatch.setattr("pipeline.engines.pay.simulated.monotonic", lambda: np.inf)  # always pause
+    with pytest.raises(pipeline.SweepError, match="MemoryError"):
+        pipeline.pay(table, checkpoints="kept", **keys)
+    lost = dealt[-1]
+    xr.testing.assert_equal(pipeline.pay(table, checkpoints="kept", **keys), whole)
+    assert sum(dealt) - lost == whole.games_played
+    assert len(list(Path("kept").iterdir())) == 1
+
+
+def test_a_simulated_table_is_marked_kept_and_repeated(client, monkeypatch, caplog):
+    keys = {"cards": [2, 20], "pattern": "line", "games": 500, "checkpoints": "kept"}
     table = rows(("four_corners", "end", 20), ("line", 12, 100))
     found = pipeline.pay(table, client=client, **keys)
     assert (found.stderr_return > 0).all()
     assert (found.stderr_p_paid.sel(row=2) == 0).all()
     assert found.return_to_player.sel(cards=2) > found.return_to_player.sel(cards=20)
     assert "a return of about" in said(found.sel(cards=2))
-    assert "above the aim of 0.2%; raise games" in said(found)
+    assert "above the aim of 0.2%, as the games for a row ran out" in said(found)
+    assert "raise games" in caplog.text
+    assert "ends a game of line among 20 cards" in said(found.sel(cards=20))
+    assert "The rows with only a number go on after that game is won" in said(found.sel(cards=20))
     monkeypatch.setattr("pipeline.engines.pay.figures.Simulation", None)
     xr.testing.assert_equal(pipeline.pay(table, **keys), found)
 
 
-def test_without_games_what_is_not_exact_is_left_out_and_said():
-    found = pipeline.pay(rows(("corners", "end", 20)), cards=5, games=0)
+def test_without_games_a_table_that_is_partly_exact_gives_bounds():
+    exact, others = rows(("line", 12, 100), ("line", 25, 2)), rows(("corners", "20 or end", 20))
+    found = pipeline.pay(exact + others, cards=5, games=0)
     assert np.isnan(found.return_to_player)
-    assert "games=0 simulates nothing" in said(found)
+    assert found.min_return == pytest.approx(pipeline.pay(exact).return_to_player.item())
+    assert found.max_return - found.min_return == pytest.approx(
+        20 * stats.hypergeom.pmf(4, 75, 20, 4)
+    )
+    assert "is certain to return between 32.34% and 40.32% on average" in said(found)
 
 
 def test_the_command_writes_a_run_that_repeats_without_its_files(cli):

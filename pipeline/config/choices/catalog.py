@@ -4,7 +4,7 @@ import os
 from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 
 from ...formats.cards import MAX_BYTES as MAX_DECK_BYTES
@@ -68,6 +68,17 @@ class Choice:
         if self.copy is None:
             return self.label
         return f"inputs/{self.group}/{self.label}{self.suffix or self.path.suffix}"
+
+    def written_out(self, rows: Rows) -> "Choice":
+        """A table with these rows, whose copy needs no other file."""
+        return replace(self, rows=rows, copy=rows.standing_alone(), suffix=".yaml")
+
+    @cached_property
+    def parts(self) -> list["Choice"]:
+        """Itself; or a table for each limit, if it has a column of prizes for each."""
+        tables = self.rows.by_limit().items()
+        parts = [replace(self, label=f"{self.label}_{at}").written_out(own) for at, own in tables]
+        return parts or [self]
 
     def cards(self, variant: Variant) -> CardSet:
         """A deck's cards on this grid."""
@@ -307,9 +318,7 @@ class Catalog:
         if group in TABLE_KEYS:
             choose = partial(self.choose, beside=path.parent)
             rows = read_table(unread.copy, path.suffix, group, self.key_names, choose)
-            if copy := rows.standing_alone():
-                return replace(unread, rows=rows, copy=copy, suffix=".yaml")
-            return replace(unread, rows=rows)
+            return unread.written_out(rows) if rows.names_a_file else replace(unread, rows=rows)
         if group == "variant.words":
             words, clues, warnings = read_word_list(
                 unread.copy, path.suffix, self.columns, unread.is_stored

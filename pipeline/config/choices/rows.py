@@ -1,11 +1,12 @@
 """Read a table, and find the pattern and any other choices that each of its rows names."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from ...formats.documents import as_yaml
-from ...formats.records import Record, may_have_decimal_commas, read_records
+from ...formats.records import OWN_TABLE, Record, may_have_decimal_commas, read_records
 from ...formats.table_columns import CHOICES, COLUMNS
 from ...formats.values import blaming
 from ...rules import InputError
@@ -26,8 +27,22 @@ class Rows(NamedTuple):
         """The `Choice` of each record's pattern, or None."""
         return [each.get("pattern") for each in self.choices]
 
-    def standing_alone(self) -> bytes | None:
-        """The table as YAML with the user's own choices written out; None if it names no file."""
+    @property
+    def names_a_file(self) -> bool:
+        return any(each.copy for row in self.choices for each in row.values())
+
+    def by_limit(self) -> dict[str, "Rows"]:
+        """The tables of a file that has a column of prizes for each limit; else nothing."""
+        records, choices = defaultdict(list), defaultdict(list)
+        for (place, cells), chosen in zip(self.records, self.choices, strict=True):
+            own = dict(cells)
+            if limit := own.pop(OWN_TABLE, None):
+                records[limit].append(Record(place, own))
+                choices[limit].append(chosen)
+        return {at: self._replace(records=records[at], choices=choices[at]) for at in records}
+
+    def standing_alone(self) -> bytes:
+        """The table as YAML, with the user's own choices written out."""
         own = [
             {
                 group: {"name": each.label} | each.document
@@ -37,7 +52,7 @@ class Rows(NamedTuple):
             for row in self.choices
         ]
         rows = [cells | choices for (_, cells), choices in zip(self.records, own, strict=True)]
-        return as_yaml({"rows": rows}) if any(own) else None
+        return as_yaml({"rows": rows})
 
 
 def read_table(

@@ -14,7 +14,7 @@ from typing import Any
 from ...formats.documents import as_yaml
 from ...formats.python_values import is_written_out
 from ...formats.values import blaming, canonical, not_found, shown, spell
-from ...plan.keys import FILE_KEYS, GROUPS, KeyTable
+from ...plan.keys import FILE_KEYS, GROUPS, TABLE_KEYS, KeyTable
 from ...plan.pace import PACE_KEYS
 from ...rules import InputError
 from ..choices.catalog import Catalog, Choice
@@ -72,7 +72,8 @@ class Resolver:
             written = self.of_the_sets(key, point, given) or self.written(key, point, given)
             if not written and (key not in self.table or self.table[key].role != "list"):
                 raise InputError(f"{key}=[] has no values", "give at least one")
-            return [self._check(key, each, given) for each in written]
+            checked = [self._check(key, each, given) for each in written]
+        return [part for each in checked for part in each.parts] if key in TABLE_KEYS else checked
 
     def default_to(self, key: str, value: Any) -> None:
         """Change a key's default, for a verb whose defaults depend on its other keys."""

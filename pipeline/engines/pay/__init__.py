@@ -1,6 +1,8 @@
 """One card against a pay table: exact where it can be, and otherwise simulated row by row."""
 
+from .bands import bands
 from .figures import price_table
 from .simulated import Budget
+from .tuning import tune
 
-__all__ = ["Budget", "price_table"]
+__all__ = ["Budget", "bands", "price_table", "tune"]

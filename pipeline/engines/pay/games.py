@@ -7,15 +7,16 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ...rules import Goal, Question, Scenario
+from ...rules import Game, Goal, Question, Scenario
 from ..exact.binomial import Floats
 from ..exact.one_strip import shares_no_ball
 from ..simulation import Stream
-from ..simulation.numpy_kernel import call, deal, mark, play
+from ..simulation.numpy_kernel import Generators, call, deal, mark, play
 from ..simulation.numpy_kernel.score import score
 from ..simulation.program import Bytes, compile_game
 from ..within.games import call_early
 from .forcing import MOST_WAYS, force_calls
+from .rivals import can_be_worked_out, draw_wins
 from .rows import Row
 
 
@@ -25,6 +26,7 @@ class Played(NamedTuple):
     marked_at: Bytes  # (cell, game), counted from 0 as the kernel does
     ends: NDArray[np.int64]  # (game,) the last call
     weight: Floats  # (game,) how many ordinary games it stands for
+    won_at: dict[Game, Bytes]  # a cache, since rows may share a pattern
     heaviest: float = 1.0  # the most that one of them could have weighed
 
 
@@ -33,7 +35,9 @@ class TableGames:
 
     def __init__(self, rows: Sequence[Row], scenario: Scenario) -> None:
         game, variant = scenario.game, scenario.game.variant
-        self._rows, self._has_end = rows, any(row.within is None for row in rows)
+        self._rows, self._has_end = rows, any(row.stops for row in rows)
+        self._whole = scenario
+        self.has_exact_rivals = self._has_end and can_be_worked_out(scenario)
         # A first stage that any cell wins makes the kernel deal the whole card.
         cells = tuple(
             (cell,)
@@ -42,7 +46,8 @@ class TableGames:
         )
         any_cell = Goal(variant.rows, variant.columns, cells, ("",) * len(cells))
         if self._has_end:
-            game, cards = replace(game, earlier=(any_cell, *game.earlier)), scenario.cards
+            game = replace(game, earlier=(any_cell, *game.earlier))
+            cards = 1 if self.has_exact_rivals else scenario.cards
         else:
             game, cards = replace(rows[0].game, goal=any_cell), 1
         self.scenario = Scenario(game, cards, Question(draws_my_cards=True))
@@ -54,8 +59,8 @@ class TableGames:
     def can_force(self, number: int) -> bool:
         return self.is_shuffled or self._rows[number].ways.count <= MOST_WAYS
 
-    def ordinary(self, stream: Stream) -> Played:
-        return self._played(self._deal(stream), call(self._program, stream))
+    def ordinary(self, stream: Stream, number: int | None = None) -> Played:
+        return self._played(stream, self._deal(stream), call(self._program, stream), number)
 
     def forced(self, stream: Stream, number: int, limit: int) -> Played:
         """Games in which our card has the pattern of the row with that number by call `limit`."""
@@ -69,23 +74,42 @@ class TableGames:
             assert ways.listed is not None
             ordinary = call(self._program, stream)
             called_at, weight = force_calls(stream, game, ordinary, card, ways.listed, limit)
-        played = self._played(hands, called_at)
+        played = self._played(stream, hands, called_at, number)
         complete = ways.count_complete(played.marked_at[cells], limit)
-        return played._replace(weight=weight / complete.clip(1), heaviest=weight.max())
+        heaviest, weight = weight.max(), played.weight * weight / complete.clip(1)
+        return played._replace(weight=weight, heaviest=heaviest)
 
     def won_at(self, number: int, played: Played) -> Bytes:
         """The call on which our card has a row's pattern, in each game."""
-        own = played.marked_at[self._cells[number], None]
-        return np.asarray(score(self._scorers[number], 0, 0, own).won_at[0] + 1)
+        game = self._rows[number].game
+        if game not in played.won_at:
+            own = played.marked_at[self._cells[number], None]
+            played.won_at[game] = score(self._scorers[number], 0, 0, own).won_at[0] + 1
+        return played.won_at[game]
 
     def meets(self, number: int, played: Played) -> NDArray[np.bool_]:
-        return self.won_at(number, played) <= (self._rows[number].within or played.ends)
+        row, won_at = self._rows[number], self.won_at(number, played)
+        return (won_at <= row.within) & (won_at <= played.ends if row.stops else True)
 
     def _deal(self, stream: Stream) -> list[Bytes]:
         return list(deal(self._program, stream, self.scenario.cards, shuffle_deck=True)[0])
 
-    def _played(self, hands: Sequence[Bytes], called_at: Bytes) -> Played:
-        ends = np.full(called_at.shape[1], self.scenario.game.calls)
+    def _played(
+        self, stream: Stream, hands: Sequence[Bytes], called_at: Bytes, number: int | None
+    ) -> Played:
+        """Exact rivals wait for the row with that number, and a game weighs the chance of that."""
+        ends, weight = np.full(stream.games, self.scenario.game.calls), np.ones(stream.games)
         if self._has_end:
             ends = play(self._program, called_at, hands)[-1].ended_at.astype(np.int64) + 1
-        return Played(mark(called_at, hands[0][:, :1])[:, 0], ends, np.ones(len(ends)))
+        played = Played(mark(called_at, hands[0][:, :1])[:, 0], ends, weight, {})
+        if not self.has_exact_rivals:
+            return played
+        earliest = np.ones(stream.games, np.uint8)
+        if number is not None and self._rows[number].stops:
+            earliest = self.won_at(number, played)
+        fractions = Generators(stream.branch("rivals")).fractions()
+        game = self.scenario.game
+        pools = called_at.reshape(-1, game.variant.pool_size, stream.games)
+        by_pool = dict(zip(game.cells_by_pool, pools, strict=False))
+        wins, weight = draw_wins(self._whole, by_pool, earliest, fractions)
+        return played._replace(ends=np.minimum(ends, wins), weight=weight)

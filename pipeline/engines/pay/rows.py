@@ -1,5 +1,6 @@
 """The rows of a pay table as the engines want them, and the three figures that each row has."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from enum import IntEnum
@@ -8,24 +9,30 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...rules import Game, Goal
-from ...rules.pay_table import Prize
+from ...rules import Game, Goal, Scenario
+from ...rules.pay_table import PayTable
 from ..within.ways import Ways
 from .urns import wild_groups
 
 
 class Figure(IntEnum):
-    MET = 0  # the chance that the card meets the row
-    HIGHEST = 1  # the chance that it meets this row and no higher one
-    TOTAL = 2  # the mean of what all the rows that are met pay, counting 0 unless this one is
+    PAID = 0  # the chance that the card meets this row, and no higher one of its group
+    HIGHEST = 1  # the chance that it meets this row, and no higher one of any group
+    TOTAL = 2  # the mean of what all the groups pay, counting 0 unless this row is paid
 
 
 class Row(NamedTuple):
-    place: int  # in the user's table
     game: Game  # of one stage, which is this row's pattern
     ways: Ways
-    within: int | None
-    pays: float
+    within: int
+    stops: bool = False  # at the end of the game, if that is sooner
+    place: int = 0  # in the user's table
+    pays: float = 0
+    group: int = 0
+
+    @property
+    def is_certain(self) -> bool:
+        return self.within == self.game.calls and not self.stops
 
     def may_be_complete_by(self, call: int) -> bool:
         """False only if so many calls mark fewer balls than any of the row's ways has cells."""
@@ -33,28 +40,57 @@ class Row(NamedTuple):
         return self.ways.bound(min(call + wild, self.game.calls)) > 0
 
 
-def rows_that_can_be_met(game: Game, prizes: Sequence[Prize], order: Sequence[int]) -> list[Row]:
-    """In the given order. Rows with one pattern share their game."""
+def rows_that_can_be_paid(table: PayTable, scenario: Scenario) -> list[Row]:
+    """From the highest. Rows with one pattern share their game, and only stop where that counts."""
+    game = scenario.game
     alone = replace(game, earlier=(), prizes=1)
     if not game.calling.wild:  # then a card's chances are the same whichever numbers it has
         alone = replace(alone, deck=None, strips=False)
 
     @cache
-    def laid_out(goal: Goal) -> tuple[Game, Ways] | None:
+    def laid_out(goal: Goal) -> Row | None:
         own = replace(alone, goal=goal)
-        return (own, Ways(own)) if own.winnable else None
+        return Row(own, Ways(own), game.calls) if own.winnable else None
 
-    rows = []
-    for place in order:
-        goal, within, pays = prizes[place]
-        within = None if within is None else min(within, game.calls)
-        found = laid_out(goal)
-        if found is None:
+    def may_be_cut_short(row: Row) -> bool:
+        """Not if the game cannot end so soon, or must wait until this card has the row."""
+        stages = [*filter(None, map(laid_out, game.goals))]
+        if not all(stage.may_be_complete_by(row.within - 1) for stage in stages):
+            return False
+        waits_for_us = game.prizes_among(scenario.cards) == scenario.cards
+        awaited = stages if scenario.cards == 1 else stages[-1:] * waits_for_us
+        awaited = [each._replace(within=row.within, stops=True) for each in awaited]
+        return not any(_is_outdone(each, [row]) for each in awaited)
+
+    rows, groups = [], defaultdict[int, list[Row]](list)
+    for place in table.from_highest:
+        prize = table.rows[place]
+        if (row := laid_out(prize.goal)) is None:
             continue
-        row = Row(place, *found, within, pays)
-        if row.may_be_complete_by(within) if within else not _is_too_late(row, game):
+        within = min(prize.within or game.calls, game.calls)
+        row = Row(row.game, row.ways, within, prize.stops, place, prize.pays, prize.group)
+        row = row._replace(stops=row.stops and may_be_cut_short(row))
+        is_in_time = row.may_be_complete_by(within) and not (row.stops and _is_too_late(row, game))
+        if is_in_time and not _is_outdone(row, groups[row.group]):
             rows.append(row)
+            groups[row.group].append(row)
     return rows
+
+
+def in_groups(rows: Sequence[Row]) -> list[list[Row]]:
+    groups = defaultdict(list)
+    for row in rows:
+        groups[row.group].append(row)
+    return list(groups.values())
+
+
+def not_outdone(rows: Sequence[Row]) -> list[Row]:
+    """Those of the rows that can be the highest, whatever their groups."""
+    found: list[Row] = []
+    for row in rows:
+        if not _is_outdone(row, found):
+            found.append(row)
+    return found
 
 
 def _is_too_late(row: Row, game: Game) -> bool:
@@ -77,14 +113,15 @@ def _as_markings(row: Row) -> np.ndarray:
     return marked_at
 
 
-def is_outdone(row: Row, higher: Sequence[Row]) -> bool:
+def _is_outdone(row: Row, higher: Sequence[Row]) -> bool:
     """Whether each of the row's ways to win holds a way of some higher row that has as long."""
+    higher = [each for each in higher if each.within >= row.within and each.stops <= row.stops]
+    if any(each.is_certain or each.game is row.game for each in higher):
+        return True
     if row.ways.listed is None:
         return False
     marked_at = _as_markings(row)
     for other in higher:
-        never_sooner = row.game.calls if row.within is None else row.within
-        if other.within == row.within or (other.within or 0) >= never_sooner:
-            holds = other.ways.count_complete(marked_at[list(other.game.live_cells)], 1)
-            marked_at = marked_at[:, holds == 0]
+        holds = other.ways.count_complete(marked_at[list(other.game.live_cells)], 1)
+        marked_at = marked_at[:, holds == 0]
     return not marked_at.size

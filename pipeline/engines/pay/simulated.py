@@ -1,30 +1,28 @@
-"""Estimate a pay table row by row: which games each row gets, how many, and what they show."""
+"""Estimate a pay table row by row: how many games each row gets, and what they show."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
-from functools import cached_property
-from itertools import pairwise
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from time import monotonic
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ...rules import Scenario
-from ..exact import exact_odds, why_not_exact
+from ...rules.pay_table import Target
 from ..exact.binomial import Floats
 from ..simulation import Stream
 from ..stopping import stop_if_withdrawn
 from ..uncertainty import standard_error
 from ..within.estimates import RELATIVE_ERROR, first_games
 from .games import Played, TableGames
-from .rows import Figure, Row
+from .rows import Figure, Row, in_groups
+from .strata import Stratum, strata_of
 
 MOST_UNSEEN_ROWS = 10  # that each get all their games; more rows share the games of so many
 _FIRST_GAMES = 2000
 _GAMES_FOR_ROWS = 10**6  # in all, for rows that are seldom paid and hardly move the return
+_MORE_IF_IT_STOPS = 8  # times as many for a row that stops, since many of its games end too soon
 _BLOCK = 2**14  # games at a time, among few cards
-_CALLS_IN_A_PART = 2
-_COMMON = 0.02  # a row that is met more often gains little from forcing
 _ROUGH = 0.05  # a chance with a larger relative error rests on few games
 
 
@@ -34,90 +32,123 @@ class Budget(NamedTuple):
     aim: float  # for the standard error of the mean prize
     games: int  # the most for one row
     if_unseen: int  # the fewest for a row that is paid in none of them
-
-
-@dataclass
-class _Stratum:
-    """The games in which a row's pattern comes after one call and by another, and their sums."""
-
-    number: int  # of the row
-    after: int
-    by: int
-    stream: str  # its name
-    is_forced: bool = True
-    at_most: float = 1.0  # a bound on their chance, which is known without playing them
-    games: int = 0
-    heaviest: float = 0.0  # the most that a game could weigh
-    sums: Floats = field(default_factory=lambda: np.zeros(len(Figure)))
-    squares: Floats = field(default_factory=lambda: np.zeros(len(Figure)))
-
-    @property
-    def means(self) -> Floats:
-        return self.sums / self.games
-
-    def errors(self, largest: Floats) -> Floats:
-        """The standard error of each figure, given the `largest` that it can be in one game."""
-        variances = (self.squares / self.games - self.means**2).clip(0)
-        seen = standard_error(variances, self.games, one_game=self.means)
-        unseen = standard_error(0, self.games, one_game=self.heaviest)
-        return np.where(self.sums > 0, seen, largest * min(unseen, self.at_most))
+    target: Target | None = None  # then the aim is for the prizes as they will be, once tuned
 
 
 class Simulation:
-    """Each row has games of its own, which are forced to meet it if that is rare."""
+    """Each row has games of its own, which are forced to meet it if that is rare.
 
-    def __init__(self, rows: Sequence[Row], scenario: Scenario, pays_all: bool, seed: int) -> None:
-        self._rows, self._scenario, self._pays_all, self._seed = rows, scenario, pays_all, seed
-        self._games = TableGames(rows, scenario)
+    `known` has the exact (figure, row), and NaN elsewhere. `wanted` are the rows to simulate.
+    """
+
+    def __init__(
+        self,
+        rows: Sequence[Row],
+        scenario: Scenario,
+        seed: int,
+        budget: Budget,
+        known: Floats,
+        wanted: Sequence[int],
+    ) -> None:
+        self._rows, self._budget, self._known = rows, budget, known
+        self._games, self._is_wild = TableGames(rows, scenario), bool(scenario.game.calling.wild)
+        self._name = f"pay {self._games.scenario.game.digest} {scenario.cards} {seed}"
+        self._groups = in_groups(rows)
+        self._largest = np.array([1, 1, sum(group[0].pays for group in self._groups)])
         self._cards = self._games.scenario.cards
-        self._paid = Figure.MET if pays_all else Figure.HIGHEST
-        self._largest = np.ones(len(Figure))
-        self._largest[Figure.TOTAL] = sum(row.pays for row in rows)
-
-    def figures(self, wanted: Sequence[int], budget: Budget) -> tuple[Floats, int]:
-        """For the wanted rows: (value or error, figure, row), and how many games that took."""
-        trial = self._games.ordinary(Stream(self._stream("trial"), 0, first_games(self._cards)))
-        by_row = [self._parts(number, trial) for number in wanted]
+        trial = self._games.ordinary(Stream(f"{self._name} trial", 0, first_games(self._cards)))
+        self._by_row = {at: strata_of(at, rows[at], scenario, self._games, trial) for at in wanted}
+        self._parts = [part for parts in self._by_row.values() for part in parts]
         first = min(_FIRST_GAMES, first_games(self._cards))
-        more = [np.full(len(each), budget.games // len(each)).clip(1, first) for each in by_row]
-        while any(each.any() for each in more):
-            for parts, each in zip(by_row, more, strict=True):
-                for part, games in zip(parts, each.tolist(), strict=True):
-                    self._play(part, games)
-            needs = zip(by_row, self._games_needed(by_row, budget), strict=True)
-            more = [_next_round(parts, needed, budget.games) for parts, needed in needs]
-        played = sum(part.games for parts in by_row for part in parts)
-        return np.stack([*map(self._estimates, by_row)], axis=-1), played
+        for part in self._parts:
+            part.wanted = max(min(budget.games // len(self._by_row[part.number]), first), 1)
 
-    def _games_needed(self, by_row: Sequence[Sequence[_Stratum]], budget: Budget) -> list[Floats]:
-        """Neyman's allocation: each part gets games in proportion to how much it may vary."""
-        chances = [sum(part.means[self._paid] for part in parts) for parts in by_row]
-        deviations = [
-            self._errors(parts)[:, self._paid] * np.sqrt([part.games for part in parts])
-            for parts in by_row
-        ]
-        pays = [self._rows[parts[0].number].pays for parts in by_row]
-        in_money = sum(prize * each.sum() for prize, each in zip(pays, deviations, strict=True))
-        most = max(_GAMES_FOR_ROWS // sum(map(len, by_row)), 10 * _FIRST_GAMES)
-        if_unseen = budget.if_unseen * MOST_UNSEEN_ROWS / max(chances.count(0), MOST_UNSEEN_ROWS)
-        needed = []
-        for chance, prize, each in zip(chances, pays, deviations, strict=True):
-            if chance:
-                for_the_row = (each * each.sum() / (RELATIVE_ERROR * chance) ** 2).clip(max=most)
+    @property
+    def games(self) -> int:
+        return sum(part.games for part in self._parts)
+
+    def as_numbers(self) -> dict[str, Floats]:
+        return {f"stratum {at}": part.as_numbers() for at, part in enumerate(self._parts)}
+
+    def restore(self, numbers: Mapping[str, Floats]) -> None:
+        for at, part in enumerate(self._parts):
+            part.restore(numbers[f"stratum {at}"])
+
+    def play(self, until: float) -> bool:
+        """Whether it finished before that time. Where it pauses has no effect on its figures."""
+        block = max(min(_BLOCK, 32 * _BLOCK // self._cards), 1)
+        while behind := [part for part in self._parts if part.games < part.wanted]:
+            part = behind[0]
+            name = f"{self._name} {self._rows[part.number].place} {part.by}"
+            batch = Stream(name, part.games, min(part.games + block, part.wanted))
+            stop_if_withdrawn()
+            if part.by:
+                self._add(part, self._games.forced(batch, part.number, part.by))
             else:
-                for_the_row = if_unseen * each / (each.sum() or 1)
-            needed.append(np.maximum(for_the_row, prize * each * in_money / budget.aim**2))
-        return needed
+                self._add(part, self._games.ordinary(batch, part.number))
+            if len(behind) == 1 and part.games == part.wanted:
+                self._plan_next_round()
+            elif monotonic() > until:
+                return False
+        return True
 
-    def _estimates(self, parts: Sequence[_Stratum]) -> Floats:
-        """A row's (value or error, figure)."""
-        values = np.sum([part.means for part in parts], axis=0)
-        return np.array([values, np.linalg.norm(self._errors(parts), axis=0)])
+    def figures(self) -> Floats:
+        """The (value or error, figure, row), with those that were known."""
+        found = np.array([self._known, 0 * self._known])
+        for number, parts in self._by_row.items():
+            own = [sum(part.means for part in parts), np.linalg.norm(self._errors(parts), axis=0)]
+            found[..., number] = np.where(np.isnan(found[..., number]), own, found[..., number])
+        return found
 
-    def _errors(self, parts: Sequence[_Stratum]) -> Floats:
+    def totals(self, highest: Floats) -> Floats:
+        """What all the groups pay, (amount or chance, outcome), given who is the highest row."""
+        found: dict[float, float] = Counter()
+        for number, row in enumerate(self._rows):
+            seen: dict[float, float] = Counter()
+            for part in self._by_row.get(number, ()):
+                for total, weight in part.totals.items():
+                    seen[total] += weight / part.games
+            in_all = sum(seen.values())
+            for total, weight in seen.items() if in_all else [(row.pays, 1)]:
+                found[total] += highest[number] * weight / (in_all or 1)
+        return np.array([list(found), list(found.values())])
+
+    def _plan_next_round(self) -> None:
+        """Neyman's allocation: each part gets games in proportion to how much it may vary."""
+        budget, chances = self._budget, self.figures()[0, Figure.PAID]
+        deviations = {
+            number: self._errors(parts)[:, Figure.PAID] * np.sqrt([part.games for part in parts])
+            for number, parts in self._by_row.items()
+            if np.isnan(self._known[:, number]).any()
+        }
+        pays = self._pays(chances) * np.isnan(self._known[Figure.PAID])
+        in_money = sum(pays[number] * each.sum() for number, each in deviations.items())
+        unseen = sum(not chances[number] for number in deviations)
+        if_unseen = budget.if_unseen * MOST_UNSEEN_ROWS / max(unseen, MOST_UNSEEN_ROWS)
+        for number, each in deviations.items():
+            most = max(_GAMES_FOR_ROWS // len(deviations), 10 * _FIRST_GAMES)
+            if self._rows[number].stops:
+                most *= _MORE_IF_IT_STOPS
+            for_the_row = if_unseen
+            if chance := chances[number]:
+                for_the_row = min((each.sum() / (RELATIVE_ERROR * chance)) ** 2, most)
+            for_the_return = pays[number] * each * in_money / budget.aim**2
+            needed = np.maximum(for_the_row * each / (each.sum() or 1), for_the_return)
+            _want_more(self._by_row[number], needed, budget.games)
+
+    def _pays(self, chances: Floats) -> Floats:
+        """The prizes; or for a target, about what they will be."""
+        pays, target = np.array([row.pays for row in self._rows], float), self._budget.target
+        if target is not None:
+            is_free = np.array([row.place not in target.fixed for row in self._rows])
+            if free := pays @ (chances * is_free):
+                pays[is_free] *= max(target.mean - (pays @ chances - free), 0) / free
+        return pays
+
+    def _errors(self, parts: Sequence[Stratum]) -> Floats:
         """The standard errors of a row's parts, (part, figure)."""
         errors = np.array([part.errors(self._largest) for part in parts])
-        if not self._scenario.game.calling.wild:
+        if not self._is_wild:
             return errors
         # A lucky card, which was not yet dealt, may meet the row by its wild numbers alone. So a
         # figure that rests on few games is no surer than if they had been ordinary ones.
@@ -126,64 +157,37 @@ class Simulation:
         unseen = [min(standard_error(0, part.games), part.at_most) for part in parts]
         return np.asarray(np.maximum(errors, np.outer(unseen, self._largest * is_rough)))
 
-    def _parts(self, number: int, trial: Played) -> list[_Stratum]:
-        """Some trial games show whether the row is common, and how long a game may last."""
-        row, last = self._rows[number], self._scenario.game.calls
-        if row.within and self._games.is_shuffled:
-            is_common = row.ways.bound(row.within) >= 1
-        else:
-            is_common = self._games.meets(number, trial).mean() > _COMMON
-        if is_common or not self._games.can_force(number):
-            return [_Stratum(number, 0, last, self._stream(row.place), is_forced=False)]
-        if row.within:
-            return [_Stratum(number, 0, row.within, self._stream(row.place))]
-        # A rare pattern comes in time mostly in long games, so those are cut into short parts.
-        stop = min(int(trial.ends.max()) + 3 * _CALLS_IN_A_PART, last)
-        edges = [0, *range(int(np.median(trial.ends)), stop, _CALLS_IN_A_PART), last]
-        return [
-            _Stratum(number, *span, self._stream((row.place, span)), at_most=self._lasts[span[0]])
-            for span in pairwise(edges)
-            if row.may_be_complete_by(span[1])
-        ]
-
-    @cached_property
-    def _lasts(self) -> Floats:
-        """The chance that the game goes on after 0, 1, 2, ... calls; or 1, if it is not known."""
-        game, cards = self._scenario.game, self._scenario.cards
-        if why_not_exact(game, cards):
-            return np.ones(game.calls)
-        return exact_odds(game, [cards])[0].pmf[::-1].cumsum()[::-1]
-
-    def _stream(self, name: object) -> str:
-        return f"pay {self._games.scenario.game.digest} {self._cards} {self._seed} {name}"
-
-    def _play(self, part: _Stratum, games: int) -> None:
-        block = max(min(_BLOCK, 32 * _BLOCK // self._cards), 1)
-        for batch in Stream(part.stream, part.games, part.games + games).batches(block):
-            stop_if_withdrawn()
-            if part.is_forced:
-                self._add(part, self._games.forced(batch, part.number, part.by))
-            else:
-                self._add(part, self._games.ordinary(batch))
-
-    def _add(self, part: _Stratum, played: Played) -> None:
-        rows = range(len(self._rows) if self._pays_all else part.number + 1)
-        met = np.array([self._games.meets(number, played) for number in rows])
-        own = played.weight * met[part.number]
-        if part.after:
-            own *= self._games.won_at(part.number, played) > part.after
-        total_pay = [row.pays for row in self._rows] @ met if self._pays_all else 0
-        values = np.array([own, own * ~met[: part.number].any(axis=0), own * total_pay])
+    def _add(self, part: Stratum, played: Played) -> None:
+        has_groups, games = len(self._groups) > 1, self._games
+        weight = played.weight * part.shares[games.won_at(part.number, played)]
+        total, is_taken = np.zeros(len(weight)), np.zeros(len(weight), bool)
+        by_group = {group[0].group: is_taken.copy() for group in self._groups}
+        for number, row in enumerate(self._rows if has_groups else self._rows[: part.number + 1]):
+            is_paid = games.meets(number, played) & ~by_group[row.group]
+            if number == part.number:
+                paid, highest = weight * is_paid, weight * (is_paid & ~is_taken)
+            if has_groups or number == part.number:
+                total += row.pays * is_paid
+            by_group[row.group] |= is_paid
+            is_taken |= is_paid
+        values = np.array([paid, highest, paid * total])
         part.sums += values.sum(axis=1)
         part.squares += (values**2).sum(axis=1)
-        part.games += len(own)
+        part.games += len(weight)
         part.heaviest = max(part.heaviest, played.heaviest)
+        if has_groups:
+            amounts, which = np.unique(total, return_inverse=True)
+            for amount, each in zip(amounts, np.bincount(which, highest), strict=True):
+                if each:  # three digits keep the outcomes few
+                    part.totals[float(f"{amount:.3g}")] += each
 
 
-def _next_round(parts: Sequence[_Stratum], needed: Floats, budget: int) -> NDArray[np.int64]:
-    """How many games to add to each of a row's parts. They share what is left of its budget."""
+def _want_more(parts: Sequence[Stratum], needed: Floats, budget: int) -> None:
+    """Add a round of games to a row's parts. They share what is left of its budget."""
     games = np.array([part.games for part in parts])
-    totals = np.ceil(np.minimum(1.1 * needed, 4 * games)).astype(np.int64)
+    totals = np.ceil(np.minimum(1.05 * needed, 4 * games)).astype(np.int64)
     more = np.where(needed > games, totals - games, 0)
-    left = max(budget - games.sum(), 0)
-    return more if more.sum() <= left else (more / more.sum() * left).astype(np.int64)
+    if more.sum() > (left := max(budget - games.sum(), 0)):
+        more = (more / more.sum() * left).astype(np.int64)
+    for part, each in zip(parts, more.tolist(), strict=True):
+        part.wanted += each

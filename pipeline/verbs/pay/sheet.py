@@ -1,156 +1,125 @@
-"""A pay table's maths sheet: each row's chance, the return, the hit rate and the deviation."""
+"""A pay table's maths sheet: a line for each row, the totals, and bands for many plays."""
 
-from collections.abc import Iterator
 from math import isnan
 
 import numpy as np
 
-from ...results.chances import Chance
-from ...results.points import Floats
+from ...engines.pay import bands
+from ...results.chances import Chance, first_place
 from ...support.terminal import counted
 from ...views.figures import ABOUT, SIMULATED, marked
-from ...views.money import money, written
+from ...views.money import written
 from ...views.points import Points
 from ...views.sentences import Finding
 from ...views.sheet import Section, Sheet
-from ...views.wording import listed
-
-_RUNS = 10_000  # of so many cards each, from which the straying is judged
-_MOST_NAMED = 8
+from ...views.table import Table
+from . import USUAL_BANDS
+from .findings import bounds, findings, of_rows
 
 
 def pay_sheet(points: Points) -> Sheet:
-    return Sheet(points, "Pay table", _in_full, _in_brief, _range_of_returns, ["price"])
+    said = ["price", "rule", "target", "round"]
+    return Sheet(points, "Pay table", _in_full, _in_brief, _range_of_returns, said)
 
 
 def _in_full(point: Points) -> Section:
-    count = np.count_nonzero(point["row_pattern"][0])
-    patterns, pays = point["row_pattern"][0, :count], point["row_pays"][0, :count]
-    chances = [*map(Chance, point["p_paid"][0, :count], point["stderr_p_paid"][0, :count])]
-    parts = pays / point["price"][0]
+    currency, pays = point.dataset.attrs["currency"], of_rows(point, "row_pays")
+    chances = [*map(Chance, of_rows(point, "p_paid"), of_rows(point, "stderr_p_paid"))]
+    returned = Chance(point["return_to_player"][0], point["stderr_return"][0])
+    hits = Chance(point["hit_rate"][0], point["stderr_hit_rate"][0])
+    parts = zip(chances, pays / point["price"][0], strict=True)
+    drafts = zip(of_rows(point, "row_draft_pays"), of_rows(point, "row_fixed"), strict=True)
+    are_apart = np.isclose(sum(each.value for each in chances), hits.value, rtol=1e-9)
     columns = {
-        "row": [str(row) for row in point.dataset["row"].values[:count]],
-        "pattern": [point.pattern_name(pattern) for pattern in patterns],
-        "within": list(point["row_within"][0, :count]),
-        "pays": [written(each, point.dataset.attrs["currency"]) for each in pays],
-        "chance": [_odds(chance, SIMULATED) for chance in chances],
+        "row": [*map(str, point.dataset["row"].values[: len(pays)]), "total"],
+        "name": [*of_rows(point, "row_name"), ""],
+        "group": [*of_rows(point, "row_group"), ""],
+        "pattern": [*map(point.pattern_name, of_rows(point, "row_pattern")), ""],
+        "within": [*of_rows(point, "row_within"), ""],
+        "was": [*("fixed" if fixed else _amount(was, currency) for was, fixed in drafts), ""],
+        "pays": [*(written(each, currency) for each in pays), ""],
+        "chance": [*map(_odds, chances), _odds(hits) if are_apart else ""],
+        "error": [*map(_error, chances), _error(hits) if are_apart else ""],
         "part of the return": [
-            _part(chance.value * part, chance.stderr * part)
-            for chance, part in zip(chances, parts, strict=True)
+            *(_part(chance.value * part, chance.stderr * part) for chance, part in parts),
+            marked(returned.value, returned.stderr, ".2%"),
         ],
+        "part of the variance": _variances(point),
     }
-    findings = [*_totals(point, parts), *_warnings(point, chances), _how_sure(point, chances)]
-    return Section("", findings, columns, 2, list(point["row_shapes"][0, :count]))
+    shapes = list(of_rows(point, "row_shapes"))
+    return Section("", findings(point), columns, 4, shapes, has_totals=True, more=_bands(point))
 
 
-def _odds(chance: Chance, mark: str) -> str:
+def _amount(amount: float | str, currency: str) -> str:
+    return "" if isinstance(amount, str) else written(amount, currency)
+
+
+def _odds(chance: Chance) -> str:
     if isnan(chance.value):
         return ""
     if not chance.value:
         return chance.in_words() if chance.stderr else "never"
+    if chance.value > 0.9:
+        return SIMULATED * bool(chance.stderr) + chance.as_percent()
     if not chance.stderr and chance.value > 0.001:
         return f"1 in {1 / chance.value:.4g}"
-    return (mark if chance.stderr else "") + chance.as_odds()
+    return SIMULATED * bool(chance.stderr) + chance.as_odds()
+
+
+def _error(chance: Chance) -> str:
+    """The standard error, as a share of the chance."""
+    if isnan(chance.value) or chance.is_rough:
+        return "unknown"
+    if not chance.stderr:
+        return "exact"
+    share = 100 * chance.stderr / chance.value
+    return f"±{share:.{max(first_place(share) + 1, 0)}f}%"
 
 
 def _part(value: float, error: float) -> str:
     return "<0.01%" if 0 < value < 0.00005 and not error else marked(value, error, ".2%")
 
 
-def _totals(point: Points, parts: Floats) -> Iterator[Finding]:
-    card, currency, price = point.words.card, point.dataset.attrs["currency"], point["price"][0]
-    returned, error = point["return_to_player"][0], point["stderr_return"][0]
-    if not isnan(returned):
-        margin = marked(abs(1 - returned), error, ".2%", ABOUT)
-        house = (
-            f"The house's margin is {margin}."
-            if returned <= 1
-            else f"The house loses {margin} of what it takes."
-        )
-        yield Finding(
-            "Return",
-            f"A {card} that costs {written(price, currency)} is paid "
-            f"{money(returned * price, error * price, currency, ABOUT)} on average, which is a "
-            f"return of {marked(returned, error, '.2%', ABOUT)}. {house}",
-        )
-    hits = Chance(point["hit_rate"][0], point["stderr_hit_rate"][0])
-    if hits.value > 0:
-        odds = f" ({hits.as_odds()})" if hits.value <= 0.5 else ""
-        yield Finding("Hit rate", f"Something is paid on {hits.as_share()} of {card}s{odds}.")
-    if (deviation := point["std_return"][0]) > 0:
-        amount = marked(deviation, point["stderr_std_return"][0], ",.2f", ABOUT)
-        text = f"The standard deviation of a {card}'s prize is {amount} times its price."
-        yield Finding("Deviation", f"{text} {_strays(point, parts)}")
+def _variances(point: Points) -> list[str]:
+    """Each row's share, and their total. One that is mostly paid below the mean takes some away."""
+    deviation, mark = point["std_return"][0], SIMULATED * bool(point["stderr_std_return"][0])
+    if "row_variance" not in point or not deviation > 0:
+        return []
+    shares = of_rows(point, "row_variance") / deviation**2
+    return [*(f"{mark}{share:z.{1 if mark else 2}%}" for share in shares), "100%"]
 
 
-def _strays(point: Points, parts: Floats) -> str:
-    """A rare prize makes the return far from a bell curve, so its range is drawn, if it can be."""
-    card, deviation = point.words.card, point["std_return"][0]
-    if point["rule"][0] == "all" and len(parts) > 1:  # which rows are paid together is not known
-        return (
-            f"So the return of 1,000 {card}s in separate games has a standard deviation of "
-            f"{deviation / 1000**0.5:.1%} of their price, and that of a million "
-            f"{deviation / 1000:.2%}."
-        )
-    chances, random = point["p_paid"][0, : len(parts)], np.random.default_rng(0)
-    chances = chances / max(chances.sum(), 1)
-    ranges = []
-    for cards in (1000, 10**6):
-        counts = random.multinomial(cards, [*chances, 0], _RUNS)[:, :-1]  # the last takes the rest
-        returns = random.normal(counts @ parts / cards, point["stderr_return"][0])
-        low, high = np.quantile(returns, [0.025, 0.975]).clip(0)
-        places = 0 if high - low > 0.1 else 1
-        ranges.append(f"{low:,.{places}%} and {high:,.{places}%}")
-    return (
-        f"About 19 times in 20, 1,000 {card}s in separate games return between {ranges[0]}, and a "
-        f"million between {ranges[1]}."
+def _bands(point: Points) -> list[Table]:
+    plays, levels = (
+        np.ravel(point.dataset.get(name, usual)) for name, usual in USUAL_BANDS.items()
     )
+    mean = np.array([point["return_to_player"][0], point["stderr_return"][0]])
+    edges = np.full(2, np.nan)
+    if "return_low" in point:
+        edges = np.array([point["return_low"], point["return_high"]])
+    elif "row_group" not in point and point["rule"][0] == "highest" and not isnan(mean[0]):
+        # Runs from before there were groups have no bands, but their rows' chances give them.
+        prizes = of_rows(point, "row_pays") / point["price"][0], of_rows(point, "p_paid")
+        edges = np.hstack([bands(*prizes, mean, count, levels / 100) for count in plays])
+    if np.isnan(edges).any():
+        return []
+    lows, highs = edges.reshape(2, len(plays), -1).swapaxes(1, 2)
+    columns = {f"{point.words.card}s": [f"{count:,}" for count in plays]}
+    for level, low, high in zip(levels, lows, highs, strict=True):
+        columns[f"{level:g}% confidence"] = [*map(_band, low, high)]
+    notes = [
+        f"The return of so many {point.words.card}s, in separate games, lies in its band at least "
+        "that often.",
+        "The bands follow from the prizes' own distribution, and not from a bell curve.",
+    ]
+    if point["games_played"][0]:
+        notes.append("They rest on simulated games, and allow for the error of the return.")
+    return [Table("How far the return may stray", columns, frozenset(), notes)]
 
 
-def _warnings(point: Points, chances: list[Chance]) -> Iterator[Finding]:
-    if never := [at for at, chance in enumerate(chances) if chance == Chance(0)]:
-        why = f"no {point.words.card} can have the pattern so soon"
-        if point["rule"][0] == "highest" and len(chances) > 1:
-            why += ", unless it also meets a row that is paid in its place"
-        yield Finding("Never paid", f"{_named(point, never)} can never be paid: {why}.")
-    if unseen := [at for at, chance in enumerate(chances) if chance.is_rough]:
-        yield Finding(
-            "Not seen",
-            f"{_named(point, unseen)} paid nothing in the simulated games, but may still do so. "
-            "The standard error of the return allows for that.",
-        )
-    returned, error = point["return_to_player"][0], point["stderr_return"][0]
-    if returned + 2 * error > 1:
-        verb = "is" if returned - 2 * error > 1 else "may be"
-        yield Finding(
-            "Over 100%", f"The return {verb} over 100%, so that the players gain in the long run."
-        )
-
-
-def _named(point: Points, places: list[int]) -> str:
-    """Some rows by number and pattern, to start a sentence."""
-    patterns, numbers = point["row_pattern"][0], point.dataset["row"].values
-    names = [f"{numbers[at]} ({point.pattern_name(patterns[at])})" for at in places]
-    if len(names) > _MOST_NAMED:
-        names[_MOST_NAMED:] = [f"{len(names) - _MOST_NAMED} more"]
-    return f"Row{'s' if len(names) > 1 else ''} {listed(names)}"
-
-
-def _how_sure(point: Points, chances: list[Chance]) -> Finding:
-    games, simulated = int(point["games_played"][0]), sum(each.stderr > 0 for each in chances)
-    if not games:
-        return Finding("How sure", "Every chance and average that is given is calculated exactly.")
-    amount = counted(games, "simulated game")
-    if not simulated:
-        return Finding(
-            "How sure", f"The chances and the return are exact. The rest is from {amount}."
-        )
-    error = float(f"{100 * point['stderr_return'][0]:.2g}")
-    return Finding(
-        "How sure",
-        f"The chances of {simulated} of the {counted(len(chances), 'row')} come from {amount}. The "
-        f"standard error of the return is {error:,.9g}% of the price.",
-    )
+def _band(low: float, high: float) -> str:
+    places = int(np.clip(first_place(100 * (high - low) or 1) + 2, 0, 2))
+    return f"{low:,.{places}%} to {high:,.{places}%}"
 
 
 def _in_brief(points: Points) -> dict[str, list[str]]:
@@ -158,10 +127,14 @@ def _in_brief(points: Points) -> dict[str, list[str]]:
     hits = map(Chance, points["hit_rate"], points["stderr_hit_rate"])
     deviations = zip(points["std_return"], points["stderr_std_return"], strict=True)
     return {
-        "return": [marked(*each, ".2%") for each in zip(returns, errors, strict=True)],
+        "return": [
+            marked(returns[at], errors[at], ".2%") or bounds(points, at, "to")
+            for at in range(len(points))
+        ],
         "margin": [marked(*each, ".2%") for each in zip(1 - returns, errors, strict=True)],
-        "hit rate": [_odds(chance, SIMULATED) for chance in hits],
+        "hit rate": [*map(_odds, hits)],
         "deviation": [marked(*each, ",.2f") for each in deviations],
+        "file": list(points["tuned_file"]) if "tuned_file" in points else [],
     }
 
 
