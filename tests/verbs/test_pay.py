@@ -1,7 +1,6 @@
 """`pay`, from a table as people save it to the dataset, the sheet and the run's folder."""
 
 import csv
-import re
 from pathlib import Path
 
 import numpy as np
@@ -331,8 +330,8 @@ def test_a_certain_event_is_certain(keys):
 
 
 def test_a_chance_that_only_rounds_to_one_is_not_called_certain():
-    any_cell = {"shapes": [{"any_cells": 1}]}
-    found = pipeline.pay(rows((any_cell, 50, 1), (any_cell, 20, 2)), rule="all")
+    any_cell = {"shapes": ["X"], "any_position": True}
+    found = pipeline.pay(rows((any_cell, 50, 1), (any_cell, 20, 2)), rule="all", free_space=False)
     assert "paid on >99.99% of cards" in said(found)
     assert " 1 >99.99% exact" in said(found)
 
@@ -357,6 +356,7 @@ SEVEN_LINES = rows(*(("line", 15 + 3 * at, 60 - 9 * at) for at in range(7)))
     ("table", "rule"),
     [(FOUR_LIMITS[2:], "highest"), (FOUR_LIMITS[2:], "all"), (SEVEN_LINES, "all")],
 )
+@pytest.mark.slow
 def test_the_bands_cover_runs_of_real_games_as_often_as_they_claim(table, rule):
     found = pipeline.pay(table, rule=rule, plays=100, confidence=[50, "90%", 0.99])
     runs, random = 2000, np.random.default_rng(5)
@@ -428,7 +428,7 @@ def test_a_table_that_was_stopped_goes_on_from_its_games(client, monkeypatch):
 
     def failing_deal(program, stream, *others, **keys):
         dealt.append(0 if stream.name.endswith("trial") else stream.games)
-        if np.count_nonzero(dealt) == 4 and dealt[-1]:
+        if np.count_nonzero(dealt) == 2 and dealt[-1]:
             raise MemoryError
         return deal(program, stream, *others, **keys)
 

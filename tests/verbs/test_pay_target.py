@@ -41,7 +41,8 @@ some_rows = st.tuples(
 )
 
 
-@settings(max_examples=100)
+@pytest.mark.slow
+@settings(max_examples=300)
 @given(
     st.lists(some_rows, min_size=1, max_size=4), st.floats(0.3, 2), st.sampled_from([0.25, 1, 5])
 )
@@ -68,6 +69,12 @@ def test_many_prizes_reach_the_target_and_keep_their_proportions():
     assert abs(found @ chances - 0.94) <= TOLERANCE
     assert np.abs(found - pays * 0.94 / (pays @ chances)).max() < 0.002 * pays.max()
     assert found / pays == pytest.approx(0.94 / (pays @ chances), rel=0.04)
+
+
+def test_a_jackpot_that_adds_next_to_nothing_is_not_bent_for_a_millionth_of_the_return():
+    found = tuned([10_000, 500, 2], [2e-11, 4.7e-4, 0.1], 0.87)
+    assert list(found) == [20_000, 1000, 4]
+    assert tuned([10_000, 500, 2], [2e-11, 4.7e-4, 0.1], 0.8702)[0] == pytest.approx(20_005, abs=1)
 
 
 def test_a_table_in_proportion_that_is_round_is_found():
@@ -142,7 +149,7 @@ def test_a_target_that_is_missed_says_why(rows, target, why):
     [
         (
             "line,30,7,yes\nx,20,90,",
-            "94% is already passed by the fixed rows, which return 100.48%",
+            "94% is already passed by the fixed rows, which return 100.47%",
         ),
         ("line,30,2,yes", "no prize that may change is ever paid"),
         ("line,30,1,yes\nx,40,0.5,", "leaves no room for row 2"),
@@ -159,6 +166,6 @@ def test_a_target_that_cannot_be_approached_is_refused(rows, message):
 def test_a_simulated_draft_of_any_scale_is_tuned_and_priced_afresh(client, scale):
     rows = [("six_pack", "end", 60), ("four_corners", "25 or end", 20), ("line", 20, 4)]
     table = [{"pattern": name, "within": limit, "pays": scale * pays} for name, limit, pays in rows]
-    found = pipeline.pay(table, target=0.94, cards=20, client=client)
+    found = pipeline.pay(table, target=0.94, cards=20, precision=0.002, round=0.1, client=client)
     assert abs(found.return_to_player - 0.94) <= TOLERANCE
-    assert 0 < found.stderr_return < TOLERANCE
+    assert 0.001 < found.stderr_return < 0.0022

@@ -154,7 +154,7 @@ def test_a_bad_list_of_words(server, words, field, said):
         ("/pay", "a.csv", "pattern,within,pays\nlin,9,1", "See line 2. Pattern: 'lin' not found."),
         ("/pay", "a.csv", "pattern,pays\nline,1", "By call: the file has no such column. Add it."),
         ("/pay", "a.csv", "pattern,calls,limit,pays\nx,9,9,1", "By call: 'calls' and 'limit' are"),
-        ("/pay", "a.csv", "pattern,20,30\nline,5,1", "Line 1 has the limits in its headings"),
+        ("/pay", "a.csv", "pattern,20,30\nline,5,1", "The file has 2 tables, one for each"),
         ("/pay", "a.csv", "pattern,calls,pays (cents)\nx,9,1", "The column 'pays (cents)' has a"),
         ("/pay", "a.csv", "hello\nthere", "The file has no row of headings."),
         ("/pay", "a.csv", "pattern,within,pays", "The file has no rows below its headings."),

@@ -51,8 +51,8 @@ def _quantiles(amounts: Floats, chances: Floats, plays: float, shares: Floats) -
         while (step := (cdf >= shares[at]).argmax()) < _STEPS / 4 and width > amounts[1] / 4:
             width *= 1.5 * (step + 8 * _BLUR) / _STEPS
             cdf = _cdf(amounts, chances, plays, start, width)
-        step = _onto_a_lump(cdf, step) + (1 if at[0] else -1)  # so that the lump is inside
-        edges[at] = start + (step - 8 * _BLUR) * width / _STEPS
+        edge = _onto_a_lump(cdf, step) + (1 if at[0] else -1)  # so that the lump is inside
+        edges[at] = start + (edge - 8 * _BLUR) * width / _STEPS
     return edges
 
 

@@ -71,4 +71,4 @@ def _none_has_won(game: Game, cards: int) -> Floats:
             for marks in range(cells + 1)
         ]
         lost = np.tensordot(lost, np.array(orders, float) / float(perm(balls, cells)), (0, 0))
-    return lost**cards
+    return np.asarray(lost**cards)

@@ -1,6 +1,6 @@
 """Estimate a pay table row by row: how many games each row gets, and what they show."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from time import monotonic
 from typing import NamedTuple
@@ -96,15 +96,16 @@ class Simulation:
         """The (value or error, figure, row), with those that were known."""
         found = np.array([self._known, 0 * self._known])
         for number, parts in self._by_row.items():
-            own = [sum(part.means for part in parts), np.linalg.norm(self._errors(parts), axis=0)]
+            values = np.sum([part.means for part in parts], axis=0)
+            own = [values, np.linalg.norm(self._errors(parts), axis=0)]
             found[..., number] = np.where(np.isnan(found[..., number]), own, found[..., number])
         return found
 
     def totals(self, highest: Floats) -> Floats:
         """What all the groups pay, (amount or chance, outcome), given who is the highest row."""
-        found: dict[float, float] = Counter()
+        found = defaultdict[float, float](float)
         for number, row in enumerate(self._rows):
-            seen: dict[float, float] = Counter()
+            seen = defaultdict[float, float](float)
             for part in self._by_row.get(number, ()):
                 for total, weight in part.totals.items():
                     seen[total] += weight / part.games

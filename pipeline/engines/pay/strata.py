@@ -57,7 +57,7 @@ class Stratum:
     def restore(self, numbers: Floats) -> None:
         counts, self.sums, self.squares, totals = np.split(numbers.copy(), [3, 6, 9])
         self.games, self.wanted, self.heaviest = int(counts[0]), int(counts[1]), counts[2]
-        self.totals.update(totals.reshape(-1, 2).tolist())
+        self.totals.update(zip(totals[::2], totals[1::2], strict=True))
 
 
 def strata_of(

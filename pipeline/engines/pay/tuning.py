@@ -14,11 +14,12 @@ from ...rules import Impossible
 from ...rules.pay_table import PayTable, Target
 from ..exact.binomial import Floats
 
-FEW_PRIZES = 7  # for so many, every choice within a step of each is tried
-_MOST_STEPS = 10**15  # in one prize, which a float can still count
+_FEW_PRIZES = 7  # for so many, every choice within a step of each is tried
+_LARGEST_PRIZE, _MOST_STEPS = 10**12, 10**14  # which a table can hold, and a float can count
 _BEAM = 50_000  # tables that are kept while rounding, times the square of their prizes
 _POLISHED = 10  # of the best of them
-_MOST_MOVES = 1000
+# Of the tolerance. A prize whose step and whole part are below these just keeps its proportion.
+_SLIGHT_STEP, _SLIGHT_PART = 2e-6, 0.01
 
 
 class Tuned(NamedTuple):
@@ -36,7 +37,10 @@ def tune(table: PayTable, chances: Floats, target: Target, step: float, toleranc
         raise Impossible("cannot be reached, since no prize that may change is ever paid")
     goal = target.mean - pays[~is_free] @ chances[~is_free]
     draft = pays[[level[0] for level in levels]]
-    search = _Search(draft * goal / (draft @ weights), weights, goal, gaps, tolerance)
+    ideal = draft * goal / (draft @ weights)
+    is_slight = (weights < _SLIGHT_STEP * tolerance) & (weights * ideal < _SLIGHT_PART * tolerance)
+    goal, weights = goal - weights @ (ideal * is_slight), weights * ~is_slight
+    search = _Search(ideal, weights, goal, gaps, tolerance)
     tables = np.array([search.polished(each, low, high) for each in search.rounded(low, high)])
     steps = tables[search.ranking(tables)[0]]
     for level, count in zip(levels, steps, strict=True):
@@ -55,9 +59,9 @@ def _levels(
     levels: list[list[int]] = []
     gaps, low, high = list[int](), list[int](), list[int]()
     least = 1
-    for below, place in pairwise([None, *reversed(table.from_highest)]):
+    for below, place in pairwise([-1, *reversed(table.from_highest)]):
         pays = table.rows[place].pays
-        is_equal = below is not None and table.rows[below].pays == pays
+        is_equal = below >= 0 and table.rows[below].pays == pays
         follows_a_level = bool(levels) and below in levels[-1]
         in_steps = Decimal(str(pays)) / Decimal(str(step))
         if place in target.fixed or not pays:
@@ -69,7 +73,7 @@ def _levels(
         else:  # a prize that equals a fixed one may stay so, or go to its own side of it
             gaps.append(gaps[-1] + follows_a_level if gaps else 0)
             low.append(least - (is_equal and in_steps == int(in_steps)))
-            high.append(_MOST_STEPS)
+            high.append(min(int(_LARGEST_PRIZE / step), _MOST_STEPS))
             levels.append([place])
             least = low[-1] + 1
     above = np.array(gaps, float)
@@ -116,19 +120,22 @@ class _Search(NamedTuple):
         Among many prizes some move always would, by luck. So there it stops at the tolerance.
         """
         movable = np.flatnonzero((self.weights > 0) & (low < high))
-        finest = movable[np.argsort(self.weights[movable])][:FEW_PRIZES]
-        finest = np.arange(len(table)) if len(table) <= FEW_PRIZES else finest
+        finest = movable[np.argsort(self.weights[movable])][:_FEW_PRIZES]
+        finest = np.arange(len(table)) if len(table) <= _FEW_PRIZES else finest
         moves = np.zeros((3 ** len(finest), len(table)))
         moves[:, finest] = sorted(product((0, -1, 1), repeat=len(finest)), key=np.count_nonzero)
-        enough = 0 if len(table) <= FEW_PRIZES else self.tolerance
-        for _ in range(_MOST_MOVES):
-            near = table + moves
+        enough = 0 if len(table) <= _FEW_PRIZES else self.tolerance
+
+        def nearest(near: Floats) -> Floats:
+            """The first is the table itself, which stays unless another is nearer."""
             in_order = (np.diff(near - self.gaps) >= 0).all(axis=1)
             near = near[in_order & ((low <= near) & (near <= high)).all(axis=1)]
             misses = np.abs(near @ self.weights - self.goal)
-            if misses[0] <= max(enough, misses.min() + 1e-14 * self.goal):
-                break
-            table = near[misses.argmin()]
+            stays = misses[0] <= max(enough, misses.min() + 1e-14 * self.goal)
+            return np.asarray(near[0 if stays else misses.argmin()])
+
+        while (move := nearest(table + moves) - table).any():  # and on, as far as it helps
+            table = nearest(table + np.outer([0, *2.0 ** np.arange(40)], move))
         return table
 
     def _filled(self, low: Floats, high: Floats) -> Floats:

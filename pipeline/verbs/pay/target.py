@@ -29,7 +29,7 @@ def tuned_prizes(
     try:
         if np.isnan(chances).any():
             raise Impossible("needs every row's chance, and not all are exact", "drop games=0")
-        if fixed > target.mean:
+        if fixed >= target.mean:
             raise Impossible(
                 f"is already passed by the fixed rows, which return {fixed / price:.2%}",
                 "raise the target, or fix fewer rows",
