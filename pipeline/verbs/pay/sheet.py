@@ -59,7 +59,7 @@ def _odds(chance: Chance) -> str:
         return ""
     if not chance.value:
         return chance.in_words() if chance.stderr else "never"
-    if chance.value > 0.9:
+    if chance.value > 0.5:
         return SIMULATED * bool(chance.stderr) + chance.as_percent()
     if not chance.stderr and chance.value > 0.001:
         return f"1 in {1 / chance.value:.4g}"
@@ -106,7 +106,7 @@ def _bands(point: Points) -> list[Table]:
     lows, highs = edges.reshape(2, len(plays), -1).swapaxes(1, 2)
     columns = {f"{point.words.card}s": [f"{count:,}" for count in plays]}
     for level, low, high in zip(levels, lows, highs, strict=True):
-        columns[f"{level:g}% confidence"] = [*map(_band, low, high)]
+        columns[f"{level:g}% confidence"] = [*map(_band, low, high, (highs - lows).max(axis=0))]
     notes = [
         f"The return of so many {point.words.card}s, in separate games, lies in its band at least "
         "that often.",
@@ -117,8 +117,8 @@ def _bands(point: Points) -> list[Table]:
     return [Table("How far the return may stray", columns, frozenset(), notes)]
 
 
-def _band(low: float, high: float) -> str:
-    places = int(np.clip(first_place(100 * (high - low) or 1) + 2, 0, 2))
+def _band(low: float, high: float, widest: float) -> str:
+    places = np.clip(first_place(50 * widest or 1) + 1, 0, 3)
     return f"{low:,.{places}%} to {high:,.{places}%}"
 
 

@@ -56,7 +56,7 @@ class _Pricing:
             raise InputError(f"plays and confidence each take from 1 to {MOST_BANDS} values")
         self.has_target = "target" in plan.points[0].labels
         self._unused, warnings = [] if self.has_target else ["round"], []
-        if not self.has_target and set(plan.axes.get("round", [1])) != {1}:
+        if not self.has_target and any(point.labels["round"] != 1 for point in plan.points):
             warnings.append("round changes nothing without a target")
         tables = {self._planned.table(point, "table") for point in plan.points}
         if all(row.within and not row.or_end for table in tables for row in self._rows_of(table)):
