@@ -13,7 +13,7 @@ from .grids import GRIDS, CardKind, chosen_grid, offer
 from .plain_words import notes_on_upload
 
 FILE = "own cards.csv"
-MAX_CARDS = 10_000
+MAX_CARDS = 10_000  # in a set, new or uploaded
 _FIELDS = ("own_cards", "grid")
 
 

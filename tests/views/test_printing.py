@@ -1,14 +1,13 @@
 """cards.html as text, and both it and report.html in a real browser."""
 
 import json
-import os
 import re
 import shutil
-import subprocess
 from html import unescape
 from pathlib import Path
 
 import pytest
+from printers import chromium, firefox, printed_pages
 from reports import report_files
 
 import pipeline
@@ -24,7 +23,6 @@ LONG_WORDS = [
     "The quick brown fox jumps over the lazy dog. " * 4,
     *(f"photosynthesis {'m' * length}" for length in range(1, 9)),
 ]
-CHROMIUM = shutil.which("chromium")
 # What does not fit: rows that have grown, and text that leaves its box.
 MEASURE = """<script>
 const heights = [...document.querySelectorAll(".card tr:has(td)")].map(row => row.offsetHeight);
@@ -110,16 +108,18 @@ def test_the_centre_says_what_it_is_given():
     assert '"b0">&lt;Libre&gt;<' in page_of(1, free_text="<Libre>")
 
 
-def chromium(*options):
-    quiet = "--disable-gpu --disable-quic --no-first-run --disable-background-networking"
-    quiet += " --disable-component-update --disable-sync --headless --user-data-dir=profile"
-    as_root = ["--no-sandbox"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []
-    command = [CHROMIUM, *quiet.split(), *as_root, *options, Path("page.html").resolve().as_uri()]
-    return subprocess.run(command, capture_output=True, check=True, timeout=120).stdout.decode()
+@pytest.fixture(scope="module", params=["chromium", "firefox-esr"])
+def print_page(request, tmp_path_factory):
+    if not (shutil.which(request.param) and shutil.which("pdftotext")):
+        pytest.skip(f"needs {request.param} and poppler")
+    if request.param == "chromium":
+        yield chromium
+    else:
+        with firefox(tmp_path_factory.mktemp("firefox")) as printer:
+            yield printer
 
 
 @pytest.mark.slow
-@pytest.mark.skipif(CHROMIUM is None, reason="needs chromium")
 @pytest.mark.parametrize(
     ("paper", "keys", "pages"),
     [
@@ -131,33 +131,37 @@ def chromium(*options):
         ("A4", {"variant": {"name": "long", "size": 4, "words": LONG_WORDS}, "per_page": 6}, 2 + 1),
     ],
 )
-def test_in_a_browser_everything_fits(paper, keys, pages):
-    page = page_of(12, title="W" * 60, **keys).replace("@page {", f"@page {{ size: {paper};")
-    Path("page.html").write_text(page + MEASURE, encoding="utf-8")
-    dom = chromium("--dump-dom", "--print-to-pdf=page.pdf")
-    uneven_rows, spills = json.loads(re.search("<title>(.*)</title>", dom)[1])
+def test_in_a_browser_everything_fits(print_page, paper, keys, pages):
+    page = page_of(12, title="W" * 60, **keys)
+    uneven_rows, spills = json.loads(print_page(page + MEASURE, paper))
     assert uneven_rows <= 2  # pixels, from the thicker outer border
     assert spills == 0
-    assert len(re.findall(rb"/Type /Page\b", Path("page.pdf").read_bytes())) == pages
+    assert len(printed_pages()) == pages
 
 
 @pytest.mark.slow
-@pytest.mark.skipif(not (CHROMIUM and shutil.which("pdftotext")), reason="needs chromium, poppler")
+def test_each_game_of_a_book_has_one_page(print_page, client):
+    games = [{"pattern": "line"}, {"pattern": "blackout", "variant": "uk90", "cards_each": 6}]
+    quick = {"games": 20, "kernel": "numpy", "report": False, "client": client}
+    pipeline.night(games, cards_each=3, books=2, output="night", **quick)
+    print_page(Path("night/books.html").read_text("utf-8"), "Letter")
+    headings = [re.search(r"The end|Book \d|sheet, game \d", text)[0] for text in printed_pages()]
+    books = ["Book 1", "Book 1", "Book 2", "Book 2"]
+    assert headings == ["The end", *books, "sheet, game 1", "sheet, game 2"]
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize("paper", ["A4", "Letter"])
-def test_a_long_report_on_paper_and_on_a_wide_screen(sweep, paper):
+def test_a_long_report_on_paper_and_on_a_wide_screen(print_page, sweep, paper):
     patterns = ["line+double_line+blackout", "small_diamond+full_diamond", "four_corners+x", "kite"]
     found = sweep(pattern=patterns, cards=range(20, 30), games=20, kernel="numpy")
     page = report_files(found)["report.html"].decode()
-    page = page.replace("@page {", f"@page {{ size: {paper};")
     page = page.replace("<details>", "<details open>")
     page = re.sub("<meta http-equiv.*", "", page)  # it forbids the script that measures
     display = "getComputedStyle(document.querySelector('.past-paper tbody tr')).display"
-    Path("page.html").write_text(f"{page}<script>document.title = {display}</script>", "utf-8")
-    dom = chromium("--window-size=1400,900", "--dump-dom", "--print-to-pdf=page.pdf")
-    assert "<title>table-row</title>" in dom
+    assert print_page(f"{page}<script>document.title = {display}</script>", paper) == "table-row"
 
-    command = ["pdftotext", "-layout", "page.pdf", "-"]
-    *pages, _ = subprocess.run(command, capture_output=True, check=True).stdout.decode().split("\f")
+    pages = printed_pages()
     with_means = [text for text in pages if re.search(r"±\s?\d", text)]
     assert len(with_means) > 2
     assert all(re.search(r"mean calls +exact mean .*over by", text) for text in with_means)

@@ -1,5 +1,7 @@
 """In a real browser, nothing that is typed is lost, and one press is one action."""
 
+import signal
+
 import pytest
 from on_screen import answer, press, saved
 from playwright.sync_api import expect
@@ -149,7 +151,6 @@ def test_a_saved_night_gives_the_same_answer_in_a_fresh_form(page, audit, browse
     page.locator("#pattern-1").select_option("In your own words…")
     settled(page)
     page.get_by_text("Use past nights' head counts").click()
-    page.get_by_label("More for row 6").check()
     typed = {"pattern-1": "line or x", "rises-6": "1", "price": "3", "nights": "2"}
     for name, text in (typed | {"title": "Fête", "head_counts": "4\n6"}).items():
         page.locator(f"#{name}").fill(text)
@@ -178,19 +179,17 @@ def test_arriving_by_a_link_leaves_the_other_tabs_form_good(page, server):
     assert "30 cards" in answer(page)
 
 
-def test_progress_goes_on_after_the_page_has_been_away(page, tmp_path):
-    first = Server(tmp_path)
+def test_progress_outlasts_a_failed_request_and_sigterm_stops_the_work(page, tmp_path):
+    server = Server(tmp_path)
     try:
-        page.goto(f"{first.address}odds")
+        page.goto(f"{server.address}odds")
         page.get_by_label("90-ball").check()
         page.get_by_label("Tickets in play").fill("100000")
+        page.route("**/*?wait=1", lambda route: route.abort())
         press(page, "Work out the odds")
-    finally:
-        first.stop()  # while the tab waits for its progress
-    expect(page.locator("#offline")).to_be_visible()
-    second = Server(tmp_path, port=first.port)
-    try:
-        expect(page.get_by_text("That work was not finished.")).to_be_visible()
+        expect(page.locator("#offline")).to_be_visible()
+        page.unroute("**/*?wait=1")
         expect(page.locator("#offline")).to_be_hidden()
+        expect(page.get_by_text("s left.")).to_be_visible()
     finally:
-        second.stop()
+        assert server.stop(signal.SIGTERM) == 143  # with no traceback

@@ -4,16 +4,17 @@ import html
 import json
 import re
 import shutil
-import signal
 from pathlib import Path
 
 import pytest
 import xarray as xr
 from helpers import DATA
-from served import FORMS, Server
+from served import FORMS
 
 import pipeline
 from pipeline.results.summary import to_csv
+from pipeline.views.answer import findings
+from pipeline.views.points import Points
 from pipeline.web.grids import NUMBER_GRIDS, offer
 from pipeline.web.screens.night import EDITOR
 from pipeline.web.typed_patterns import in_words
@@ -246,22 +247,24 @@ def test_a_form_that_is_sent_twice_is_one_question_and_a_new_one_replaces_it(ser
     assert "A later question took the place of this one." in server.get(first).text
 
 
-def test_a_released_night_is_corrected_and_a_saved_one_is_taken_in(tmp_path):
-    shutil.copytree(DATA / "third_release_page", tmp_path / "outputs" / "page")
-    server = Server(tmp_path)
-    try:
-        address = f"/night/{next((tmp_path / 'outputs/page/night').iterdir()).name}"
-        printed = cards_on(server.get(f"{address}/run/books.html"))
-        assert cards_on(server.get(f"{address}/again?which=2")) == printed[2:]
-        server.ask("/night", form_on(server.get(address)) | {"books": "3"})
-        assert cards_on(server.get(f"{address}/run/books.html"))[:-2] == printed
+def test_a_released_night_is_printed_again_and_gets_more_books(server):
+    (stored,) = (DATA / "third_release_page" / "night").iterdir()
+    shutil.copytree(stored, folder_of(server, address := f"/night/{stored.name}"))
+    printed = cards_on(server.get(f"{address}/run/books.html"))
+    assert cards_on(server.get(f"{address}/again?which=2")) == printed[2:]
+    server.ask("/night", form_on(server.get(address)) | {"books": "3"})
+    assert cards_on(server.get(f"{address}/run/books.html"))[:-2] == printed
 
-        saved = (DATA / "page_night.json").read_text("utf-8")
-        form = form_on(server.upload("/night", "rows_file", saved, "night (1).json"))
-        assert "there is a loss of 4." in server.ask("/night", form)[1].text
 
-        job = server.post("/odds", LONG_WORK).headers["Location"]
-        while "s left" not in server.get(f"{job}?wait=1").text:
-            pass
-    finally:
-        assert server.stop(signal.SIGTERM) == 143  # during that work, and with no traceback
+def test_a_stored_file_of_a_whole_night_is_taken_in(server):
+    saved = (DATA / "page_night.json").read_text("utf-8")
+    form = form_on(server.upload("/night", "rows_file", saved, "night (1).json"))
+    assert "there is a loss of 4." in server.ask("/night", form)[1].text  # 5 × 2, less 10 and 4
+
+
+def test_an_answer_does_not_advise_a_key_that_the_page_lacks(server):
+    keys = {"variant": "speed30", "pattern": "line", "cards": 100_000}
+    told = " ".join(each.text for each in findings(Points.of(pipeline.sweep(games=0, **keys))))
+    shown = server.ask("/odds", keys | {"grid": "speed30"})[1].text
+    assert ("max_winners" in told, "max_winners" in shown) == (True, False)
+    assert "or more to cover 99 games in 100." in shown

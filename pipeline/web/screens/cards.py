@@ -18,9 +18,9 @@ from ..answer import Calculation, Result, SavedAnswer, Screen, command
 from ..card_sets import answers_with_sets
 from ..form import Form, Invalid
 from ..grids import GRIDS, chosen_grid, grid_keys, offer
+from ..own_cards import MAX_CARDS
 from ..plain_words import in_plain_words
 
-MAX_CARDS = 10_000
 PER_PAGE = {"": "as usual"} | {count: count for count in "12346"}
 _SHOWN = 2  # cards
 

@@ -43,8 +43,8 @@ function noteEntries(wereChanged) {
   if (stale?.hidden) {
     forgetDraft(shownAt);
     // A night is in its list from now on, and the empty screen is for another.
-    const isListed = "kept" in question().dataset && draftOf(screenPath()) === asked;
-    if (isListed) forgetDraft(screenPath());
+    const isListed = [asked, entries].includes(draftOf(screenPath()));
+    if ("kept" in question().dataset && isListed) forgetDraft(screenPath());
   } else if (wereChanged) {
     for (const path of byId("example") ? [shownAt, screenPath()] : [shownAt]) {
       forgetDraft(path);
@@ -87,11 +87,11 @@ function moveTo(response) {
 
 function show({ page }, isEdit = false) {
   const { id: focused, selectionStart, selectionEnd } = document.activeElement;
-  const open = [...main.querySelectorAll("details[open]")].map((each) => each.id);
+  const open = [...main.querySelectorAll("details[open], .more :checked")];
   main.replaceChildren(...page.querySelector("main").childNodes);
   main.className = page.querySelector("main").className;
   document.title = page.title;
-  for (const id of open) byId(id)?.setAttribute("open", "");
+  for (const { id, checked } of open) byId(id)?.setAttribute(checked ? "checked" : "open", "");
 
   const news = main.querySelector("[aria-invalid]") ?? main.querySelector("[data-focus]");
   const fallback = focused.startsWith("remove-") ? "add-row" : focused && "go";
