@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import replace
 
 from ..formats.cards import CardSet, read_cards
+from ..formats.cards.word_cards import mostly_numbers
 from ..formats.cards_csv import cards_csv
 from ..rules import BadFile, InputError
 from ..support.terminal import counted
@@ -26,6 +26,7 @@ def edit(form: Form, grids: Mapping[str, CardKind] = GRIDS) -> None:
         form["edit"] = "cards_file"
         with form.blaming("cards_file"):
             grid, cards = _of_any_kind(upload, chosen_grid(form, grids), grids)
+            _check(cards)
         if form["own_cards"]:
             form.keep_for_undo("Your own cards were replaced.", _FIELDS)
         form["grid"] = grid
@@ -38,28 +39,40 @@ def _of_any_kind(upload: Upload, chosen: str, grids: Mapping[str, CardKind]) -> 
     try:
         return chosen, _read(upload, chosen)
     except InputError:
-        # Cards of words have no ranges, so cards of numbers with a mistake would pass for them.
-        for grid in (name for name in grids if grids[name].of_words == grids[chosen].of_words):
+        for grid in grids:
             with suppress(InputError):
-                return grid, _read(upload, grid)
+                cards = _read(upload, grid)
+                # Cards of numbers that have a mistake would pass for cards of words.
+                if not mostly_numbers(cards.deck.variant.words) or not grids[grid].of_words:
+                    return grid, cards
         raise
 
 
 def _read(upload: Upload, grid: str) -> CardSet:
-    name = f"cards{upload.suffix}"
     try:
-        cards = read_cards(upload.content, name, offer(grid).variant)
-        if cards.id_doubts:
-            raise cards.id_doubts[0]
-    except InputError as error:  # its place in the file belongs to the message
-        raise replace(error, plain_fault=f"in the file: {error.cause.partition(': ')[2]}") from None
-    if len(cards.ids) > MAX_CARDS:
-        raise BadFile(f"has more than the limit of {MAX_CARDS:,} cards")
-    if not cards.deck.rows_known:
-        raise BadFile("lists each ticket's numbers by column", "list them row by row")
+        cards = read_cards(upload.content, f"cards{upload.suffix}", offer(grid).variant)
+    except InputError as error:
+        raise _with_its_place(error) from None
     if GRIDS[grid].of_words and not cards.deck.variant.words:
         raise BadFile("has numbers, and no words", "choose its kind of card above")
     return cards
+
+
+def _check(cards: CardSet) -> None:
+    """Refuse cards that could not be printed, or told apart in a claim."""
+    if cards.id_doubts:
+        raise _with_its_place(cards.id_doubts[0])
+    if len(cards.ids) > MAX_CARDS:
+        raise BadFile(f"has more than the limit of {MAX_CARDS:,} cards")
+    if not cards.deck.rows_known:
+        raise BadFile("does not say which row each number is in", "list each ticket row by row")
+
+
+def _with_its_place(error: InputError) -> InputError:
+    """The file is not shown, so the message keeps the card and the line, without the file's name."""
+    fault = error.cause.partition(": ")[2]
+    kind = BadFile if fault.startswith(("has ", "is ")) else InputError
+    return kind(fault, error.fix, plain_fix=error.plain_fix)
 
 
 def about(form: Form) -> str:
@@ -67,10 +80,11 @@ def about(form: Form) -> str:
     return counted(len(lines) - 1, "card") if (lines := form["own_cards"].splitlines()) else ""
 
 
-def checked(form: Form) -> CardSet:
+def check(form: Form) -> None:
     """The kind of card may have been changed since the upload."""
     with form.blaming("cards_file"):
         try:
-            return _read(Upload(".csv", form["own_cards"].encode()), chosen_grid(form))
+            cards = _read(Upload(".csv", form["own_cards"].encode()), chosen_grid(form))
         except InputError:
             raise InputError("your own cards are of another kind", "choose theirs above") from None
+        _check(cards)

@@ -171,7 +171,7 @@ def test_a_halls_own_cards_make_a_set_and_the_books_of_a_night(server):
     bad = server.upload(
         "/cards", "cards_file", file.replace(f"A9;{cards[2][0]}", "A9;31"), grid="speed30"
     )
-    assert "card 3 (line 4, id 'A9') has 31" in bad.complaints["cards_file"]
+    assert "Card 3 (line 4, id 'A9') has 31" in bad.complaints["cards_file"]
 
 
 def test_an_upload_may_have_every_word_that_the_screen_shows(server):

@@ -63,7 +63,7 @@ def _prepare(form: Form, folder: Path) -> Calculation:
                 "title", in_plain_words(InputError("that will not fit on a card", error.fix))
             )
     if form["own_cards"]:
-        own_cards.checked(form)
+        own_cards.check(form)
         form.check()
         shelf.save(folder, {own_cards.FILE: form["own_cards"].encode()})
         return partial(_deal, form, folder, keys | {"deck": folder / own_cards.FILE})

@@ -136,7 +136,7 @@ def _prepare(form: Form, folder: Path) -> Calculation:
         with form.blaming("head_counts", "the list", with_place=True):
             night_files.head_counts_in(Upload(".csv", files[HEAD_COUNTS]))
     if form["own_cards"]:
-        own_cards.checked(form)
+        own_cards.check(form)
         files[own_cards.FILE], keys["deck"] = form["own_cards"].encode(), folder / own_cards.FILE
         if all(row["variant"] not in ("", chosen_grid(form)) for row in games.values()):
             form.refuse("cards_file", "No game is played on this kind of card.")
