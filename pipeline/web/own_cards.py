@@ -69,7 +69,7 @@ def _check(cards: CardSet) -> None:
 
 
 def _with_its_place(error: InputError) -> InputError:
-    """The file is not shown, so the message keeps the card and the line, without the file's name."""
+    """The file is not shown, so the message keeps the card and the line, but not its name."""
     fault = error.cause.partition(": ")[2]
     kind = BadFile if fault.startswith(("has ", "is ")) else InputError
     return kind(fault, error.fix, plain_fix=error.plain_fix)

@@ -85,11 +85,14 @@ async def _answer_requests(sockets: list[socket.socket]) -> int:
         # A strict one is not sent on arrival by a link, and would be replaced under other tabs.
         xsrf_cookie_kwargs={"httponly": True, "samesite": "Lax"},
     )
-    HTTPServer(application, max_body_size=_MAX_BODY_BYTES).add_sockets(sockets)
+    server = HTTPServer(application, max_body_size=_MAX_BODY_BYTES)
+    server.add_sockets(sockets)
     got = await signals.get()
     for number in (signal.SIGINT, signal.SIGTERM):  # another need not wait for the work to stop
         signal.signal(number, signal.SIG_DFL)
     loop.set_exception_handler(lambda *_: None)  # requests that are cut short are no news
+    server.stop()
+    await server.close_all_connections()  # or Tornado would send each waiting tab an error page
     queue.close()
     return got
 

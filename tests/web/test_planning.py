@@ -125,7 +125,7 @@ def test_a_cancelled_correction_leaves_the_night_as_it_was(server):
     assert f'href="{address}"' in server.get("/night").body.decode()  # though it has no books
     before = contents(folder_of(server, address))
     slow = {"grid": "uk90", "players": "2000", "cards_each": "36"}
-    slow |= EDITOR.as_fields([{"pattern": "line+double_line+blackout"}])
+    slow |= EDITOR.as_fields([{"pattern": "line"}] * 20)
     server.post("/night", form_on(reply) | slow)
     while "s left" not in server.get(f"{address}?wait=1").text:
         pass
