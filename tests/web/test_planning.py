@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 import xarray as xr
 from helpers import DATA
+from processes import wait_until
 from served import FORMS
 
 import pipeline
@@ -124,11 +125,11 @@ def test_a_cancelled_correction_leaves_the_night_as_it_was(server):
     address, reply = server.ask("/night", night())
     assert f'href="{address}"' in server.get("/night").body.decode()  # though it has no books
     before = contents(folder_of(server, address))
-    slow = {"grid": "uk90", "players": "2000", "cards_each": "36"}
+    slow = {"grid": "uk90", "players": "2000", "cards_each": "6"}
     slow |= EDITOR.as_fields([{"pattern": "line"}] * 20)
     server.post("/night", form_on(reply) | slow)
-    while "s left" not in server.get(f"{address}?wait=1").text:
-        pass
+    programme = folder_of(server, address) / "programme.json"
+    wait_until(lambda: programme.read_bytes() != before[programme])  # so the work has begun
     _, reply = server.ask(address, {})
     assert ("Cancelled." in reply.text, form_on(reply)["players"]) == (True, ["2000"])
     assert contents(folder_of(server, address)) == before
