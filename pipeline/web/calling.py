@@ -1,6 +1,6 @@
 """The requests of a game: the caller's screen, the projector, and the sheet of winners."""
 
-from asyncio import CancelledError, Lock, to_thread
+from asyncio import Lock, to_thread
 from contextlib import suppress
 from typing import Any, ClassVar
 
@@ -105,10 +105,6 @@ class Following(Handler, WebSocketHandler):
     """Tells a window that its sitting has changed. Tornado refuses those of other sites."""
 
     _windows: ClassVar[set["Following"]] = set()
-
-    async def get(self, *args: Any, **kwargs: Any) -> None:
-        with suppress(CancelledError):  # the page is being stopped
-            await super().get(*args, **kwargs)
 
     async def open(self, *args: str, **kwargs: str) -> None:
         """It may have missed a change since it was drawn."""

@@ -187,7 +187,7 @@ const localVoices = () => window.speechSynthesis?.getVoices().filter((each) => e
 
 function listVoices() {
   const voices = localVoices().map((each) => new Option(`${each.name} (${each.lang})`, each.voiceURI));
-  const silence = new Option(voices.length ? "No voice" : "This browser has no voice of its own", "");
+  const silence = new Option(voices.length ? "No voice" : "No local voice found", "");
   byId("voice").replaceChildren(silence, ...voices);
   restoreChoice(byId("voice"));
 }
