@@ -23,6 +23,7 @@ from pipeline.engines.exact import reach
 from pipeline.engines.exact.full_house import count_ticket_states
 from pipeline.engines.pay.forcing import MOST_WAYS
 from pipeline.engines.pay.simulated import MOST_UNSEEN_ROWS
+from pipeline.engines.pay.tuning import _FEW_PRIZES
 from pipeline.engines.rest_of_game import _FEWEST_DEALT, _FEWEST_KEPT, MAX_RANDOM_CARDS
 from pipeline.engines.simulation.kernels import MAX_CARD_STAGES
 from pipeline.engines.simulation.numba_kernel.lanes import GROUP
@@ -55,7 +56,8 @@ from pipeline.verbs import VERBS
 from pipeline.verbs.common.keys import LONGEST_TITLE
 from pipeline.verbs.night import MAX_NIGHTS
 from pipeline.verbs.night.work import _FEWEST_GAMES, _MOST_CARDS_TO_BREAK_EVEN, _MOST_NIGHTS_IN_ALL
-from pipeline.verbs.pay.work import AIM, AIM_AMONG_OTHERS
+from pipeline.verbs.pay.target import TOLERANCE
+from pipeline.verbs.pay.work import AIM, AIM_AMONG_OTHERS, MOST_BANDS
 from pipeline.verbs.sample import work as sample
 from pipeline.verbs.solve import work as solve_work
 from pipeline.verbs.solve.search import _EVERY_VALUE
@@ -218,6 +220,8 @@ def method():
     yield "cards up it deals {} at a time", GROUP
     yield "round them to {} bits", FRACTION_BITS
     yield "standard error is {}, or", RELATIVE_ERROR
+    yield "more than {} ways", MOST_WAYS
+    yield "With up to {} different prizes", _FEW_PRIZES
     yield "less than one time in {}.", 1 / FALSE_ALARMS
     yield "leaves {} million states", count_ticket_states(UK90) / 1e6
 
@@ -262,7 +266,9 @@ def pay():
     found = pipeline.pay(ROOT / "examples/pay_table.csv")
     yield "something in {} of games, and returns {} of", found.hit_rate, found.return_to_player
     yield "at most {} rows", COLUMNS["table"].most_rows
-    yield "more than {} ways", MOST_WAYS
+    yield "up to {} values of each", MOST_BANDS
+    yield "comes within {} of the target", TOLERANCE
+    yield "its own error is {} of", RELATIVE_ERROR
     yield "more than {} rows are like this, they divide {} times", *[MOST_UNSEEN_ROWS] * 2
     yield "error is {} of the price, or {} among", AIM, AIM_AMONG_OTHERS
 

@@ -241,7 +241,8 @@ def _records_by_limit(
     for at, limit in limits.items():
         own = [Row(row.place, [*map(row.at, shared), limit, row.at(at)]) for row in rows]
         for place, cells in _records(headings, own, columns, keys):
-            records.append(Record(place, {"pays": "0", **cells, OWN_TABLE: limit}))
+            mark = {OWN_TABLE: limit} if len(limits) > 1 else {}
+            records.append(Record(place, {"pays": "0", **cells, **mark}))
     return records
 
 

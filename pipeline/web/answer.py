@@ -86,14 +86,18 @@ def from_sheet(
     sheet = VERBS[dataset.attrs["verb"]].report_of(dataset)
     assert isinstance(sheet, Sheet)
     (part,) = sheet.sections
+    tables = [part.table, *part.more]
     return SavedAnswer(
         sheet.title,
         command,
         part.findings,
         downloads={f"{RUN}/summary.csv": "CSV", f"{RUN}/results.nc": "NetCDF", **table},
         to_print={f"{RUN}/report.html": "Print these figures"},
-        figures=[FigureTable(heading, part.table.columns, sorted(part.table.text_columns), {})],
-        notes=part.table.notes,
+        figures=[
+            FigureTable(each.title or heading, each.columns, sorted(each.text_columns), {})
+            for each in tables
+        ],
+        notes=[note.removesuffix(".") for each in tables for note in each.notes],
     )
 
 

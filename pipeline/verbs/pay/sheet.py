@@ -86,7 +86,7 @@ def _variances(point: Points) -> list[str]:
     if "row_variance" not in point or not deviation > 0:
         return []
     shares = of_rows(point, "row_variance") / deviation**2
-    return [*(f"{mark}{share:z.{1 if mark else 2}%}" for share in shares), "100%"]
+    return [*(f"{mark * bool(each)}{each:z.{1 if mark else 2}%}" for each in shares), "100%"]
 
 
 def _bands(point: Points) -> list[Table]:
