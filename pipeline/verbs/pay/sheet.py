@@ -63,6 +63,8 @@ def _odds(chance: Chance) -> str:
         return SIMULATED * bool(chance.stderr) + chance.as_percent()
     if not chance.stderr and chance.value > 0.001:
         return f"1 in {1 / chance.value:.4g}"
+    if chance.value > 0.01:
+        return marked(1 / chance.value, chance.stderr / chance.value**2, ".2f", f"{SIMULATED}1 in ")
     return SIMULATED * bool(chance.stderr) + chance.as_odds()
 
 
