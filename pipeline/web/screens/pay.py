@@ -17,8 +17,8 @@ from ..table_editor import Cells, TableEditor, pattern_options
 
 MAX_CARDS = 1000  # in the game that ends a row
 RULES = {"highest": "The highest of each group", "all": "All of them"}
-_COLUMNS = {"pattern": "Pattern", "within": "By call", "pays": "Pays"}
-_RARER = {"name": "Name", "group": "Group", "fixed": "Fixed"}
+_COLUMNS = {"name": "Name", "pattern": "Pattern", "within": "By call", "pays": "Pays"}
+_RARER = {"group": "Group", "fixed": "Fixed"}
 _OPTIONS = {"fixed": {"": "no", "yes": "yes"}}
 EDITOR = TableEditor("table", _COLUMNS | _RARER, parse_pay_rows, _RARER, _OPTIONS)
 
@@ -76,11 +76,11 @@ def _price(
 
 
 _TABLE = [
-    ("blackout", "50", "10000"),
-    ("x", "30", "250"),
-    ("four_corners", "25", "20"),
-    ("line", "20", "10"),
-    ("line", "30", "1"),
+    ("Jackpot", "blackout", "50", "10000"),
+    ("Big X", "x", "30", "250"),
+    ("Posts", "four_corners", "25", "20"),
+    ("Quick line", "line", "20", "10"),
+    ("Money back", "line", "30", "1"),
 ]
 _EXAMPLE = {
     "grid": "us75",

@@ -173,7 +173,7 @@ async function ask(form, extra) {
 
 main.addEventListener("submit", (event) => {
   const { target: form, submitter: button } = event;
-  if (form.target) return; // it opens a page to print
+  if (form.hasAttribute("target")) return; // it opens a page to print
   event.preventDefault();
   const isEdit = button?.name === "edit";
   const kind = isEdit ? "edit" : button?.id === "cancel" ? "cancel" : "ask";
