@@ -7,6 +7,8 @@ from served import FORMS
 
 import pipeline
 
+pytestmark = pytest.mark.slow
+
 FORM = FORMS["/pay"] | {"grid": "us75", "rule": "highest", "cards": "10", "target": "94,5"}
 FORM |= {
     "round": "0.25",

@@ -3,6 +3,7 @@
 import csv
 import hashlib
 from collections.abc import Sequence
+from dataclasses import replace
 from io import StringIO
 from pathlib import Path
 
@@ -37,7 +38,9 @@ def tuned_prizes(
         tuned = tune(table, chances, target, step, TOLERANCE * price)
     except Impossible as error:
         aimed = f"{100 * target.mean / price:g}% "
-        raise Impossible(aimed + error.fault, error.fix, where="target=", key="target") from None
+        raise replace(
+            error, fault=aimed + error.fault, where="a target of ", key="target"
+        ) from None
     miss = (tuned.pays @ chances - target.mean) / price
     if abs(miss) <= TOLERANCE:
         return tuned.pays, "the chances that it was tuned by were simulated, and a little off"
