@@ -9,7 +9,7 @@ from .figures import KEY_TO_SIMULATED, SIMULATED
 from .points import Points, spread
 from .report import Report
 from .sentences import Finding
-from .table import Table, render
+from .table import Table, render, with_words_wrapped
 from .templates import TEMPLATES
 
 if TYPE_CHECKING:
@@ -83,7 +83,7 @@ class Sheet(Report):
             )
         table = section.table
         if table.columns:
-            lines.append(render(table).removeprefix("\n"))
+            lines.append(render(with_words_wrapped(table)).removeprefix("\n"))
         lines += [f"\n{render(each)}" for each in section.more]
         return "\n".join(lines)
 

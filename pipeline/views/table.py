@@ -1,7 +1,8 @@
 """The table of results, as cells of text for the terminal and the report."""
 
+import textwrap
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
@@ -20,6 +21,7 @@ from .wording import is_null, label
 
 _HEADER_EVERY = 40  # rows
 _WIDEST = 132  # characters in the terminal; further sections go below
+_WIDEST_TEXT = 24  # in a column of words, where they are wrapped
 _MOST_NOTES = 8
 _MOST_BLANK_ROWS = 10
 
@@ -159,6 +161,19 @@ def render(table: Table) -> str:
     if table.notes:
         lines += ["", *table.notes]
     return "\n".join(lines)
+
+
+def with_words_wrapped(table: Table) -> Table:
+    """A table that is too wide gives each long text several lines. It has no sections."""
+    if sum(max(map(len, [name, *cells])) + 2 for name, cells in table.columns.items()) <= _WIDEST:
+        return table
+    columns: dict[str, list[str]] = {name: [] for name in table.columns}
+    for row in zip(*table.columns.values(), strict=True):
+        cells = [textwrap.wrap(cell, _WIDEST_TEXT, break_long_words=False) for cell in row]
+        height = max(map(len, cells))
+        for column, lines in zip(columns.values(), cells, strict=True):
+            column += lines + [""] * (height - len(lines))
+    return replace(table, columns=columns)
 
 
 def _lines(table: Table, widths: Mapping[str, int]) -> list[str]:

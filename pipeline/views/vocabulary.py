@@ -40,7 +40,7 @@ _ZERO_IS_NONE = ("my_cards", "minutes", "variant_size", "variant_balls_per_colum
 
 def _spoken(name: str) -> str:
     """A built-in name as it is said: letter_t is "letter T"."""
-    name = re.sub(r"(?<=[a-z]_)[a-z]\b", lambda letter: letter[0].upper(), name)
+    name = re.sub(r"(?<=[a-z]_)[a-z](?![^\W_])", lambda letter: letter[0].upper(), name)
     return re.sub(r"(?<=[a-z])_(?=[^\W_])", " ", name)
 
 

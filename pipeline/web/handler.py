@@ -13,11 +13,9 @@ from tornado.web import HTTPError, RequestHandler
 from ..views.templates import TEMPLATES as REPORT_TEMPLATES
 from . import form
 from .form import Form, Upload
-from .plain_words import without_advice
 from .queries import WENT_WRONG, cannot_save
 
 TEMPLATES = REPORT_TEMPLATES.overlay(loader=PackageLoader(__package__))
-TEMPLATES.filters = TEMPLATES.filters | {"without_advice": without_advice}
 # Any site can make its own name lead to this machine, but it cannot send one of these as its Host.
 _OWN_NAMES = ("127.0.0.1", "localhost")
 _NOTHING_ELSE = "default-src 'none'; base-uri 'none'; frame-ancestors 'none'"

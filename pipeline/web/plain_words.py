@@ -8,14 +8,6 @@ from ..formats.workbook import is_workbook
 from ..rules import BadFile, Problem
 
 _NAMES_A_KEY = re.compile(r"\w=|--\w|[a-z]_[a-z]")
-_ADVICE_FOR_A_COMMAND = re.compile(
-    "; (a larger max_winners tells how many|more games would help|raise games)"
-)
-
-
-def without_advice(finding: str) -> str:
-    """A report's sentence may end by advising a key that the page has no field for."""
-    return _ADVICE_FOR_A_COMMAND.sub("", finding)
 
 
 def in_plain_words(

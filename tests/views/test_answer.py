@@ -149,7 +149,7 @@ def test_no_spare_prize_where_nobody_shares(run):
 def test_more_winners_than_were_counted(run):
     text = said(run(cards=1000, max_winners=3))["Shared wins"]
     assert "3 prizes or more" in text
-    assert "max_winners" in text
+    assert "more were not counted" in text
 
 
 def effects(dataset):

@@ -14,8 +14,6 @@ from served import FORMS
 
 import pipeline
 from pipeline.results.summary import to_csv
-from pipeline.views.answer import findings
-from pipeline.views.points import Points
 from pipeline.web.grids import NUMBER_GRIDS, offer
 from pipeline.web.screens.night import EDITOR
 from pipeline.web.typed_patterns import in_words
@@ -264,8 +262,6 @@ def test_a_stored_file_of_a_whole_night_is_taken_in(server):
 
 
 def test_an_answer_does_not_advise_a_key_that_the_page_lacks(server):
-    keys = {"variant": "speed30", "pattern": "line", "cards": 100_000}
-    told = " ".join(each.text for each in findings(Points.of(pipeline.sweep(games=0, **keys))))
-    shown = server.ask("/odds", keys | {"grid": "speed30"})[1].text
-    assert ("max_winners" in told, "max_winners" in shown) == (True, False)
-    assert "or more to cover 99 games in 100." in shown
+    shown = server.ask("/odds", {"grid": "speed30", "pattern": "line", "cards": 100_000})[1].text
+    assert "or more to cover 99 games in 100; more were not counted." in shown
+    assert "max_winners" not in shown

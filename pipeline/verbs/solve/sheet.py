@@ -92,7 +92,7 @@ class Solution(Sheet):
                 doubts.append(f"which of {self._amount(low, high)} {words}")
         if not doubts:
             return " This comes from simulated games, which are enough to tell."
-        return f" The simulated games cannot tell {', nor '.join(doubts)}; more games would help."
+        return f" The simulated games cannot tell {', nor '.join(doubts)}."
 
     def _number(self, value: float) -> str:
         return written(value, self._currency) if self._key == "price" else f"{value:,.0f}"

@@ -93,8 +93,7 @@ def _spare_prizes(games: Points, keys: list[str], last_named: int | None) -> str
     if games.is_simulated("p_tie")[point]:
         ready = f"about {ready}"
     if is_open[point]:
-        advice = "a larger max_winners tells how many"
-        return f"{text} It takes {ready} or more to cover 99 games in 100; {advice}."
+        return f"{text} It takes {ready} or more to cover 99 games in 100; more were not counted."
     return f"{text} Have {ready} ready to cover 99 games in 100."
 
 
