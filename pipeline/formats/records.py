@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from ..rules import BadFile, InputError
 from .amounts import as_plain_number, currency_in, has_amount, is_dash
 from .documents import parse_rows
+from .prizes import amounts_of
 from .table import Row, read_rows, sheet_rows
 from .table_columns import (
     CHOICES,
@@ -260,6 +261,11 @@ def _usual_form(name: str, heading: str, cell: str) -> str:
         limits = [LIMIT.fullmatch(part.strip()) for part in cell.split("/")]
         return "/".join(limit[1] for limit in limits if limit) if all(limits) else cell
     if name in MONEY and holds_shares(heading):
-        parts = [part.strip() for part in re.split("([+/])", cell)]
-        return "".join(f"{part}%" if re.fullmatch(r"[\d.,]+", part) else part for part in parts)
+        return "".join(_as_share(part.strip()) for part in re.split("([+/])", cell))
     return cell
+
+
+def _as_share(prize: str) -> str:
+    """A bare number gets its sign. A floor or a cap after it, as in "4 min 12", is an amount."""
+    first = amounts_of(prize)[0]
+    return prize.replace(first, f"{first}%", 1) if re.fullmatch(r"[\d.,]+", first) else prize

@@ -38,8 +38,11 @@ _LABEL = re.compile(
 # Headings that tell of money or of a rule, even above cells that hold only words.
 _MONEY_OR_RULE = re.compile(
     r"(\w+_)?(prize|jackpot|bonus|consolation|payout|pay|price|cost|fee|taking|rise|add|limit"
-    r"|fixed|group|variant|grid|calling|calling_order|wild)s?"
+    r"|fixed|group|variant|grid|calling|calling_order|wild|progressive|rollover)s?"
 )
+# What a hall may mean by a heading that is too loose to be read as that column.
+_LOOSE = dict.fromkeys(["progressive", "rollover", "rolls_over", "snowball", "increase"], "rises")
+_LOOSE |= dict.fromkeys(["locked", "lock", "frozen", "keep"], "fixed")
 _DATE = re.compile(r"[0-3]?\d(/[0-3]?\d|([./])[0-3]?\d\2\d{2,4})|\d{4}([./]\d\d?){2}\.?")
 _SCALE = re.compile(r"\(.*(\d|cents|pence|thousand).*\)", re.IGNORECASE)
 
@@ -140,9 +143,16 @@ def check_columns(
         elif cells and not is_note(name) and (signs_in(cells) or not _LABEL.fullmatch(name)):
             meant = get_close_matches(name, missing, n=1, cutoff=0.8)
             meant += [each for each in missing if each.startswith(f"{name}_")]
+            meant += _loosely_meant(name, cells, missing)
             figure = None if _counts_rows(cells, at) else next(filter(_is_figure, cells), None)
             if meant or figure or name in keys or _MONEY_OR_RULE.fullmatch(name):
                 raise _not_used(column, figure or cells[0], meant, missing, name in keys)
+
+
+def _loosely_meant(name: str, cells: Sequence[str], missing: list[str]) -> list[str]:
+    is_a_grid = name in ("type", "game_type") and any(re.search(r"\d", cell) for cell in cells)
+    meant = "variant" if is_a_grid else _LOOSE.get(name)
+    return [each for each in missing if each == meant]
 
 
 def _not_used(

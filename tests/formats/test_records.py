@@ -100,6 +100,7 @@ OWN_COLUMNS = {
         ("cards_each", "1"),
         ("rises", "1"),
         ("group", "shapes"),
+        ("Progressive", "yes"),
         ("takings", "71.50"),
     ],
 )
@@ -117,14 +118,29 @@ def test_a_column_that_could_change_the_answer_is_used_or_refused(kind, form, he
     assert noted == plain
 
 
+@pytest.mark.parametrize(
+    ("kind", "heading", "cell", "meant"),
+    [
+        ("programme", "Progressive", "yes", "rises"),
+        ("programme", "Increase", "1", "rises"),
+        ("programme", "Type", "90-ball", "variant"),
+        ("table", "Locked", "yes", "fixed"),
+    ],
+)
+def test_a_loose_heading_is_refused_with_the_column_that_it_may_mean(kind, heading, cell, meant):
+    headings, row = OWN_COLUMNS[kind]
+    with pytest.raises(InputError, match=f"did you mean '{meant}'"):
+        records(kind, f"{headings},{heading}\n{row},{cell}")
+
+
 @every_form
 @pytest.mark.parametrize("kind", OWN_COLUMNS)
 def test_notes_dates_and_row_numbers_are_passed_over(kind, form):
     headings, row = OWN_COLUMNS[kind]
     text = (
-        f",No.,{headings},Notes,Held,Last played,Colour,Prize sponsor,Jackpot\n"
-        f"0,7,{row},was $15,2026-10-02,2.10.2026,blue,Shop 24,\n"
-        f"1,8,{row},10%,10/9/26,19:30,red,,-\n"
+        f",No.,{headings},Notes,Held,Last played,Type,Prize sponsor,Jackpot\n"
+        f"0,7,{row},was $15,2026-10-02,2.10.2026,special,Shop 24,\n"
+        f"1,8,{row},10%,10/9/26,19:30,regular,,-\n"
     )
     [plain] = records(kind, f"{headings}\n{row}")
     assert [cells for _, cells in records(kind, text, form)] == [plain.cells] * 2
@@ -199,6 +215,7 @@ def test_a_programme_as_a_spreadsheet_saves_it(form):
         ("Prize ($ or %)", "50+20%", (Amount(50), Amount(0.2, True))),
         ("Prize (%)", "10+30", (Amount(0.1, True), Amount(0.3, True))),
         ("Prize (%)", "10 + $30", (Amount(0.1, True), Amount(30))),
+        ("Prize (%)", "4 min 12+9", (Amount(0.04, True, floor=12), Amount(0.09, True))),
         ("Prize", "Pot plant + 50p", (Amount(0, words="Pot plant"), Amount(0.5))),
     ],
 )
