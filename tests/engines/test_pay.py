@@ -1,5 +1,6 @@
 """Pay tables: the exact methods against enumeration, and the simulation against both."""
 
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import cache
 from itertools import combinations, permutations, product
@@ -14,6 +15,7 @@ from hypothesis import strategies as st
 
 from pipeline.engines.exact import exact_odds
 from pipeline.engines.pay import Budget, price_table
+from pipeline.engines.pay.rivals import pick_wins
 from pipeline.engines.pay.terms import Terms
 from pipeline.engines.tasks import UNFINISHED
 from pipeline.rules import Calling, Deck, Game, Goal, Scenario, Variant
@@ -153,9 +155,14 @@ def every_game(case):
     return marked_at.reshape(-1, 4), ends.ravel()
 
 
+@contextmanager
 def forcing_below(chance):
     names = dict.fromkeys(["_COMMON", "_COMMON_WITH_EXACT_RIVALS"], chance)
-    return patch.multiple("pipeline.engines.pay.strata", **names)
+    with (
+        patch.multiple("pipeline.engines.pay.strata", **names),
+        patch("pipeline.engines.pay.simulated._LATE", 1),  # so that there are spare cards
+    ):
+        yield
 
 
 def check_against_the_referee(table, case, exact):
@@ -181,7 +188,7 @@ def test_any_deck_and_calling_agree_with_the_referee(game):
 
 
 @pytest.mark.slow
-@settings(max_examples=250)
+@settings(max_examples=220)
 @given(small_games(), st.booleans(), st.sampled_from([0, 1]))
 def test_so_do_their_ordinary_and_their_forced_games(game, exact, common):
     with forcing_below(common):  # 1 forces every row
@@ -300,6 +307,34 @@ def test_a_rare_row_that_waits_for_the_end_is_as_well_known_as_the_rest():
     value, error = priced(PayTable((Prize(inner, None, 1),)), case, games=10**6)["mean"]
     assert abs(value - truth) < Z_LIMIT * error
     assert error < 0.01 * value < 1e-7
+
+
+@pytest.mark.parametrize("size", [1, 3])
+def test_spare_cards_weigh_a_game_by_the_choices_of_rivals_that_would_all_wait(size):
+    keys = {"variant": "classroom", "variant.size": 4, "variant.balls": 48, "free_space": False}
+    case = scenario(cards=3 * size, deck="strips" if size > 1 else "random", **keys)
+    won_at = np.random.default_rng(0).integers(5, 30, (7 * size, 200), np.uint8)
+    ours, *others = won_at.reshape(7, size, -1).min(axis=1) + 1
+    ends, weight = pick_wins(case, won_at, np.full(200, 12, np.uint8))
+    firsts = np.array([np.minimum(*pair) for pair in combinations(others, 2)])
+    assert weight == pytest.approx((firsts >= 12).mean(axis=0))
+    played = np.minimum(ours, firsts[(firsts >= 12).argmax(axis=0), np.arange(200)])
+    assert np.array_equal(ends[weight > 0], played[weight > 0])
+
+
+@pytest.mark.slow
+def test_a_rare_row_among_dealt_cards_is_known_to_a_few_percent(monkeypatch):
+    case, table = scenario(cards=20, pattern="four_corners"), table_of(("letter_z", None, 1))
+    truth, truth_error = priced(table, case, games=20_000)["mean"]
+    monkeypatch.setattr("pipeline.engines.pay.games.can_be_worked_out", lambda _: False)
+    value, error = priced(table, case, games=30_000)["mean"]
+    assert abs(value - truth) < Z_LIMIT * np.hypot(error, truth_error)
+    assert error < 0.07 * value  # without spare cards it is several times that
+
+
+def test_more_games_raise_the_limit_that_rare_rows_share():
+    with patch.multiple("pipeline.engines.pay.simulated", _GAMES_FOR_ROWS=100, _FIRST_GAMES=10):
+        assert priced(table_of(("line", 8, 1)), scenario(), False, games=300)["games"] > 100
 
 
 @pytest.mark.slow

@@ -16,7 +16,7 @@ from ..simulation.numpy_kernel.score import score
 from ..simulation.program import Bytes, compile_game
 from ..within.games import call_early
 from .forcing import MOST_WAYS, force_calls
-from .rivals import can_be_worked_out, draw_wins
+from .rivals import can_be_worked_out, draw_wins, pick_wins, with_spares
 from .rows import Row
 
 
@@ -60,12 +60,16 @@ class TableGames:
         return self.is_shuffled or self._rows[number].ways.count <= MOST_WAYS
 
     def ordinary(self, stream: Stream, number: int | None = None) -> Played:
-        return self._played(stream, self._deal(stream), call(self._program, stream), number)
+        hands = self._deal(stream, self.scenario.cards)
+        return self._played(stream, hands, call(self._program, stream), number)
 
-    def forced(self, stream: Stream, number: int, limit: int) -> Played:
-        """Games in which our card has the pattern of the row with that number by call `limit`."""
+    def forced(self, stream: Stream, number: int, limit: int, is_late: bool) -> Played:
+        """Games in which our card has the pattern of the row with that number by call `limit`.
+
+        If it `is_late`, the other cards would end most of those games too soon.
+        """
         game, ways, cells = self.scenario.game, self._rows[number].ways, self._cells[number]
-        hands = self._deal(stream)
+        hands = self._deal(stream, with_spares(self._whole) if is_late else self.scenario.cards)
         card = hands[0][cells, 0]
         if self.is_shuffled:
             way, weight = ways.pick(stream, limit)
@@ -91,22 +95,27 @@ class TableGames:
         row, won_at = self._rows[number], self.won_at(number, played)
         return (won_at <= row.within) & (won_at <= played.ends if row.stops else True)
 
-    def _deal(self, stream: Stream) -> list[Bytes]:
-        return list(deal(self._program, stream, self.scenario.cards, shuffle_deck=True)[0])
+    def _deal(self, stream: Stream, cards: int) -> list[Bytes]:
+        return list(deal(self._program, stream, cards, shuffle_deck=True)[0])
 
     def _played(
         self, stream: Stream, hands: Sequence[Bytes], called_at: Bytes, number: int | None
     ) -> Played:
-        """Exact rivals wait for the row with that number, and a game weighs the chance of that."""
+        """Exact or spare rivals wait for the row with that number. A game weighs that chance."""
         ends, weight = np.full(stream.games, self.scenario.game.calls), np.ones(stream.games)
         if self._has_end:
-            ends = play(self._program, called_at, hands)[-1].ended_at.astype(np.int64) + 1
+            ending = play(self._program, called_at, hands)[-1]
+            ends = ending.ended_at.astype(np.int64) + 1
         played = Played(mark(called_at, hands[0][:, :1])[:, 0], ends, weight, {})
-        if not self.has_exact_rivals:
+        has_spares = self._has_end and len(ending.won_at) > self.scenario.cards
+        if not (self.has_exact_rivals or has_spares):
             return played
         earliest = np.ones(stream.games, np.uint8)
         if number is not None and self._rows[number].stops:
             earliest = self.won_at(number, played)
+        if has_spares:
+            ends, weight = pick_wins(self._whole, ending.won_at, earliest)
+            return played._replace(ends=ends, weight=weight)
         fractions = Generators(stream.branch("rivals")).fractions()
         game = self.scenario.game
         pools = called_at.reshape(-1, game.variant.pool_size, stream.games)

@@ -1,4 +1,4 @@
-"""The other cards in the game that a row waits for, worked out in place of being dealt."""
+"""The other cards in the game that a row waits for, weighed by the chance that they wait too."""
 
 from collections.abc import Mapping
 from functools import lru_cache
@@ -13,6 +13,8 @@ from ..exact.binomial import Floats
 from ..exact.markings import count_markings
 from ..exact.reach import MAX_STATES
 from ..simulation.program import Bytes
+
+_DEALT_FOR_EACH = 4  # card that plays, where few games would last long enough
 
 
 @lru_cache(maxsize=8)  # a slow table asks again after each pause
@@ -56,6 +58,31 @@ def draw_wins(
     for bit in reversed(range(game.calls.bit_length())):  # a binary search
         without_a_win += (none_has_won(without_a_win + 2**bit) > level) * 2**bit
     return without_a_win + 1, chance
+
+
+def with_spares(scenario: Scenario) -> int:
+    """How many cards to deal for `pick_wins`; or the game's own, if they must all play."""
+    game, cards = scenario.game, scenario.cards
+    if game.earlier or game.prizes != 1 or cards % game.strip_size or cards == game.strip_size:
+        return cards
+    return min(_DEALT_FOR_EACH * cards, len(game.deck) if game.deck else _DEALT_FOR_EACH * cards)
+
+
+def pick_wins(
+    scenario: Scenario, won_at: Bytes, earliest: Bytes
+) -> tuple[NDArray[np.int64], Floats]:
+    """As `draw_wins`, from more cards than play. `won_at` is (card, game), counted from 0.
+
+    Any of the strips after ours could as well be the rivals. So the chance is the share of those
+    choices in which all wait, and the first that do wait are played.
+    """
+    size = scenario.game.strip_size
+    wins = won_at.reshape(-1, size, len(earliest)).min(axis=1).astype(np.int16) + 1
+    waits, rivals = wins[1:] >= earliest, scenario.cards // size - 1
+    shares = np.append(1, (1 - rivals / np.arange(len(waits), 0, -1)).clip(0).cumprod())
+    plays = waits & (waits.cumsum(axis=0, dtype=np.int32) <= rivals)
+    first = wins[1:].min(axis=0, where=plays, initial=scenario.game.calls)
+    return np.minimum(wins[0], first).astype(np.int64), shares[(~waits).sum(axis=0)]
 
 
 @lru_cache(maxsize=4)

@@ -23,6 +23,7 @@ _FIRST_GAMES = 2000
 _GAMES_FOR_ROWS = 10**6  # in all, for rows that are seldom paid and hardly move the return
 _MORE_IF_IT_STOPS = 8  # times as many for a row that stops, since many of its games end too soon
 _BLOCK = 2**14  # games at a time, among few cards
+_LATE = 0.1  # once so few games go on, it pays to deal spare cards
 _ROUGH = 0.05  # a chance with a larger relative error rests on few games
 
 
@@ -83,7 +84,8 @@ class Simulation:
             batch = Stream(name, part.games, min(part.games + block, part.wanted))
             stop_if_withdrawn()
             if part.by:
-                self._add(part, self._games.forced(batch, part.number, part.by))
+                is_late = part.at_most < _LATE
+                self._add(part, self._games.forced(batch, part.number, part.by, is_late))
             else:
                 self._add(part, self._games.ordinary(batch, part.number))
             if len(behind) == 1 and part.games == part.wanted:
@@ -127,7 +129,7 @@ class Simulation:
         unseen = sum(not chances[number] for number in deviations)
         if_unseen = budget.if_unseen * MOST_UNSEEN_ROWS / max(unseen, MOST_UNSEEN_ROWS)
         for number, each in deviations.items():
-            most = max(_GAMES_FOR_ROWS // len(deviations), 10 * _FIRST_GAMES)
+            most = max(max(_GAMES_FOR_ROWS, budget.if_unseen) // len(deviations), 10 * _FIRST_GAMES)
             if self._rows[number].stops:
                 most *= _MORE_IF_IT_STOPS
             for_the_row = if_unseen
