@@ -26,8 +26,16 @@ def test_the_printed_sheet_has_no_key_in_its_words():
     page = report_files(pipeline.pay(rows, cards=5, games=0))["report.html"].decode()
     printed = re.sub(r"<[^>]*>", " ", page[page.index("<body>") : page.index("<footer>")])
     assert "no games were to be simulated" in printed
+    assert re.search(r"total\s+0.00% to \d", printed)
     assert "footer { display: none; }" in page
     assert ("=" in printed, "RUN_FOLDER" in page) == (False, False)
+
+
+def test_the_reason_for_a_skipped_case_has_no_key():
+    rows = [{"pattern": "corners", "within": 76, "pays": 1}]
+    said = terminal_text(pipeline.pay(rows, variant=["us75", "uk80"]))
+    assert "row 1: 76 is past the last of the 75 balls" in said
+    assert "=" not in said
 
 
 def test_a_run_from_before_there_were_bands_gets_them_on_its_sheet():

@@ -1,5 +1,6 @@
 """Tuning a pay table to a target."""
 
+import re
 from itertools import product
 from pathlib import Path
 
@@ -26,9 +27,11 @@ def tuned(pays, chances, mean, step=1, fixed=()):
 
 
 def keeps_the_order(before, after, is_fixed):
-    """Only a prize that equals a fixed one may part from its equals, and none changes its rank."""
+    """Equal prizes may part only at a fixed one, and none changes its rank."""
     signs = [np.sign(np.subtract.outer(pays, pays)) for pays in (before, after)]
-    may_part = np.isin(before, before[is_fixed])[:, None] & (signs[0] == 0)
+    sides = np.sign(np.arange(len(before))[:, None] - np.flatnonzero(is_fixed))
+    sides *= before[:, None] == before[is_fixed]  # of each fixed prize that a row equals
+    may_part = (sides[:, None] != sides).any(axis=2) & (signs[0] == 0)
     ranks = [np.argsort(-pays, kind="stable") for pays in (before, after)]
     is_same = np.array_equal(*ranks) and np.array_equal(before > 0, after > 0)
     return is_same and ((signs[0] == signs[1]) | may_part).all() and (after >= 0).all()
@@ -56,8 +59,10 @@ def test_tuning_keeps_its_promises_and_no_table_a_step_away_is_nearer(rows, more
     assert keeps_the_order(pays, found, is_fixed)
     assert np.array_equal(found[is_fixed], pays[is_fixed])
     assert not (found[~is_fixed] % step).any()
+    # Once the target is reached, a prize whose step adds under a millionth may keep its proportion.
+    is_held = (step * chances < 1e-6) & (abs(found @ chances - mean) <= TOLERANCE)
     for steps in product((-step, 0, step), repeat=len(pays)):
-        other = found + np.array(steps) * ~is_fixed
+        other = found + np.array(steps) * ~(is_fixed | is_held)
         if abs(other @ chances - mean) < abs(found @ chances - mean) - 1e-12:
             assert not keeps_the_order(pays, other, is_fixed)
 
@@ -75,6 +80,13 @@ def test_a_jackpot_that_adds_next_to_nothing_is_not_bent_for_a_millionth_of_the_
     found = tuned([10_000, 500, 2], [2e-11, 4.7e-4, 0.1], 0.87)
     assert list(found) == [20_000, 1000, 4]
     assert tuned([10_000, 500, 2], [2e-11, 4.7e-4, 0.1], 0.8702)[0] == pytest.approx(20_005, abs=1)
+
+
+def test_a_rare_prize_is_bent_far_only_if_the_target_needs_it():
+    pays, chances = [5000, 2], [5e-7, 0.4]  # they return 80.25%
+    assert list(tuned(pays, chances, 0.8026)) == [5200, 2]
+    assert list(tuned(pays, chances, 0.8029)) == [5002, 2]
+    assert list(tuned(pays, chances, 0.8040)) == [8000, 2]
 
 
 def test_a_table_in_proportion_that_is_round_is_found():
@@ -106,6 +118,7 @@ def test_the_tuned_table_is_a_file_that_gives_the_same_figures(cli):
     assert found.row_pays[1] / found.row_pays[2] == pytest.approx(20, rel=0.03)
     assert found.draft_return == pipeline.pay("draft.csv").return_to_player.item()
     assert "was tuned for 94%" in " ".join(out.split())
+    assert "Out of proportion" not in out
     assert "'=Jackpot" in Path("run/tuned.csv").read_text("utf-8-sig")
 
     Path("posts.txt").unlink()
@@ -121,6 +134,7 @@ def test_a_run_replaces_its_own_tuned_tables_and_never_an_edited_one():
     keys = {"output": "run", "report": False}
     found = pipeline.pay(table, target=[0.9, "95%"], **keys)
     assert list(found.tuned_file.values) == ["tuned-1.csv", "tuned-2.csv"]
+    assert found.reason.values[0].endswith("(tuned-1.csv)")
     assert pipeline.pay("run/tuned-2.csv").return_to_player == found.return_to_player[1].item()
     pipeline.pay(table, target=0.9, **keys)
     assert [path.name for path in Path("run").glob("tuned*")] == ["tuned.csv"]
@@ -142,6 +156,14 @@ def test_a_target_that_is_missed_says_why(rows, target, why):
     assert abs(found.return_to_player - target) > TOLERANCE
     assert "This is the nearest table to the target" in said(found)
     assert why in said(found)
+
+
+def test_the_sheet_says_which_prizes_are_out_of_proportion_and_why():
+    rows = "pattern,within,pays,fixed\nx,25,100,yes\ncorners,20,60,\nline,25,2,"
+    text = said(pipeline.pay(write("draft.csv", rows), target=0.94, round=0.1))
+    # The free rows return 36.35% and must return 93.36%, which would take corners past the x.
+    assert re.search(r"Row 2 \D* factor of 1.6\d*, where 2.568 [^.]*. That keeps the prizes", text)
+    assert re.search(r"Row 3 \D* factor of 4.3\d*, where 2.568 [^.]*. That brings the", text)
 
 
 @pytest.mark.parametrize(

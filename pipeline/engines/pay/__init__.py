@@ -3,6 +3,6 @@
 from .bands import bands
 from .figures import price_table
 from .simulated import Budget
-from .tuning import tune
+from .tuning import is_bent, tune
 
-__all__ = ["Budget", "bands", "price_table", "tune"]
+__all__ = ["Budget", "bands", "is_bent", "price_table", "tune"]

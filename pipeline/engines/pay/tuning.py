@@ -20,6 +20,8 @@ _BEAM = 50_000  # tables that are kept while rounding, times the square of their
 _POLISHED = 10  # of the best of them
 # Of the tolerance. A prize whose step and whole part are below these just keeps its proportion.
 _SLIGHT_STEP, _SLIGHT_PART = 2e-6, 0.01
+_RARE_STEP = 0.002  # and one whose step is below this is bent only if the target needs it
+_BENT = 0.1  # of a prize's proportion
 
 
 class Tuned(NamedTuple):
@@ -39,14 +41,28 @@ def tune(table: PayTable, chances: Floats, target: Target, step: float, toleranc
     draft = pays[[level[0] for level in levels]]
     ideal = draft * goal / (draft @ weights)
     is_slight = (weights < _SLIGHT_STEP * tolerance) & (weights * ideal < _SLIGHT_PART * tolerance)
-    goal, weights = goal - weights @ (ideal * is_slight), weights * ~is_slight
-    search = _Search(ideal, weights, goal, gaps, tolerance)
-    tables = np.array([search.polished(each, low, high) for each in search.rounded(low, high)])
-    steps = tables[search.ranking(tables)[0]]
+
+    def nearest(is_held: NDArray[np.bool_]) -> Floats:
+        """The table, if the prizes that are held only keep their proportions."""
+        rest = goal - weights @ (ideal * is_held)
+        search = _Search(ideal, weights * ~is_held, rest, gaps, tolerance)
+        tables = np.array([search.polished(each, low, high) for each in search.rounded(low, high)])
+        return np.asarray(tables[search.ranking(tables)[0]])
+
+    steps, is_rare = nearest(is_slight), weights < _RARE_STEP * tolerance
+    if (is_rare & is_bent(steps, ideal, 1)).any():
+        unbent = nearest(is_rare)
+        is_better = is_bent(unbent, ideal, 1).sum() < is_bent(steps, ideal, 1).sum()
+        steps = unbent if is_better and abs(unbent @ weights - goal) <= tolerance else steps
     for level, count in zip(levels, steps, strict=True):
         pays[level] = float(int(count) * Decimal(str(step)))
     bound = low if steps @ weights > goal else high
-    return Tuned(pays.tolist(), np.array_equal(steps[weights > 0], bound[weights > 0]))
+    return Tuned(pays.tolist(), bool((steps == bound)[(weights > 0) & ~is_slight].all()))
+
+
+def is_bent(pays: Floats, in_proportion: Floats, step: float) -> NDArray[np.bool_]:
+    """Whether each prize is far from its proportion, and further than rounding it would go."""
+    return np.asarray(np.abs(pays - in_proportion) > np.maximum(_BENT * in_proportion, step))
 
 
 def _levels(

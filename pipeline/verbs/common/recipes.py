@@ -92,7 +92,9 @@ def _figures(
     errands: Mapping[Errand, Figures | str],
 ) -> dict[str, Any]:
     if isinstance(recipe, Impossible):
-        return {"status": "skipped", "reason": str(recipe)}
+        # A sheet's readers type no keys. The terminal's warning has the key, and the fix.
+        where = recipe.where.removesuffix(f"{recipe.key}=")
+        return {"status": "skipped", "reason": where + (recipe.plain_fault or recipe.fault)}
     own = [answers[id(point)] for point in recipe.points]
     results = [errands.get(errand) for errand in recipe.errands]
     failures = [each for each in results if isinstance(each, str)]

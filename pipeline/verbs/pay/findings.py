@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ...engines.pay import is_bent
 from ...results.chances import Chance
 from ...results.points import ROUNDING
 from ...support.terminal import counted
@@ -17,6 +18,11 @@ from ...views.sentences import Finding
 from ...views.wording import listed
 
 _MOST_NAMED = 8
+_FOR_THE_ORDER = "That keeps the prizes in their order."
+_FOR_THE_REST = (
+    "That brings the return nearer to the target than the other prizes can, as they must be round "
+    "and in order. Smaller multiples may spread the change."
+)
 
 
 def of_rows(point: Points, name: str) -> NDArray[Any]:
@@ -70,8 +76,7 @@ def _target(point: Points) -> Iterator[Finding]:
         return
     before, after = of_rows(point, "row_draft_pays"), of_rows(point, "row_pays")
     is_free = (of_rows(point, "row_fixed") == "") & (before > 0)
-    factors = after[is_free] / before[is_free]
-    times = " to ".join(dict.fromkeys(f"{each:,.3g}" for each in (factors.min(), factors.max())))
+    times = _factors(*after[is_free] / before[is_free])
     step = written(point["round"][0], point.dataset.attrs["currency"])
     draft = marked(point["draft_return"][0], point["stderr_draft_return"][0], ".2%", ABOUT)
     yield Finding(
@@ -81,6 +86,33 @@ def _target(point: Points) -> Iterator[Finding]:
         f"what they were, in multiples of {step} and in the same order. Every figure here is of "
         "the tuned table, priced afresh.",
     )
+    yield from _out_of_proportion(point, before, after, is_free)
+
+
+def _out_of_proportion(
+    point: Points, before: NDArray[Any], after: NDArray[Any], is_free: NDArray[np.bool_]
+) -> Iterator[Finding]:
+    chances, step = of_rows(point, "p_paid"), point["round"][0]
+    left = point["target"][0] * point["price"][0] - chances @ (before * ~is_free)
+    scale = left / (chances @ (before * is_free) or np.nan)
+    bent = is_free & is_bent(after, scale * before, step)
+    # By (row, other row): whether in proportion the row would reach or pass the other.
+    was, would_be = before[:, None] - before, scale * before[:, None] - after
+    is_stopped = ((was != 0) & (was * would_be <= 0)).any(axis=1)
+    for why, rows in ((_FOR_THE_ORDER, bent & is_stopped), (_FOR_THE_REST, bent & ~is_stopped)):
+        if rows.any():
+            named, times = _named(point, np.flatnonzero(rows).tolist()), after[rows] / before[rows]
+            yield Finding(
+                "Out of proportion",
+                f"{named} changed by a factor of {_factors(*times)}, where {_factors(scale)} would "
+                f"be in proportion. {why}",
+            )
+
+
+def _factors(*factors: float) -> str:
+    """From the least to the most."""
+    ends = (float(f"{each:.4g}") for each in (min(factors), max(factors)))
+    return " to ".join(dict.fromkeys(f"{each:,.9g}" for each in ends))
 
 
 def _rules(point: Points) -> Iterator[Finding]:

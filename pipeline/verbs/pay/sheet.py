@@ -42,7 +42,7 @@ def _in_full(point: Points) -> Section:
         "error": [*map(_error, chances), _error(hits) if are_apart else ""],
         "part of the return": [
             *(_part(chance.value * part, chance.stderr * part) for chance, part in parts),
-            marked(returned.value, returned.stderr, ".2%"),
+            marked(returned.value, returned.stderr, ".2%") or bounds(point, 0, "to"),
         ],
         "part of the variance": _variances(point),
     }

@@ -43,12 +43,13 @@ def tuned_prizes(
         ) from None
     miss = (tuned.pays @ chances - target.mean) / price
     if abs(miss) <= TOLERANCE:
-        return tuned.pays, "the chances that it was tuned by were simulated, and a little off"
+        return tuned.pays, "the target is missed, as the simulated chances were a little off"
+    why = f"multiples of {step:g} are too coarse for these prizes; smaller ones help"
     if tuned.is_at_a_bound and miss < 0:
-        return tuned.pays, "no prize can rise without reaching a fixed one above it"
-    if tuned.is_at_a_bound:
-        return tuned.pays, f"in multiples of {step:g}, no prize can fall and keep its place"
-    return tuned.pays, f"multiples of {step:g} are too coarse for these prizes; smaller ones help"
+        why = "no prize can rise without reaching a fixed one above it"
+    elif tuned.is_at_a_bound:
+        why = f"in multiples of {step:g}, no prize can fall and keep its place"
+    return tuned.pays, f"this is the nearest table to the target: {why}"
 
 
 def tuned_files(

@@ -114,7 +114,7 @@ class _Pricing:
         before, name = self._rows_of(choice), self._names[id(point)]
         rows = [row._replace(pays=each) for row, each in zip(before, pays, strict=True)]
         self._files |= tuned_files(name, choice, rows, self._planned.currency)
-        recipe = self._recipe(point, rows, why_missed=why)
+        recipe = self._recipe(point, rows, why_missed=why + f" ({name})" * (len(self._names) > 1))
         texts = {
             "row_draft_pays": [row.pays for row in before],
             "row_fixed": ["yes" * row.is_fixed for row in rows],
@@ -155,7 +155,7 @@ class _Pricing:
             reasons = _shortfalls(own, aim)
             self._lacks_games |= bool(reasons)
             if why_missed and abs(own["return_to_player"] - point.labels["target"]) > TOLERANCE:
-                reasons.insert(0, f"this is the nearest table to the target: {why_missed}")
+                reasons.insert(0, why_missed)
             return own | {"reason": "; ".join(reasons)}
 
         return Recipe(figures, texts, [Errand(price_table, arguments, 3 if is_slow else 0.02)])
@@ -214,7 +214,7 @@ def _table_and_game(
         scenario = Scenario(replace(game, goal=goals[0], earlier=(), prizes=1, calling=order), 1)
     elif not game.winnable:
         raise Impossible(
-            "within=end needs a game that ends, and the calls cannot complete its pattern"
+            "a row waits for the end, but the calls cannot complete the game's pattern"
         )
     for row, goal in zip(rows, goals, strict=True):
         with blaming(str(choice)), blaming(row.place):
@@ -226,4 +226,5 @@ def _check_fits(game: Game, goal: Goal, within: int | None) -> None:
     """A game that skips columns has fewer balls, and cannot have wild ones in those columns."""
     calls = replace(game, goal=goal, earlier=()).calls
     if within and within > calls:
-        raise Impossible(f"within={within} is past the last of the {calls} balls")
+        fault = f"{within} is past the last of the {calls} balls"
+        raise Impossible(fault, where="within=", key="within")
