@@ -9,12 +9,17 @@ from .values import canonical, shown
 
 
 def unknown_pattern(name: str, known: Collection[str]) -> InputError:
+    meant = guess_at(name, known)
+    fix = f"did you mean {meant!r}?" if meant else "--show-patterns draws them all"
+    return InputError(f"pattern {shown(name)!r} not found", fix)
+
+
+def guess_at(name: str, known: Collection[str]) -> str:
     """Guess only at typing mistakes, as names that differ by a whole word are different games."""
     words = re.split(r"[_\s]+", canonical(name))
     guesses = [each for each in known if _is_respelt(words, each)]
     guesses += [each for each in known if _is_mistyped(words, each.split("_"))]
-    fix = f"did you mean {guesses[0]!r}?" if guesses else "--show-patterns draws them all"
-    return InputError(f"pattern {shown(name)!r} not found", fix)
+    return guesses[0] if guesses else ""
 
 
 def _is_respelt(words: list[str], known: str) -> bool:

@@ -18,6 +18,7 @@ from unicodedata import normalize
 
 from ..rules import InputError
 from .documents import Document
+from .pattern_names import guess_at, unknown_pattern
 from .patterns import shape_entries, with_all_of, with_included, with_stages
 from .values import blaming, canonical, flag, shown
 
@@ -119,6 +120,8 @@ class PatternReader:
             return self._look_up(text if _is_a_path(text) else "_".join(text.split()))
 
         singular = next(filter(self._name, (rest, rest[:-1], rest[:-2])), rest)
+        if not self._name(singular) and guess_at(text, self._names):  # as in "four cornres"
+            raise unknown_pattern(text, self._names)
         one = self._counted(singular if rest.lower().endswith("s") else rest)
         times = (*_MULTIPLES, *_NUMBERS[len(_MULTIPLES) :])[count - 1]
         if one.is_built_in and (name := self._name(f"{times} {one.label}")):

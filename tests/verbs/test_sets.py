@@ -33,7 +33,7 @@ TWO_GAMES = [
 def books(client):
     def print_books(programme=TWO_GAMES, **keys):
         keys = {"books": 4, "players": 4, "output": "fri", "games": 50, "report": False} | keys
-        return pipeline.night(programme, client=client, kernel="numpy", **keys)
+        return pipeline.night(programme, client=client, kernel="numpy", exact=False, **keys)
 
     return print_books
 
