@@ -70,7 +70,7 @@ from pipeline.web.screens import odds as odds_screen
 
 # For each page, the text whose figures need no check, as a regular expression, and why.
 EXEMPT = {
-    "README.md": {r"Python 3\.\d+( to 3\.\d+)?": "versions of Python"},
+    "README.md": {r"Python 3\.\d+( to 3\.\d+)?": "versions of Python", "94%": "a target"},
     "architecture.md": {r"127\.0\.0\.1": "an address"},
     "card-files.md": {r"about [\d.]+ s as CSV": "a measured time"},
     "clusters.md": {
@@ -85,7 +85,7 @@ EXEMPT = {
     },
     "page.md": {r"127\.0\.0\.1": "an address"},
     "night.md": {
-        r"`\d+%[\w ]*`|`7\.30pm`": "how to write a prize, and a time",
+        r"`\d+%[\w /%]*`|`7\.30pm`": "how to write a prize, and a time",
         r"9 times in 10": "what best fit means",
     },
     "pay.md": {r"`1\.000(,50 €)?`": "ways to write an amount"},
@@ -354,12 +354,10 @@ def recipes():
     yield "takes {} calls with one card, {} with 100 and {} with 1,000", *means
     yield "from {} calls to {}.", *blackout.exact_mean_calls.sel(cards=[1, 1000])
 
-    chance = blackout.exact_cdf.sel(cards=200, call=slice(50, None)).values
-    fallen = 1 - np.cumprod(1 - chance)
-    week = np.diff(fallen, prepend=0) @ np.arange(1, len(chance) + 1)
-    yield "a {} chance in the first week", fallen[0]
-    yield "week 10 one time in {}, and by week 13 five times in {}.", *[1, 5] / fallen[[9, 12]]
-    yield "falls in week {} and pays ${}.", week, 900 + 100 * week
+    snowball = {"pattern": "blackout", "prize": 1000, "within": 50, "rises": 1, "adds": 100}
+    season = pipeline.night([snowball], players=200, nights=52, games=0).squeeze()
+    yield "a {} chance in the first week", season.p_jackpot
+    yield "falls {} times on average, and pays ${} when", season.mean_drops, season.mean_pot
 
     ties = line.sel(cards=100)
     yield "100 cards, {} of line games are shared", ties.exact_p_tie

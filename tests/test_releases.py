@@ -10,6 +10,7 @@ import xarray as xr
 from helpers import DATA, Z_LIMIT
 
 import pipeline
+from pipeline.config.choices.sets import records_in
 from pipeline.results.netcdf import load_results
 
 SWEEPS = ["format_1", "second_release", "third_release/sweep"]
@@ -106,3 +107,29 @@ def test_a_longer_run_counts_the_stored_games_first_and_says_so(sweep):
     assert (pooled.earlier_games == 2000).all()
     assert (pooled.games_played == 2500).all()
     assert list(pooled.stream_version) == [1, 2]
+
+
+class TestTheFormatsOfStream2:
+    """A sweep with its checkpoints, and a season's books with a record of format 2."""
+
+    def test_a_sweep_repeats_from_its_checkpoints(self, cli):
+        stored = stored_run("fourth_release/sweep")
+        again = repeat(cli, "sweep", "checkpoints=stored/checkpoints")
+        assert "reused 600 from" in Path("again/run.log").read_text()
+        assert_holds(again, stored)
+        assert_holds(pipeline.combine(["stored"]), stored)
+
+    def test_the_record_of_books_has_their_rules_and_their_prizes(self):
+        first, second = records_in(DATA / "fourth_release/night")
+        assert (first.rules["calling"], first.book_size, first.game.price) == ("wild_digit", 1, 6)
+        assert first.game.prizes.paid(0, 20).of(100) == 12
+        assert (second.rules["variant"]["name"], second.strip_size) == ("uk90", 6)
+        paid = [second.game.prizes.paid(1, call) for call in (45, 46, 51)]
+        assert [each.words or each.value for each in paid] == [500, 200, "Hamper"]
+
+    @pytest.mark.slow
+    def test_a_season_and_its_books_repeat(self, cli):
+        stored = stored_run("fourth_release/night")
+        assert cli("report", "stored")[0] == cli("night", "-cd", "stored", "output=again")[0] == 0
+        assert_holds(xr.load_dataset("again/results.nc"), stored, ["mean_takings", "game_prize"])
+        assert records_in(Path("again")) == records_in(Path("stored"))
