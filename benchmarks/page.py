@@ -99,7 +99,7 @@ def _projector(game: str) -> list[str]:
         caller.goto(game)
         projector.goto(f"{game}/board")
         for _ in range(_ROUNDS):
-            caller.wait_for_selector("body:not(.busy)")
+            caller.wait_for_selector("main:not([aria-busy])")
             projector.evaluate(_AWAIT_A_CALL)
             pressed = caller.evaluate(_DRAW)
             times.append(projector.evaluate("shown") - pressed)

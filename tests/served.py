@@ -6,6 +6,7 @@ import re
 import signal
 import subprocess
 import sys
+from functools import cached_property
 from http.client import HTTPConnection
 from typing import NamedTuple
 from urllib.parse import urlencode, urlsplit
@@ -78,16 +79,20 @@ class Server:
         token = re.search(r'name="_xsrf" value="([^"]*)"', reply.body.decode())[1]
         return reply.headers["Set-Cookie"].partition(";")[0], token
 
+    @cached_property
+    def _visitor(self):
+        return self.cookie_and_token()
+
     def post(self, path, fields, **headers):
         """Send a form as the page would."""
-        cookie, token = self.cookie_and_token()
+        cookie, token = self._visitor
         body = urlencode({"_xsrf": token, **fields}, doseq=True)
         headers = {"Cookie": cookie, "Content_Type": "application/x-www-form-urlencoded", **headers}
         return self.request("POST", path, body, **headers)
 
     def upload(self, path, field, text, name="a.csv", **others):
         """Each character of the text is sent as one byte."""
-        cookie, token = self.cookie_and_token()
+        cookie, token = self._visitor
         values = {"_xsrf": token, **others}
         parts = [f'name="{key}"\r\n\r\n{value}' for key, value in values.items()]
         parts.append(f'name="{field}"; filename="{name}"\r\n\r\n{text}')

@@ -1,6 +1,7 @@
 """A list of words in a table: one column goes on the cards, and the caller may read another."""
 
 import re
+from collections.abc import Mapping
 from statistics import mode
 from typing import NamedTuple
 
@@ -63,12 +64,18 @@ def _needs_a_column(fault: str, fix: str) -> BadFile:
     return BadFile(fault, fix, key="variant.show", plain_fix="keep only the words")
 
 
-def _how_to_choose(names: dict[int, str], are_headings: bool) -> str:
-    """The keys that suit the first row of a table, whose cells are given by their numbers."""
+def likely_columns(names: Mapping[int, str]) -> tuple[int, int]:
+    """The numbers of the columns that are headed as for the cards and for the caller, or 0."""
     show, say = (
         next((at for kind in kinds for at in names if re.fullmatch(kind, loosely(names[at]))), 0)
         for kinds in (_FOR_THE_CARDS, _FOR_THE_CALLER)
     )
+    return show, say
+
+
+def _how_to_choose(names: dict[int, str], are_headings: bool) -> str:
+    """The keys that suit the first row of a table, whose cells are given by their numbers."""
+    show, say = likely_columns(names)
     if show and say and show != say:
         return f"add variant.show={_as_typed(names[show])} variant.say={_as_typed(names[say])}"
     if show or len(names) > 2:

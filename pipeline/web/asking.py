@@ -1,7 +1,6 @@
 """The requests of a screen: its form, the wait for its answer, the answer, and its files."""
 
 import re
-import secrets
 from asyncio import to_thread
 from collections.abc import Sequence
 from contextlib import suppress
@@ -39,7 +38,6 @@ class ScreenHandler(Handler):
             **await to_thread(self.screen.show, form),
             title=self.screen.title,
             form=form,
-            press=secrets.token_hex(8),
             name=name,
             address=f"/{self.screen.name}/{name}",
             query=query,

@@ -10,8 +10,8 @@ from ..verbs.check.payouts import at_stake
 from ..views.callers_sheet import printed_letters, reading_order
 from ..views.vocabulary import spoken_choice
 from .form import Form, Invalid
-from .game import Sitting
 from .grids import GRIDS, OfferedPattern, offer, picture_of
+from .sitting import Sitting
 
 _PLAIN_ROW = 10  # balls, on a board whose columns have no letters
 
@@ -20,7 +20,7 @@ def patterns_on(grid: str) -> dict[str, OfferedPattern]:
     return offer(grid).patterns if grid in GRIDS else {}
 
 
-def stages_of(sitting: Sitting) -> dict[str, str]:
+def stages_to_choose(sitting: Sitting) -> dict[str, str]:
     """The game's own, and then any other patterns that it may be played on for."""
     own = [name[0].upper() + name[1:] for name in sitting.whole_game().names.patterns]
     others = {
@@ -56,6 +56,7 @@ def board(sitting: Sitting, form: Form) -> dict[str, Any]:
         "picture": picture,
         "about": ways and next(known, ways),
         "calling": "" if calling == "random" else spoken_choice(calling),
+        "wild": sentences.wild_numbers(position),
         "is_quiz": bool(variant.words and variant.clues),
         "letters": "" if variant.words else printed_letters(variant),
         "rows": _rows(variant, position.balls),
@@ -78,11 +79,8 @@ def board(sitting: Sitting, form: Form) -> dict[str, Any]:
 
 def _claim(sitting: Sitting, stage: int) -> dict[str, Any]:
     request, play = sitting.request, sitting.play
-    standing, place, names = (
-        request.standing,
-        request.place_in_play(sitting.checking),
-        request.names,
-    )
+    standing, names = request.standing, request.names
+    place = request.place_in_play(sitting.checking)
     assert standing is not None
     card, call = names.ids[place], play.call_of_win(play.stage, request, place)
     findings = [sentences.verdict(standing, names, place, play.announced[play.stage])]

@@ -4,6 +4,7 @@ from asyncio import Lock, to_thread
 from contextlib import suppress
 from typing import Any, ClassVar
 
+from tornado.ioloop import IOLoop
 from tornado.routing import URLSpec
 from tornado.web import HTTPError
 from tornado.websocket import WebSocketClosedError, WebSocketHandler
@@ -15,25 +16,31 @@ from ..verbs.check.dataset import check_csv
 from ..verbs.check.payouts import payouts_csv
 from ..views.money import written
 from . import shelf
-from .board import board, stages_of
+from .board import board, stages_to_choose
 from .form import Form, Invalid
-from .game import FILE, Sitting
 from .handler import Handler
 from .presses import pressed
+from .sitting import FILE, Sitting
 from .starting import Starting
 
 _ONE_AT_A_TIME = Lock()  # so that each press is judged on what the last one saved
 
 
 def _load(name: str) -> Sitting:
-    if (saved := shelf.load(shelf.ROOT / "call" / name / FILE)) is not None:
-        with suppress(InputError):  # its cards are gone
-            sitting = Sitting.from_json(saved)
-            if sitting.night and sitting.current >= len(sitting.records) > 0:
-                sitting = sitting.going_to(len(sitting.records) - 1)  # a correction dropped it
-            sitting.judge(sitting.play.stage)
-            return sitting
-    raise HTTPError(404)
+    if (saved := shelf.load(shelf.ROOT / "call" / name / FILE)) is None:
+        raise HTTPError(404)
+    sitting = Sitting.from_json(saved)
+    try:
+        if sitting.night and sitting.current >= len(sitting.records) > 0:
+            sitting = sitting.going_to(len(sitting.records) - 1)  # a correction dropped it
+        game = sitting.whole_game(sitting.play.stage)
+    except InputError:  # its cards are gone
+        raise HTTPError(404) from None
+    try:
+        game.at(sitting.play.called)
+    except InputError:
+        raise HTTPError(409) from None
+    return sitting
 
 
 class SittingHandler(Handler):
@@ -71,7 +78,7 @@ def _for_the_caller(name: str, form: Form) -> dict[str, Any]:
     return values | {
         "findings": findings,
         "can_look_ahead": standing is not None and not standing.is_over and not form["ahead"],
-        "stages": stages_of(sitting),
+        "stages": stages_to_choose(sitting),
         "command": sitting.command(values["claim"] and values["claim"]["card"]),
     }
 
@@ -106,18 +113,28 @@ class Following(Handler, WebSocketHandler):
 
     _windows: ClassVar[set["Following"]] = set()
 
-    async def open(self, *args: str, **kwargs: str) -> None:
+    def open(self, *args: str, **kwargs: str) -> None:
         """It may have missed a change since it was drawn."""
         self.set_nodelay(True)
         self._windows.add(self)
-        with suppress(HTTPError):
-            self.tell(args[0], (await to_thread(_load, args[0])).version)
+        IOLoop.current().add_callback(self._look, args[0])
 
     def on_message(self, message: str | bytes) -> None:
         """A window has nothing to say here."""
 
     def on_close(self) -> None:
         self._windows.discard(self)
+
+    @classmethod
+    def catch_up(cls) -> None:
+        """A night may have been corrected while it is called."""
+        for name in {window.path_args[0] for window in cls._windows}:
+            IOLoop.current().add_callback(cls._look, name)
+
+    @classmethod
+    async def _look(cls, name: str) -> None:
+        with suppress(HTTPError):
+            cls.tell(name, await to_thread(lambda: _load(name).version))
 
     @classmethod
     def tell(cls, name: str, version: str) -> None:

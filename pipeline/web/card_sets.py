@@ -16,7 +16,7 @@ from .grids import NUMBER_GRIDS
 _SAMPLE_CARDS = 30
 
 
-class CardSet(NamedTuple):
+class Playable(NamedTuple):
     title: str
     grid: str
     keys: dict[str, Any]  # that give `check` its cards
@@ -37,7 +37,7 @@ class CardSet(NamedTuple):
         return {"deck": str(folder / "cards.csv")}
 
 
-def sets_of(folder: Path, title: str) -> Iterator[tuple[str, CardSet]]:
+def sets_of(folder: Path, title: str) -> Iterator[tuple[str, Playable]]:
     """The sets of one answer, each named by the answer's folder and its own number."""
     place = folder / RUN if (folder / RUN).is_dir() else folder
     with suppress(InputError):  # a damaged record hides only its own sets
@@ -47,7 +47,7 @@ def sets_of(folder: Path, title: str) -> Iterator[tuple[str, CardSet]]:
                 title = f"Game {game.number}" + (f": {game.name}" if game.name else "")
             yield (
                 f"{folder.name}-{number}",
-                CardSet(
+                Playable(
                     title,
                     f"words{variant.rows}" if variant.words else record.rules["variant"]["name"],
                     {"deck": str(place / record.file)},
@@ -66,22 +66,22 @@ def answers_with_sets(kind: str) -> list[tuple[str, str, str]]:
     ]
 
 
-def card_sets() -> dict[str, CardSet]:
+def card_sets() -> dict[str, Playable]:
     """The newest come first."""
     answers = [
         each for kind in ("cards", "night") for each in shelf.newest_first(kind, "answer.json")
     ]
     answers.sort(key=lambda each: each[0].name, reverse=True)
-    saved: dict[str, CardSet] = {}
+    saved: dict[str, Playable] = {}
     for folder, answer in answers:
         sets = dict(sets_of(folder, answer["title"]))
         if sets and folder.parent.name == "night":  # which is called as a whole
             first = next(iter(sets.values()))
             sets = {folder.name: first._replace(title=answer["title"], keys={}, night=folder.name)}
         saved |= sets
-    sample = CardSet(f"A sample of {_SAMPLE_CARDS} cards, 75-ball", "us75", {}, is_sample=True)
+    sample = Playable(f"A sample of {_SAMPLE_CARDS} cards, 75-ball", "us75", {}, is_sample=True)
     no_cards = {
-        name: CardSet(f"Just the balls, {grid.label}", name, dict(grid.keys))
+        name: Playable(f"Just the balls, {grid.label}", name, dict(grid.keys))
         for name, grid in NUMBER_GRIDS.items()
     }
     return {**saved, "sample": sample, **no_cards}

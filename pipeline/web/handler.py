@@ -1,6 +1,7 @@
 """What every request has in common: who may ask, what a browser may do, and how a page is drawn."""
 
 import asyncio
+import secrets
 from concurrent.futures import Future
 from contextlib import suppress
 from importlib.resources import files
@@ -37,6 +38,7 @@ _PROBLEMS = {
     400: "The browser sent something that this page cannot read.",
     403: "That form is out of date, or came from another site. Reload the page and try again.",
     404: "There is nothing at this address. If there once was, its folder has been removed.",
+    409: "The plan of the night has been changed, and these calls no longer fit it.",
     500: WENT_WRONG,
 }
 
@@ -73,7 +75,8 @@ class Handler(RequestHandler):
         limit = {"most_bytes": form.MAX_UPLOAD_BYTES, "too_large": form.TOO_LARGE}
         # A refused request may have come without the cookie, and must not replace other tabs' one.
         xsrf = "" if template == "problem" else self.xsrf_token.decode()
-        self.finish(page.render(screen=template, xsrf=xsrf, **limit, **values))
+        press = secrets.token_hex(8)  # by which a form that is sent twice is known
+        self.finish(page.render(screen=template, xsrf=xsrf, press=press, **limit, **values))
 
     def send_file(self, name: str, content: bytes, to_save: bool = False) -> None:
         path = PurePath(name)

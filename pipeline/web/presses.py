@@ -7,9 +7,9 @@ from ..formats.calls import ball_named
 from ..formats.word_columns import Columns
 from ..formats.word_lists import read_word_list
 from ..rules import InputError
-from .board import stages_of
+from .board import stages_to_choose
 from .form import WHOLE_FORM, Form, Invalid, Upload
-from .game import Sitting
+from .sitting import Sitting
 
 _LONGEST_SOLD = 10_000  # characters
 _LONGEST_CARD = 200
@@ -26,7 +26,7 @@ def pressed(sitting: Sitting, form: Form) -> Sitting:
         raise Invalid
     with form.blaming(_FIELDS.get(action, WHOLE_FORM)):
         changed = _changed(sitting, action, value, form)
-        changed.judge(changed.play.stage)  # so that nothing is saved that could not be shown
+        _ = changed.request  # so that nothing is saved that could not be shown
     return changed
 
 
@@ -53,7 +53,7 @@ def _changed(sitting: Sitting, action: str, value: str, form: Form) -> Sitting:
         case "retract" if value in map(str, range(len(play.claims))):
             claims = tuple(each for at, each in enumerate(play.claims) if at != int(value))
             return sitting.playing(replace(play, claims=claims))
-        case "stage" if (stage := value or form["stage"]) in stages_of(sitting):
+        case "stage" if (stage := value or form["stage"]) in stages_to_choose(sitting):
             return sitting.playing(play.in_stage(stage))
         case "game" if value in map(str, range(len(sitting.records) or len(sitting.games) + 1)):
             return sitting.going_to(int(value))

@@ -77,7 +77,10 @@ def cannot_save(error: OSError) -> str:
 class Queue:
     """They run one at a time, since each uses every core, and matplotlib is not thread-safe."""
 
-    def __init__(self, first: Callable[[], object]) -> None:
+    def __init__(
+        self, first: Callable[[], object], after_each: Callable[[], object] = dict
+    ) -> None:
+        self._after_each = after_each
         self._thread = ThreadPoolExecutor(1, "page-queue")
         self._thread.submit(first)
         self._queries: dict[Path, Query] = {}
@@ -117,6 +120,7 @@ class Queue:
         form.uploads = {}
         self._queries.pop(folder, None)  # so that the new one goes to the end of the line
         query = self._queries[folder] = Query(folder, form)
+        query.answered.add_done_callback(lambda _: self._after_each())
         query.finished = self._thread.submit(query.run, calculation)
         for old in [each for each in self._queries.values() if each.finished.done()][:-_KEPT]:
             del self._queries[old.folder]

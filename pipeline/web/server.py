@@ -75,7 +75,7 @@ async def _answer_requests(sockets: list[socket.socket]) -> int:
     loop, signals = asyncio.get_running_loop(), asyncio.Queue[int]()
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda got, _: loop.call_soon_threadsafe(signals.put_nowait, got))
-    queue = Queue(first=_warm_up)
+    queue = Queue(_warm_up, lambda: loop.call_soon_threadsafe(calling.Following.catch_up))
     application = Application(
         [*_routes(queue)],
         default_handler_class=NotFound,
@@ -100,7 +100,7 @@ async def _answer_requests(sockets: list[socket.socket]) -> int:
 def _routes(queue: Queue) -> list[URLSpec]:
     routes = [
         URLSpec("/", Home),
-        URLSpec(r"/static/(page\.css|page\.js|call\.css|call\.js|icon\.svg)", Static),
+        URLSpec(r"/static/((?:page|call)\.(?:css|js)|common\.js|icon\.svg)", Static),
         URLSpec(r"/favicon\.ico", Static),  # which a browser asks for beside printed cards
         *calling.ROUTES,
     ]

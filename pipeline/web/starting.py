@@ -1,6 +1,5 @@
 """Choose a night or a set of cards, say what was sold, and start to call."""
 
-import secrets
 from asyncio import Lock, to_thread
 from contextlib import suppress
 from dataclasses import replace
@@ -10,11 +9,11 @@ from ..rules import InputError
 from ..views.vocabulary import spoken_pattern
 from . import shelf
 from .board import patterns_on
-from .card_sets import CardSet, card_sets
+from .card_sets import Playable, card_sets
 from .form import Form, Invalid
-from .game import FILE, Sitting, digest
 from .handler import Handler
 from .presses import checked_sold
+from .sitting import Sitting, digest, sittings
 
 _ONE_AT_A_TIME = Lock()
 
@@ -26,9 +25,8 @@ class Starting(Handler):
         )
         if night := self.get_query_argument("night", ""):
             form["set"] = night
-            for name, sitting in (await to_thread(_sittings)).items():
-                if sitting.night == night:
-                    return self.redirect(f"/call/{name}")
+            for name in await to_thread(sittings, night):
+                return self.redirect(f"/call/{name}")
         return await self._show(form)
 
     async def post(self) -> None:
@@ -43,12 +41,7 @@ class Starting(Handler):
         self.draw("call", title="Call a game", form=form, **await to_thread(_choices, form))
 
 
-def _sittings() -> dict[str, Sitting]:
-    """By the names of their folders, with the newest first."""
-    return {each.name: Sitting.from_json(saved) for each, saved in shelf.newest_first("call", FILE)}
-
-
-def _patterns(chosen: CardSet) -> dict[str, str]:
+def _patterns(chosen: Playable) -> dict[str, str]:
     """The set's own comes too, even if it is not one that the page offers."""
     offered = {name: each.label for name, each in patterns_on(chosen.grid).items()}
     return {chosen.pattern: spoken_pattern(chosen.pattern, False).capitalize()} | offered
@@ -69,16 +62,15 @@ def _choices(form: Form) -> dict[str, Any]:
         "patterns": _patterns(sets[form["set"]]),
         "sittings": [
             (f"/call/{name}", each, shelf.made_on(shelf.ROOT / name))
-            for name, each in _sittings().items()
+            for name, each in sittings().items()
         ],
-        "press": secrets.token_hex(8),
     }
 
 
 def _start(form: Form) -> str:
     """Returns the name of the sitting's folder."""
     sets, started_by = card_sets(), form["press"] and digest(form.values)
-    for name, sitting in _sittings().items():
+    for name, sitting in sittings().items():
         if started_by and sitting.started_by == started_by:
             return name
     chosen = sets[form.choice("set", sets)]

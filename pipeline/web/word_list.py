@@ -1,13 +1,12 @@
 """The words for a set of cards. A file is read into the form's box, where it can be put right."""
 
 import csv
-import re
 from contextlib import suppress
 from io import StringIO
 from zlib import crc32
 
 from ..formats.table import Row, read_rows, read_text
-from ..formats.word_columns import Columns
+from ..formats.word_columns import Columns, likely_columns
 from ..formats.word_lists import WordList, read_word_list
 from ..formats.word_rows import is_json, json_rows, table_rows
 from ..formats.workbook import is_workbook
@@ -18,8 +17,6 @@ from .plain_words import notes_on_upload
 FILE = "words.txt"
 LABELS = {"variant.show": "On the cards", "variant.say": "The caller says"}
 _MOST_COLUMNS = 30
-_FOR_THE_CARDS = re.compile(r"(answer|word|term)s?", re.IGNORECASE)  # as a column's heading
-_FOR_THE_CALLER = re.compile(r"(question|clue|definition)s?", re.IGNORECASE)
 
 
 def edit(form: Form) -> None:
@@ -36,8 +33,7 @@ def edit(form: Form) -> None:
         form["show"] = form["say"] = ""
     elif form["edit"] == "show" and form["say"] in ("", form["show"]):
         others = {at: cell for at, cell in columns_in(form).items() if at != form["show"]}
-        said = (at for at in others if len(others) == 1 or _FOR_THE_CALLER.fullmatch(others[at]))
-        form["say"] = next(said, "")
+        form["say"] = min(others) if len(others) == 1 else _by_headings(others)[1]
     form.values.pop("list_ends", None)
 
 
@@ -91,14 +87,18 @@ def chosen_columns(form: Form) -> Columns | None:
             )
             raise Invalid
         first, second = columns
-        answers_first = _FOR_THE_CARDS.fullmatch(columns[first]) or _FOR_THE_CALLER.fullmatch(
-            columns[second]
-        )
+        show, say = _by_headings(columns)
+        answers_first = show == first or say == second
         form["show"], form["say"] = (first, second) if answers_first else (second, first)
     if form["show"] not in columns:
         return None
     says_another = form["say"] in columns and form["say"] != form["show"]
     return Columns(form["show"], form["say"] if says_another else None)
+
+
+def _by_headings(columns: dict[str, str]) -> list[str]:
+    """The column for the cards and the caller's. Either is empty if no heading suggests it."""
+    return [str(at or "") for at in likely_columns({int(at): columns[at] for at in columns})]
 
 
 def _needs_a_column(text: str) -> bool:

@@ -33,11 +33,19 @@ AUDIT = """() => {
 }"""
 
 
-@pytest.fixture(scope="module")
-def server(tmp_path_factory):
+@pytest.fixture(scope="session")
+def _one_server(tmp_path_factory):
     started = Server(tmp_path_factory.mktemp("served"))
     yield started
     started.stop()
+
+
+@pytest.fixture(scope="module")
+def server(_one_server):
+    """Starting one is dear, so all modules share it. Each finds no night, set or game there."""
+    for kind in ("night", "cards", "call"):
+        shutil.rmtree(_one_server.folder / "outputs" / "page" / kind, ignore_errors=True)
+    return _one_server
 
 
 @pytest.fixture(scope="module")  # Playwright's event loop must be gone before other tests run

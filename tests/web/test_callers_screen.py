@@ -9,11 +9,11 @@ import signal
 from contextlib import chdir
 from decimal import ROUND_DOWN, Decimal
 from itertools import count
-from pathlib import Path
 
 import pytest
 import xarray as xr
 from helpers import referee, with_rules
+from on_screen import click_again, opened_by_two_clicks, saved
 from playwright.sync_api import expect
 from served import FORMS, Server, store_night
 
@@ -25,7 +25,7 @@ MARKUP = "<img src=x onerror=alert(1)>\"'${oc.env:HOME}"
 PROGRAMME = """name,pattern,prize,within,consolation
 Two parts,line+double_line,£20+£45,,
 Pot,four_corners,10%,,
-Jackpot,blackout,£500,55,£100
+Jackpot,blackout,£500,24,£100
 """
 # In place of the browser's voices, of which one would send its text away.
 VOICES = """
@@ -37,6 +37,7 @@ speechSynthesis.getVoices = () => [
 ];
 speechSynthesis.speak = ({ text, voice }) => window.spoken.push([voice.name, text]);
 """
+COUNTED = "window.asked = 0; window.print = Element.prototype.requestFullscreen = () => asked++;"
 IS_WHOLLY_SHOWN = """(selector) => {
   const { top, bottom, right } = document.querySelector(selector).getBoundingClientRect();
   return scrollY === 0 && top >= 0 && bottom <= innerHeight && right <= innerWidth;
@@ -44,7 +45,7 @@ IS_WHOLLY_SHOWN = """(selector) => {
 
 
 def settle(page):
-    expect(page.locator("body.busy")).to_have_count(0)
+    expect(page.locator("main[aria-busy]")).to_have_count(0)
 
 
 def button(page, name):
@@ -56,8 +57,7 @@ def press(page, name, twice=False):
     button(page, name).click()
     settle(page)
     if twice:
-        page.mouse.down(click_count=2)
-        page.mouse.up(click_count=2)
+        click_again(page)
         settle(page)
 
 
@@ -85,23 +85,21 @@ def calls(page):
     return [int(each.lstrip("BINGO")) for each in page.locator(".order li").all_text_contents()]
 
 
-def saved(page, label):
-    with page.expect_download() as download:
-        page.get_by_role("link", name=label, exact=True).click()
-    return Path(download.value.path())
-
-
 def open_projector(page):
-    with page.expect_popup() as popup:
-        page.get_by_role("link", name="Open the projector").click()
-    expect(popup.value.locator("#latest")).to_be_visible()
-    return popup.value
+    projector = opened_by_two_clicks(page, page.locator("#projector"), "popup")
+    expect(projector.locator("#latest")).to_be_visible()
+    return projector
 
 
 def order_for(game, cards, is_wanted):
-    """An order of calls on which the referee gives such verdicts, and those verdicts."""
+    """An order of calls on which the referee gives such verdicts, and those verdicts.
+
+    One card's numbers come early, so that there are few to type.
+    """
     for seed in count():
-        order = random.Random(seed).sample(range(1, 76), 75)
+        dice = random.Random(seed)
+        early = {*dice.choice(cards), *dice.sample(range(1, 76), 4)}
+        order = sorted(dice.sample(range(1, 76), 75), key=lambda ball: ball not in early)
         if is_wanted(verdicts := referee(game, cards, order)):
             return order, verdicts
     raise AssertionError
@@ -129,7 +127,7 @@ def test_a_whole_night_from_its_plan_to_the_sheet_of_winners(page, audit, tmp_pa
         games = [
             ("line+double_line", [20, 45], lambda verdicts: len(verdicts[0].winners) > 1),
             ("four_corners", [Decimal(14 * 8) / 10], lambda _: True),
-            ("blackout", [100], lambda verdicts: verdicts[0].calls > 55),
+            ("blackout", [100], lambda verdicts: verdicts[0].calls > 24),
         ]
         for number, (pattern, prizes, is_wanted) in enumerate(games, 1):
             cards, code = printed[number - 1]
@@ -145,7 +143,7 @@ def test_a_whole_night_from_its_plan_to_the_sheet_of_winners(page, audit, tmp_pa
                     press(page, "Next stage", twice=True)
                     expect(projector.locator("#heading")).to_contain_text("Stage 2 of 2")
                 if number == 3:
-                    expect(projector.locator("#stake")).to_contain_text("£500 within 55 calls")
+                    expect(projector.locator("#stake")).to_contain_text("£500 within 24 calls")
                 enter(page, "typed", *order[len(calls(page)) : verdict.calls])
                 assert calls(page) == order[: verdict.calls]
                 loser = next(card for card in range(28) if card not in verdict.winners)
@@ -240,7 +238,11 @@ def test_every_button_pressed_twice_acts_once(page, server):
         press(page, "Undo", twice=True)
     assert calls(page) == [*corners, 31]
 
-    page.get_by_text("Correct an earlier call").click()
+    for summary in ("Correct an earlier call", "Names for the balls", "Who has the pattern"):
+        page.get_by_text(summary).click()
+    page.get_by_label("Play on for another pattern").select_option("Blackout")
+    sent = []
+    page.on("request", lambda r: (r.method == "POST" or "ahead" in r.url) and sent.append(r.url))
     for name, boxes in {
         "Add": {"typed": "32"},
         "Correct it": {"wrong": "31", "right": "33"},
@@ -250,18 +252,31 @@ def test_every_button_pressed_twice_acts_once(page, server):
         "Accept the claim": {},
         "Hide it": {},
         "Take back the claim of card 1 for four corners": {},
-        "Start the timer": {},
+        "Use these names": {},
+        "Change": {},
+        "How much longer?": {},
+        "New game, same cards": {},
+        "Game 1": {},
     }.items():
         for box, text in boxes.items():
             page.locator(f"#{box}").fill(text)
+        sent.clear()
         press(page, name, twice=True)
-        expect(page.locator("main .error:visible")).to_have_count(0)
+        assert (len(sent), page.locator("main .error:visible").count()) == (1, 0), name
     assert calls(page) == [*corners, 33, 32]
     expect(page.locator("#in-play")).to_have_text("6 of 30: 1-5, 7")
-    press(page, "Pause the timer", twice=True)
-    expect(page.locator("#timer")).to_have_text("Start the timer")
-    press(page, "New game, same cards", twice=True)
     expect(page.locator("#game-list li")).to_have_count(2)
+    for name in ("Start the timer", "Pause the timer"):
+        press(page, name, twice=True)
+    expect(page.locator("#timer")).to_have_text("Start the timer")
+
+    # These would undo themselves or open twice, so the browser's own part is only counted.
+    page.context.add_init_script(COUNTED)
+    game = page.url
+    for path, name in {"": "Full screen", "/board": "Full screen", "/winners": "Print"}.items():
+        page.goto(game + path)
+        press(page, name, twice=True)
+        assert page.evaluate("asked") == 1, path
 
 
 def test_nothing_is_typed_onto_the_last_entry_and_no_digit_is_lost(page):
@@ -416,7 +431,7 @@ def test_a_quiz_hides_its_answers_again_and_its_words_stay_text(page, audit, ser
     page.locator("#sold").fill("")
     page.locator("#go").click()
     projector = open_projector(page)
-    press(page, "Show the answers")
+    press(page, "Show the answers", twice=True)
     press(page, MARKUP)
     for window in (page, projector):
         expect(window.locator("#latest")).to_have_text("<b>what?</b>")

@@ -1,5 +1,6 @@
 """A night on the page: all that the command plans, and books that outlast every correction."""
 
+import asyncio
 import html
 import json
 import re
@@ -9,8 +10,9 @@ from pathlib import Path
 import pytest
 import xarray as xr
 from helpers import DATA
-from processes import wait_until
+from processes import PATIENCE, wait_until
 from served import FORMS
+from tornado.websocket import websocket_connect
 
 import pipeline
 from pipeline.results.summary import to_csv
@@ -119,6 +121,48 @@ def test_a_correction_keeps_the_books_and_one_that_fails_changes_nothing(server)
     assert cards_on(server.get(f"{other}/run/books.html"))[0] != printed[0]
 
 
+def test_a_correction_reaches_the_projector_and_spares_what_has_been_called(server):
+    rows = [{"pattern": "line+blackout", "prize": "5+9"}, {"pattern": "line", "prize": "7"}]
+    address, reply = server.ask("/night", night(rows, books="1"))
+    folder, form = folder_of(server, address), form_on(reply)
+    game, _ = server.ask("/call", {"set": folder.name, "sold": "1"})
+    cards = cards_on(server.get(f"{address}/run/books.html"))
+    for (_, card), then in zip(cards, ("stage 2", "game 0"), strict=True):
+        for do in (*(f"tap {ball}" for ball in card[2::-1]), "accept 1", then):
+            assert server.press(game, do).complaints == {}
+        server.press(game, "game 1")
+    before, winners = contents(folder), server.get(f"{game}/winners.csv").body
+
+    first, last = rows
+    for changed, said in [
+        ([first], "Game 2 has been called, and after this change its winner would be lost."),
+        ([first, last | {"pattern": "x"}], "the win of card 1 would not stand."),
+        ([{"pattern": "line", "prize": "5"}, last], "it would have no stage 2."),
+        ([first | {"calling": "cyclic"}, last], "is out of turn"),
+    ]:
+        assert said in server.ask("/night", form | EDITOR.as_fields(changed))[1].complaints["rows"]
+        assert (contents(folder), server.get(f"{game}/winners.csv").body) == (before, winners)
+
+    async def heard_around_a_correction():
+        socket = await websocket_connect(f"ws://127.0.0.1:{server.port}{game}/changes")
+        old = await socket.read_message()
+        server.ask("/night", form | {"row_prize": ["5+9", "8"]})
+        new = await asyncio.wait_for(socket.read_message(), PATIENCE)
+        socket.close()
+        return old, new
+
+    old, new = asyncio.run(heard_around_a_correction())
+    board = server.get(f"{game}/board")
+    assert (old != new, new in board.body.decode(), "Prize 8" in board.text) == (True, True, True)
+
+    # Once the night is started afresh, the calls of a rehearsal no longer bind it.
+    server.ask("/call", {"set": folder.name, "sold": "1"})
+    rehearsal = folder_of(server, game).with_name("20200101-000000-000000000000")
+    folder_of(server, game).rename(rehearsal)  # since two in one second are in no order
+    assert server.ask("/night", form | {"row_calling": ["", "cyclic"]})[1].complaints == {}
+    assert "these calls no longer fit it" in server.get(f"/call/{rehearsal.name}").text
+
+
 def test_a_cancelled_correction_leaves_the_night_as_it_was(server):
     address, reply = server.ask("/night", night())
     assert f'href="{address}"' in server.get("/night").body.decode()  # though it has no books
@@ -189,9 +233,10 @@ def test_an_upload_may_have_every_word_that_the_screen_shows(server):
         assert [in_words(each.label).label for each in offered.values()] == list(offered)
 
 
-def test_a_halls_words_are_never_a_file(server):
+def test_a_halls_words_are_never_a_file(server, request):
     for name in ("own.txt", "double_hardway"):
         (server.folder / name).write_text("XXX\n...\n...")
+    request.addfinalizer((server.folder / "double_hardway").unlink)
     for words in ("line+own.txt", "x or own.txt", "two own.txt", "two hardways"):
         assert list(server.ask("/night", night([{"pattern": words}]))[1].complaints) == [
             "pattern-1"
@@ -221,6 +266,7 @@ def test_an_example_fits_each_kind_of_card(server, path):
     ("fields", "said"),
     [
         ({"words": "\tAnswer\r\n7 x 8\t56\r\n6 x 7\t42"}, "read: 7 x 8 → 56 6 x 7 → 42"),
+        ({"words": "Title\tArtist\nHelp\tBand A\nRain\tBand B"}, "Band A → Help"),
         ({"words": "Lima, Peru\nRome, Italy", "show": "2", "edit": "show"}, "Lima → Peru"),
         (
             {"words": "7 x 8 = 56\n6 x 7 = 42", "show": "1", "say": "1", "edit": "show"},

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 import xarray as xr
-from on_screen import answer, press, saved
+from on_screen import answer, click_again, opened_by_two_clicks, press, saved
 from playwright.sync_api import expect
 
 import pipeline
@@ -28,11 +28,11 @@ def arguments(page):
 
 def printed(page, label, selector=".card"):
     """The text of each such part of the page that opens to be printed."""
-    with page.expect_popup() as popup:
-        page.get_by_role("link", name=label).click()
-    popup.value.wait_for_load_state()
-    texts = popup.value.locator(selector).all_inner_texts()
-    popup.value.close()
+    paper = opened_by_two_clicks(page, page.get_by_text(label, exact=True), "popup")
+    paper.locator(selector).first.wait_for()
+    paper.wait_for_load_state()
+    texts = paper.locator(selector).all_inner_texts()
+    paper.close()
     return texts
 
 
@@ -92,9 +92,13 @@ def test_long_work_can_be_cancelled_and_simulated_figures_say_so(page, audit):
     press(page, "Work out the odds")
     expect(page.get_by_text("s left.")).to_be_visible()
     audit()
-    press(page, "Cancel")
+    posts = []
+    page.on("request", lambda each: each.method == "POST" and posts.append(each.url))
+    page.get_by_role("button", name="Cancel").dblclick()
     expect(page.get_by_role("alert")).to_contain_text("Cancelled")
+    click_again(page)
     expect(page.get_by_label("Tickets in play")).to_have_value("100000")
+    assert len(posts) == 1
     page.get_by_label("Tickets in play").fill("12")
     press(page, "Work out the odds")
     assert "The figures come from 100,000 simulated games." in answer(page)
@@ -163,6 +167,10 @@ def test_a_night_is_planned_printed_and_saved(page, audit, server, cli, tmp_path
     page.get_by_label("Name").first.fill(names[0])
     page.get_by_label("Price").fill("£8")
     page.get_by_label("Books to print").fill("2")
+    page.get_by_label("Title").fill(MARKUP)
+    page.get_by_label("Date").fill("2027-01-08")
+    cells = [page.locator(f"#{name}-2").bounding_box() for name in ("name", "pattern", "minutes")]
+    assert max(each["y"] for each in cells) < cells[0]["y"] + cells[0]["height"]  # on one line
     press(page, "Plan the night")
     text = answer(page)
     audit()
@@ -176,6 +184,10 @@ def test_a_night_is_planned_printed_and_saved(page, audit, server, cli, tmp_path
     netcdf = xr.load_dataset(saved(page, "NetCDF"), engine="netcdf4")
     assert netcdf.mean_minutes.item() == night.mean_minutes.item()
     assert len(printed(page, "Print the programme and the books")) == 2 * 2 * 5
+    assert printed(page, "Print these figures", "h1") == [f"{MARKUP}, 8 Jan 2027"]
+    page.get_by_label("Numbers").fill("2")
+    assert len(printed(page, "Print just these")) == 2 * 5
+    assert page.locator(".scrolls").evaluate("each => each.scrollWidth <= each.clientWidth")
     with chdir(server.folder):
         assert cli(*arguments(page))[0] == 0
 

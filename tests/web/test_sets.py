@@ -10,7 +10,7 @@ from contextlib import chdir
 from pathlib import Path
 
 import pytest
-from served import FORMS, Server
+from served import FORMS
 
 pytestmark = pytest.mark.slow
 
@@ -115,12 +115,15 @@ def test_a_game_is_judged_by_the_rules_of_its_set(server, twice):
 
 
 @pytest.fixture
-def released(tmp_path):
-    """The page, started on a folder that the third release wrote."""
-    shutil.copytree(STORED, tmp_path / "outputs" / "page")
-    server = Server(tmp_path)
+def released(server):
+    """The page, with nothing in its folder but what the third release wrote."""
+    folder, aside = server.folder / "outputs" / "page", server.folder / "aside"
+    folder.mkdir(parents=True, exist_ok=True)
+    folder.rename(aside)
+    shutil.copytree(STORED, folder)
     yield server
-    server.stop()
+    shutil.rmtree(folder)
+    aside.rename(folder)
 
 
 def test_all_that_a_release_stored_is_listed_and_opens_whole(released):

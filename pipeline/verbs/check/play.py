@@ -81,6 +81,18 @@ class Play:
         claim = Claim(self.stage, names.patterns[0], card, book, call, books_sold)
         return replace(self, claims=(*self.claims, claim))
 
+    def check_against(self, game: CheckRequest) -> None:
+        """Refuse rules for the whole game under which a ball, the stage or a win does not stand."""
+        game, patterns = game.at(self.called), game.names.patterns
+        if int(self.stage) > len(patterns):
+            raise InputError(f"it would have no stage {self.stage}")
+        for claim in self.claims:
+            stage = game.in_stage(int(claim.stage) - 1)
+            won_on = self.call_of_win(claim.stage, stage, stage.place_in_play(claim.card))
+            is_there = int(claim.stage) <= len(patterns)
+            if not is_there or (stage.names.patterns[0], won_on) != (claim.pattern, claim.call):
+                raise InputError(f"the win of {game.names.card} {claim.card} would not stand")
+
     def corrected(self, call: int, ball: int | None, judge: Callable[[str], CheckRequest]) -> Self:
         """With another ball for one call, or without that call. `judge` gives a stage's request."""
         called = (*self.called[: call - 1], *([] if ball is None else [ball]), *self.called[call:])

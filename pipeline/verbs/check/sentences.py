@@ -127,6 +127,17 @@ def prize_of_win(game: GameOfANight, stage: int, call: int) -> Iterator[Finding]
         yield Finding("Prize", f"{text}, which any tied winners share.")
 
 
+def wild_numbers(position: Position) -> str:
+    """Which numbers are wild, or nothing in a game that has none."""
+    calling = position.game.calling
+    if not (calling.wild and position.called):
+        return "the first ball decides" if calling.wild else ""
+    group = calling.wild_group(position.called[0])
+    if calling.wild == "digit":
+        return f"every number that ends in {group}"
+    return f"every {'odd' if group else 'even'} number"
+
+
 def winners(standing: Standing, names: Names) -> Iterator[Finding]:
     """The cards that have the pattern, for each stage that has begun."""
     position = standing.position

@@ -29,7 +29,8 @@ def night_sheet(points: Points) -> Sheet:
         and len({*points["game_variant"].ravel(), *points["variant"]} - {""}) > 1
     ):  # then each game says what it is played on
         said += ["variant", "free_space"] + ["deck"] * (set(points["deck"]) == {"strips"})
-    return Sheet(points, NAME, night_in_full, _in_brief, _range_of_nights, said)
+    title = json.loads(points.dataset.attrs["config"]).get("title") or NAME
+    return Sheet(points, title, night_in_full, _in_brief, _range_of_nights, said)
 
 
 def start_of(points: Points) -> str | None:

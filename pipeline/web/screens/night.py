@@ -27,6 +27,7 @@ from ..answer import RUN, Calculation, Files, Result, Screen, command, from_shee
 from ..form import Form, Upload
 from ..grids import NUMBER_GRIDS, chosen_grid, grid_keys
 from ..night_files import HEAD_COUNTS, MAX_PLAYERS, WHOLE_NIGHT
+from ..sitting import sittings
 from ..table_editor import Cells, TableEditor, pattern_options
 from ..typed_patterns import built_in, count_stages
 
@@ -108,6 +109,7 @@ def _keys(form: Form) -> dict[str, Any]:
     """Books have their own defaults for `calling` and `deck`, which the form must overrule."""
     keys = grid_keys(form, NUMBER_GRIDS)
     keys |= {
+        "title": _title(form),
         "calling": "random",
         "deck": "random" if form["singles"] else keys.get("deck"),
         "players": None if form["head_counts"] else form.number("players", 1, MAX_PLAYERS),
@@ -123,13 +125,13 @@ def _keys(form: Form) -> dict[str, Any]:
 
 
 def _prepare(form: Form, folder: Path) -> Calculation:
-    title, keys, rows = _title(form), _keys(form), EDITOR.checked(form)
+    keys, rows = _keys(form), EDITOR.checked(form)
     games = {number: row for number, row in enumerate(rows, 1) if row["pattern"]}
     if form["books"] in ("", "0") and (dealt := books_in(records_in(folder / RUN))):
         form["books"] = str(dealt)
     in_a_book = sum(_cards_in(form, number, games[number], keys) for number in games)
     if books := form.number_if_given("books", 0, MAX_PRINTED // (in_a_book or 1)):
-        keys |= {"books": books, "title": title}
+        keys["books"] = books
     files = {_PROGRAMME_FILE: EDITOR.as_json(rows), "programme.csv": EDITOR.as_csv(rows)}
     if form["head_counts"]:
         files[HEAD_COUNTS], keys["attendance"] = form["head_counts"].encode(), folder / HEAD_COUNTS
@@ -142,7 +144,7 @@ def _prepare(form: Form, folder: Path) -> Calculation:
             form.refuse("cards_file", "No game is played on this kind of card.")
     form.check()
     files[WHOLE_NIGHT] = night_files.whole_night(form, EDITOR)
-    return partial(_plan, form, folder, title, keys, files)
+    return partial(_plan, form, folder, keys, files)
 
 
 def _cards_in(form: Form, number: int, row: Cells, keys: dict[str, Any]) -> int:
@@ -151,14 +153,14 @@ def _cards_in(form: Form, number: int, row: Cells, keys: dict[str, Any]) -> int:
         return between(1, MAX_CARDS_EACH)("cards_each", row["cards_each"] or keys["cards_each"])
 
 
-def _plan(
-    form: Form, folder: Path, title: str, keys: dict[str, Any], files: Files, monitor: Monitor
-) -> Result:
+def _plan(form: Form, folder: Path, keys: dict[str, Any], files: Files, monitor: Monitor) -> Result:
     programme, run = folder / _PROGRAMME_FILE, folder / RUN
     had_books = books_in(records_in(run))
     with shelf.restoring(folder, [*files, f"{RUN}/**/*"]), EDITOR.blaming(form, ["books"]):
         shelf.save(folder, files)
         dataset = api.night(programme, monitor=monitor, output=run, **keys)
+        if latest := next(iter(sittings(folder.name).values()), None):
+            latest.check_against_plan()
     if books := keys.get("books", 0):  # their folder keeps their seed, which no screen shows
         keys = keys | {"output": run}
     saved = {WHOLE_NIGHT: "The whole night", "programme.csv": "Its rows alone"}
@@ -170,7 +172,7 @@ def _plan(
     more = {"books": books, "shapes": section.shapes}
     if 0 < had_books < books:
         more["new_books"] = f"{had_books + 1}-{books}" if books > had_books + 1 else books
-    answer = replace(answer, title=title, to_print=paper | dict(answer.to_print), more=more)
+    answer = replace(answer, to_print=paper | dict(answer.to_print), more=more)
     return with_plot(answer, next(iter(section.pictures()), None))
 
 

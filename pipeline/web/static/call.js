@@ -2,9 +2,6 @@
 // without a reload, keeps every window up to date, and adds the timer, the voice and the keys.
 "use strict";
 
-const main = document.querySelector("main");
-const byId = (id) => document.getElementById(id);
-
 // ---- Drawing what the server sent
 
 // Changes only what differs, so that the focus, half-typed text and a half-made click all outlast it.
@@ -51,12 +48,10 @@ function warn(text) {
 
 // Draws the screen at an address, and says whether it could.
 async function load(address, options) {
-  const text = await fetch(address, options).then((reply) => reply.text()).catch(() => null);
-  byId("offline").hidden = text !== null;
-  if (text === null) return false;
-  const page = new DOMParser().parseFromString(text, "text/html");
+  const page = (await fetchScreen(address, options))?.page;
+  if (!page) return false;
   if (!page.getElementById("live")) {
-    warn(page.querySelector(".lead")?.textContent ?? text);
+    warn(page.querySelector(".lead").textContent);
     return false;
   }
   const [call, verdict] = [latestCall(), byId("verdict")?.textContent];
@@ -75,11 +70,9 @@ async function load(address, options) {
 
 const latestCall = () => byId("count").textContent + byId("latest").dataset.say;
 
-// ---- Presses. They are sent one at a time, in order.
+// ---- Presses
 
-let queue = Promise.resolve();
 const waiting = new Set(); // what has been pressed and not yet answered
-const inTurn = (task) => (queue = queue.then(task).catch(reportError));
 let isStale = false; // the server refused a press, so those behind it were made on an old screen too
 
 function press(form, button) {
@@ -88,7 +81,7 @@ function press(form, button) {
   if (waiting.has(name)) return;
   if (!["draw", "sell"].includes(button.id)) setTimer(false);
   const file = form.querySelector("[type=file]");
-  if (file?.files[0]?.size > Number(file?.dataset.most)) return warn(file.dataset.tooLarge);
+  if (isTooLarge(file)) return warn(file.dataset.tooLarge);
   for (const box of form.querySelectorAll("[data-once]")) box.value = "";
 
   const followsAnother = waiting.size > 0;
@@ -97,16 +90,12 @@ function press(form, button) {
     warn("");
   }
   waiting.add(name);
-  document.body.classList.add("busy");
   const task = () => {
     // A quick caller is ahead of the screen only by presses of their own, which is no mistake.
     if (followsAnother) body.set("seen", byId("calling").elements.seen.value);
     return isStale || send(form, button, body);
   };
-  inTurn(task).then(() => {
-    waiting.delete(name);
-    document.body.classList.toggle("busy", waiting.size > 0);
-  });
+  inTurn(task).then(() => waiting.delete(name));
 }
 
 async function send(form, button, body) {
@@ -142,17 +131,6 @@ main.addEventListener("submit", (event) => {
   if (event.submitter.ariaDisabled !== "true") press(event.target, event.submitter);
 });
 
-// The second click of a double click does nothing, even if another button has come under it.
-main.addEventListener(
-  "click",
-  (event) => {
-    if (event.detail < 2 || !event.target.closest("button, .button")) return;
-    event.preventDefault();
-    event.stopPropagation();
-  },
-  { capture: true },
-);
-
 // ---- Following the other windows, and noticing that the server has gone or come back
 
 function catchUp(version) {
@@ -166,7 +144,7 @@ function follow() {
   socket.onclose = () => {
     byId("offline").hidden = false;
     setTimer(false);
-    setTimeout(follow, 1000);
+    setTimeout(follow, RETRY_MS);
   };
 }
 
@@ -208,7 +186,6 @@ function say(text) {
 
 function onKey(event) {
   const isInBox = event.target.matches("input, select");
-  if (event.repeat && event.key === "Enter") return event.preventDefault(); // held down
   if (event.key === "Escape") return focusOnDraw();
   if (isInBox || event.ctrlKey || event.metaKey || event.altKey || event.repeat) return;
   const key = event.key.toLowerCase();

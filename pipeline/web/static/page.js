@@ -2,11 +2,7 @@
 // stays where it was; it follows the progress of long work; and it keeps what has been typed.
 "use strict";
 
-const main = document.querySelector("main");
-const byId = (id) => document.getElementById(id);
 const question = () => byId("question");
-const RETRY_MS = 1000;
-let sent = Promise.resolve(); // requests are sent one at a time, in the order pressed
 const underWay = new Set(); // what has been pressed, and is not yet answered
 let typing; // the timer of the next preview
 let drawn; // the entries of the form, as the server last drew it
@@ -53,25 +49,10 @@ function noteEntries(wereChanged) {
   }
 }
 
-async function load(address, options) {
-  let response, text;
-  try {
-    response = await fetch(address, options);
-    text = await response.text();
-  } catch {
-    byId("offline").hidden = false;
-    return null;
-  }
-  byId("offline").hidden = true;
-  const page = new DOMParser().parseFromString(text, "text/html");
-  for (const each of page.querySelectorAll("noscript")) each.remove();
-  return page.querySelector("main") && { page, response };
-}
-
 function post(form, extra = []) {
   const body = new FormData(form);
   for (const [name, value] of extra) body.set(name, value);
-  return load(form.getAttribute("action"), { method: "POST", body });
+  return fetchScreen(form.getAttribute("action"), { method: "POST", body });
 }
 
 function moveTo(response) {
@@ -129,7 +110,7 @@ function showOutcome(loaded) {
 async function followProgress() {
   const progress = byId("progress");
   while (progress?.isConnected) {
-    const loaded = await load(progress.dataset.wait);
+    const loaded = await fetchScreen(progress.dataset.wait);
     const newer = loaded?.page.getElementById("progress");
     if (!loaded) await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
     else if (!newer) return inTurn(() => progress.isConnected && showOutcome(loaded));
@@ -138,15 +119,6 @@ async function followProgress() {
       progress.replaceChildren(...newer.childNodes);
     }
   }
-}
-
-function inTurn(step) {
-  sent = sent.then(async () => {
-    main.ariaBusy = "true";
-    await Promise.resolve().then(step).catch(reportError);
-    main.ariaBusy = null;
-  });
-  return sent;
 }
 
 // Have the form drawn again. If it is typed in meanwhile, that reply is dropped and it is sent anew.
@@ -185,26 +157,17 @@ main.addEventListener("submit", (event) => {
   inTurn(step).then(() => underWay.delete(kind));
 });
 
-// The second click of a double click may come after the reply to the first, as may a held key.
-main.addEventListener("keydown", (event) => {
-  if (event.repeat && event.key === "Enter" && !event.target.matches("textarea")) {
-    event.preventDefault();
-  }
-});
 main.addEventListener("click", (event) => {
-  if (event.detail > 1 && event.target.closest("button, .button")) return event.preventDefault();
-  if (event.target.matches("[data-print]")) {
-    const paper = window.open(event.target.href);
-    if (!paper) return;
-    event.preventDefault();
-    paper.addEventListener("load", () => paper.print());
-  }
+  const paper = event.target.matches("[data-print]") && window.open(event.target.href);
+  if (!paper) return;
+  event.preventDefault();
+  paper.addEventListener("load", () => paper.print());
 });
 
 main.addEventListener("change", ({ target: input }) => {
-  const { edit: what, onlyFor, most, tooLarge } = input.dataset;
+  const { edit: what, onlyFor, tooLarge } = input.dataset;
   if (!what || (onlyFor && input.value !== onlyFor)) return;
-  if (input.files?.[0]?.size > Number(most)) {
+  if (isTooLarge(input)) {
     input.value = "";
     input.parentNode.querySelector(".error")?.remove();
     const error = Object.assign(document.createElement("p"), { className: "error", role: "alert" });
@@ -239,7 +202,7 @@ async function restore(draft) {
   const body = new FormData();
   for (const name of ["_xsrf", "corrects"]) body.set(name, form.elements[name].value);
   for (const [name, value] of [...JSON.parse(draft), ["edit", "draft"]]) body.append(name, value);
-  const loaded = await load(screenPath(), { method: "POST", body });
+  const loaded = await fetchScreen(screenPath(), { method: "POST", body });
   if (loaded?.response.ok) show(loaded, true);
   else form.parentNode.hidden = false;
 }

@@ -24,6 +24,7 @@ from . import shelf
 from .answer import RUN, command
 
 FILE = "game.json"
+_LEAVE_IT = "leave that game as it was, or first take back its claims and calls"
 
 
 @dataclass(frozen=True)
@@ -38,9 +39,7 @@ class Sitting:
     checking: str = ""  # the card that is on show, as it was typed
     shows_answers: bool = False
     ball_names: Mapping[str, str] = field(default_factory=dict)  # by their numbers
-    started_by: str = (
-        ""  # the digest of the form, which so starts only one however often it is sent
-    )
+    started_by: str = ""  # the digest of the form, so that sending it twice starts only one
 
     @classmethod
     def from_json(cls, saved: dict[str, Any]) -> Self:
@@ -70,7 +69,7 @@ class Sitting:
 
     @property
     def version(self) -> str:
-        return digest(asdict(self))
+        return digest([asdict(self), self.night and _stamp(self.night_folder / RUN)])
 
     @property
     def night_folder(self) -> Path:
@@ -126,6 +125,18 @@ class Sitting:
         """The stage in play, after the balls so far."""
         return self.judge(self.play.stage).at(self.play.called)
 
+    def check_against_plan(self) -> None:
+        """Refuse a plan of the night under which its calls or its winners would not stand."""
+        for number, play in enumerate(self.games, 1):
+            try:
+                if number > len(self.records) and play.claims:
+                    raise InputError("its winner would be lost")
+                if number <= len(self.records) and play != Play():
+                    play.check_against(replace(self, current=number - 1).whole_game())
+            except InputError as error:
+                fault = f"game {number} has been called, and after this change {error.fault}"
+                raise InputError(fault, _LEAVE_IT) from None
+
     @cached_property
     def for_sale(self) -> CardIds:
         cards = self.request.deck_ids
@@ -162,6 +173,16 @@ class Sitting:
         if self.play.called:
             keys["called"] = as_typed(self.play.called, self.request.position.game.variant)
         return command("check", keys)
+
+
+def sittings(night: str = "") -> dict[str, Sitting]:
+    """All, or those of a night, by the names of their folders. The newest come first."""
+    stored = shelf.newest_first("call", FILE)
+    return {
+        folder.name: Sitting.from_json(saved)
+        for folder, saved in stored
+        if night in ("", saved.get("night"))
+    }
 
 
 def digest(value: object) -> str:
