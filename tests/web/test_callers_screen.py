@@ -1,7 +1,6 @@
 """The caller's screen, the projector and the sheet of winners, in a real browser."""
 
 import csv
-import json
 import random
 import re
 import shlex
@@ -136,11 +135,8 @@ def test_a_whole_night_from_its_plan_to_the_sheet_of_winners(page, audit, tmp_pa
             expect(projector.locator("#heading")).to_contain_text(code)
             for stage, (verdict, prize) in enumerate(zip(verdicts, prizes, strict=True)):
                 if stage:
-                    servers[0].stop(signal.SIGKILL)
-                    expect(projector.locator("#offline")).to_be_visible()
-                    servers[0] = Server(tmp_path, port=servers[0].port)
-                    expect(projector.locator("#offline")).to_be_hidden()
                     press(page, "Next stage", twice=True)
+                    restart_in_full_screen(page, projector, servers)
                     expect(projector.locator("#heading")).to_contain_text("Stage 2 of 2")
                 if number == 3:
                     expect(projector.locator("#stake")).to_contain_text("£500 within 24 calls")
@@ -177,6 +173,24 @@ def test_a_whole_night_from_its_plan_to_the_sheet_of_winners(page, audit, tmp_pa
         assert "No winner yet" not in page.inner_text("#totals")
     finally:
         assert servers[0].stop() == 130  # with the projector still following
+
+
+def restart_in_full_screen(page, projector, servers):
+    """Both windows say that the server has gone, and the timer stops."""
+    page.get_by_label("Draw on a timer").select_option("60")
+    press(page, "Full screen")
+    page.wait_for_function("() => document.fullscreenElement")
+    press(page, "Start the timer")
+    expect(page.locator("#timer")).to_have_text("Pause the timer")
+    servers[0].stop(signal.SIGKILL)
+    for window in (page, projector):
+        expect(window.locator("#offline")).to_be_in_viewport()
+    assert page.evaluate("document.fullscreenElement.contains(document.querySelector('#offline'))")
+    expect(page.locator("#timer")).to_have_text("Start the timer")
+    page.evaluate("document.exitFullscreen()")
+    servers[0] = Server(servers[0].folder, port=servers[0].port)
+    for window in (page, projector):
+        expect(window.locator("#offline")).to_be_hidden()
 
 
 def cards_on_paper(paper, game):
@@ -447,28 +461,3 @@ def test_a_quiz_hides_its_answers_again_and_its_words_stay_text(page, audit, ser
         status, out, _ = cli(*shlex.split(page.text_content("#repeat code"))[3:], "games=0")
     assert status == 0
     assert page.locator("#winners p").first.text_content() in " ".join(out.split())
-
-
-def test_full_screen_shows_that_the_server_has_gone_and_a_restart_loses_nothing(page, tmp_path):
-    first = Server(tmp_path)
-    try:
-        start(page, f"{first.address}call?set=sample")
-        press(page, "Draw a ball")
-        press(page, "Full screen")
-        page.wait_for_function("() => document.fullscreenElement")
-        press(page, "Start the timer")
-        drawn = calls(page)
-    finally:
-        first.stop(signal.SIGKILL)
-    expect(page.locator("#offline")).to_be_in_viewport()
-    assert page.evaluate("document.fullscreenElement.contains(document.querySelector('#offline'))")
-    expect(page.locator("#timer")).to_have_text("Start the timer")
-    second = Server(tmp_path, port=first.port)
-    try:
-        expect(page.locator("#offline")).to_be_hidden()
-        press(page, "Draw a ball")
-        assert calls(page)[:-1] == drawn
-        (stored,) = tmp_path.glob("outputs/page/call/*/game.json")
-        assert json.loads(stored.read_bytes())["games"][0]["called"] == calls(page)
-    finally:
-        second.stop()

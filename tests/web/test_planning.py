@@ -123,7 +123,7 @@ def test_a_correction_keeps_the_books_and_one_that_fails_changes_nothing(server)
 
 def test_a_correction_reaches_the_projector_and_spares_what_has_been_called(server):
     rows = [{"pattern": "line+blackout", "prize": "5+9"}, {"pattern": "line", "prize": "7"}]
-    address, reply = server.ask("/night", night(rows, books="1"))
+    address, reply = server.ask("/night", night(rows, books="1", date="2027-01-08"))
     folder, form = folder_of(server, address), form_on(reply)
     game, _ = server.ask("/call", {"set": folder.name, "sold": "1"})
     cards = cards_on(server.get(f"{address}/run/books.html"))
@@ -142,6 +142,9 @@ def test_a_correction_reaches_the_projector_and_spares_what_has_been_called(serv
     ]:
         assert said in server.ask("/night", form | EDITOR.as_fields(changed))[1].complaints["rows"]
         assert (contents(folder), server.get(f"{game}/winners.csv").body) == (before, winners)
+
+    next_week = server.ask("/night", form | {"date": "2027-01-15"})[1]
+    assert next_week.complaints["date"].startswith("This night has winners.")
 
     async def heard_around_a_correction():
         socket = await websocket_connect(f"ws://127.0.0.1:{server.port}{game}/changes")

@@ -27,7 +27,7 @@ from ..answer import RUN, Calculation, Files, Result, Screen, command, from_shee
 from ..form import Form, Upload
 from ..grids import NUMBER_GRIDS, chosen_grid, grid_keys
 from ..night_files import HEAD_COUNTS, MAX_PLAYERS, WHOLE_NIGHT
-from ..sitting import sittings
+from ..sitting import Sitting, sittings
 from ..table_editor import Cells, TableEditor, pattern_options
 from ..typed_patterns import built_in, count_stages
 
@@ -142,9 +142,22 @@ def _prepare(form: Form, folder: Path) -> Calculation:
         files[own_cards.FILE], keys["deck"] = form["own_cards"].encode(), folder / own_cards.FILE
         if all(row["variant"] not in ("", chosen_grid(form)) for row in games.values()):
             form.refuse("cards_file", "No game is played on this kind of card.")
+    _keep_its_date(form, folder)
     form.check()
     files[WHOLE_NIGHT] = night_files.whole_night(form, EDITOR)
     return partial(_plan, form, folder, keys, files)
+
+
+def _being_called(folder: Path) -> Sitting | None:
+    """Only the night's latest start counts. Any before it were rehearsals."""
+    return next(iter(sittings(folder.name).values()), None)
+
+
+def _keep_its_date(form: Form, folder: Path) -> None:
+    """Next week's plan must not rewrite this week's sheet of winners, nor use its books again."""
+    before, called = Form(shelf.load(folder / "form.json") or {}), _being_called(folder)
+    if called and any(called.winners()) and before["date"] not in ("", form["date"]):
+        form.refuse("date", "This night has winners. For another date, plan it as a new night.")
 
 
 def _cards_in(form: Form, number: int, row: Cells, keys: dict[str, Any]) -> int:
@@ -159,7 +172,7 @@ def _plan(form: Form, folder: Path, keys: dict[str, Any], files: Files, monitor:
     with shelf.restoring(folder, [*files, f"{RUN}/**/*"]), EDITOR.blaming(form, ["books"]):
         shelf.save(folder, files)
         dataset = api.night(programme, monitor=monitor, output=run, **keys)
-        if latest := next(iter(sittings(folder.name).values()), None):
+        if latest := _being_called(folder):
             latest.check_against_plan()
     if books := keys.get("books", 0):  # their folder keeps their seed, which no screen shows
         keys = keys | {"output": run}
