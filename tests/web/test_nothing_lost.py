@@ -20,6 +20,7 @@ ENTRIES = "() => entriesOf(question())"
 
 
 def settled(page):
+    page.wait_for_load_state()
     page.evaluate("async () => { await sent; }")
     expect(page.locator("#question")).to_be_visible()
 
@@ -46,6 +47,7 @@ def test_back_a_reload_and_another_tab_keep_the_whole_form(page, path):
     page.reload()
     assert entries(page) == typed
     page.get_by_role("link", name="Call a game").click()
+    page.wait_for_url("**/call?set=*")  # or Back could be taken to end with that change of address
     page.go_back()
     assert entries(page) == typed
     other = page.context.new_page()
