@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import partial
+from functools import lru_cache, partial
 from time import perf_counter
 from typing import Any, NamedTuple
 
@@ -63,7 +63,11 @@ class Solve:
     question: Question
 
     def __call__(self) -> list[Odds]:
-        return exact_odds(self.game, self.cards, self.question)
+        return list(_solved(self.game, tuple(self.cards), self.question))
+
+
+# A search for a price, a corrected night and a notebook all ask for the same games again.
+_solved = lru_cache(maxsize=64)(exact_odds)
 
 
 @dataclass(frozen=True)

@@ -145,6 +145,7 @@ def test_a_stack_of_arrays_is_a_sweep_of_patterns():
 
 
 @pytest.mark.parametrize("stored", ["here", "moved", "copied alone", "other machine", "whole path"])
+@pytest.mark.slow
 def test_a_repeated_run_finds_its_checkpoints_from_anywhere(sweep, monkeypatch, stored):
     write("project/.keep", "")
     monkeypatch.chdir("project")

@@ -165,6 +165,7 @@ def test_pooling_adds_the_counts_and_derives_the_figures_again(run):
     ],
     ids=["pattern", "calling", "variant", "deck"],
 )
+@pytest.mark.slow
 def test_one_label_with_two_meanings_names_both_runs(run, key, name, before, resaved, edited):
     for cards, text in enumerate([before, resaved, edited], 1):
         write(name, text)

@@ -49,6 +49,7 @@ def test_sample_draws_them_too():
     assert drawn.calls.equals(first.calls)
 
 
+@pytest.mark.slow
 def test_the_two_are_never_taken_for_each_other(sweep, cli):
     keys = KEYS | {"my_cards": 1, "games": 500, "kernel": "numpy", "checkpoints": "kept"}
     first, drawn = (sweep(cards=cards, output=str(cards), **keys) for cards in ("all", 4))

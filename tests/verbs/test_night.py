@@ -255,6 +255,7 @@ def test_the_command_keeps_names_as_text_and_repeats(cli):
 
 
 @pytest.mark.parametrize("keys", [{}, {"variant": "uk90", "deck": "strips", "kernel": "numpy"}])
+@pytest.mark.slow
 def test_books_have_other_cards_and_calls_in_each_game(night, keys):
     programme = [{"name": "<b>One", "pattern": "line"}, {"minutes": 5}, {"pattern": "line"}]
     keys |= {"books": 3, "cards_each": 2, "players": 3, "output": "run", "games": 200}

@@ -317,6 +317,7 @@ def test_the_crowds_that_break_even_and_lose_again_are_those_that_a_scan_finds(c
 
 
 @pytest.mark.parametrize("exact", [True, False])
+@pytest.mark.slow
 def test_the_error_of_such_a_crowd_is_that_of_the_profit_over_its_slope(client, exact):
     programme = [{"pattern": "blackout", "prize": "100%", "within": 10, "consolation": 0}]
     terms, games = {"price": 3, "costs": 90, "cards_each": 1}, 2000

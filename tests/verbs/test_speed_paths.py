@@ -138,7 +138,7 @@ def test_ctrl_c_does_not_wait_for_matplotlib(sweep, monkeypatch):
     ("module", "step"),
     [
         ("verbs.sweep.report", "SweepReport.files"),
-        ("engines.tasks", "exact_odds"),
+        ("engines.tasks", "_solved"),
         ("verbs.common.running", "_import_libraries"),
     ],
 )
