@@ -31,6 +31,7 @@ def test_a_hint_says_what_the_key_means(key):
 
 
 @pytest.mark.parametrize("verb", [verb for verb in VERBS.values() if verb.takes_keys])
+@pytest.mark.slow
 def test_every_hint_has_a_meaning_in_plain_words(verb):
     for key in (key for key in verb.table().taken if "." not in key):
         with pytest.raises(InputError, match=rf"did you mean '{key}'\? \({key}: [^{{}}]+\)$"):
@@ -46,6 +47,7 @@ def test_an_error_keeps_its_cause_and_fix_as_it_is_passed_on():
     assert str(error) == f"{error.cause}; {error.fix}"
 
 
+@pytest.mark.slow
 def test_no_error_hides_its_fix_in_its_cause():
     calls = [
         (f"{file.name}:{node.lineno}", ast.unparse(node.args[0]))
@@ -103,6 +105,7 @@ def test_a_title_is_not_interpolated():
         ),
     ],
 )
+@pytest.mark.slow
 def test_what_would_take_too_much_memory_is_refused_before_it_does(keys, message):
     tracemalloc.start()
     try:

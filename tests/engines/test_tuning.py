@@ -44,6 +44,7 @@ def test_a_cost_is_the_chance_that_two_shapes_tie():
         assert tie[shared] == pytest.approx(together.mean())
 
 
+@pytest.mark.slow
 def test_tuning_is_for_the_pattern_given():
     sets = {
         p: pipeline.deal(20, seed=0, tune=True, pattern=p, games=1e4)

@@ -74,6 +74,7 @@ def test_any_selection_is_refused_or_pooled_rightly(seeds, data):
         assert not wrong.any(), name
 
 
+@pytest.mark.slow
 def test_the_selections_that_were_once_added_up_are_refused(seeds):
     first, second, _ = seeds
     for cut, message in [
@@ -124,6 +125,7 @@ def test_a_file_that_was_added_to_in_place_is_not_called_damaged(seeds):
 
 
 @pytest.mark.parametrize("name", ["exact_mean_calls", "cards", "histogram", "exact_pmf", "cdf"])
+@pytest.mark.slow
 def test_a_released_file_without_checksums_is_judged_by_its_figures(cli, name):
     shutil.copytree(DATA / "second_release", "runs/old")
     file = Path("runs/old/results.nc")

@@ -100,6 +100,7 @@ def test_a_join_does_not_overwrite_the_users_file(cli):
 
 
 @pytest.mark.parametrize("name", ["summary.csv", "results.nc", "report.html"])
+@pytest.mark.slow
 def test_a_file_that_windows_holds_open_costs_neither_run(cli, monkeypatch, name):
     cli("cards=2", "output=run", *QUICK)
     write("run/report.html", "Made by bingo-sweep")

@@ -177,6 +177,7 @@ def test_one_label_with_two_meanings_names_both_runs(run, key, name, before, res
         combine(["run1", "run2", "run3"])
 
 
+@pytest.mark.slow
 def test_lists_of_words_are_checked_and_kept(run, monkeypatch):
     words = [f"word{number}" for number in range(31)]
     for name, count in (("one", 30), ("edited", 31)):
@@ -193,6 +194,7 @@ def test_lists_of_words_are_checked_and_kept(run, monkeypatch):
 
 
 @pytest.mark.parametrize("stored", ["stored", "alone.nc"])
+@pytest.mark.slow
 def test_a_first_releases_run_joins_and_is_checked(run, stored):
     shutil.copytree(DATA / "format_1", "stored")
     shutil.copy("stored/results.nc", "alone.nc")
@@ -213,6 +215,7 @@ def test_a_first_releases_run_joins_and_is_checked(run, stored):
         assert needs.values.tolist() == [1, 2]
 
 
+@pytest.mark.slow
 def test_the_command_writes_a_run_that_reopens_whole_and_repeats(cli, run):
     write("a much longer name.yaml", "include: row")
     run(cards=[1, 2], pattern="x", within=30, output="one", note="first")

@@ -199,6 +199,7 @@ def test_two_grids_share_a_night(night):
     assert found.game_rules.values.tolist() == rules
 
 
+@pytest.mark.slow
 def test_the_books_of_a_mixed_night_hand_each_game_its_own_rules(night, cli):
     night(TWO_GRIDS, books=4, games=200, kernel="numpy", output="fri", price=5)
     cards, tickets = (pipeline.deal(deck=f"fri/game_{game}.csv") for game in (1, 2))

@@ -242,6 +242,7 @@ def test_a_heading_can_make_its_prizes_shares():
     assert pipeline.night(saved, **keys).mean_payout.item() == pytest.approx(2)
 
 
+@pytest.mark.slow
 def test_the_command_keeps_names_as_text_and_repeats(cli):
     write("night.csv", "Spring fair\n\nName;Pattern;Prize\n<b>=1;Four Corners;12,50 €\n")
     write("past.txt", "12\n0\n12\n")

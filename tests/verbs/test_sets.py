@@ -158,6 +158,7 @@ def test_four_balls_do_not_win_where_the_centre_is_not_free(books):
     ("extra", "said"),
     [(31, "call 55 is within the limit of 55 calls, and pays $400"), (32, "the consolation, $50")],
 )
+@pytest.mark.slow
 def test_a_claim_says_what_it_pays(books, cli, extra, said):
     books(books=1, players=1)
     own = [ball for ball in pipeline.deal(deck="fri/game_2.csv").values.flat if ball]
@@ -176,6 +177,7 @@ def test_a_sweep_of_words_calls_the_whole_list(sweep):
         assert (found.sizes["call"], found.mean_calls.item()) == (75, told.mean_calls.item())
 
 
+@pytest.mark.slow
 def test_each_deck_of_a_sweep_has_its_own_rules_and_the_run_repeats(books, sweep):
     books()
     pipeline.deal(3, calling="cyclic", output="party")
@@ -267,6 +269,7 @@ def test_a_set_tells_its_caller_of_its_sub_keys():
     assert cards.attrs["description"].endswith("calling=cyclic order=ONGIB")
 
 
+@pytest.mark.slow
 def test_a_correction_keeps_the_rules_that_it_does_not_repeat(books):
     rules = {"calling": "cyclic", "calling.order": "ONGIB", "pattern": "x", "prizes": 2}
     pipeline.deal(4, output="set", **rules)
@@ -287,6 +290,7 @@ def test_a_seed_keeps_its_calls():
 
 
 @pytest.mark.parametrize(("keys", "are_strips"), [({}, True), ({"deck": "random"}, False)])
+@pytest.mark.slow
 def test_books_of_tickets_are_strips(books, keys, are_strips):
     books([{"pattern": "line"}] * 2, variant="uk90", cards_each=6, books=2, players=2, **keys)
     for game in (1, 2):
@@ -294,12 +298,14 @@ def test_books_of_tickets_are_strips(books, keys, are_strips):
         assert all(len(set(page)) == 91 for page in pages) == are_strips
 
 
+@pytest.mark.slow
 def test_a_night_has_a_player_for_each_book_unless_it_says_otherwise(client):
     keys = {"books": 3, "output": "fri", "report": False, "client": client}
     assert pipeline.night(TWO_GAMES, **keys).mean_players == 3
     assert pipeline.night(TWO_GAMES, attendance=[2], **keys).mean_players == 2
 
 
+@pytest.mark.slow
 def test_a_corrected_night_keeps_its_books_and_their_calls(books):
     books()
     calls, cards = printed_calls("fri/books.html"), Path("fri/game_2.csv").read_bytes()
@@ -326,6 +332,7 @@ def codes_on(page):
         ),
     ],
 )
+@pytest.mark.slow
 def test_more_books_add_to_those_that_were_printed(books, client, keys):
     programme, each = [{"pattern": "blackout"}] * 2, keys.get("cards_each", 1)
     books(programme, **keys)
@@ -379,6 +386,7 @@ def test_a_break_changes_no_calls_of_a_seed(books):
     assert printed_calls("fri/books.html") == printed_calls("other/books.html")
 
 
+@pytest.mark.slow
 def test_a_shorter_programme_takes_its_dropped_game_away_unless_that_was_edited(books):
     books()
     books(TWO_GAMES[:1])
@@ -400,6 +408,7 @@ def test_a_shorter_programme_takes_its_dropped_game_away_unless_that_was_edited(
         [TWO_GAMES[1] | {"name": "Opener"}, TWO_GAMES[0] | {"name": "Jackpot"}],
     ],
 )
+@pytest.mark.slow
 def test_a_game_of_printed_books_is_not_moved_to_other_cards(books, programme):
     books()
     before = contents("fri")
@@ -408,6 +417,7 @@ def test_a_game_of_printed_books_is_not_moved_to_other_cards(books, programme):
     assert contents("fri") == before
 
 
+@pytest.mark.slow
 def test_a_game_may_be_corrected_to_be_like_another(books):
     books()
     books([TWO_GAMES[0], TWO_GAMES[0]])
@@ -418,6 +428,7 @@ def test_a_game_may_be_corrected_to_be_like_another(books):
     assert game["prizes"]["stages"][0]["value"] == 40
 
 
+@pytest.mark.slow
 def test_a_run_without_books_leaves_them_their_rules_and_their_seed(books):
     books(calling="odd_even")
     cards = Path("fri/game_2.csv").read_bytes()
@@ -461,6 +472,7 @@ def test_of_two_runs_into_one_folder_one_is_refused_and_the_other_is_whole(books
 
 
 @pytest.mark.parametrize("keys", [{}, {"seed": "new"}, {"seed": 2**62 + 12345}])
+@pytest.mark.slow
 def test_books_have_a_long_seed_that_no_report_shows(books, cli, keys):
     seed = books(report=True, **keys).seed.item()
     assert seed > 2**32
@@ -495,6 +507,7 @@ def test_books_do_not_take_the_seed_of_a_run_that_printed_none(books, client):
         (["books:4"], [10, 11, 12]),
     ],
 )
+@pytest.mark.slow
 def test_books_are_sold_by_their_numbers(books, sold, ids):
     books(cards_each=3)
     found = pipeline.check([1], "fri/game_1.csv", sold=sold, games=0)
@@ -522,6 +535,7 @@ def test_strips_are_sold_by_their_numbers():
         (400, "1-240,301", 241),
     ],
 )
+@pytest.mark.slow
 def test_a_comma_that_may_mark_thousands_is_refused(cards, sold, in_play):
     deck = pipeline.deal(cards)
     if in_play:

@@ -59,6 +59,7 @@ def test_the_dataset_keeps_the_contract(sweep, tmp_path):
 
 
 @pytest.mark.parametrize("kernel", KERNELS)
+@pytest.mark.slow
 def test_counts_do_not_depend_on_the_workers_or_the_other_points(sweep, kernel):
     keys = {"games": 300_001, "kernel": kernel, "exact": False}
     alone = sweep(cards=5, **keys)
@@ -119,6 +120,7 @@ def test_won_by_is_labelled_by_each_patterns_own_kinds(sweep):
     assert shares.notnull().sum("shape_kind").values.tolist() == [1, 3, 0]
 
 
+@pytest.mark.slow
 def test_running_again_reuses_and_extends(sweep, caplog):
     caplog.set_level(logging.INFO, "pipeline")
     sweep(cards=5, games=500_000, checkpoints="kept")
@@ -130,6 +132,7 @@ def test_running_again_reuses_and_extends(sweep, caplog):
     assert same_counts(fewer, sweep(cards=5, games=123_456))
 
 
+@pytest.mark.slow
 def test_precision_and_its_ceiling(sweep, caplog):
     found = sweep(cards=[1, 50], precision=0.01)
     assert ((found.stderr_calls <= 0.01) & (found.stderr_calls > 0.009)).all()
@@ -166,6 +169,7 @@ def test_a_disagreement_with_the_exact_answer_is_reported(sweep, monkeypatch, ca
 
 
 @pytest.mark.parametrize("checkpoints", [None, "kept"])
+@pytest.mark.slow
 def test_a_full_disk_leaves_earlier_files_whole(sweep, monkeypatch, tmp_path, checkpoints):
     def full(_):
         raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
@@ -182,6 +186,7 @@ def test_a_full_disk_leaves_earlier_files_whole(sweep, monkeypatch, tmp_path, ch
     assert failure.value.dataset.games_played >= 32_640
 
 
+@pytest.mark.slow
 def test_a_reader_keeps_its_data_when_the_output_is_replaced(sweep):
     first = sweep(games=100, output="run")
     with xr.open_dataset("run/results.nc", cache=False) as reader:

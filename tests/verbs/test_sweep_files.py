@@ -28,6 +28,7 @@ def contents(folder):
     return {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
 
 
+@pytest.mark.slow
 def test_at_no_moment_does_a_folder_mix_two_runs(sweep, monkeypatch):
     sweep(output="run", pattern=DATA / "two_shapes.txt", **QUICK)
     Path("run/report.html").write_text("Made by bingo-sweep from the first run")
@@ -73,6 +74,7 @@ def test_a_latest_that_cannot_be_updated_is_reported(cli, caplog):
     assert not list(Path("outputs").glob(".*"))
 
 
+@pytest.mark.slow
 def test_a_run_on_a_client_names_no_cluster_and_still_repeats(sweep, cli):
     found = sweep(output="run", cards=3, **QUICK)
     assert "cluster" not in json.loads(found.attrs["config"])
