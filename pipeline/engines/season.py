@@ -91,8 +91,9 @@ def draw_seasons(nights: Nights, count: int, seasons: int, seed: int) -> Seasons
     cash = np.zeros((count, seasons))
     added, largest, unwon, longest = np.zeros((4, *shape))
     waited = np.zeros(shape, int)  # as `unwon`, but for the nights on which nobody came
+    between_crowds = nights.chances.cumsum()[:-1]
     for night in range(count):
-        crowd = nights.chances.cumsum()[:-1].searchsorted(random.random(seasons), side="right")
+        crowd = between_crowds.searchsorted(random.random(seasons), side="right")
         is_held = nights.is_held[crowd] > 0
         cash[night] = nights.before_jackpots[crowd]
         for number, (in_time, pays, adds) in enumerate(nights.jackpots):

@@ -83,8 +83,9 @@ class Chance(NamedTuple):
             text = self.as_share(places)
         if not (self.stderr and (self.games or self.value < 1)):
             return text
-        low, _, high = self.interval().partition(" to ")
-        return text if low == high else f"{text} ({self.interval()})"
+        interval = self.interval()
+        low, _, high = interval.partition(" to ")
+        return text if low == high else f"{text} ({interval})"
 
 
 def first_place(number: float) -> int:

@@ -44,6 +44,10 @@ class Prizes:
         """All that the last stage may pay: by each limit, and then after the last of them."""
         return (*self.stages[-1:], *self.later)
 
+    def before_last_stage(self, takings: float) -> float:
+        """The money of the earlier stages, which is paid whenever they are won."""
+        return float(sum(each.of(takings) for each in self.stages[:-1]))
+
     def paid(self, stage: int, call: int) -> Amount:
         """What the winners of a stage, counted from 0, share if they win on this call."""
         if stage < len(self.stages) - 1:

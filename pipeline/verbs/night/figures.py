@@ -51,7 +51,7 @@ class Terms(NamedTuple):
 
 def prize_money(item: Item, takings: float) -> Floats:
     """An item's entry in `Crowd.pays`."""
-    early = sum(each.of(takings) for each in item.prizes.stages[:-1])
+    early = item.prizes.before_last_stage(takings)
     return np.array([early + each.of(takings) for each in item.prizes.rungs] or [0], float)
 
 

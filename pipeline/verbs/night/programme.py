@@ -39,7 +39,7 @@ class Programme:
     def __init__(self, planned: TablePlan, point: Point, items: list[Item]) -> None:
         self.planned, self.point, self.items = planned, point, items
         self.table = planned.table(point, "programme")
-        self._keys = [self._own_keys(row) for row in range(len(items))]
+        self._keys = self._keys_of_rows()
         self.games = {row: self._game(row) for row, item in enumerate(items) if item.is_a_game}
         self.price = float(point.labels["price"]) + sum(item.price for item in items)
         deck = planned.table(point, "deck")
@@ -47,29 +47,27 @@ class Programme:
             fault = f"{deck}: no game of the programme is played on its kind of card"
             raise Impossible(fault, "drop deck=")
 
-    def _own_keys(self, row: int) -> dict[str, Any]:
+    def _keys_of_rows(self) -> list[dict[str, Any]]:
         """In a night that has tickets, `deck=strips` is meant for those alone."""
         grid, deck = (self.planned.table(self.point, key) for key in ("variant", "deck"))
         rows = self.table.rows.choices
         on_tickets = [bool(own) and is_ticket(own.get("variant", grid).document) for own in rows]
-        keys: dict[str, Any] = {}
-        if deck is STRIPS and any(on_tickets) and not on_tickets[row]:
-            keys["deck"] = RANDOM_DECK
-        if (free_space := self.items[row].free_space) is not None:
-            keys["free_space"] = free_space
-        return keys
+        only_tickets_have_strips = deck is STRIPS and any(on_tickets)
+        found: list[dict[str, Any]] = [{} for _ in rows]
+        for keys, item, is_on_tickets in zip(found, self.items, on_tickets, strict=True):
+            if only_tickets_have_strips and not is_on_tickets:
+                keys["deck"] = RANDOM_DECK
+            if item.free_space is not None:
+                keys["free_space"] = item.free_space
+        return found
 
     def scenario(self, row: int, cards: int, games: int) -> Scenario:
-        scenario = self._point(row, cards, games).scenario
-        assert scenario is not None
-        return scenario
-
-    def _point(self, row: int, cards: int, games: int) -> Point:
         keys = self._keys[row] | {"cards": cards, "games": games}
-        return self.planned.point_of_row(self.point, self.table, row, **keys)
+        return self.planned.game_of_row(self.point, self.table, row, **keys)
 
     def _game(self, row: int) -> GameOfRow:
-        item, point = self.items[row], self._point(row, cards=1, games=0)
+        item, keys = self.items[row], self._keys[row] | {"cards": 1, "games": 0}
+        point = self.planned.point_of_row(self.point, self.table, row, **keys)
         assert point.scenario is not None
         if not point.scenario.game.winnable:
             with blaming(str(self.table)), blaming(item.place, "pattern"):

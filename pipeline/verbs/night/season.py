@@ -11,6 +11,7 @@ from ...engines.uncertainty import share_error, standard_error
 from ...engines.within import Estimate
 from ...formats.programmes import Item
 from ...results.points import Floats
+from .dataset import OF_A_SEASON
 from .figures import Crowd, Played
 
 _SEASONS_FOR_EACH_GAME, _MOST_SEASONS = 4, 100_000
@@ -20,7 +21,6 @@ _ROUNDING = 1e-6  # by which a season's cash that is just 0 may seem negative
 # Where a jackpot's chances are simulated, they are drawn again so many times from their errors.
 # Each time has so small a part of the seasons.
 _REDRAWN, _PART_OF_THE_SEASONS = 32, 8
-_BY_GAME = ("mean_drops", "mean_pot", "mean_carried", "p99_pot", "p99_wait")
 
 
 def season_figures(
@@ -51,7 +51,7 @@ def season_figures(
     for name, pair in found.items():
         for own_name, values in zip((name, f"stderr_{name}"), pair, strict=True):
             figures[own_name] = values
-            if name in _BY_GAME:
+            if OF_A_SEASON[name].along == "game":
                 figures[own_name] = np.full(len(items), np.nan)
                 figures[own_name][rows] = values
     return figures
@@ -142,9 +142,9 @@ def _nights(
     before = np.array([crowd.takings - costs for crowd in crowds])
     held = [(number, crowd) for number, crowd in enumerate(crowds) if crowd.players]
     for row, item in enumerate(items):
-        early = [sum(each.of(c.takings) for each in item.prizes.stages[:-1]) for _, c in held]
         pays = np.zeros((len(crowds), len(item.prizes.limits) + 1))
-        for (number, crowd), sure in zip(held, early, strict=True):
+        for number, crowd in held:
+            sure = item.prizes.before_last_stage(crowd.takings)
             pays[number] = crowd.pays[row] - sure
             before[number] -= sure if row in rows else crowd.pays[row][0]
         if row in rows:

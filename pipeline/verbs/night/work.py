@@ -73,9 +73,7 @@ def plan_nights(resolver: Resolver) -> tuple[TablePlan, Callable[[Point], Recipe
             planned.table(point, "attendance") if is_random else point.labels["players"]
         )
         if len(prices) > 1 and any(each.takings for each in crowds):
-            past = planned.table(point, "attendance")
-            fault = f"{past} has each night's takings, so no price would change them"
-            raise InputError(fault, "head that column note to pass it over")
+            raise price_changes_nothing(planned.table(point, "attendance"))
         if (games := games + len(items) * len(crowds)) > 5 * MAX_POINTS:
             raise InputError(
                 f"the games of all the crowds are past the limit of {5 * MAX_POINTS:,}",
@@ -84,6 +82,12 @@ def plan_nights(resolver: Resolver) -> tuple[TablePlan, Callable[[Point], Recipe
         return _Night(Programme(planned, point, items), crowds).recipe()
 
     return planned, recipe_for
+
+
+def price_changes_nothing(attendance: Choice) -> InputError:
+    """For a sweep of prices, or a search for one, among past nights that have their takings."""
+    fault = f"{attendance} has each night's takings, so no price would change them"
+    return InputError(fault, "head that column note to pass it over")
 
 
 def _choose_one_crowd(given: Assignments) -> None:

@@ -31,8 +31,12 @@ def of_rows(point: Points, name: str) -> NDArray[Any]:
     return point[name][0, :count] if name in point else np.full(count, "", object)
 
 
+def chances_of_rows(point: Points) -> list[Chance]:
+    return [*map(Chance, of_rows(point, "p_paid"), of_rows(point, "stderr_p_paid"))]
+
+
 def findings(point: Points) -> list[Finding]:
-    chances = [*map(Chance, of_rows(point, "p_paid"), of_rows(point, "stderr_p_paid"))]
+    chances = chances_of_rows(point)
     warnings, how_sure = _warnings(point, chances), _how_sure(point, chances)
     return [*_totals(point), *_target(point), *_rules(point), *warnings, how_sure]
 

@@ -14,7 +14,7 @@ from ...views.sentences import Finding
 from ...views.sheet import Section, Sheet
 from ...views.table import Table
 from . import USUAL_BANDS
-from .findings import bounds, findings, of_rows
+from .findings import bounds, chances_of_rows, findings, of_rows
 
 
 def pay_sheet(points: Points) -> Sheet:
@@ -24,7 +24,7 @@ def pay_sheet(points: Points) -> Sheet:
 
 def _in_full(point: Points) -> Section:
     currency, pays = point.dataset.attrs["currency"], of_rows(point, "row_pays")
-    chances = [*map(Chance, of_rows(point, "p_paid"), of_rows(point, "stderr_p_paid"))]
+    chances = chances_of_rows(point)
     returned = Chance(point["return_to_player"][0], point["stderr_return"][0])
     hits = Chance(point["hit_rate"][0], point["stderr_hit_rate"][0])
     parts = zip(chances, pays / point["price"][0], strict=True)

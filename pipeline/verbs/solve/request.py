@@ -10,6 +10,7 @@ from ...plan.pace import SECONDS_A_CALL
 from ...rules import InputError
 from ...views.wording import listed
 from .. import night
+from ..night.work import price_changes_nothing
 from . import GAME_ONLY, NIGHT_ONLY
 from .figures import FIGURES, OF_A_NIGHT
 
@@ -32,12 +33,10 @@ def read_request(resolver: Resolver) -> Request:
     if is_night and "programme" not in given:
         raise InputError(f"solve {key} needs a night's games", "add programme=FILE")
 
-    for past in (
-        resolver.values("attendance", {}) if key == "price" and "attendance" in given else ()
-    ):
-        if any("takings" in cells for _, cells in past.rows.records):
-            fault = f"{past} has each night's takings, so no price would change them"
-            raise InputError(fault, "head that column note to pass it over")
+    if key == "price" and "attendance" in given:
+        for past in resolver.values("attendance", {}):
+            if any("takings" in cells for _, cells in past.rows.records):
+                raise price_changes_nothing(past)
 
     # A config or a preset may have been written for something else, so only typed keys are refused.
     typed = [name for name, each in given.items() if each.layer and not each.file]
